@@ -1,0 +1,5 @@
+"""The rules of the game, on the standard library alone. `__all__` is the public API."""
+
+from shutbox.rules.house import Rules, RulesError
+
+__all__ = ["Rules", "RulesError"]
