@@ -1,0 +1,89 @@
+"""The one interface that games, menus and pickers share, and the effects that they ask for."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+from shutbox.events import NEVER, Event, Millis, Sound
+from shutbox.screen.canvas import Canvas
+
+
+class View(ABC):
+    """What the panel should show. Views are values: the box redraws when one differs from the last."""
+
+    @abstractmethod
+    def draw(self, canvas: Canvas) -> None: ...
+
+
+class Activity(ABC):
+    @abstractmethod
+    def handle(self, event: Event, now: Millis) -> "Effects": ...
+
+    @abstractmethod
+    def view(self, now: Millis) -> View: ...
+
+    def deadline(self) -> Millis:
+        """When this activity next needs a `Tick`."""
+        return NEVER
+
+
+@dataclass(frozen=True)
+class Item:
+    """A line of a menu."""
+
+    label: str
+    choose: Callable[[Millis], "Effects"]
+    value: str = ""
+
+
+class Game(Activity):
+    """The activity at the bottom of the stack."""
+
+    @property
+    @abstractmethod
+    def in_play(self) -> bool:
+        """Whether a match has begun and is not over."""
+
+    @abstractmethod
+    def menu(self) -> Iterable[Item]: ...
+
+    @abstractmethod
+    def resume_offer(self) -> Activity:
+        """Asks someone who finds a match in play whether to carry on with it."""
+
+    @abstractmethod
+    def state(self) -> dict[str, Any]:
+        """The game as outside programs see it."""
+
+
+@dataclass(frozen=True)
+class Open:
+    activity: Activity
+
+
+@dataclass(frozen=True)
+class Close:
+    """Leave this activity and those over it, or everything down to the game."""
+
+    everything: bool = False
+
+
+@dataclass(frozen=True)
+class RollDice:
+    """Throw the box's own dice."""
+
+    count: int
+
+
+@dataclass(frozen=True)
+class Record:
+    """A fact for the log."""
+
+    kind: str
+    details: dict[str, Any]
+
+
+# An event among the effects is handled as though it had just happened.
+Effect: TypeAlias = Sound | Open | Close | RollDice | Record | Event
+Effects: TypeAlias = Iterator[Effect]

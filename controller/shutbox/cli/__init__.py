@@ -1,0 +1,36 @@
+"""The `shutbox` command. Each subcommand's file is imported only when it is asked for."""
+
+import sys
+from importlib import import_module
+
+import click
+
+from shutbox.errors import UserError, suggest
+from shutbox.rules.house import RulesError
+
+COMMANDS = ("run", "sim", "demo", "settings")
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command:
+        if cmd_name not in COMMANDS:
+            ctx.fail(f'There is no command "{cmd_name}". {suggest(cmd_name, COMMANDS)}')
+        command: click.Command = import_module(f"shutbox.cli.{cmd_name.replace('-', '_')}").command
+        return command
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="shutbox")
+def shutbox() -> None:
+    """A referee for a real wooden Shut the Box. With no Pi, start with `shutbox sim`."""
+
+
+def main() -> None:
+    try:
+        shutbox(prog_name="shutbox")
+    except (UserError, RulesError) as error:
+        click.echo(f"shutbox: {error}", err=True)
+        sys.exit(2)

@@ -1,0 +1,1 @@
+"""What is not a game: menus, pickers, the idle screen and faults."""

@@ -1,0 +1,112 @@
+"""Lists on three buttons: NEXT moves down, ROLL chooses, BACK leaves."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+
+from shutbox.activity import Activity, Close, Effects, Item, Open, View
+from shutbox.events import Button, Event, Held, Millis, Pressed, Sound
+from shutbox.screen import widgets
+from shutbox.screen.canvas import PLAIN, STRONG, WIDTH, Canvas
+from shutbox.screen.fonts import SMALL
+
+ROWS, ROW_HEIGHT, FIRST_ROW = 4, 11, 12
+
+
+@dataclass(frozen=True)
+class Line:
+    label: str
+    value: str = ""
+
+
+@dataclass(frozen=True)
+class ListScreen(View):
+    title: str
+    lines: tuple[Line, ...]
+    first: int
+    chosen: int | None
+
+    def draw(self, canvas: Canvas) -> None:
+        pages = (len(self.lines) + ROWS - 1) // ROWS
+        used = canvas.text(f"{self.first // ROWS + 1}/{pages}" if pages > 1 else "", 0, align="right")
+        canvas.text(self.title, 0, STRONG, right=WIDTH - used - 2 * bool(used))
+        for row, line in enumerate(self.lines[self.first : self.first + ROWS]):
+            top = FIRST_ROW + row * ROW_HEIGHT
+            label_room = min(SMALL.width(line.label) + 5, 48)
+            used = canvas.text(line.value, top, left=label_room, right=WIDTH - 1, align="right")
+            canvas.text(
+                line.label, top, PLAIN[:1] if used else PLAIN, left=2, right=WIDTH - used - 3 * bool(used)
+            )
+            if self.first + row == self.chosen:
+                canvas.invert(0, top - 1, WIDTH, top + ROW_HEIGHT - 1)
+        if self.chosen is not None:
+            widgets.button_bar(canvas, roll="ok", next="down", back="out")
+        else:
+            widgets.button_bar(canvas, **({"next": "more"} if pages > 1 else {}), back="done")
+
+
+def is_next(event: Event) -> bool:
+    """Holding NEXT runs through a list."""
+    return event in (Pressed(Button.NEXT), Held(Button.NEXT))
+
+
+class Menu(Activity):
+    """`items` is asked afresh each time, since choosing one may change them, and so may the game beneath."""
+
+    def __init__(self, title: str, items: Callable[[], Iterable[Item]]) -> None:
+        self._title, self._items = title, items
+        self._labels: list[str] = []
+        self._place = 0
+
+    def handle(self, event: Event, now: Millis) -> Effects:
+        items = self._current()
+        if is_next(event):
+            self._place = (self._place + 1) % len(items)
+            yield Sound.CLICK
+        elif event == Pressed(Button.ROLL):
+            yield Sound.CLICK
+            yield from items[self._place].choose(now)
+        elif event == Pressed(Button.BACK):
+            yield from (Sound.CLICK, Close())
+
+    def view(self, now: Millis) -> View:
+        lines = tuple(Line(item.label, item.value) for item in self._current())
+        return ListScreen(self._title, lines, self._place - self._place % ROWS, self._place)
+
+    def _current(self) -> list[Item]:
+        items = list(self._items())
+        labels = [item.label for item in items]
+        if self._labels and labels != self._labels:  # keep the finger on the line that it was on
+            pointed_at = self._labels[self._place]
+            self._place = (
+                labels.index(pointed_at) if pointed_at in labels else min(self._place, len(items) - 1)
+            )
+        self._labels = labels
+        return items
+
+
+class Sheet(Activity):
+    """Lines to read, a page at a time."""
+
+    def __init__(self, title: str, lines: Sequence[Line]) -> None:
+        self._title, self._lines, self._first = title, tuple(lines) or (Line("Nothing yet"),), 0
+
+    def handle(self, event: Event, now: Millis) -> Effects:
+        if event == Pressed(Button.NEXT):
+            self._first = self._first + ROWS if self._first + ROWS < len(self._lines) else 0
+            yield Sound.CLICK
+        elif isinstance(event, Pressed):
+            yield from (Sound.CLICK, Close())
+
+    def view(self, now: Millis) -> View:
+        return ListScreen(self._title, self._lines, self._first, None)
+
+
+def confirm(label: str, question: str, act: Callable[[Millis], Effects]) -> Item:
+    """An item that asks first. "No" is offered first, so that a double press does no harm."""
+
+    def yes(now: Millis) -> Effects:
+        yield Close(everything=True)
+        yield from act(now)
+
+    answers = [Item("No", lambda now: iter([Close()])), Item("Yes", yes)]
+    return Item(label, lambda now: iter([Open(Menu(question, lambda: answers))]))

@@ -1,0 +1,49 @@
+"""A passive buzzer on a PWM pin."""
+
+from collections import deque
+
+from gpiozero import Factory, PWMOutputDevice
+
+from shutbox.devices.pins import claiming
+from shutbox.events import NEVER, Millis, Sound
+
+REST = 0
+# (hertz, milliseconds). Good news rises and is high; a foul is low and long.
+# Each tune opens on a pitch that is heard nowhere else.
+TUNES: dict[Sound, tuple[tuple[int, int], ...]] = {
+    Sound.CLICK: ((1760, 15),),
+    Sound.ROLL: ((660, 15), (REST, 25), (880, 15), (REST, 25), (740, 15)),
+    Sound.LEGAL: ((1047, 40), (1568, 55)),
+    Sound.FOUL: ((220, 220), (REST, 60), (196, 360)),
+    Sound.REFUSED: ((330, 70), (REST, 50), (311, 70)),
+    Sound.TURN_OVER: ((784, 130), (659, 130), (523, 240)),
+    Sound.WIN: ((698, 110), (880, 110), (1397, 280)),
+    Sound.SHUT_BOX: ((988, 110), (1245, 110), (1480, 110), (1976, 220), (REST, 40), (1480, 110), (1976, 440)),
+}
+
+
+class Buzzer:
+    """Setting a pitch never blocks, so the game's own loop steps it."""
+
+    def __init__(self, pin: int, factory: Factory) -> None:
+        with claiming(pin):
+            # TonalBuzzer stops at 880 Hz, well below where a piezo is loud.
+            self._output = PWMOutputDevice(pin, pin_factory=factory)
+        self._notes: deque[tuple[int, int]] = deque()
+        self._due = NEVER
+
+    def play(self, sound: Sound) -> None:
+        """The newest sound cuts off the last: it is the one that is still true."""
+        self._notes, self._due = deque(TUNES[sound]), 0
+
+    def step(self, now: Millis) -> Millis:
+        if now >= self._due:
+            pitch, length = self._notes.popleft() if self._notes else (REST, NEVER)
+            if pitch:
+                self._output.frequency = pitch
+            self._output.value = 0.5 if pitch else 0
+            self._due = now + length
+        return self._due
+
+    def close(self) -> None:
+        self._output.close()

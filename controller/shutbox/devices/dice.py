@@ -1,0 +1,10 @@
+"""The box's own dice."""
+
+from random import SystemRandom
+
+from shutbox.rules.house import FACES, Roll
+
+
+def throw(count: int) -> Roll:
+    """Each die is drawn by itself, from the operating system's random source."""
+    return tuple(SystemRandom().choices(FACES, k=count))

@@ -1,0 +1,50 @@
+"""What the drivers have in common. They own no threads: whoever runs the box calls `step` and `wait`."""
+
+import logging
+import threading
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from typing import TypeAlias
+
+from shutbox.events import NEVER, Event, Health, Millis
+
+Report: TypeAlias = Callable[[Event], None]
+
+log = logging.getLogger(__name__)
+
+
+class Driver(ABC):
+    part: str  # its name among the faults
+
+    def __init__(self, report: Report) -> None:
+        self._report = report
+        self._trouble: str | None = None
+        self._woken = threading.Event()
+
+    @abstractmethod
+    def step(self, now: Millis) -> Millis:
+        """Do whatever is due, blocking if need be. Returns when to step again unless woken."""
+
+    @abstractmethod
+    def close(self) -> None: ...
+
+    def wait(self, timeout: Millis) -> None:
+        """Block until there may be work."""
+        self._woken.wait(None if timeout == NEVER else timeout / 1000)
+        self._woken.clear()
+
+    def wake(self) -> None:
+        self._woken.set()
+
+    def _failed(self, trouble: str, advice: str) -> None:
+        """`trouble` follows the part's name on the panel, and `advice` goes to the log, once."""
+        if trouble != self._trouble:
+            self._trouble = trouble
+            log.warning("%s %s: %s", self.part.capitalize(), trouble, advice)
+            self._report(Health(self.part, trouble))
+
+    def _works(self) -> None:
+        if self._trouble:
+            self._trouble = None
+            log.info("%s works again", self.part.capitalize())
+            self._report(Health(self.part, None))

@@ -1,0 +1,70 @@
+"""Keeps the panel showing the latest frame, with as few bytes as will do it."""
+
+from shutbox.devices.driver import Driver, Report
+from shutbox.devices.oled import BUS_ERRORS, Oled
+from shutbox.events import Millis
+from shutbox.screen.canvas import BLANK, PAGES, WIDTH, Frame
+from shutbox.screen.changes import Window, changes
+
+# A panel that loses power between two writes gives no error, so everything is sent again, slice by slice.
+REFRESH_MS = 250
+SLICE = 64
+RETRY_MS = 1000
+CHECK_WHEN_DARK_MS = 2000
+QUIET_AFTER_DRAWING_MS = 40  # one flip often follows another
+
+
+class Panel(Driver):
+    part = "display"
+
+    def __init__(self, oled: Oled, report: Report) -> None:
+        super().__init__(report)
+        self._oled = oled
+        self._wanted = BLANK.pixels
+        self._shown: bytes | None = None  # None while it is unknown
+        self._refreshed = 0
+        self._due: Millis = 0
+
+    def show(self, frame: Frame) -> None:
+        self._wanted = frame.pixels
+        self.wake()
+
+    def step(self, now: Millis) -> Millis:
+        wanted = self._wanted
+        try:
+            if self._shown is not None and self._shown != wanted:
+                self._update(self._shown, wanted)
+                self._due = min(max(self._due, now + QUIET_AFTER_DRAWING_MS), now + REFRESH_MS)
+            elif now >= self._due:
+                self._restore(wanted) if self._shown is None else self._refresh(wanted)
+                self._due = now + (REFRESH_MS if any(wanted) else CHECK_WHEN_DARK_MS)
+                self._works()
+        except BUS_ERRORS as error:
+            self._oled.close()
+            self._shown, self._due = None, now + RETRY_MS
+            self._failed("is not answering", f"{error}. Check its four wires, and that I2C is switched on.")
+        return self._due
+
+    def close(self) -> None:
+        self._oled.close()
+
+    def _restore(self, pixels: bytes) -> None:
+        self._oled.set_up()
+        self._oled.write(pixels, Window(range(PAGES), range(WIDTH)))
+        self._oled.light(any(pixels))
+        self._shown = pixels
+
+    def _update(self, shown: bytes, wanted: bytes) -> None:
+        for window in changes(shown, wanted):
+            self._oled.write(wanted, window)
+        if any(shown) != any(wanted):
+            self._oled.light(any(wanted))
+        self._shown = wanted
+
+    def _refresh(self, pixels: bytes) -> None:
+        if self._refreshed == 0:
+            self._oled.set_up()
+            self._oled.light(any(pixels))
+        page, column = divmod(self._refreshed, WIDTH)
+        self._oled.write(pixels, Window(range(page, page + 1), range(column, column + SLICE)))
+        self._refreshed = (self._refreshed + SLICE) % len(pixels)

@@ -1,0 +1,44 @@
+"""The tile sensors and buttons. They are polled, since gpiozero's edge detection loses edges."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from gpiozero import Factory, InputDevice, Pin
+
+from shutbox.errors import UserError
+from shutbox.events import Button
+from shutbox.sensing.settling import Reading
+from shutbox.settings.model import Settings
+
+
+@contextmanager
+def claiming(pin: int) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:  # each pin library has exceptions of its own
+        cure = "Stop whatever has it (`sudo systemctl stop shutbox`), and be in the gpio group."
+        raise UserError(f"GPIO {pin} cannot be claimed ({error}). {cure}") from error
+
+
+class Pins:
+    def __init__(self, settings: Settings, factory: Factory) -> None:
+        self._inputs: list[tuple[int | Button, Pin, bool]] = []
+        self._devices: list[InputDevice] = []
+        shut_is_high = settings.box.shut_level == "high"
+        for tile, pin in enumerate(settings.box.pins, 1):
+            self._claim(tile, pin, shut_is_high, factory)
+        for button in Button:
+            self._claim(button, getattr(settings.buttons, button), False, factory)
+
+    def _claim(self, name: int | Button, pin: int, active_high: bool, factory: Factory) -> None:
+        # Switches and open-drain sensors can only pull down, whichever level means "shut".
+        with claiming(pin):
+            self._devices.append(InputDevice(pin, pull_up=True, pin_factory=factory))
+        self._inputs.append((name, self._devices[-1].pin, active_high))
+
+    def read(self) -> Reading:
+        return frozenset([name for name, pin, active in self._inputs if pin.state == active])
+
+    def close(self) -> None:
+        for device in self._devices:
+            device.close()

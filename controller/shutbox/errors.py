@@ -1,0 +1,16 @@
+"""Mistakes that a user can put right."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class UserError(Exception):
+    """Its message names the cause and the cure. A command prints it and exits with status 2."""
+
+
+def suggest(word: str, known: Iterable[str]) -> str:
+    """The cure for a misspelling: the nearest right word, and the others."""
+    known = list(known)
+    listing = f"Choose from: {', '.join(known)}."
+    nearest = get_close_matches(word.lower(), known, n=1, cutoff=0.5)
+    return f'Did you mean "{nearest[0]}"? {listing}' if nearest else listing

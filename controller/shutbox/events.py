@@ -1,0 +1,76 @@
+"""What can happen to the box, and the sounds it can make in reply."""
+
+import math
+from dataclasses import dataclass
+from enum import StrEnum, auto
+from typing import Literal, TypeAlias
+
+from shutbox.rules.house import Roll, Tiles
+
+Millis: TypeAlias = float  # on a monotonic clock, real or virtual
+NEVER: Millis = math.inf
+
+Thrower = Literal["box", "reader", "keys"]
+
+
+class Button(StrEnum):
+    ROLL = auto()
+    NEXT = auto()
+    BACK = auto()
+
+
+class Sound(StrEnum):
+    CLICK = auto()
+    ROLL = auto()
+    LEGAL = auto()
+    FOUL = auto()
+    REFUSED = auto()
+    TURN_OVER = auto()
+    WIN = auto()
+    SHUT_BOX = auto()
+
+
+@dataclass(frozen=True)
+class Flipped:
+    """The tiles have settled in a new position."""
+
+    standing: Tiles
+
+
+@dataclass(frozen=True)
+class Pressed:
+    button: Button
+
+
+@dataclass(frozen=True)
+class Held:
+    button: Button
+
+
+@dataclass(frozen=True)
+class Thrown:
+    """Dice have fallen: the box's own, real ones that a reader saw, or real ones keyed in."""
+
+    roll: Roll
+    by: Thrower
+
+
+@dataclass(frozen=True)
+class DiceMoving:
+    """A reader sees that a throw has begun."""
+
+
+@dataclass(frozen=True)
+class Tick:
+    """An activity's deadline has come."""
+
+
+@dataclass(frozen=True)
+class Health:
+    """A part has failed in this way, or works again if `trouble` is None."""
+
+    part: str
+    trouble: str | None
+
+
+Event: TypeAlias = Flipped | Pressed | Held | Thrown | DiceMoving | Tick | Health

@@ -1,0 +1,1 @@
+"""The games. Neither knows of the other."""

@@ -1,0 +1,1 @@
+"""Shut the Box: its referee, its buttons and its screens."""

@@ -1,0 +1,152 @@
+"""Decides which rolls count, which moves stand, and when a turn is over."""
+
+from dataclasses import replace
+from enum import StrEnum
+
+from shutbox.activity import Effects, Record
+from shutbox.events import Millis, Sound, Thrower
+from shutbox.games.shut.patience import Patience
+from shutbox.games.shut.table import Ending, Table
+from shutbox.games.shut.verdict import Ruling, Verdict, judge, judge_between_turns
+from shutbox.rules.house import Roll, Tiles
+
+BETWEEN_TURNS_MS = 2000
+REFUSAL_SHOWN_MS = 2500
+
+
+class Refusal(StrEnum):
+    FIRST_ROLL_STANDS = "The first roll stands"
+    TILES_FIRST = "No roll yet: tiles first"
+    TOO_SOON = "Too soon. Roll again"
+    TWO_DICE = "No: throw two dice"
+    ONE_DIE = "No: throw one die"
+
+
+class Referee:
+    def __init__(self, table: Table, standing: Tiles, thrower: Thrower, now: Millis) -> None:
+        self.table = table
+        self.standing = standing
+        self.thrower = thrower
+        self.refusal: Refusal | None = None
+        self.patience = Patience()
+        self._refusal_ends = self._next_turn_from = now
+        self._judge(now)
+
+    @property
+    def dice_allowed(self) -> tuple[int, ...]:
+        position = self.standing if self.ruling.may_roll else self.table.current_turn.committed
+        return self.table.rules.dice_allowed(position)
+
+    def deadline(self) -> Millis:
+        due = min(self.patience.foul_due(self.thrower), self.patience.shut_box_due())
+        return min(due, self._refusal_ends) if self.refusal else due
+
+    def tick(self, now: Millis) -> Effects:
+        if now >= self._refusal_ends:
+            self.refusal = None
+        if now >= self.patience.shut_box_due():
+            yield from self._commit(self.standing, now)
+        if now >= self.patience.foul_due(self.thrower):
+            self.patience.foul_called = True
+            yield self._record("foul", lift=sorted(self.ruling.lift), shut=sorted(self.ruling.shut))
+            yield Sound.FOUL
+
+    def flipped(self, standing: Tiles, now: Millis) -> Effects:
+        self.standing, self.refusal = standing, None
+        self._judge(now)
+        if self.ruling.verdict == Verdict.LEGAL:
+            yield Sound.LEGAL
+
+    def dice_moving(self, now: Millis) -> Effects:
+        if self.ruling.verdict == Verdict.LEGAL:
+            yield from self._commit(self.standing, now)
+
+    def thrown(self, roll: Roll, by: Thrower, now: Millis) -> Effects:
+        position = self.patience.position_for_roll(by, now)
+        if position is None:
+            rolled = self.ruling.verdict in (Verdict.WAITING, Verdict.PARTIAL)
+            yield from self._refuse(roll, Refusal.FIRST_ROLL_STANDS if rolled else Refusal.TILES_FIRST, now)
+        elif not position:  # the box is shut, and no roll is needed to say so
+            yield from self._commit(position, now)
+        elif now < self._next_turn_from:
+            yield from self._refuse(roll, Refusal.TOO_SOON, now)
+        elif len(roll) not in self.table.rules.dice_allowed(position):
+            yield from self._refuse(roll, Refusal.TWO_DICE if len(roll) == 1 else Refusal.ONE_DIE, now)
+        else:
+            yield from self._commit(position, now)
+            yield from self._count(roll, by, now)
+
+    def stray_die(self, now: Millis) -> Effects:
+        """A die has left the tray on a throw that has not counted."""
+        yield from self.dice_moving(now)
+        if not self.standing and self.table.turn is None:
+            return
+        turn = self.table.current_turn
+        again_from = self.table.rules.after_stray_die(turn.committed)
+        yield self._record("stray die", rule=self.table.rules.stray_die)
+        self.set_table(
+            self.table.playing(replace(turn, committed=again_from or turn.committed, roll=None)), now
+        )
+        if again_from is None:
+            yield from self._end_turn("stray die", now)
+
+    def give_up(self, now: Millis) -> Effects:
+        self.set_table(self.table.playing(self.table.current_turn), now)
+        yield from self._end_turn("given up", now)
+
+    def forfeit(self, now: Millis) -> Effects:
+        yield self._record("forfeit")
+        self.set_table(self.table.cleared(), now)
+
+    def set_table(self, table: Table, now: Millis) -> None:
+        self.table, self.refusal = table, None
+        self.patience.forget()
+        self._judge(now)
+
+    def _judge(self, now: Millis) -> None:
+        rules, turn = self.table.rules, self.table.turn
+        self.ruling: Ruling = (
+            judge(rules, turn.committed, turn.roll, self.standing)
+            if turn
+            else judge_between_turns(rules, self.standing)
+        )
+        self.patience.watch(self.standing, self.ruling, now)
+
+    def _commit(self, position: Tiles, now: Millis) -> Effects:
+        turn = self.table.turn
+        if turn is None or turn.roll is None:
+            return
+        yield self._record("move", shut=sorted(turn.committed - position))
+        self.set_table(self.table.playing(turn.moved_to(position)), now)
+        if not position:
+            yield from self._end_turn("shut box", now)
+
+    def _count(self, roll: Roll, by: Thrower, now: Millis) -> Effects:
+        turn = self.table.current_turn.rolled(roll)
+        self.set_table(self.table.playing(turn), now)
+        yield self._record("roll", dice=list(roll), by=by, standing=sorted(turn.committed))
+        if self.table.rules.legal_moves(turn.committed, roll):
+            yield Sound.LEGAL if self.ruling.verdict == Verdict.LEGAL else Sound.ROLL
+        else:
+            yield from self._end_turn("dead roll", now)
+
+    def _end_turn(self, ending: Ending, now: Millis) -> Effects:
+        left = self.table.current_turn.committed
+        record = self._record(
+            "turn", score=self.table.rules.score(left), ending=ending, standing=sorted(left)
+        )
+        self.set_table(self.table.finished(ending), now)
+        self._next_turn_from = now + BETWEEN_TURNS_MS
+        yield record
+        match = self.table.match
+        if match and match.over:
+            yield Record("result", {"winners": list(match.winners)})
+        yield Sound.SHUT_BOX if not left else Sound.WIN if match and match.winners else Sound.TURN_OVER
+
+    def _refuse(self, roll: Roll, refusal: Refusal, now: Millis) -> Effects:
+        self.refusal, self._refusal_ends = refusal, now + REFUSAL_SHOWN_MS
+        yield self._record("refusal", dice=list(roll), reason=refusal.name.lower())
+        yield Sound.REFUSED
+
+    def _record(self, kind: str, **details: object) -> Record:
+        return Record(kind, {"player": self.table.player, **details})

@@ -1,0 +1,62 @@
+"""Runs a machine in real time: the game on this thread, and each driver that may block on its own."""
+
+import signal
+import threading
+import time
+from collections.abc import Callable
+from contextlib import closing
+
+from shutbox.devices.driver import Driver
+from shutbox.events import NEVER, Millis
+from shutbox.wiring import Machine
+
+JOIN_SECONDS = 2
+
+
+def clock() -> Millis:
+    return time.monotonic() * 1000
+
+
+class Loop:
+    def __init__(self, machine: Machine) -> None:
+        self._machine = machine
+        self._running = True
+        self._crash: Exception | None = None
+
+    def stop(self, *_signal: object) -> None:
+        self._running = False
+
+    def stop_on_signals(self) -> None:
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, self.stop)
+
+    def run(self, beside: Callable[[Millis], Millis] = lambda now: NEVER) -> None:
+        """`beside` is called before each step of the box, and also returns a deadline."""
+        machine = self._machine
+        machine.step(clock())  # so that the first frame on the panel is the real one
+        threads = [
+            threading.Thread(target=self._drive, args=(d,), name=d.part, daemon=True) for d in machine.drivers
+        ]
+        for thread in threads:
+            thread.start()
+        with closing(machine):
+            try:
+                while self._running:
+                    now = clock()
+                    due = min(beside(now), machine.step(now), now + machine.box.poll_ms)
+                    time.sleep(max(0, due - clock()) / 1000)
+            finally:
+                self.stop()
+                for driver, thread in zip(machine.drivers, threads, strict=True):
+                    driver.wake()
+                    thread.join(JOIN_SECONDS)
+        if self._crash:
+            raise self._crash
+
+    def _drive(self, driver: Driver) -> None:
+        try:
+            while self._running:
+                driver.wait(max(0, driver.step(clock()) - clock()))
+        except Exception as error:  # noqa: BLE001 - raised again by `run`: a box that is half dead must restart
+            self._crash = error
+            self.stop()

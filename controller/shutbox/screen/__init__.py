@@ -1,0 +1,1 @@
+"""Type and widgets for a 128x64 picture."""

@@ -1,0 +1,49 @@
+"""Bitmap type, so that every version of Pillow draws the same pixels."""
+
+import gzip
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from importlib.resources import files
+from io import BytesIO
+
+from PIL import Image, ImageDraw, ImageFont
+
+ASCENT, DESCENT = 20, 5  # room for the tallest font's accents and tails
+
+
+@dataclass(frozen=True)
+class Font:
+    name: str
+    size: int
+    cap_height: int
+
+    def width(self, text: str) -> int:
+        return self.stamp(text).width
+
+    def stamp(self, text: str) -> Image.Image:
+        """`text` as a mask, with its baseline at row ASCENT."""
+        beyond_latin = any("\u0370" <= letter < "\u0530" for letter in text)
+        return _stamp(GREEK_AND_CYRILLIC if beyond_latin and self != TINY else self, text)
+
+
+TINY = Font("5x7", 7, 6)
+SMALL = Font("helvR10", 10, 8)
+BOLD = Font("helvB10", 10, 8)
+MEDIUM = Font("helvB12", 12, 9)
+LARGE = Font("helvB14", 14, 11)
+HUGE = Font("helvB18", 18, 14)
+GREEK_AND_CYRILLIC = Font("6x10", 10, 7)
+
+
+@cache
+def _face(font: Font) -> ImageFont.FreeTypeFont:
+    pcf = gzip.decompress((files(__name__) / f"{font.name}.pcf.gz").read_bytes())
+    return ImageFont.truetype(BytesIO(pcf), font.size, layout_engine=ImageFont.Layout.BASIC)
+
+
+@lru_cache(maxsize=256)
+def _stamp(font: Font, text: str) -> Image.Image:
+    face = _face(font)
+    image = Image.new("1", (int(face.getlength(text)), ASCENT + DESCENT))
+    ImageDraw.Draw(image).text((0, ASCENT), text, fill=1, font=face, anchor="ls")
+    return image

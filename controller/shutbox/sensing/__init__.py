@@ -1,0 +1,1 @@
+"""Raw pin levels in; settled tiles, presses and holds out."""

@@ -1,0 +1,30 @@
+"""Believes a pin only once its reading has held."""
+
+from typing import TypeAlias
+
+from shutbox.events import NEVER, Button, Millis
+
+Reading: TypeAlias = frozenset[int | Button]  # the tiles that are shut and the buttons that are down
+
+RESAMPLE_MS = 3
+
+
+class Settler:
+    """Each input settles by itself, so one that chatters cannot hold up the others."""
+
+    def __init__(self, first: Reading, settle_ms: Millis) -> None:
+        self.settled = first
+        self._settle_ms = settle_ms
+        self._due: dict[int | Button, Millis] = {}
+
+    def sample(self, raw: Reading, now: Millis) -> Reading:
+        """Take a reading, and return the inputs whose settled level it changes."""
+        self._due = {name: self._due.get(name, now + self._settle_ms) for name in raw ^ self.settled}
+        changed = frozenset(name for name, due in self._due.items() if due <= now)
+        self.settled ^= changed
+        for name in changed:
+            del self._due[name]
+        return changed
+
+    def deadline(self, now: Millis) -> Millis:
+        return min(now + RESAMPLE_MS, *self._due.values()) if self._due else NEVER

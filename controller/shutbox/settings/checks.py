@@ -1,0 +1,49 @@
+"""Settings that are each possible, but not together."""
+
+from collections.abc import Iterator
+
+from shutbox.errors import UserError
+from shutbox.rules.house import RulesError
+from shutbox.settings.model import LONGEST_NAME, Settings
+
+TAKEN_PINS = {
+    0: "the I2C bus that identifies add-on boards",
+    1: "the I2C bus that identifies add-on boards",
+    2: "I2C (the display's SDA)",
+    3: "I2C (the display's SCL)",
+}
+
+
+def check(settings: Settings) -> None:
+    _check_pins(settings)
+    for name in settings.match.players:
+        if not (0 < len(name) <= LONGEST_NAME and name.isprintable()):
+            raise UserError(
+                f"[match] players cannot hold {name!r}. A name has 1 to {LONGEST_NAME} printable characters."
+            )
+    try:
+        settings.terms.check(settings.house_rules)
+    except RulesError as error:
+        raise UserError(f"[match] {error}") from None
+
+
+def pin_uses(settings: Settings) -> Iterator[tuple[str, int]]:
+    yield from ((f"tile {tile}", pin) for tile, pin in enumerate(settings.box.pins, 1))
+    yield from ((f"the {button} button", pin) for button, pin in vars(settings.buttons).items())
+    yield "the buzzer", settings.buzzer.pin
+
+
+def _check_pins(settings: Settings) -> None:
+    box = settings.box
+    if box.tile_pins is not None and len(box.tile_pins) != box.tiles:
+        cure = "List one pin for each tile, or change tiles."
+        raise UserError(f"[box] tile_pins has {len(box.tile_pins)} pins for {box.tiles} tiles. {cure}")
+    users: dict[int, str] = {}
+    for user, pin in pin_uses(settings):
+        if pin in TAKEN_PINS:
+            raise UserError(
+                f"Pin {pin}, set for {user}, is taken by {TAKEN_PINS[pin]}. Use one from 4 to 27."
+            )
+        if pin in users:
+            raise UserError(f"Pin {pin} is used twice: for {users[pin]} and for {user}. Give each its own.")
+        users[pin] = user

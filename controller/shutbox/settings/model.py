@@ -1,0 +1,101 @@
+"""Every setting, with its default. A range beside a type is the range of values that it may take."""
+
+from dataclasses import dataclass, field
+from typing import Annotated, Literal
+
+from shutbox.rules.house import BoxSize, Moves, OneDie, Rules, Scoring, StrayDie
+from shutbox.rules.match import Format, Terms
+
+Pin = Annotated[int, range(28)]
+
+# Free of I2C, SPI and the UART.
+TILE_PINS = (4, 5, 6, 12, 13, 16, 17, 18, 19, 20, 21, 22)
+LONGEST_NAME = 20
+
+
+@dataclass(frozen=True)
+class Box:
+    tiles: BoxSize = 9
+    tile_pins: tuple[Pin, ...] | None = None
+    shut_level: Literal["low", "high"] = "low"
+    settle_ms: Annotated[int, range(501)] = 15
+
+    @property
+    def pins(self) -> tuple[int, ...]:
+        return (self.tile_pins or TILE_PINS)[: self.tiles]
+
+
+@dataclass(frozen=True)
+class Buttons:
+    roll: Pin = 23
+    next: Pin = 24
+    back: Pin = 25
+
+
+@dataclass(frozen=True)
+class Buzzer:
+    pin: Pin = 26
+
+
+@dataclass(frozen=True)
+class Display:
+    driver: Literal["ssd1306", "sh1106", "ssd1309"] = "ssd1306"
+    bus: Annotated[int, range(32)] = 1
+    address: Annotated[int, range(0x08, 0x78)] = 0x3C
+
+
+@dataclass(frozen=True)
+class Dice:
+    source: Literal["button", "serial"] = "button"
+    port: str | None = None
+    baud: Literal[9600, 19200, 38400, 57600, 115200] = 115200
+
+
+@dataclass(frozen=True)
+class HouseRules:
+    moves: Moves = "any"
+    one_die: OneDie = "choice"
+    scoring: Scoring = "golf"
+    stray_die: StrayDie = "reroll"
+
+
+@dataclass(frozen=True)
+class Match:
+    format: Format = "single"
+    players: tuple[str, ...] = Terms.players
+    rounds: Annotated[int, range(1, 100)] = 5
+    limit: Annotated[int, range(1, 10**16)] | None = None
+    ante: Annotated[int, range(1000)] = 0
+
+
+@dataclass(frozen=True)
+class Web:
+    enabled: bool = False
+    host: str = "127.0.0.1"
+    port: Annotated[int, range(65536)] = 8080
+
+
+@dataclass(frozen=True)
+class Records:
+    directory: str | None = None
+
+
+@dataclass(frozen=True)
+class Settings:
+    box: Box = field(default_factory=Box)
+    buttons: Buttons = field(default_factory=Buttons)
+    buzzer: Buzzer = field(default_factory=Buzzer)
+    display: Display = field(default_factory=Display)
+    dice: Dice = field(default_factory=Dice)
+    rules: HouseRules = field(default_factory=HouseRules)
+    match: Match = field(default_factory=Match)
+    web: Web = field(default_factory=Web)
+    records: Records = field(default_factory=Records)
+
+    @property
+    def house_rules(self) -> Rules:
+        return Rules(self.box.tiles, **vars(self.rules))
+
+    @property
+    def terms(self) -> Terms:
+        return Terms(**vars(self.match))

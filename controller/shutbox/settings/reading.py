@@ -1,0 +1,80 @@
+"""Reads settings from TOML, in any letter case, and says what to change when it cannot."""
+
+import re
+import tomllib
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, get_type_hints
+
+from shutbox.errors import UserError, suggest
+from shutbox.settings.checks import check
+from shutbox.settings.model import Settings
+from shutbox.settings.values import convert, plain
+from shutbox.textfile import read_text
+
+SECTIONS = {
+    name: get_type_hints(kind, include_extras=True) for name, kind in get_type_hints(Settings).items()
+}
+
+# TOML itself takes these only in lower case.
+KEYWORD = re.compile(r"^([\w .\t-]+=[ \t]*)(true|false|0x)", re.IGNORECASE | re.MULTILINE)
+
+
+def load(path: Path | None) -> Settings:
+    if path is None:
+        return Settings()
+    text = read_text(path)
+    try:
+        return changed(Settings(), parse_toml(text))
+    except UserError as error:
+        raise UserError(f"{path}: {error}") from None
+
+
+def parse_toml(text: str) -> dict[str, Any]:
+    try:
+        return tomllib.loads(KEYWORD.sub(lambda found: found[1] + found[2].lower(), text))
+    except tomllib.TOMLDecodeError as error:
+        place = re.search(r"line (\d+)", str(error))
+        line = text.split("\n")[int(place[1]) - 1] if place else text.rstrip().rpartition("\n")[2]
+        cure = 'Write each key once, as key = value under its [section], with text in "straight quotes".'
+        raise UserError(f"{error}: `{line.strip()[:80]}`. {cure}") from None
+
+
+def changed(settings: Settings, changes: Mapping[str, Any]) -> Settings:
+    """`settings`, with the sections and keys of `changes` laid over it."""
+    seen: set[tuple[str, str]] = set()
+    for heading, keys in changes.items():
+        section = _section(heading, keys)
+        for spelling, value in keys.items():
+            key = _key(section, spelling)
+            if (section, key) in seen:
+                raise UserError(f"[{section}] {key} is set twice. Remove one of them.")
+            seen.add((section, key))
+            value = convert(value, SECTIONS[section][key], f"[{section}] {key}")
+            settings = replace(settings, **{section: replace(getattr(settings, section), **{key: value})})
+    check(settings)
+    return settings
+
+
+def _section(heading: str, keys: object) -> str:
+    section = plain(heading)
+    if isinstance(keys, dict) and section in SECTIONS:
+        return section
+    if isinstance(keys, dict):
+        raise UserError(f"There is no section [{heading}]. {suggest(section, SECTIONS)}")
+    raise UserError(f'"{heading}" is outside any section. {_home_of(section) or suggest(section, SECTIONS)}')
+
+
+def _key(section: str, spelling: str) -> str:
+    key = plain(spelling)
+    if key not in SECTIONS[section]:
+        raise UserError(
+            f'[{section}] has no key "{spelling}". {_home_of(key) or suggest(key, SECTIONS[section])}'
+        )
+    return key
+
+
+def _home_of(key: str) -> str:
+    homes = [f"[{section}]" for section, keys in SECTIONS.items() if key in keys]
+    return f"It belongs under {' or '.join(homes)}." if homes else ""

@@ -1,0 +1,60 @@
+"""Turns a value from the file into the type that its setting declares."""
+
+import json
+from types import NoneType, UnionType
+from typing import Annotated, Any, Literal, Union, get_args, get_origin
+
+from shutbox.errors import UserError, suggest
+
+
+def plain(word: str) -> str:
+    """A key or a choice without its letter case, and however its words were joined."""
+    return word.strip().lower().replace("-", "_").replace(" ", "_")
+
+
+def convert(value: object, kind: Any, name: str) -> Any:
+    origin, arguments = get_origin(kind), get_args(kind)
+    if origin in (Union, UnionType):
+        return convert(value, _fitting(value, arguments), name)
+    if origin is tuple:
+        if not isinstance(value, list):
+            raise UserError(f"{name} must be a list. Put it in square brackets: [{_shown(value)}].")
+        return tuple(convert(item, arguments[0], name) for item in value)
+    if origin is Literal:
+        return _choice(value, arguments, name)
+    if origin is Annotated:
+        return _whole_number(value, arguments[1], name)
+    if kind is bool:
+        return _choice(value, (True, False), name)
+    if not isinstance(value, str):
+        raise UserError(f'{name} must be text. Put it in quotes: "{value}".')
+    return value.strip()
+
+
+def _fitting(value: object, kinds: tuple[Any, ...]) -> Any:
+    kinds = tuple(kind for kind in kinds if kind is not NoneType)
+    return next((kind for kind in kinds if (get_origin(kind) is tuple) == isinstance(value, list)), kinds[0])
+
+
+def _choice(value: object, choices: tuple[object, ...], name: str) -> object:
+    for choice in choices:
+        if plain(str(choice)) == plain(str(value)):
+            return choice
+    raise UserError(
+        f"{name} cannot be {_shown(value)}. {suggest(str(value), (str(c).lower() for c in choices))}"
+    )
+
+
+def _whole_number(value: object, allowed: range, name: str) -> int:
+    number = int(value) if isinstance(value, str) and value.strip().isdecimal() and len(value) < 20 else value
+    if isinstance(number, float) and number.is_integer():
+        number = int(number)
+    if type(number) is not int or number not in allowed:
+        raise UserError(
+            f"{name} cannot be {_shown(value)}. Give a whole number from {allowed[0]} to {allowed[-1]}."
+        )
+    return number
+
+
+def _shown(value: object) -> str:
+    return json.dumps(value, default=str, ensure_ascii=False)

@@ -1,0 +1,57 @@
+"""`expect key=value`: compares a scenario's state with what its author wrote."""
+
+import json
+import re
+from dataclasses import dataclass
+from typing import Any
+
+from shutbox.errors import UserError, suggest
+
+
+@dataclass(frozen=True)
+class Expectation:
+    key: str
+    value: str
+
+    def failure(self, state: dict[str, Any]) -> str | None:
+        found = _look_up(self.key, state)
+        wanted, actual = _words(self.value), _words(json.dumps(found, ensure_ascii=False))
+        if self.key == "screen" and wanted:
+            holds = f" {' '.join(wanted)} " in f" {' '.join(actual)} "
+        else:
+            holds = wanted in (actual, _words(_values_only(found)))
+        return (
+            None
+            if holds
+            else f"expected {self.key}={self.value}, but it is {json.dumps(found, ensure_ascii=False)}"
+        )
+
+
+def parse_expectation(clause: str) -> Expectation:
+    key, equals, value = clause.partition("=")
+    if not (key.strip() and equals):
+        raise UserError("An expectation is key=value, as in `expect verdict=foul`.")
+    return Expectation(key.strip().lower(), value.strip())
+
+
+def _look_up(key: str, state: dict[str, Any]) -> object:
+    found: Any = state
+    for name in key.split("."):
+        if not isinstance(found, dict) or name not in found:
+            raise UserError(
+                f'The state has no key "{key}". {suggest(name, found if isinstance(found, dict) else state)}'
+            )
+        found = found[name]
+    return found
+
+
+def _values_only(found: object) -> str:
+    """Lets `turns=Maya:3` stand for the JSON."""
+    if isinstance(found, dict | list):
+        return " ".join(map(_values_only, found.values() if isinstance(found, dict) else found))
+    return "" if found is None else str(found)
+
+
+def _words(text: str) -> list[str]:
+    """Without brackets, quotes or separators, `1,2` and `[1, 2]` are the same thing."""
+    return re.findall(r"""[^\s,:\[\]{}"']+""", text.casefold())

@@ -1,0 +1,101 @@
+"""An OLED on an I2C bus: turns the bytes that luma sends back into pixels."""
+
+import errno
+from collections.abc import Iterable
+from typing import Any
+
+import smbus2
+
+from shutbox.devices.oled import open_i2c
+from shutbox.screen.canvas import BLANK, PAGES, WIDTH, Frame
+from shutbox.settings.model import Display
+
+DATA = 0x40
+# How many bytes follow each command. The SH1106 has no addressing modes, and its charge pump is 0xAD.
+SHARED_ARGUMENTS = dict.fromkeys((0x81, 0xA8, 0xD3, 0xD5, 0xD9, 0xDA, 0xDB), 1)
+SH1106_ARGUMENTS = SHARED_ARGUMENTS | {0xAD: 1}
+SSD130X_ARGUMENTS = SHARED_ARGUMENTS | {0x20: 1, 0x21: 2, 0x22: 2, 0x8D: 1}
+
+
+class Glass:
+    """It has the methods of `smbus2.SMBus` that luma calls."""
+
+    def __init__(self, controller: str, address: int = 0x3C) -> None:
+        self._address = address
+        self._arguments = SH1106_ARGUMENTS if controller == "sh1106" else SSD130X_ARGUMENTS
+        self._margin = 2 if controller == "sh1106" else 0
+        self._width = WIDTH + 2 * self._margin
+        self.bytes_received = 0
+        self.plug(True)
+
+    def plug(self, plugged: bool) -> None:
+        """Either way, it has lost power."""
+        self._plugged, self._lit, self._paged = plugged, False, True
+        self._memory = [bytearray(self._width) for _ in range(PAGES)]
+        self._columns, self._pages = range(self._width), range(PAGES)
+        self._column = self._page = 0
+        self._command: list[int] = []
+
+    def frame(self) -> Frame:
+        if not self._lit:
+            return BLANK
+        return Frame(b"".join(page[self._margin : self._margin + WIDTH] for page in self._memory))
+
+    def open_bus(self, display: Display) -> Any:
+        # Handing luma a bus would take it down another path than it takes on a Pi.
+        real = vars(smbus2)["SMBus"]
+        vars(smbus2)["SMBus"] = lambda port: self
+        try:
+            return open_i2c(display)
+        finally:
+            vars(smbus2)["SMBus"] = real
+
+    def write_i2c_block_data(self, address: int, control: int, data: Iterable[int]) -> None:
+        self.receive(address, bytes([control, *data]))
+
+    def i2c_rdwr(self, *messages: Any) -> None:
+        for message in messages:
+            self.receive(message.addr, bytes(message))
+
+    def close(self) -> None:
+        """There is no file to close."""
+
+    def receive(self, address: int, transfer: bytes) -> None:
+        if not self._plugged or address != self._address:
+            raise OSError(errno.EIO, "Input/output error")
+        self.bytes_received += len(transfer) + 1
+        take = self._take_pixels if transfer[0] & DATA else self._take_command
+        for byte in transfer[1:]:
+            take(byte)
+
+    def _take_pixels(self, byte: int) -> None:
+        self._memory[self._page][self._column % self._width] = byte
+        self._column += 1
+        if not self._paged and self._column not in self._columns:
+            self._column = self._columns.start
+            self._page = self._page + 1 if self._page + 1 in self._pages else self._pages.start
+
+    def _take_command(self, byte: int) -> None:
+        self._command.append(byte)
+        if len(self._command) <= self._arguments.get(self._command[0], 0):
+            return
+        command, self._command = self._command, []
+        match command:
+            case [0x20, mode]:
+                self._paged = mode == 2
+            case [0x21, first, last]:
+                self._columns, self._column = range(first, last + 1), first
+            case [0x22, first, last]:
+                self._pages, self._page = range(first, last + 1), first
+            case [0xAE | 0xAF as code]:
+                self._lit = code == 0xAF
+            case [code] if self._paged:
+                self._move_in_page_mode(code)
+
+    def _move_in_page_mode(self, code: int) -> None:
+        if code < 0x10:
+            self._column = self._column & 0xF0 | code
+        elif code < 0x20:
+            self._column = self._column & 0x0F | (code & 0x0F) << 4
+        elif 0xB0 <= code < 0xB0 + PAGES:
+            self._page = code - 0xB0

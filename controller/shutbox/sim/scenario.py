@@ -1,0 +1,100 @@
+"""Reads a scenario: one step a line. The whole file is checked before any of it is played."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from shutbox.errors import UserError, suggest
+from shutbox.events import Button
+from shutbox.rules.house import RulesError, check_position, check_roll
+from shutbox.settings.model import Settings
+from shutbox.settings.reading import changed, parse_toml
+from shutbox.sim.expectations import Expectation, parse_expectation
+from shutbox.sim.player import Player
+
+Action: TypeAlias = Callable[[Player], None]
+
+LONGEST_WAIT_MS = 24 * 3600 * 1000
+VERBS = ("shut", "lift", "roll", "press", "hold", "wait", "plug", "unplug", "expect", "set")
+PARTS = ("display", "tray")
+# A comment starts at the first # that is not between double quotes.
+BEFORE_COMMENT = re.compile(r'(?:"[^"]*"|[^#])*')
+
+
+@dataclass(frozen=True)
+class Step:
+    line: int
+    text: str
+    action: Action | None = None
+    expectations: tuple[Expectation, ...] = ()
+
+
+@dataclass(frozen=True)
+class Scenario:
+    name: str
+    settings: Settings
+    steps: tuple[Step, ...]
+
+
+def parse(name: str, text: str, settings: Settings) -> Scenario:
+    steps: list[Step] = []
+    for number, line in enumerate(text.split("\n"), 1):
+        line = BEFORE_COMMENT.findall(line)[0].strip()
+        verb, rest = [*line.split(maxsplit=1), "", ""][:2]
+        try:
+            if verb.lower() == "set":
+                if steps:
+                    raise UserError("Settings cannot change during play. Move `set` above the first step.")
+                settings = changed(settings, parse_toml(rest))
+            elif verb.lower() == "expect":
+                steps.append(Step(number, line, expectations=tuple(map(parse_expectation, _clauses(rest)))))
+            elif verb:
+                steps.append(Step(number, line, _action(verb.lower(), rest.lower(), settings)))
+        except (UserError, RulesError) as error:
+            raise UserError(f"{name}, line {number}: {error}") from None
+    return Scenario(name, settings, tuple(steps))
+
+
+def _clauses(text: str) -> list[str]:
+    """Split before each key, so that a value may hold spaces."""
+    return re.split(r"\s+(?=[\w.]+\s*=)", text)
+
+
+def _action(verb: str, rest: str, settings: Settings) -> Action:
+    match verb:
+        case "lift" if rest == "all":
+            return Player.lift_all
+        case "shut" | "lift":
+            tiles = sorted(settings.house_rules.all_tiles) if rest == "all" else _numbers(rest, f"{verb} 5 4")
+            check_position(settings.house_rules, tiles)
+            return lambda player: player.flip(tiles, verb == "shut")
+        case "roll":
+            roll = check_roll(_numbers(rest, "roll 6 3"))
+            return lambda player: player.roll(roll)
+        case "press" | "hold":
+            button = Button(_one_of(rest, tuple(Button), "button"))
+            return lambda player: player.press(button) if verb == "press" else player.hold(button)
+        case "wait":
+            if not (rest.isdecimal() and len(rest) < 12 and int(rest) <= LONGEST_WAIT_MS):
+                raise UserError(
+                    f"A wait is a whole number of milliseconds up to {LONGEST_WAIT_MS}, as in `wait 3000`."
+                )
+            return lambda player: player.wait(int(rest))
+        case "plug" | "unplug":
+            part = _one_of(rest, PARTS, "part")
+            return lambda player: player.simulator.plug(part, verb == "plug")
+    raise UserError(f'There is no step "{verb}". {suggest(verb, VERBS)}')
+
+
+def _numbers(text: str, example: str) -> list[int]:
+    words = text.replace(",", " ").split()
+    if not words or not all(word.isdecimal() and len(word) < 10 for word in words):
+        raise UserError(f'Numbers are needed here, not "{text}". For example: `{example}`.')
+    return [int(word) for word in words]
+
+
+def _one_of(word: str, known: tuple[str, ...], kind: str) -> str:
+    if word not in known:
+        raise UserError(f'There is no {kind} "{word}". {suggest(word, known)}')
+    return word

@@ -1,0 +1,69 @@
+"""A whole simulated box: the real machine, and hands to work the stand-in hardware beneath it."""
+
+import heapq
+import random
+from dataclasses import replace
+
+from shutbox.devices import dice
+from shutbox.events import NEVER, Button, Millis
+from shutbox.rules.house import Roll
+from shutbox.settings.model import Settings
+from shutbox.sim.cable import Cable
+from shutbox.sim.glass import Glass
+from shutbox.sim.header import Header, MockHeader
+from shutbox.wiring import Hardware, Machine
+
+BOUNCE_MS = 4
+
+
+class Simulator:
+    def __init__(
+        self, settings: Settings, now: Millis, header: Header | None = None, glass: Glass | None = None
+    ) -> None:
+        self.header = header or MockHeader()
+        self.glass = glass or Glass(settings.display.driver, settings.display.address)
+        self.cable = Cable()
+        self.settings = replace(settings, dice=replace(settings.dice, port=str(self.cable.port)))
+        self.standing = set(settings.house_rules.all_tiles)
+        self.loaded_roll: Roll | None = None  # how the box's own dice will fall
+        self._edges: list[tuple[Millis, int, bool]] = []
+        self._chance = random.Random(0)
+        for pin in settings.box.pins:
+            self.header.ground(pin, settings.box.shut_level == "high")
+        self.machine = Machine(
+            self.settings, Hardware(self.header.factory, self.glass.open_bus, self._throw), now
+        )
+
+    def flip(self, tile: int, shut: bool, now: Millis) -> None:
+        if shut == (tile in self.standing):
+            self.standing ^= {tile}
+            self._move(self.settings.box.pins[tile - 1], shut == (self.settings.box.shut_level == "low"), now)
+
+    def push(self, button: Button, down: bool, now: Millis) -> None:
+        self._move(getattr(self.settings.buttons, button), down, now)
+
+    def throw_in_tray(self, roll: Roll) -> None:
+        self.cable.send(f"ROLL {' '.join(map(str, roll))}\r\n".encode())
+
+    def plug(self, part: str, plugged: bool) -> None:
+        (self.glass if part == "display" else self.cable).plug(plugged)
+
+    def bounce(self, now: Millis) -> Millis:
+        """Move the contacts that are due. Returns when the next one is."""
+        while self._edges and self._edges[0][0] <= now:
+            _, pin, grounded = heapq.heappop(self._edges)
+            self.header.ground(pin, grounded)
+        return self._edges[0][0] if self._edges else NEVER
+
+    def close(self) -> None:
+        self.machine.close()
+        self.cable.close()
+
+    def _move(self, pin: int, grounded: bool, now: Millis) -> None:
+        start = max([now, *(when + 1 for when, moving, _ in self._edges if moving == pin)])
+        bounces = sorted(self._chance.sample(range(1, BOUNCE_MS + 1), self._chance.choice((0, 2, 2, 4))))
+        for count, delay in enumerate([0, *bounces]):
+            heapq.heappush(self._edges, (start + delay, pin, grounded == (count % 2 == 0)))
+
+    def _throw(self, count: int) -> Roll:
+        return self.loaded_roll or dice.throw(count)

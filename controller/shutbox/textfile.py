@@ -1,0 +1,41 @@
+"""Reads a text file that a person wrote, however their editor saved it."""
+
+import codecs
+import unicodedata
+from pathlib import Path
+
+from shutbox.errors import UserError
+
+MOST_BYTES = 1024 * 1024
+
+
+def read_text(path: Path) -> str:
+    try:
+        with path.open("rb") as file:
+            raw = file.read(MOST_BYTES + 1)
+    except OSError as error:
+        raise UserError(
+            f"{path} cannot be read ({error.strerror}). Check its name and permissions."
+        ) from None
+    if len(raw) > MOST_BYTES:
+        raise UserError(f"{path} is larger than the limit of 1 MiB. Check that it is the right file.")
+    text = _decode(raw)
+    if "\0" in text:
+        raise UserError(f"{path} is not a text file. Save it as plain text.")
+    text = text.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " ")
+    return unicodedata.normalize("NFC", text)
+
+
+def _decode(raw: bytes) -> str:
+    if raw.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
+        encoding = "utf-32"
+    elif raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        encoding = "utf-16"
+    elif b"\0" in raw[:2]:  # UTF-16 with no mark: these files begin with an ASCII character
+        encoding = "utf-16-be" if raw[0] == 0 else "utf-16-le"
+    else:
+        encoding = "utf-8"
+    try:
+        return raw.decode(encoding)
+    except UnicodeDecodeError:
+        return raw.decode("cp1252", errors="replace")  # what Windows calls ANSI

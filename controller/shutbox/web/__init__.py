@@ -1,0 +1,1 @@
+"""Pages that follow the box as it plays."""

@@ -1,0 +1,49 @@
+"""Pushes the latest news to every open page, as server-sent events."""
+
+import asyncio
+import json
+from contextlib import suppress
+from typing import Any
+
+from aiohttp import web
+
+MOST_WATCHERS = 64
+HEARTBEAT_SECONDS = 5
+STALL_SECONDS = 5
+
+
+class Feed:
+    """Only the newest message is kept, so a slow page skips ahead and costs no memory."""
+
+    def __init__(self) -> None:
+        self._message = b""
+        self._watchers: set[asyncio.Event] = set()
+
+    def publish(self, news: dict[str, Any]) -> None:
+        message = f"data: {json.dumps(news)}\n\n".encode()
+        if message != self._message:
+            self._message = message
+            for watcher in self._watchers:
+                watcher.set()
+
+    async def stream(self, request: web.Request) -> web.StreamResponse:
+        if len(self._watchers) >= MOST_WATCHERS:
+            raise web.HTTPServiceUnavailable(
+                text=f"{MOST_WATCHERS} pages are watching already. Close one and reload."
+            )
+        fresh = asyncio.Event()
+        self._watchers.add(fresh)
+        response = web.StreamResponse(headers={"Content-Type": "text/event-stream"})
+        try:
+            await response.prepare(request)
+            while True:
+                fresh.clear()
+                await asyncio.wait_for(response.write(self._message), STALL_SECONDS)
+                with suppress(TimeoutError):  # saying it again shows both ends that the other is there
+                    await asyncio.wait_for(fresh.wait(), HEARTBEAT_SECONDS)
+        except (TimeoutError, ConnectionError):
+            if request.transport:
+                request.transport.abort()
+        finally:
+            self._watchers.discard(fresh)
+        return response

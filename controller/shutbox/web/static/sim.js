@@ -1,0 +1,97 @@
+// The page is only hands, eyes and ears: every decision is made by the box's own code.
+
+import { Buzzer } from "./buzzer.js";
+import { $, die, element, follow } from "./parts.js";
+
+const TILE_KEYS = "1234567890-=";
+const BUTTON_KEYS = { " ": "roll", r: "roll", n: "next", b: "back" };
+const CLICK_KEYS = { u: "#lift", s: "#sound", t: '[data-throw="2"]', o: '[data-throw="1"]' };
+
+const buzzer = new Buzzer();
+let sent = Promise.resolve();
+
+// One at a time, or a release could overtake its press.
+function order(body) {
+  buzzer.wake();
+  sent = sent
+    .then(() => fetch("/api/sim", { method: "POST", body: JSON.stringify(body) }))
+    .then((response) => response.json())
+    .catch(() => ({}));
+  return sent;
+}
+
+function push(name, down) {
+  const button = $(`[data-button="${name}"]`);
+  if (button.classList.contains("down") === down) return;
+  button.classList.toggle("down", down);
+  order({ button: name, down });
+}
+
+function showTiles(standing) {
+  const rack = $("#tiles");
+  if (rack.children.length !== standing.length) {
+    rack.style.setProperty("--tile-type", standing.length > 10 ? "2.1em" : "2.6em");
+    rack.replaceChildren(...standing.map((_, place) => {
+      const tile = element("button", "tile", String(place + 1));
+      if (place >= 9) tile.append(element("kbd", "", TILE_KEYS[place]));
+      return Object.assign(tile, { ariaLabel: `Tile ${place + 1}`, onclick: () => order({ flip: place + 1 }) });
+    }));
+  }
+  standing.forEach((stands, place) => {
+    rack.children[place].classList.toggle("shut", !stands);
+    rack.children[place].ariaPressed = !stands;
+  });
+}
+
+function showPanel(pixels) {
+  const bytes = atob(pixels);
+  const picture = new ImageData(128, 64);
+  for (let y = 0; y < 64; y++) {
+    for (let x = 0; x < 128; x++) {
+      if ((bytes.charCodeAt((y >> 3) * 128 + x) >> (y & 7)) & 1) picture.data.set([214, 240, 255, 255], (y * 128 + x) * 4);
+    }
+  }
+  $("#panel").getContext("2d").putImageData(picture, 0, 0);
+}
+
+for (const button of document.querySelectorAll("[data-button]")) {
+  const name = button.dataset.button;
+  button.onpointerdown = () => push(name, true);
+  button.onpointerup = button.onpointerleave = button.onpointercancel = () => push(name, false);
+  button.oncontextmenu = (event) => event.preventDefault();
+  // A click with no pointer comes from the Enter key or a screen reader.
+  button.onclick = (event) => event.detail || [true, false].forEach((down) => push(name, down));
+}
+for (const button of document.querySelectorAll("[data-throw]")) {
+  button.onclick = async () => {
+    const { dice = [] } = await order({ throw: Number(button.dataset.throw) });
+    $("#dice").replaceChildren(...dice.map(die));
+  };
+}
+$("#lift").onclick = () => order({ lift: "all" });
+$("#sound").onclick = () => {
+  buzzer.muted = !buzzer.muted;
+  $("#sound").ariaPressed = !buzzer.muted;
+};
+
+onkeydown = onkeyup = (event) => {
+  const key = event.key.toLowerCase();
+  const down = event.type === "keydown";
+  if (down && (event.ctrlKey || event.metaKey || event.altKey)) return;
+  if (key in BUTTON_KEYS) {
+    event.preventDefault();
+    push(BUTTON_KEYS[key], down);
+  } else if (down && !event.repeat) {
+    (key in CLICK_KEYS ? $(CLICK_KEYS[key]) : $("#tiles").children[TILE_KEYS.indexOf(key)])?.click();
+  }
+};
+onblur = () => Object.values(BUTTON_KEYS).forEach((name) => push(name, false));
+
+follow(({ state, pixels, notes, tiles, source }) => {
+  showTiles(tiles);
+  showPanel(pixels);
+  buzzer.play(notes);
+  $("#tray").hidden = source === "button";
+  const words = (state.screen ?? []).join(". ");
+  if ($("#words").textContent !== words) $("#words").textContent = words;
+});

@@ -1,0 +1,41 @@
+"""Draws every screen in gallery.toml into docs/screens/, and lists them in docs/screens.md.
+
+The tests compare the panel's pixels with these pictures, so look at each one that changes.
+"""
+
+import tomllib
+from pathlib import Path
+
+from PIL import Image, ImageOps
+
+from shutbox.settings.model import Settings
+from shutbox.sim.playback import play
+from shutbox.sim.scenario import parse
+
+DOCS = Path(__file__).parent.parent / "docs"
+GALLERY: dict[str, dict[str, list[str]]] = tomllib.loads(Path(__file__).with_suffix(".toml").read_text())
+SCALE, MARGIN, ACROSS = 2, 6, 3
+
+
+def picture(steps: str) -> Image.Image:
+    *_, last = play(parse("gallery", steps.replace(";", "\n"), Settings()))
+    image = last.frame.image()
+    return ImageOps.expand(image.resize((image.width * SCALE, image.height * SCALE)), MARGIN)
+
+
+def main() -> None:
+    for stale in (DOCS / "screens").glob("*.png"):
+        stale.unlink()
+    lines = ["# Every screen", "", "Drawn by `make pictures` from the bytes sent to a simulated panel."]
+    for heading, screens in GALLERY.items():
+        cells = []
+        for name, (caption, steps) in screens.items():
+            picture(steps).save(DOCS / "screens" / f"{name}.png", optimize=True)
+            cells.append(f"![{name}](screens/{name}.png)<br>{caption}")
+        lines += ["", f"## {heading}", "", "| " * ACROSS + "|", "|---" * ACROSS + "|"]
+        lines += [f"| {' | '.join(cells[n : n + ACROSS])} |" for n in range(0, len(cells), ACROSS)]
+    (DOCS / "screens.md").write_text("\n".join(lines) + "\n")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,87 @@
+import random
+
+import luma.oled.device
+import pytest
+
+from shutbox.devices.oled import Oled
+from shutbox.devices.panel import Panel
+from shutbox.events import Health
+from shutbox.screen.canvas import BLANK, Frame
+from shutbox.settings.model import Display
+from shutbox.sim.glass import Glass
+from shutbox.sim.player import Player
+from tests.support.boxes import settings
+
+DRIVERS = ["ssd1306", "sh1106", "ssd1309"]
+NOISE = Frame(random.Random(1).randbytes(1024))
+
+
+def wired(driver, controller=None):
+    glass, reports = Glass(controller or driver), []
+    panel = Panel(Oled(Display(driver), glass.open_bus), reports.append)
+    panel.show(NOISE)
+    panel.step(0)
+    return panel, glass, reports
+
+
+def run(panel, now, end):
+    while now < end:
+        now = panel.step(now)
+
+
+@pytest.mark.filterwarnings("ignore:.*getdata")
+@pytest.mark.parametrize("driver", DRIVERS)
+def test_the_simulated_glass_shows_what_stock_luma_draws(driver):
+    glass = Glass(driver)
+    getattr(luma.oled.device, driver)(glass.open_bus(Display())).display(NOISE.image())
+    assert glass.frame() == NOISE
+
+
+@pytest.mark.parametrize("driver", DRIVERS)
+def test_any_change_arrives_exactly(driver):
+    panel, glass, _ = wired(driver)
+    chance, pixels = random.Random(2), bytearray(NOISE.pixels)
+    for changes in (1, 2, 5, 40, 300, 1024):
+        for place in [0, 127, 128, 1023, *chance.sample(range(1024), changes)]:
+            pixels[place] = chance.randrange(256)
+        panel.show(Frame(bytes(pixels)))
+        panel.step(1)
+        assert glass.frame().pixels == pixels
+
+
+def test_an_sh1106_driven_as_an_ssd1306_is_garbled_as_a_real_one_is():
+    assert wired("ssd1306", controller="sh1106")[1].frame() != NOISE
+
+
+def test_a_flip_sends_a_fraction_of_the_frame():
+    with Player(settings()) as player:
+        player.roll((6, 6))
+        before = player.simulator.glass.bytes_received
+        player.flip([9], True)
+        assert 0 < player.simulator.glass.bytes_received - before < 260
+
+
+@pytest.mark.parametrize("driver", DRIVERS)
+def test_a_panel_that_lost_power_unseen_is_whole_again_within_seconds(driver):
+    panel, glass, reports = wired(driver)
+    run(panel, 0, 1000)
+    glass.plug(True)
+    assert glass.frame() == BLANK
+    run(panel, 1000, 9000)
+    assert (glass.frame(), reports) == (NOISE, [])
+
+
+def test_an_unplugged_panel_is_reported_once_and_found_again():
+    panel, glass, reports = wired("ssd1306")
+    glass.plug(False)
+    run(panel, 0, 10_000)
+    glass.plug(True)
+    run(panel, 10_000, 12_000)
+    assert reports == [Health("display", "is not answering"), Health("display", None)]
+    assert glass.frame() == NOISE
+
+
+def test_closing_puts_the_panel_out():
+    panel, glass, _ = wired("ssd1306")
+    panel.close()
+    assert glass.frame() == BLANK

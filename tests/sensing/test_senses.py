@@ -1,0 +1,36 @@
+from shutbox.events import Button, Flipped, Held, Pressed
+from shutbox.sensing.senses import Senses
+
+TILES = frozenset({1, 2, 3})
+
+
+def events(reading_at, length, first=()):
+    senses = Senses(TILES, frozenset(first), settle_ms=15)
+    return [(now, event) for now in range(length) for event in senses.sample(frozenset(reading_at(now)), now)]
+
+
+def test_a_reading_counts_once_it_has_held_since_its_last_bounce():
+    assert events(lambda now: {1} if now not in (2, 5) else (), 100) == [(21, Flipped(TILES - {1}))]
+
+
+def test_a_knock_is_nothing():
+    assert events(lambda now: {1} if now < 15 else (), 100) == []
+
+
+def test_a_chattering_tile_does_not_hold_up_another():
+    assert events(lambda now: {1, 2} if now % 4 else {1}, 100) == [(15, Flipped(TILES - {1}))]
+
+
+def test_back_is_a_press_or_a_hold_and_never_both():
+    assert events(lambda now: {Button.BACK} if now < 100 else (), 2000) == [(115, Pressed(Button.BACK))]
+    assert events(lambda now: {Button.BACK} if now < 1900 else (), 2000) == [(715, Held(Button.BACK))]
+
+
+def test_a_button_that_is_down_at_the_start_is_no_press():
+    assert events(lambda now: {Button.BACK} if now < 900 else (), 1000, first={Button.BACK}) == []
+
+
+def test_a_jammed_next_button_stops_repeating():
+    assert (
+        10 < len(events(lambda now: {Button.NEXT}, 20_000)) == len(events(lambda now: {Button.NEXT}, 30_000))
+    )

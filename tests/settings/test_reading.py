@@ -1,0 +1,75 @@
+import re
+from importlib.resources import files
+
+import pytest
+
+from shutbox.errors import UserError
+from shutbox.settings.model import TILE_PINS, Settings
+from shutbox.settings.reading import load
+
+CLEAN = '[box]\ntiles = 10\n[rules]\nmoves = "two-tiles"\n[match]\nplayers = ["Zoë"]\n[web]\nenabled = true\n'
+SHOUTED = (
+    '[BOX]\nTiles = "10"\n[Rules]\nMOVES = "Two_Tiles"\n[Match]\nPlayers = ["Zoë"]\n[WEB]\nEnabled = TRUE\n'
+)
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(content):
+        (tmp_path / "box.toml").write_bytes(content if isinstance(content, bytes) else content.encode())
+        return load(tmp_path / "box.toml")
+
+    return read
+
+
+@pytest.mark.parametrize(
+    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
+)
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize("text", [CLEAN, SHOUTED])
+def test_however_it_was_saved(read, encoding, newline, text):
+    settings = read(text.replace("\n", newline).encode(encoding))
+    assert settings == read(CLEAN)
+    assert (settings.box.pins[-1], settings.rules.moves, settings.match.players) == (
+        20,
+        "two-tiles",
+        ("Zoë",),
+    )
+
+
+def test_the_example_shows_the_defaults(read):
+    example = (files("shutbox.settings") / "example.toml").read_text()
+    assert read(example) == read("") == load(None) == Settings()
+    uncommented = read(re.sub(r"^# (\w+ = )", r"\1", example, flags=re.MULTILINE))
+    assert uncommented == read(f"box.tile_pins = {list(TILE_PINS[:9])}")
+
+
+@pytest.mark.parametrize(
+    ("text", "complaint"),
+    [
+        ("[rulez]", 'no section [rulez]. Did you mean "rules"?'),
+        ("[box]\nsetle_ms = 3", 'no key "setle_ms". Did you mean "settle_ms"?'),
+        ("[rules]\nscoring = 'gofl'", 'cannot be "gofl". Did you mean "golf"?'),
+        ("[rules]\ntiles = 9", "It belongs under [box]"),
+        ("tiles = 9", "outside any section. It belongs under [box]"),
+        ("[box]\ntiles = 11", "Choose from: 9, 10, 12"),
+        ("[box]\ntiles = 9\nTiles = 10", "set twice"),
+        ("[box]\nsettle_ms = true", "whole number from 0 to 500"),
+        ("[box]\ntile_pins = [4, 5]", "2 pins for 9 tiles"),
+        ("[buttons]\nroll = 4", "Pin 4 is used twice: for tile 1 and for the roll button"),
+        ("[buzzer]\npin = 3", "Pin 3, set for the buzzer, is taken by I2C"),
+        ("[buzzer]\npin = 37", "from 0 to 27"),
+        ("[match]\nplayers = 'Maya'", 'square brackets: ["Maya"]'),
+        ("[match]\nplayers = []", "Give 1 to 8"),
+        ("[match]\nplayers = ['Sam', 'sam']", 'Two players are called "Sam"'),
+        ("[match]\nplayers = ['']", "1 to 20 printable"),
+        ("[match]\nplayers = [7]", "must be text"),
+        ("[rules]\nmoves = any", "line 2, column 9): `moves = any`"),
+        ("[rules", "`[rules`"),
+        ("\x89PNG\0\0\0", "not a text file"),
+        pytest.param("#" * 2**21, "limit of 1 MiB", id="huge"),
+    ],
+)
+def test_a_mistake_is_named_with_its_cure(read, text, complaint):
+    with pytest.raises(UserError, match=f"box.toml.*{re.escape(complaint)}"):
+        read(text)

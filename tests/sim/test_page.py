@@ -1,0 +1,93 @@
+import json
+import urllib.error
+import urllib.request
+
+import pytest
+from playwright.sync_api import expect
+
+from shutbox.rules import Rules
+from tests.support.boxes import moments, simulator, until
+
+LISTEN = """
+window.pitches = [];
+const set = AudioParam.prototype.setValueAtTime;
+AudioParam.prototype.setValueAtTime = function (value, when) {
+  pitches.push(value);
+  return set.call(this, value, when);
+};
+"""
+LIT = "Array.from(panel.getContext('2d').getImageData(0, 0, 128, 64).data.filter((_, n) => n % 4 == 3))"
+
+
+def ask(address, body=None, **headers):
+    try:
+        with urllib.request.urlopen(urllib.request.Request(address, body, headers)) as response:
+            return response.status, json.load(response)
+    except urllib.error.HTTPError as error:
+        return error.code, error.read().decode()
+
+
+def state_when(address, condition):
+    return until(lambda: (state := ask(address + "api/state")[1]) and condition(state) and state)
+
+
+@pytest.fixture
+def page(browser):
+    with browser.new_page() as page:
+        page.add_init_script(LISTEN)
+        errors = []
+        page.on("pageerror", lambda error: errors.append(error))
+        yield page
+        assert errors == []
+
+
+def test_a_whole_game_by_mouse_and_keyboard(page):
+    with simulator() as address:
+        requests = []
+        page.on("request", lambda request: requests.append(request.url))
+        page.goto(address)
+        expected = list(moments("wait 0")[0].frame.image().convert("L").tobytes())
+        until(lambda: page.evaluate(LIT) == expected)
+        page.click("[data-button=roll]")
+        state = state_when(address, lambda state: state["roll"])
+        while not state["over"]:
+            move = Rules().legal_moves(state["open"], state["roll"])[0]
+            for count, tile in enumerate(move):
+                page.keyboard.press(str(tile)) if count else page.get_by_label(f"Tile {tile}").click()
+            state_when(address, lambda state: state["verdict"] == "legal" or state["over"])
+            page.keyboard.press("Space")
+            state = state_when(address, lambda state: state["verdict"] == "waiting" or state["over"])
+        expect(page.locator("#words")).to_contain_text("Stand all tiles up")
+        assert page.locator(".tile.shut").count() == 9 - len(state["open"])
+        page.keyboard.press("u")
+        expect(page.locator("#words")).to_contain_text("play again")
+        assert {1047, 1568} <= set(page.evaluate("pitches"))
+        assert all(url.startswith(address) for url in requests)
+    expect(page.locator("#offline")).to_be_visible()
+
+
+def test_twelve_tiles_and_a_tray_fit_a_phone_and_back_can_be_held(page, tmp_path):
+    (tmp_path / "box.toml").write_text("box.tiles = 12\ndice.source = 'serial'")
+    page.set_viewport_size({"width": 360, "height": 700})
+    with simulator("--config", tmp_path / "box.toml") as address:
+        page.goto(address)
+        page.click("text=Throw two")
+        roll = state_when(address, lambda state: state["roll"])["roll"]
+        expect(page.locator(".pip")).to_have_count(sum(roll))
+        page.keyboard.press("=")
+        state_when(address, lambda state: 12 not in state["open"])
+        page.keyboard.down("b")
+        expect(page.locator("#words")).to_contain_text("Menu")
+        assert page.evaluate("document.documentElement.scrollWidth") <= 360
+
+
+def test_only_its_own_page_may_give_orders_and_only_real_ones():
+    with simulator() as address:
+        controls, flip = address + "api/sim", b'{"flip": 5}'
+        assert ask(controls, flip, Origin="http://elsewhere.example")[0] == 403
+        assert ask(controls, flip, Origin="http://elsewhere.example", Host="elsewhere.example")[0] == 403
+        for nonsense in (b"{", b"[]", b'{"flip": 13}', b'{"button": "x", "down": true}', b"\xff"):
+            assert ask(controls, nonsense)[0] == 400
+        assert ask(controls, b" " * 5000)[0] == 413
+        assert ask(controls, b'{"flip": 1}')[0] == 200
+        assert state_when(address, lambda state: 1 not in state["open"])["open"] == [2, 3, 4, 5, 6, 7, 8, 9]
