@@ -25,6 +25,7 @@ pictures: $(VENV)/.develop
 
 bench: $(VENV)/.develop
 	$(BIN)/python -m scripts.bench_flip
+	$(BIN)/python -m scripts.bench_solver
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || \

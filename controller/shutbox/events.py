@@ -24,6 +24,7 @@ class Sound(StrEnum):
     ROLL = auto()
     LEGAL = auto()
     FOUL = auto()
+    OOPS = auto()
     REFUSED = auto()
     TURN_OVER = auto()
     WIN = auto()

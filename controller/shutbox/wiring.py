@@ -53,7 +53,9 @@ class Machine:
         for driver in self.drivers:
             self._parts.callback(driver.close)
 
-        table = Table(settings.house_rules, settings.terms)
+        table = Table(
+            settings.house_rules, settings.terms, preset=settings.rules.preset, coach=settings.coach.enabled
+        )
         senses = Senses(table.rules.all_tiles, pins.read(), settings.box.settle_ms)
         self.game = game = ShutTheBox(Referee(table, senses.standing, THROWERS[settings.dice.source], now))
         ports = Ports(pins.read, self.inbox, panel.show, self._buzzer.play, hardware.throw)

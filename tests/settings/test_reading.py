@@ -65,6 +65,8 @@ def test_the_example_shows_the_defaults(read):
         ("[match]\nplayers = ['']", "1 to 20 printable"),
         ("[match]\nplayers = [7]", "must be text"),
         ("[rules]\nmoves = any", "line 2, column 9): `moves = any`"),
+        ("match.format = 'canoga'\nrules.scoring = 'digital'", 'canoga format cannot be scored "digital"'),
+        ("[match]\nformat = 'race'\nante = 1", "race format has no ante"),
         ("[rules", "`[rules`"),
         ("\x89PNG\0\0\0", "not a text file"),
         pytest.param("#" * 2**21, "limit of 1 MiB", id="huge"),
@@ -73,3 +75,8 @@ def test_the_example_shows_the_defaults(read):
 def test_a_mistake_is_named_with_its_cure(read, text, complaint):
     with pytest.raises(UserError, match=f"box.toml.*{re.escape(complaint)}"):
         read(text)
+
+
+def test_a_key_outranks_the_preset_wherever_it_stands(read):
+    settings = read("[match]\nrounds = 2\n[rules]\nscoring = 'golf'\npreset = 'Kids'")
+    assert (settings.rules.moves, settings.rules.scoring, settings.match.rounds) == ("kids", "golf", 2)

@@ -8,7 +8,7 @@ import click
 from shutbox.errors import UserError, suggest
 from shutbox.rules.house import RulesError
 
-COMMANDS = ("run", "sim", "demo", "settings")
+COMMANDS = ("run", "sim", "demo", "odds", "settings")
 
 
 class _Commands(click.Group):

@@ -1,7 +1,9 @@
 """Lists on three buttons: NEXT moves down, ROLL chooses, BACK leaves."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
+from typing import TypeAlias, TypeVar
 
 from shutbox.activity import Activity, Close, Effects, Item, Open, View
 from shutbox.events import Button, Event, Held, Millis, Pressed, Sound
@@ -18,30 +20,40 @@ class Line:
     value: str = ""
 
 
+Pages: TypeAlias = dict[str, list[Line]]  # by title
+T = TypeVar("T")
+
+
 @dataclass(frozen=True)
 class ListScreen(View):
     title: str
     lines: tuple[Line, ...]
-    first: int
-    chosen: int | None
+    page: int
+    pages: int
+    chosen: int | None = None
 
     def draw(self, canvas: Canvas) -> None:
-        pages = (len(self.lines) + ROWS - 1) // ROWS
-        used = canvas.text(f"{self.first // ROWS + 1}/{pages}" if pages > 1 else "", 0, align="right")
+        used = canvas.text(f"{self.page + 1}/{self.pages}" if self.pages > 1 else "", 0, align="right")
         canvas.text(self.title, 0, STRONG, right=WIDTH - used - 2 * bool(used))
-        for row, line in enumerate(self.lines[self.first : self.first + ROWS]):
+        for row, line in enumerate(self.lines):
             top = FIRST_ROW + row * ROW_HEIGHT
-            label_room = min(SMALL.width(line.label) + 5, 48)
+            label_room = min(SMALL.width(line.label) + 5, 48) if line.label else 0
             used = canvas.text(line.value, top, left=label_room, right=WIDTH - 1, align="right")
             canvas.text(
                 line.label, top, PLAIN[:1] if used else PLAIN, left=2, right=WIDTH - used - 3 * bool(used)
             )
-            if self.first + row == self.chosen:
+            if row == self.chosen:
                 canvas.invert(0, top - 1, WIDTH, top + ROW_HEIGHT - 1)
         if self.chosen is not None:
             widgets.button_bar(canvas, roll="ok", next="down", back="out")
         else:
-            widgets.button_bar(canvas, **({"next": "more"} if pages > 1 else {}), back="done")
+            widgets.button_bar(canvas, **({"next": "more"} if self.pages > 1 else {}), back="done")
+
+
+def paged(lines: Sequence[Line]) -> list[tuple[Line, ...]]:
+    return [tuple(lines[first : first + ROWS]) for first in range(0, len(lines), ROWS)] or [
+        (Line("Nothing yet"),)
+    ]
 
 
 def is_next(event: Event) -> bool:
@@ -52,10 +64,10 @@ def is_next(event: Event) -> bool:
 class Menu(Activity):
     """`items` is asked afresh each time, since choosing one may change them, and so may the game beneath."""
 
-    def __init__(self, title: str, items: Callable[[], Iterable[Item]]) -> None:
+    def __init__(self, title: str, items: Callable[[], Iterable[Item]], place: int = 0) -> None:
         self._title, self._items = title, items
         self._labels: list[str] = []
-        self._place = 0
+        self._place = place
 
     def handle(self, event: Event, now: Millis) -> Effects:
         items = self._current()
@@ -69,8 +81,9 @@ class Menu(Activity):
             yield from (Sound.CLICK, Close())
 
     def view(self, now: Millis) -> View:
-        lines = tuple(Line(item.label, item.value) for item in self._current())
-        return ListScreen(self._title, lines, self._place - self._place % ROWS, self._place)
+        pages = paged([Line(item.label, item.value) for item in self._current()])
+        page, row = divmod(self._place, ROWS)
+        return ListScreen(self._title, pages[page], page, len(pages), row)
 
     def _current(self) -> list[Item]:
         items = list(self._items())
@@ -87,18 +100,31 @@ class Menu(Activity):
 class Sheet(Activity):
     """Lines to read, a page at a time."""
 
-    def __init__(self, title: str, lines: Sequence[Line]) -> None:
-        self._title, self._lines, self._first = title, tuple(lines) or (Line("Nothing yet"),), 0
+    def __init__(self, pages: Pages) -> None:
+        self._pages = [(title, page) for title, lines in pages.items() for page in paged(lines)]
+        self._page = 0
 
     def handle(self, event: Event, now: Millis) -> Effects:
         if event == Pressed(Button.NEXT):
-            self._first = self._first + ROWS if self._first + ROWS < len(self._lines) else 0
+            self._page = (self._page + 1) % len(self._pages)
             yield Sound.CLICK
         elif isinstance(event, Pressed):
             yield from (Sound.CLICK, Close())
 
     def view(self, now: Millis) -> View:
-        return ListScreen(self._title, self._lines, self._first, None)
+        return ListScreen(*self._pages[self._page], self._page, len(self._pages))
+
+
+def choice(label: str, current: T, names: Mapping[T, str], take: Callable[[T, Millis], None]) -> Item:
+    """An item that shows a setting, and opens the list of what it could be."""
+
+    def pick(option: T, now: Millis) -> Effects:
+        take(option, now)
+        yield Close()
+
+    options = [Item(name, partial(pick, option)) for option, name in names.items()]
+    place = list(names).index(current)
+    return Item(label, lambda now: iter([Open(Menu(label, lambda: options, place))]), names[current])
 
 
 def confirm(label: str, question: str, act: Callable[[Millis], Effects]) -> Item:

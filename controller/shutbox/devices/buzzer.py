@@ -15,6 +15,7 @@ TUNES: dict[Sound, tuple[tuple[int, int], ...]] = {
     Sound.ROLL: ((660, 15), (REST, 25), (880, 15), (REST, 25), (740, 15)),
     Sound.LEGAL: ((1047, 40), (1568, 55)),
     Sound.FOUL: ((220, 220), (REST, 60), (196, 360)),
+    Sound.OOPS: ((587, 90), (494, 140)),
     Sound.REFUSED: ((330, 70), (REST, 50), (311, 70)),
     Sound.TURN_OVER: ((784, 130), (659, 130), (523, 240)),
     Sound.WIN: ((698, 110), (880, 110), (1397, 280)),

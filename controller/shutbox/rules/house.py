@@ -39,7 +39,7 @@ class Rules:
 
     @property
     def all_tiles(self) -> Tiles:
-        return frozenset(range(1, self.tiles + 1))
+        return _FULL_BOXES[self.tiles]
 
     def legal_moves(self, standing: Iterable[int], roll: Sequence[int]) -> list[Tiles]:
         """Every set of tiles that `roll` may shut, fewest tiles first. A dead roll has none."""
@@ -49,7 +49,7 @@ class Rules:
     def dice_allowed(self, standing: Iterable[int]) -> tuple[int, ...]:
         """How many dice the next roll may have: (2,), (1, 2) or (1,)."""
         position = check_position(self, standing)
-        if self.one_die == "choice" and all(tile < 7 for tile in position):
+        if self.one_die == "choice" and max(position, default=0) < 7:
             return (1, 2)
         if self.one_die == "low-total" and sum(position) <= 6:
             return (1,)
@@ -72,6 +72,7 @@ class Rules:
 
 
 CHOICES = {name: get_args(kind) for name, kind in get_type_hints(Rules).items()}
+_FULL_BOXES = {size: frozenset(range(1, size + 1)) for size in CHOICES["tiles"]}
 
 
 def check_position(rules: Rules, standing: Iterable[int]) -> Tiles:

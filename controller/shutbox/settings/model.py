@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 
 from shutbox.rules.house import BoxSize, Moves, OneDie, Rules, Scoring, StrayDie
 from shutbox.rules.match import Format, Terms
+from shutbox.rules.presets import Preset
 
 Pin = Annotated[int, range(28)]
 
@@ -53,6 +54,7 @@ class Dice:
 
 @dataclass(frozen=True)
 class HouseRules:
+    preset: Preset = "classic"
     moves: Moves = "any"
     one_die: OneDie = "choice"
     scoring: Scoring = "golf"
@@ -66,6 +68,11 @@ class Match:
     rounds: Annotated[int, range(1, 100)] = 5
     limit: Annotated[int, range(1, 10**16)] | None = None
     ante: Annotated[int, range(1000)] = 0
+
+
+@dataclass(frozen=True)
+class Coach:
+    enabled: bool = True
 
 
 @dataclass(frozen=True)
@@ -89,12 +96,14 @@ class Settings:
     dice: Dice = field(default_factory=Dice)
     rules: HouseRules = field(default_factory=HouseRules)
     match: Match = field(default_factory=Match)
+    coach: Coach = field(default_factory=Coach)
     web: Web = field(default_factory=Web)
     records: Records = field(default_factory=Records)
 
     @property
     def house_rules(self) -> Rules:
-        return Rules(self.box.tiles, **vars(self.rules))
+        rules = self.rules
+        return Rules(self.box.tiles, rules.moves, rules.one_die, rules.scoring, rules.stray_die)
 
     @property
     def terms(self) -> Terms:

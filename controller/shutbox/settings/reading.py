@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, get_type_hints
 
 from shutbox.errors import UserError, suggest
+from shutbox.rules.presets import PRESETS, Preset
 from shutbox.settings.checks import check
 from shutbox.settings.model import Settings
 from shutbox.settings.values import convert, plain
@@ -43,18 +44,23 @@ def parse_toml(text: str) -> dict[str, Any]:
 
 def changed(settings: Settings, changes: Mapping[str, Any]) -> Settings:
     """`settings`, with the sections and keys of `changes` laid over it."""
-    seen: set[tuple[str, str]] = set()
+    values: dict[tuple[str, str], Any] = {}
     for heading, keys in changes.items():
         section = _section(heading, keys)
         for spelling, value in keys.items():
             key = _key(section, spelling)
-            if (section, key) in seen:
+            if (section, key) in values:
                 raise UserError(f"[{section}] {key} is set twice. Remove one of them.")
-            seen.add((section, key))
-            value = convert(value, SECTIONS[section][key], f"[{section}] {key}")
-            settings = replace(settings, **{section: replace(getattr(settings, section), **{key: value})})
+            values[section, key] = convert(value, SECTIONS[section][key], f"[{section}] {key}")
+    for (section, key), value in (_preset(values.get(("rules", "preset"), "classic")) | values).items():
+        settings = replace(settings, **{section: replace(getattr(settings, section), **{key: value})})
     check(settings)
     return settings
+
+
+def _preset(name: Preset) -> dict[tuple[str, str], Any]:
+    sections = zip(("rules", "match"), PRESETS[name], strict=True)
+    return {(section, key): value for section, keys in sections for key, value in keys.items()}
 
 
 def _section(heading: str, keys: object) -> str:

@@ -58,7 +58,7 @@ def parse(name: str, text: str, settings: Settings) -> Scenario:
 
 def _clauses(text: str) -> list[str]:
     """Split before each key, so that a value may hold spaces."""
-    return re.split(r"\s+(?=[\w.]+\s*=)", text)
+    return re.split(r"\s+(?=[A-Za-z][\w.]*\s*=)", text)
 
 
 def _action(verb: str, rest: str, settings: Settings) -> Action:

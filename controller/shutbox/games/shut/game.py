@@ -1,7 +1,7 @@
 """Shut the Box as an activity: takes events to the referee, and gives the buttons their meaning."""
 
 from collections.abc import Iterator
-from dataclasses import asdict, replace
+from dataclasses import replace
 from typing import Any
 
 from shutbox.activity import Activity, Close, Effects, Game, Item, Open, RollDice, View
@@ -9,16 +9,18 @@ from shutbox.console.menu import Sheet, confirm
 from shutbox.console.players import PlayerPicker
 from shutbox.console.resume import ResumeOffer
 from shutbox.events import Button, DiceMoving, Event, Flipped, Millis, Pressed, Sound, Thrown, Tick
-from shutbox.games.shut import sheets, views
+from shutbox.games.shut.presenter import Presenter
 from shutbox.games.shut.referee import Referee
+from shutbox.games.shut.setup_menu import SetupMenu
 from shutbox.games.shut.verdict import Verdict
 
 
 class ShutTheBox(Game):
     def __init__(self, referee: Referee) -> None:
         self.referee = referee
+        self._presenter = Presenter(referee)
+        self._setup = SetupMenu(referee, coach_allowed=referee.table.coach)
         self._names = referee.table.terms.players
-        self._prefers_one_die = False
 
     @property
     def in_play(self) -> bool:
@@ -34,28 +36,26 @@ class ShutTheBox(Game):
                 yield from self.referee.dice_moving(now)
             case Tick():
                 yield from self.referee.tick(now)
+                self._presenter.tick(now)
             case Pressed(button):
                 yield from self._pressed(button)
-        if self.referee.table.turn is None:
-            self._prefers_one_die = False
 
     def view(self, now: Millis) -> View:
-        return views.view(self.referee, self._dice_chosen)
+        return self._presenter.view(now)
 
     def deadline(self) -> Millis:
-        return self.referee.deadline()
+        return min(self.referee.deadline(), self._presenter.deadline())
 
     def menu(self) -> Iterator[Item]:
-        referee = self.referee
+        referee, presenter = self.referee, self._presenter
         if not self.in_play:
-            yield Item(
-                "Players",
-                lambda now: iter([Close(), self._pick_players()]),
-                str(len(referee.table.terms.players)),
-            )
-        yield Item("Rules in force", lambda now: iter([self._rules()]))
+            count = str(len(referee.table.terms.players))
+            yield Item("Players", lambda now: iter([Close(), self._pick_players()]), count)
+            yield from self._setup.items()
+        yield Item("Rules in force", lambda now: iter([Open(Sheet(presenter.rules()))]))
+        if referee.table.match:
+            yield Item("Scores", lambda now: iter([Open(Sheet(presenter.scores()))]))
         if self.in_play:
-            yield Item("Scores", lambda now: iter([self._scores()]))
             if referee.thrower != "box" and referee.ruling.may_roll:
                 yield confirm("Stray die", "Did a die leave the tray?", referee.stray_die)
             yield confirm("Give up turn", "Score the tiles left?", referee.give_up)
@@ -80,34 +80,28 @@ class ShutTheBox(Game):
             "dice_allowed": list(referee.dice_allowed),
             "fix": {"lift": sorted(referee.ruling.lift), "shut": sorted(referee.ruling.shut)},
             "player": table.player,
-            "turns": [asdict(turn) for turn in match.turns] if match else [],
+            "turns": [{"player": turn.player, "score": turn.score} for turn in match.turns] if match else [],
             "winners": list(match.winners) if match else [],
             "over": bool(match and match.over),
+            "chips": dict(table.chips.chips),
+            "pool": table.chips.pool,
         }
 
-    @property
-    def _dice_chosen(self) -> int:
-        allowed = self.referee.dice_allowed
-        # Two dice cannot make 1, so nobody who is left with that tile alone wants them.
-        return min(allowed) if self._prefers_one_die != (self.referee.standing == {1}) else max(allowed)
-
     def _pressed(self, button: Button) -> Effects:
-        referee = self.referee
+        referee, presenter = self.referee, self._presenter
         if button == Button.ROLL and referee.thrower == "box":
-            yield RollDice(self._dice_chosen)
+            yield RollDice(presenter.dice_chosen)
         elif button == Button.NEXT and not self.in_play:
             yield from (self._pick_players(), Sound.CLICK)
         elif button == Button.NEXT and referee.ruling.may_roll and len(referee.dice_allowed) > 1:
-            self._prefers_one_die = not self._prefers_one_die
+            presenter.choose_other_dice()
             yield Sound.CLICK
-        elif button == Button.BACK and referee.table.turn is None:
-            yield from (self._scores() if referee.table.last else self._rules(), Sound.CLICK)
-
-    def _rules(self) -> Open:
-        return Open(Sheet("Rules in force", sheets.rules_in_force(self.referee.table)))
-
-    def _scores(self) -> Open:
-        return Open(Sheet("Scores", sheets.standings(self.referee.table)))
+        elif button == Button.BACK and referee.table.turn and referee.table.coached:
+            presenter.toggle_hint()
+            yield Sound.CLICK
+        elif button == Button.BACK:
+            pages = (presenter.scores() if referee.table.match else {}) | presenter.rules()
+            yield from (Open(Sheet(pages)), Sound.CLICK)
 
     def _pick_players(self) -> Open:
         referee = self.referee

@@ -49,7 +49,7 @@ class Referee:
         if now >= self.patience.foul_due(self.thrower):
             self.patience.foul_called = True
             yield self._record("foul", lift=sorted(self.ruling.lift), shut=sorted(self.ruling.shut))
-            yield Sound.FOUL
+            yield Sound.OOPS if self.table.gentle else Sound.FOUL
 
     def flipped(self, standing: Tiles, now: Millis) -> Effects:
         self.standing, self.refusal = standing, None

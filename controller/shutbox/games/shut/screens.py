@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from shutbox.activity import View
 from shutbox.rules.house import Roll
 from shutbox.screen import widgets
-from shutbox.screen.canvas import HEADLINE, STRONG, WIDTH, Canvas
+from shutbox.screen.canvas import HEADLINE, HEIGHT, STRONG, WIDTH, Canvas
 from shutbox.screen.widgets import DIE, TileRow
 
 BESIDE_DICE = 2 * DIE + 5
@@ -45,6 +45,7 @@ class ResultScreen(View):
     headline: str
     hint: str
     tiles: TileRow | None
+    strip: str = ""  # standings, shown once the tiles are up
     refused: bool = False
 
     def draw(self, canvas: Canvas) -> None:
@@ -58,15 +59,20 @@ class ResultScreen(View):
             canvas.text(self.player, 0, STRONG[:2], left=left)
             canvas.text(self.score, 11, STRONG, left=left)
         canvas.text(self.headline, 23, HEADLINE[1:], align="centre")
-        _foot(canvas, self.hint, self.refused, self.tiles, back="scores")
+        _foot(canvas, self.hint, self.refused, self.tiles, back="scores", strip=self.strip)
 
 
-def _foot(canvas: Canvas, hint: str, refused: bool, tiles: TileRow | None, back: str) -> None:
-    top = 38 if tiles else 41
+def _foot(
+    canvas: Canvas, hint: str, refused: bool, tiles: TileRow | None, back: str, strip: str = ""
+) -> None:
+    top = 38 if tiles else 39 if strip else 41
     widgets.hint(canvas, hint, top)
     if refused:
         canvas.invert(0, top - 1, WIDTH, top + 10)
     if tiles:
         tiles.draw(canvas)
+    elif strip:
+        canvas.text(strip, HEIGHT - 10, align="centre")
+        canvas.pen.line((0, HEIGHT - 13, WIDTH, HEIGHT - 13), fill=255)
     else:
         widgets.button_bar(canvas, next="players", back=back)

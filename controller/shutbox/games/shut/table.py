@@ -6,6 +6,7 @@ from typing import Literal
 from shutbox.rules.chips import Purse
 from shutbox.rules.house import NO_TILES, Roll, Rules, Tiles
 from shutbox.rules.match import Match, Terms
+from shutbox.rules.presets import Preset
 
 Ending = Literal["dead roll", "shut box", "stray die", "given up"]
 
@@ -53,10 +54,20 @@ class Table:
     turn: Turn | None = None
     last: Result | None = None
     best: int | None = None  # the lowest score made under these rules
+    preset: Preset = "classic"  # the last one chosen: its manner stays when a rule is altered
+    coach: bool = True
 
     @property
     def in_play(self) -> bool:
         return self.match is not None and not self.match.over
+
+    @property
+    def coached(self) -> bool:
+        return self.coach and not self.terms.chips_at_stake
+
+    @property
+    def gentle(self) -> bool:
+        return self.preset == "kids"
 
     @property
     def current_match(self) -> Match:
@@ -88,7 +99,9 @@ class Table:
 
     def cleared(self) -> "Table":
         """Ready for a new match. Chips stay where they are, those in the pool too."""
-        return Table(self.rules, self.terms, self.chips, best=self.best)
+        return replace(self, purse=self.chips, match=None, turn=None, last=None)
 
     def agreed(self, rules: Rules, terms: Terms) -> "Table":
-        return Table(rules, terms, self.chips, best=self.best if rules == self.rules else None)
+        return replace(
+            self.cleared(), rules=rules, terms=terms, best=self.best if rules == self.rules else None
+        )

@@ -1,25 +1,25 @@
 """Chooses the screen for what the referee sees: whose turn it is, and the one thing to do next."""
 
 from dataclasses import replace
+from typing import TypeVar
 
 from shutbox.games.shut import words
 from shutbox.games.shut.referee import Referee
 from shutbox.games.shut.screens import ResultScreen, TurnScreen
-from shutbox.games.shut.table import Result
 from shutbox.games.shut.verdict import Verdict
-from shutbox.screen.widgets import UNTHROWN, TileRow, named
+from shutbox.screen.widgets import UNTHROWN, TileRow
 
-ENDINGS = {"dead roll": "No move", "shut box": "Box shut!", "stray die": "Stray die", "given up": "Gave up"}
 HOW_TO_ROLL = {"box": "Press ROLL", "reader": "Throw the dice", "keys": "Throw, then key it in"}
 
 
-def view(referee: Referee, dice_chosen: int) -> TurnScreen | ResultScreen:
-    table = referee.table
-    screen: TurnScreen | ResultScreen
-    if table.turn:
-        screen = _in_turn(referee, dice_chosen)
-    else:
-        screen = _after_turn(referee, table.last) if table.last else _before_match(referee)
+Screen = TypeVar("Screen", TurnScreen, ResultScreen)
+
+
+def view(referee: Referee, dice_chosen: int) -> TurnScreen:
+    return _in_turn(referee, dice_chosen) if referee.table.turn else _before_match(referee)
+
+
+def with_refusal(screen: Screen, referee: Referee) -> Screen:
     return replace(screen, hint=referee.refusal, refused=True) if referee.refusal else screen
 
 
@@ -47,11 +47,18 @@ def _in_turn(referee: Referee, dice_chosen: int) -> TurnScreen:
     screen = TurnScreen(referee.table.player, words.score(rules.score(scored)), dice, "", "", _tiles(referee))
     if ruling.verdict == Verdict.FOUL:
         headline, hint = words.to_fix(ruling), words.why_foul(ruling, turn.roll)
+        if referee.table.gentle:
+            return replace(screen, headline=headline, hint="Oops! Try another way")
         return replace(screen, headline=headline, hint=hint, alarm=referee.patience.foul_called)
     if turn.roll and not ruling.may_roll:
         headline = words.to_shut(rules, turn.committed, turn.roll, ruling)
-        return replace(screen, headline=headline, hint=words.how_to_move(rules, turn.roll))
-    return _roll_due(referee, screen, dice_chosen)
+        screen = replace(screen, headline=headline, hint=words.how_to_move(rules, turn.roll))
+    else:
+        screen = _roll_due(referee, screen, dice_chosen)
+    down = turn.committed - referee.standing
+    if referee.table.gentle and down and not (ruling.may_roll and len(referee.dice_allowed) > 1):
+        return replace(screen, hint=words.sum_made(down))
+    return screen
 
 
 def _roll_due(referee: Referee, screen: TurnScreen, dice_chosen: int) -> TurnScreen:
@@ -66,20 +73,3 @@ def _roll_due(referee: Referee, screen: TurnScreen, dice_chosen: int) -> TurnScr
         return replace(screen, headline="1 die or 2?", hint="Throw whichever you like")
     hint = "ROLL 2, or NEXT for 1 die" if dice_chosen == 2 else "ROLL 1, or NEXT for 2 dice"
     return replace(screen, dice=(UNTHROWN,) * dice_chosen, headline="1 die or 2?", hint=hint)
-
-
-def _after_turn(referee: Referee, last: Result) -> ResultScreen:
-    table, reset = referee.table, referee.ruling.verdict == Verdict.RESET
-    tiles: TileRow | None = _tiles(referee)
-    if not table.in_play:
-        headline = words.outcome(table, last)
-        again = "Press ROLL to play again" if referee.thrower == "box" else "Throw to play again"
-        if len(table.terms.players) == 1 and table.best and not last.new_best and table.best < last.score:
-            again = f"Best: {table.best}"
-        hint, tiles = ("Stand all tiles up", tiles) if reset else (again, None)
-    elif reset:
-        headline, hint = "Stand tiles up", f"Next: {table.player}"
-    else:
-        headline, hint = named(table.player, "{}: roll"), words.stakes(table)
-    dice = last.turn.plays[-1].roll if last.ending in ("dead roll", "shut box") else ()
-    return ResultScreen(dice, ENDINGS[last.ending], last.player, str(last.score), headline, hint, tiles)

@@ -2,8 +2,10 @@
 
 from collections.abc import Iterable
 
+from shutbox.games.shut import sheets
 from shutbox.games.shut.table import Result, Table
 from shutbox.games.shut.verdict import Ruling, Verdict
+from shutbox.rules.aims import aim_of
 from shutbox.rules.house import Roll, Rules, Tiles
 from shutbox.screen import widgets
 
@@ -68,11 +70,18 @@ def outcome(table: Table, last: Result) -> str:
 
 def stakes(table: Table) -> str:
     """What the player in turn is up against."""
-    match = table.current_match
-    if match.terms.format in ("single", "canoga") and match.this_round:
-        return f"To beat: {min(match.this_round.values())}"
-    if match.terms.format in ("single", "canoga") and match.round > 1:
+    match, terms = table.current_match, table.terms
+    aim = aim_of(match)
+    if aim.kind in ("lead", "stay in"):
+        return f"To beat: {aim.under}" if aim.kind == "lead" else f"Stay under {aim.under}"
+    tied = match.round > (terms.rounds if terms.format == "rounds" else 1)
+    if tied and terms.format in ("single", "canoga", "rounds"):
         return "A tie! Everyone plays again"
-    if len(match.terms.players) == 1 and table.best is not None:
-        return f"Best: {table.best}"
-    return "Shut every tile to win" if len(match.terms.players) == 1 else "Lowest score wins"
+    if match.turns and terms.format == "rounds":
+        return f"Round {match.round} of {terms.rounds}"
+    return sheets.how_it_is_won(terms)
+
+
+def sum_made(down: Tiles) -> str:
+    tiles = " + ".join(map(str, sorted(down, reverse=True)))
+    return f"{tiles} = {sum(down)}" if len(down) > 1 else f"That makes {tiles}"

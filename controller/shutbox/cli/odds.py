@@ -1,0 +1,121 @@
+import json
+from dataclasses import replace
+from itertools import product
+from typing import Any
+
+import click
+
+from shutbox.cli import options
+from shutbox.cli.tables import table
+from shutbox.errors import UserError
+from shutbox.rules import Rules, Solver
+from shutbox.rules.house import CHOICES, FACES, Roll, Tiles, check_position
+from shutbox.settings.reading import SECTIONS
+from shutbox.settings.values import convert
+
+HEADINGS = {"shut_chance": "Shut the box", "mean_score": "Mean score", "beat_chance": "Beat it"}
+
+
+@click.command("odds")
+@click.option("--tiles", metavar="N", help="9 (the default), 10 or 12.")
+@click.option("--moves", metavar="RULE", help=f"{', '.join(CHOICES['moves'])}.")
+@click.option("--one-die", metavar="RULE", help=f"{', '.join(CHOICES['one_die'])}.")
+@click.option("--scoring", metavar="RULE", help=f"{', '.join(CHOICES['scoring'])}.")
+@click.option("--open", "standing", metavar="1,4,7", help="The tiles that stand. The default is all of them.")
+@click.option("--roll", metavar="6,3", help="Rank the moves for this roll.")
+@click.option(
+    "--beat", type=click.IntRange(0), metavar="SCORE", help="Also the chance of scoring less than this."
+)
+@options.as_json
+def command(
+    standing: str | None, roll: str | None, beat: int | None, as_json: bool, **house: str | None
+) -> None:
+    """Exact odds and best moves. Each figure is for the play that is best for it."""
+    kinds = SECTIONS["box"] | SECTIONS["rules"]
+    given = {key: value for key, value in house.items() if value is not None}
+    rules = Rules(
+        **{key: convert(value, kinds[key], f"--{key.replace('_', '-')}") for key, value in given.items()}
+    )
+    solvers = {"shut_chance": Solver.to_shut(rules), "mean_score": Solver.for_score(rules)}
+    if beat is not None:
+        solvers["beat_chance"] = Solver.to_beat(rules, beat)
+    position = rules.all_tiles if standing is None else _position(rules, standing)
+    odds = _odds(solvers, position, None if roll is None else _numbers("--roll", roll))
+    if as_json:
+        click.echo(json.dumps(odds))
+        return
+    click.echo(f"{rules.tiles} tiles; moves {rules.moves}, one die {rules.one_die}, scoring {rules.scoring}")
+    click.echo(f"Standing: {' '.join(map(str, sorted(position))) or 'none'}\n")
+    click.echo(_position_tables(odds, roll, list(solvers), beat))
+    if standing is None and roll is None:
+        click.echo(f"\n{_first_rolls(rules, solvers)}\n\n{_every_house_rule()}")
+
+
+def _numbers(option: str, text: str) -> tuple[int, ...]:
+    words = text.replace(",", " ").replace("+", " ").split()
+    if not all(word.isdecimal() and len(word) < 10 for word in words):
+        raise UserError(f'{option} cannot be "{text}". Give numbers with commas between them, such as 6,3.')
+    return tuple(map(int, words))
+
+
+def _position(rules: Rules, text: str) -> Tiles:
+    tiles = _numbers("--open", text)
+    if twice := [tile for tile in tiles if tiles.count(tile) > 1]:
+        raise UserError(f"--open has tile {twice[0]} twice, and a box has one of each. Remove one.")
+    return check_position(rules, tiles)
+
+
+def _odds(solvers: dict[str, Solver], position: Tiles, roll: Roll | None) -> dict[str, Any]:
+    odds: dict[str, Any] = {key: solver.value(position) for key, solver in solvers.items()}
+    dice = {key: solver.dice(position) for key, solver in solvers.items()}
+    odds["dice"] = _ranked([{"count": n} | {key: dice[key][n] for key in dice} for n in dice["shut_chance"]])
+    if roll is not None:
+        moves = {key: solver.moves(position, roll) for key, solver in solvers.items()}
+        odds["moves"] = _ranked(
+            [{"tiles": sorted(m)} | {key: moves[key][m] for key in moves} for m in moves["shut_chance"]]
+        )
+    return odds
+
+
+def _ranked(choices: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    return sorted(choices, key=lambda choice: (-choice["shut_chance"], choice["mean_score"]))
+
+
+def _position_tables(odds: dict[str, Any], roll: str | None, keys: list[str], beat: int | None) -> str:
+    headings = [HEADINGS[key].replace(" it", f" {beat}") for key in keys]
+
+    def figures(choice: dict[str, Any]) -> list[str]:
+        return [f"{choice[key]:.2f}" if key == "mean_score" else f"{choice[key]:.4%}" for key in keys]
+
+    if roll is None:
+        rows = [["One die" if dice["count"] == 1 else "Two dice", *figures(dice)] for dice in odds["dice"]]
+        return table(["Throw", *headings], rows)
+    if not odds["moves"]:
+        return f"A roll of {roll} has no move, so the turn is over."
+    return table(
+        [f"On {roll}, shut", *headings], [[_named(move["tiles"]), *figures(move)] for move in odds["moves"]]
+    )
+
+
+def _first_rolls(rules: Rules, solvers: dict[str, Solver]) -> str:
+    rows: dict[object, list[str]] = {}
+    by_total = rules.moves in ("any", "two-tiles")
+    for roll in sorted((roll for roll in product(FACES, repeat=2) if roll[0] >= roll[1]), key=sum):
+        row = [str(sum(roll)) if by_total else _named(roll)]
+        for key, form in (("shut_chance", ".4%"), ("mean_score", ".2f")):
+            best = next(iter(solvers[key].moves(rules.all_tiles, roll).items()), None)
+            row += [_named(sorted(best[0])), format(best[1], form)] if best else ["no move", ""]
+        rows[row[0]] = row
+    return table(["First roll", "Best to shut", "Chance", "Best for score", "Mean"], list(rows.values()))
+
+
+def _every_house_rule() -> str:
+    rows = []
+    for moves, one_die in product(CHOICES["moves"], CHOICES["one_die"]):
+        boxes = (replace(Rules(tiles), moves=moves, one_die=one_die) for tiles in CHOICES["tiles"])
+        rows.append([f"{moves}, {one_die}", *(f"{Solver.to_shut(rules).value():.4%}" for rules in boxes)])
+    return table(["Chance of shutting", *(f"{tiles} tiles" for tiles in CHOICES["tiles"])], rows)
+
+
+def _named(numbers: list[int] | Roll) -> str:
+    return "+".join(map(str, numbers))

@@ -1,0 +1,98 @@
+"""Knows the best choice for what the player needs, and which of their choices cost the most."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from itertools import chain
+from typing import TypeAlias, TypeVar
+
+from shutbox.events import NEVER, Millis
+from shutbox.games.shut.table import Table, Turn
+from shutbox.rules.aims import LOW_SCORE, Aim, aim_of
+from shutbox.rules.house import Roll, Rules, Tiles
+from shutbox.rules.solver import Solver, in_slices
+
+Choice: TypeAlias = Tiles | int  # a move, or a number of dice
+C = TypeVar("C", Tiles, int)
+
+BETWEEN_SLICES_MS = 2
+MOST_SOLVERS = 8
+DIGITS = 12  # beyond these, a difference is rounding
+
+
+@dataclass(frozen=True)
+class Advice:
+    aim: Aim
+    choice: Choice
+    value: float
+
+
+@dataclass(frozen=True)
+class Slip:
+    aim: Aim
+    roll: Roll
+    chosen: Choice
+    best: Choice
+    cost: float
+
+
+class Coach:
+    """It thinks between flips, a slice at a time, and has nothing to say until it has finished."""
+
+    def __init__(self) -> None:
+        self._solvers: dict[tuple[Rules, Aim], Solver] = {}
+        self._rules, self._aim = Rules(), LOW_SCORE
+        self._work: Iterator[None] = iter(())
+        self._following = False
+        self.due = NEVER
+
+    @property
+    def ready(self) -> bool:
+        return self._following and self.due == NEVER
+
+    def follow(self, table: Table, now: Millis) -> None:
+        """Between turns it keeps the aim of the turn that has ended, to review it."""
+        if not table.coached or not (table.turn or table.last):
+            self._following, self.due = False, NEVER
+        elif table.turn:
+            goal = table.rules, aim_of(table.current_match)
+            if not self._following or goal != (self._rules, self._aim):
+                (self._rules, self._aim), self._following, self.due = goal, True, now + BETWEEN_SLICES_MS
+                self._work = chain(*(in_slices(self._solver(aim)) for aim in (LOW_SCORE, self._aim)))
+
+    def think(self, now: Millis) -> None:
+        if now >= self.due:
+            self.due = now + BETWEEN_SLICES_MS if next(self._work, NEVER) is None else NEVER
+
+    def best_move(self, standing: Tiles, roll: Roll) -> Advice:
+        return self._best(*(self._solver(aim).moves(standing, roll) for aim in (self._aim, LOW_SCORE)))
+
+    def best_dice(self, standing: Tiles) -> Advice:
+        return self._best(*(self._solver(aim).dice(standing) for aim in (self._aim, LOW_SCORE)))
+
+    def worst_slip(self, turn: Turn) -> Slip | None:
+        solver, slips = self._solver(self._aim), []
+        for play in turn.plays:
+            best = self.best_dice(play.standing)
+            cost = abs(best.value - solver.dice(play.standing)[len(play.roll)])
+            slips.append(Slip(self._aim, play.roll, len(play.roll), best.choice, cost))
+            if play.shut:
+                best = self.best_move(play.standing, play.roll)
+                cost = abs(best.value - solver.value(play.standing - play.shut))
+                slips.append(Slip(self._aim, play.roll, play.shut, best.choice, cost))
+        return max(
+            (slip for slip in slips if round(slip.cost, DIGITS)), key=lambda slip: slip.cost, default=None
+        )
+
+    def _best(self, values: Mapping[C, float], scores: Mapping[C, float]) -> Advice:
+        """When the aim is out of reach or already safe, the lower mean score decides."""
+        top = round(next(iter(values.values())), DIGITS)
+        choice = next(choice for choice in scores if round(values[choice], DIGITS) == top)
+        return Advice(self._aim, choice, values[choice])
+
+    def _solver(self, aim: Aim) -> Solver:
+        key = self._rules, aim
+        solver = self._solvers.pop(key) if key in self._solvers else aim.solver(self._rules)
+        self._solvers[key] = solver  # the most recently used goes last
+        if len(self._solvers) > MOST_SOLVERS:
+            del self._solvers[next(iter(self._solvers))]
+        return solver

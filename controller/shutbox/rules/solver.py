@@ -1,0 +1,123 @@
+"""Exact best play, for any payoff of the tiles left at the end of a turn."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache
+from itertools import product
+from typing import TypeAlias
+
+from shutbox.rules.house import FACES, Rules, RulesError, Tiles, check_position, check_roll
+
+Payoff: TypeAlias = Callable[[Tiles], float]
+Outcomes: TypeAlias = tuple[tuple[int, tuple[int, ...]], ...]  # how many rolls offer each set of moves
+
+SLICE = 128
+
+
+class Solver:
+    """Plays for the highest mean payoff, or for the lowest. A payoff of Fractions gives exact answers.
+
+    A position is a bit mask, and a move only clears bits. So, solved in rising order, each position finds
+    the ones that it leads to solved already.
+    """
+
+    def __init__(self, rules: Rules, payoff: Payoff, *, lowest: bool = False) -> None:
+        self._rules, self._payoff, self._sign = rules, payoff, -1 if lowest else 1
+        self._values: list[float] = []
+
+    @classmethod
+    def to_shut(cls, rules: Rules) -> "Solver":
+        return cls(rules, lambda standing: not standing)
+
+    @classmethod
+    def for_score(cls, rules: Rules) -> "Solver":
+        return cls(rules, rules.score, lowest=True)
+
+    @classmethod
+    def to_beat(cls, rules: Rules, score: int) -> "Solver":
+        return cls(rules, lambda standing: rules.score(standing) < score)
+
+    def value(self, standing: Iterable[int] | None = None) -> float:
+        """The mean payoff before a roll, from these tiles or from the full box."""
+        position = self._rules.all_tiles if standing is None else check_position(self._rules, standing)
+        mask = self._solved_to(position)
+        return self._payoff_of(self._values[mask])
+
+    def moves(self, standing: Iterable[int], roll: Sequence[int]) -> dict[Tiles, float]:
+        """The value of each legal move, best first."""
+        position, roll = check_position(self._rules, standing), check_roll(roll)
+        if len(roll) not in self._rules.dice_allowed(position):
+            thrown, needed = ("One die", "two dice") if len(roll) == 1 else ("Two dice", "one die")
+            rule = f'one_die = "{self._rules.one_die}"'
+            raise RulesError(f"{thrown} cannot be thrown on {sorted(position)} with {rule}. Give {needed}.")
+        values = {move: self.value(position - move) for move in self._rules.legal_moves(position, roll)}
+        return dict(sorted(values.items(), key=lambda item: -self._sign * item[1]))
+
+    def dice(self, standing: Iterable[int]) -> dict[int, float]:
+        """The value of each number of dice that may be thrown, best first."""
+        position = check_position(self._rules, standing)
+        mask, stuck = self._solved_to(position), self._sign * self._payoff(position)
+        allowed = self._rules.dice_allowed(position)
+        gains = {count: self._mean(mask, stuck, count, _outcomes(self._rules, count)) for count in allowed}
+        return {
+            count: self._payoff_of(gains[count]) for count in sorted(allowed, key=lambda count: -gains[count])
+        }
+
+    def _payoff_of(self, gain: float) -> float:
+        return self._sign * gain + 0  # adding 0 turns -0.0 into 0.0
+
+    def _solved_to(self, position: Tiles) -> int:
+        mask = _mask(position)
+        self._extend(mask + 1)
+        return mask
+
+    def _extend(self, end: int) -> None:
+        rules, values = self._rules, self._values
+        outcomes = {count: _outcomes(rules, count) for count in (1, 2)} if len(values) < end else {}
+        for mask in range(len(values), end):
+            position = _position(mask)
+            stuck = self._sign * self._payoff(position)
+            values.append(
+                max([self._mean(mask, stuck, n, outcomes[n]) for n in rules.dice_allowed(position)])
+            )
+
+    def _mean(self, mask: int, stuck: float, dice: int, outcomes: Outcomes) -> float:
+        values, total = self._values, 0 * stuck
+        for ways, moves in outcomes:
+            best = None
+            for move in moves:
+                if mask & move == move:
+                    value = values[mask ^ move]
+                    if best is None or value > best:
+                        best = value
+            total += ways * (stuck if best is None else best)
+        return total / (6 if dice == 1 else 36)
+
+
+def in_slices(solver: Solver) -> Iterator[None]:
+    """Solves the whole box a little at a time, for a caller that has a game to run."""
+    while (done := len(solver._values)) < 2**solver._rules.tiles:
+        solver._extend(min(done + SLICE, 2**solver._rules.tiles))
+        yield
+
+
+@cache
+def _outcomes(rules: Rules, dice: int) -> Outcomes:
+    """Rolls that offer the same moves are one outcome: under `any`, 36 rolls are 11."""
+    offers = (rules.legal_moves(rules.all_tiles, roll) for roll in product(FACES, repeat=dice))
+    return tuple(
+        (ways, moves) for moves, ways in Counter(tuple(map(_mask, offer)) for offer in offers).items()
+    )
+
+
+def _mask(tiles: Tiles) -> int:
+    return sum(1 << tile - 1 for tile in tiles)
+
+
+def _position(mask: int) -> Tiles:
+    return _LOW[mask & 63] | _HIGH[mask >> 6]
+
+
+# Half a mask at a time, since a set for each of 4,096 positions would hold 2 MB.
+_LOW = [frozenset(tile for tile in range(1, 7) if half >> tile - 1 & 1) for half in range(64)]
+_HIGH = [frozenset(tile + 6 for tile in half) for half in _LOW]
