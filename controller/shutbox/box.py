@@ -45,6 +45,11 @@ class Box:
         """How long the pins may go unread."""
         return POLL_WHEN_DARK_MS if self._frame == BLANK else POLL_MS
 
+    @property
+    def top(self) -> Activity:
+        """Whoever has the buttons and the panel."""
+        return self._stack[-1]
+
     def step(self, now: Millis) -> Millis:
         """Do whatever is due. Returns when to step again if no pin moves and no driver reports."""
         events = self._senses.sample(self._ports.read_pins(), now)
@@ -64,7 +69,7 @@ class Box:
         return [self._attendant.game, *self._overlays]
 
     def _handle(self, event: Event, now: Millis) -> None:
-        top = self._stack[-1]
+        top = self.top
         self._apply(self._attendant.handle(event, top, now), top, now)
         for activity in [top] if isinstance(event, Pressed | Held) else self._stack:
             if activity in self._stack and not (isinstance(event, Tick) and now < activity.deadline()):
@@ -88,7 +93,7 @@ class Box:
                     self._handle(effect, now)
 
     def _present(self, now: Millis) -> None:
-        view = self._attendant.view(self._stack[-1], now)
+        view = self._attendant.view(self.top, now)
         if view != self._view:
             canvas = Canvas()
             view.draw(canvas)

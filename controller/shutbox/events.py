@@ -58,7 +58,16 @@ class Thrown:
 
 @dataclass(frozen=True)
 class DiceMoving:
-    """A reader sees that a throw has begun."""
+    """A reader sees that a throw has begun, or has been told one die of it."""
+
+    half_entered: bool = False
+
+
+@dataclass(frozen=True)
+class Unsure:
+    """A reader saw a throw, and cannot swear to what fell."""
+
+    guess: Roll = ()
 
 
 @dataclass(frozen=True)
@@ -74,4 +83,4 @@ class Health:
     trouble: str | None
 
 
-Event: TypeAlias = Flipped | Pressed | Held | Thrown | DiceMoving | Tick | Health
+Event: TypeAlias = Flipped | Pressed | Held | Thrown | DiceMoving | Unsure | Tick | Health

@@ -18,13 +18,14 @@ from shutbox.devices.pins import Pins
 from shutbox.devices.tray import Tray
 from shutbox.events import Event, Millis, Thrower
 from shutbox.games.shut.game import ShutTheBox
+from shutbox.games.shut.real_dice import Permits
 from shutbox.games.shut.referee import Referee
 from shutbox.games.shut.table import Table
 from shutbox.rules.house import Roll
 from shutbox.sensing.senses import Senses
 from shutbox.settings.model import Settings
 
-THROWERS: dict[str, Thrower] = {"button": "box", "serial": "reader"}
+THROWERS: dict[str, Thrower] = {"button": "box", "keyed": "keys", "serial": "reader"}
 
 
 @dataclass(frozen=True)
@@ -49,7 +50,7 @@ class Machine:
         panel = Panel(Oled(settings.display, hardware.open_bus), self.inbox.append)
         self.drivers: list[Driver] = [panel]
         if settings.dice.source == "serial":
-            self.drivers.append(Tray(settings.dice, self.inbox.append))
+            self.drivers.append(Tray(settings.dice, self.inbox.append, self._dice_allowed))
         for driver in self.drivers:
             self._parts.callback(driver.close)
 
@@ -57,7 +58,8 @@ class Machine:
             settings.house_rules, settings.terms, preset=settings.rules.preset, coach=settings.coach.enabled
         )
         senses = Senses(table.rules.all_tiles, pins.read(), settings.box.settle_ms)
-        self.game = game = ShutTheBox(Referee(table, senses.standing, THROWERS[settings.dice.source], now))
+        referee = Referee(table, senses.standing, THROWERS[settings.dice.source], now)
+        self.game = game = ShutTheBox(referee, Permits(settings.dice.corrections, settings.dice.stray_dice))
         ports = Ports(pins.read, self.inbox, panel.show, self._buzzer.play, hardware.throw)
         self.box = Box(Attendant(game, now), senses, ports, now)
 
@@ -66,3 +68,6 @@ class Machine:
 
     def close(self) -> None:
         self._parts.close()
+
+    def _dice_allowed(self) -> tuple[int, ...]:
+        return tuple(self.box.state.get("dice_allowed", (2,)))

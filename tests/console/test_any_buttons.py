@@ -12,7 +12,7 @@ from tests.support.boxes import settings
 @pytest.mark.parametrize("seed", range(6))
 def test_a_monkey_at_the_buttons(seed):
     chance = random.Random(seed)
-    with Player(settings(dice={"source": ["button", "serial"][seed % 2]})) as player:
+    with Player(settings(dice={"source": ["button", "serial", "keyed"][seed % 3]})) as player:
         player.simulator.loaded_roll = (6, 6)
         for _ in range(900):
             action = chance.choices(

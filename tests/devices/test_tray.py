@@ -1,8 +1,13 @@
+import os
+import select
+from binascii import crc32
 from contextlib import closing
+from types import SimpleNamespace
 
 import pytest
 
-from shutbox.devices.tray import Tray
+from link import Link
+from shutbox.devices.tray import MICROPYTHON_PICO, Tray
 from shutbox.events import Health, Thrown
 from shutbox.settings.model import Dice
 from shutbox.sim.cable import Cable
@@ -11,7 +16,10 @@ from shutbox.sim.cable import Cable
 @pytest.fixture
 def wired():
     reports = []
-    with closing(Cable()) as cable, closing(Tray(Dice("serial", str(cable.port)), reports.append)) as tray:
+    with (
+        closing(Cable()) as cable,
+        closing(Tray(Dice("serial", str(cable.port)), reports.append, lambda: (2,))) as tray,
+    ):
         tray.step(0)
         yield cable, tray, reports
 
@@ -43,7 +51,7 @@ def test_plain_lines_arrive_whole_or_a_byte_at_a_time(wired, line, roll):
 )
 def test_any_other_line_is_ignored_and_counted(wired, line):
     assert sent(wired, line[:-1], line[-1:] + b"\n2 2\n") == [(2, 2)]
-    assert wired[1].ignored == 1
+    assert wired[1].link.ignored == 1
 
 
 def test_an_unplugged_tray_is_found_again_and_its_half_line_is_dropped(wired):
@@ -54,3 +62,36 @@ def test_an_unplugged_tray_is_found_again_and_its_half_line_is_dropped(wired):
         tray.step(0)
     sent(wired, b"4\n")
     assert reports == [Health("tray", "is unplugged"), Health("tray", None), Thrown((4,), "reader")]
+
+
+def test_with_no_port_set_it_finds_our_tray_and_writes_to_nothing_else(monkeypatch):
+    with closing(Cable()) as modem, closing(Cable()) as other_pico, closing(Cable()) as ours:
+        ids = [(modem, 0x1199, 0x9071), (other_pico, *MICROPYTHON_PICO), (ours, *MICROPYTHON_PICO)]
+        ports = [SimpleNamespace(device=str(cable.port), vid=vid, pid=pid) for cable, vid, pid in ids]
+        monkeypatch.setattr("serial.tools.list_ports.comports", lambda: ports)
+        monkeypatch.setattr("shutbox.devices.tray.sorted", list, raising=False)  # so the stranger comes first
+        reports, firmware = [], Link()
+        with closing(Tray(Dice("serial"), reports.append, lambda: (1, 2))) as tray:
+            for now in range(0, 5000, 50):
+                modem.send(b"1 1\n")
+                other_pico.send(b"2 2\n")
+                if now == 4000:
+                    firmware.report("THROW,63", now)
+                ours.send(firmware.to_send(now))
+                tray.step(now)
+                firmware.receive(waiting_at(ours), now)
+        assert (waiting_at(modem), waiting_at(other_pico)) == (b"", b"")
+    assert reports[-2:] == [Health("tray", None), Thrown((6, 3), "reader")]
+    assert firmware.dice_allowed == "12"
+
+
+def test_a_tray_from_the_future_is_named(wired):
+    cable, tray, reports = wired
+    body = b"SB2,TRAY,hello"
+    cable.send(b"$%s*%08x;\n" % (body, crc32(body)))
+    tray.step(5000)
+    assert (reports, waiting_at(cable)) == ([Health("tray", "is too new")], b"")
+
+
+def waiting_at(cable):
+    return os.read(cable.far_end, 4096) if select.select([cable.far_end], [], [], 0)[0] else b""

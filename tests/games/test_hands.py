@@ -21,7 +21,7 @@ class Hands(RuleBasedStateMachine):
         tiles=st.sampled_from([9, 10, 12]),
         moves=st.sampled_from(brute.MOVES),
         one_die=st.sampled_from(["choice", "low-total", "never"]),
-        source=st.sampled_from(["button", "serial"]),
+        source=st.sampled_from(["button", "serial", "keyed"]),
         players=st.integers(1, 3),
     )
     def switch_on(self, tiles, moves, one_die, source, players):

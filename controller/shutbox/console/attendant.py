@@ -6,7 +6,7 @@ from shutbox.activity import Activity, Close, Effects, Game, Item, Open, View
 from shutbox.console.faults import Faults
 from shutbox.console.idle import IDLE_MS, DarkScreen, Idle
 from shutbox.console.menu import Menu
-from shutbox.events import NEVER, Button, DiceMoving, Event, Health, Held, Millis, Sound, Thrown, Tick
+from shutbox.events import NEVER, Button, DiceMoving, Event, Health, Held, Millis, Sound, Thrown, Tick, Unsure
 
 
 class Attendant:
@@ -25,7 +25,7 @@ class Attendant:
             case Tick() if now >= self._idle_at:
                 self._idle_at = NEVER
                 yield from (Close(everything=True), Open(Idle(self.game, now)))
-            case Thrown() | DiceMoving():
+            case Thrown() | DiceMoving() | Unsure():
                 yield Close(everything=True)
             case Held(Button.BACK):
                 yield from (Sound.CLICK, Close(everything=True))

@@ -1,44 +1,55 @@
 """A dice tray on a serial port."""
 
-import logging
-import re
 import select
 import termios
+from collections.abc import Callable
 from contextlib import suppress
 
 import serial
 
 from shutbox.devices.driver import Driver, Report
-from shutbox.events import Millis, Thrown
+from shutbox.devices.tray_link import TrayLink
+from shutbox.events import NEVER, Millis
 from shutbox.settings.model import Dice
 
-LONGEST_LINE = 64
+MICROPYTHON_PICO = (0x2E8A, 0x0005)
 CHECK_MS = 1000
-PLAIN_ROLL = re.compile(rb"\s*(?:roll\s*)?([1-6])(?:(?:\s*,\s*|\s+)([1-6]))?\s*", re.IGNORECASE)
+LISTEN_MS = 1500  # for a board to say that it is our tray
+LEAVE_ALONE_MS = 30_000  # when it has not
 PORT_ERRORS = (OSError, termios.error)  # after an unplug the port still says that it is open
 
-log = logging.getLogger(__name__)
+
+def picos() -> list[str]:
+    from serial.tools.list_ports import comports
+
+    return sorted(port.device for port in comports() if (port.vid, port.pid) == MICROPYTHON_PICO)
 
 
 class Tray(Driver):
     part = "tray"
 
-    def __init__(self, dice: Dice, report: Report) -> None:
+    def __init__(self, dice: Dice, report: Report, dice_allowed: Callable[[], tuple[int, ...]]) -> None:
         super().__init__(report)
-        self._dice = dice
+        self.link = TrayLink()
+        self._dice, self._dice_allowed = dice, dice_allowed
         self._port: serial.Serial | None = None
-        self._unfinished = b""
-        self.ignored = 0
+        self._answer_by = NEVER
+        self._strangers: dict[str, Millis] = {}
 
     def step(self, now: Millis) -> Millis:
         try:
-            # Opening drops whatever was waiting, so a throw made while unplugged never counts.
-            self._port = self._port or serial.Serial(self._dice.port, self._dice.baud, timeout=0)
-            self._take(self._port.read(4096))
-            self._works()
+            port = self._port or self._open(now)
+            for event in self.link.receive(port.read(4096), now, plain=bool(self._dice.port)):
+                self._works()
+                self._report(event)
+            if reply := self.link.reply(self._dice_allowed()):
+                port.write(reply)
+            self._judge(port, now)
         except PORT_ERRORS as error:
             self.close()
-            self._failed("is unplugged", f"{error}. Check its cable, and the port in the settings.")
+            self._failed(
+                "is unplugged", f"{error}. Check its cable, and [dice] port. Until then, key the dice in."
+            )
         return now + CHECK_MS
 
     def wait(self, timeout: Millis) -> None:
@@ -50,17 +61,40 @@ class Tray(Driver):
     def close(self) -> None:
         if self._port:
             with suppress(*PORT_ERRORS):
+                self._port.reset_output_buffer()  # or closing waits for a dead device to take it
+            with suppress(*PORT_ERRORS):
                 self._port.close()
-        self._port, self._unfinished = None, b""
+        self._port = None
+        self.link.unplugged()
 
-    def _take(self, received: bytes) -> None:
-        *lines, rest = (self._unfinished + received).split(b"\n")
-        self._unfinished = rest[: LONGEST_LINE + 1]
-        for line in lines:
-            if len(line) <= LONGEST_LINE and (dice := PLAIN_ROLL.fullmatch(line)):
-                self._report(Thrown(tuple(int(die) for die in dice.groups() if die), "reader"))
-            else:
-                self.ignored += 1
-                log.debug(
-                    "The tray's line %r is no roll (%d ignored so far)", line[:LONGEST_LINE], self.ignored
-                )
+    def _open(self, now: Millis) -> serial.Serial:
+        name = self._dice.port or self._next_pico(now)
+        # Opening drops whatever was waiting, so a throw made while unplugged never counts.
+        self._port = serial.Serial(name, self._dice.baud, timeout=0, write_timeout=0.5, exclusive=True)
+        self._answer_by = now + LISTEN_MS
+        return self._port
+
+    def _next_pico(self, now: Millis) -> str:
+        present = picos()
+        self._strangers = {
+            name: until for name, until in self._strangers.items() if name in present and now < until
+        }
+        for name in present:
+            if name not in self._strangers:
+                self._strangers[name] = now + LEAVE_ALONE_MS
+                return name
+        raise OSError("No Pico with the tray's firmware is connected")
+
+    def _judge(self, port: serial.Serial, now: Millis) -> None:
+        if self.link.up or (self._dice.port and self.link.version is None):  # a plain reader has no heartbeat
+            self._strangers.clear()
+            self._answer_by = now
+            self._works()
+        elif self.link.version not in (None, "1") and now >= self._answer_by:
+            self._failed(
+                "is too new", f"It speaks version {self.link.version}. Upgrade shutbox, or load its firmware."
+            )
+        elif now >= self._answer_by + (CHECK_MS if self._dice.port else 0):
+            self._failed("is silent", "Unplug it and plug it in again. Until then, key the dice in.")
+            if not self._dice.port:
+                self.close()

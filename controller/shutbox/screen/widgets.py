@@ -49,16 +49,21 @@ def hint(canvas: Canvas, text: str, top: int) -> None:
     canvas.text(text, top, PLAIN, align="centre")
 
 
+def key_cap(canvas: Canvas, button: str, left: int, top: int) -> int:
+    """Returns where it ends."""
+    right = left + TINY.width(button) + 3
+    canvas.stamp(button.upper(), TINY, left + 2, top + 1)
+    canvas.invert(left, top, right, top + 8)
+    return right
+
+
 def button_bar(canvas: Canvas, **meanings: str) -> None:
     """What the buttons do, along the bottom: each one's name on a key cap, and then its meaning."""
     widths = [TINY.width(button + meaning) + 5 for button, meaning in meanings.items()]
     gap = (WIDTH - sum(widths)) // (len(widths) + 1)
     left, top = gap, HEIGHT - 8
     for (button, meaning), width in zip(meanings.items(), widths, strict=True):
-        cap = TINY.width(button) + 3
-        canvas.stamp(button.upper(), TINY, left + 2, top + 1)
-        canvas.invert(left, top, left + cap, HEIGHT)
-        canvas.stamp(meaning, TINY, left + cap + 2, top + 1)
+        canvas.stamp(meaning, TINY, key_cap(canvas, button, left, top) + 2, top + 1)
         canvas.words.append(f"{button.upper()}: {meaning}")
         left += width + gap
 

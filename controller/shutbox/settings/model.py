@@ -47,9 +47,11 @@ class Display:
 
 @dataclass(frozen=True)
 class Dice:
-    source: Literal["button", "serial"] = "button"
+    source: Literal["button", "keyed", "serial"] = "button"
     port: str | None = None
     baud: Literal[9600, 19200, 38400, 57600, 115200] = 115200
+    corrections: bool = True
+    stray_dice: bool = True
 
 
 @dataclass(frozen=True)

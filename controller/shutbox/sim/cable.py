@@ -24,6 +24,11 @@ class Cable:
             os.set_blocking(self._ends[0], False)
             self.port.symlink_to(os.ttyname(self._ends[1]))
 
+    @property
+    def far_end(self) -> int | None:
+        """Where the tray is."""
+        return self._ends[0] if self._ends else None
+
     def send(self, line: bytes) -> None:
         if self._ends:
             os.write(self._ends[0], line)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import Any, Self
 
+from shutbox.console.keypad import Keypad
 from shutbox.devices.buzzer import TUNES
 from shutbox.events import Button, Millis
 from shutbox.rules.house import Roll
@@ -72,9 +73,24 @@ class Player:
             self.simulator.loaded_roll = roll
             self.press(Button.ROLL)
             self.simulator.loaded_roll = None
+        elif self.simulator.settings.dice.source == "keyed":
+            self.key_in(roll)
         else:
             self.simulator.throw_in_tray(roll)
             self.wait(0)
+
+    def key_in(self, roll: Roll) -> None:
+        """Reads the keypad as a player would, opening it first if need be."""
+        box, roll = self.simulator.machine.box, tuple(sorted(roll, reverse=True))
+        if not isinstance(box.top, Keypad):
+            self.press(Button.ROLL)
+        if isinstance(box.top, Keypad) and box.top.dice != len(roll):
+            self.hold(Button.BACK)
+            if len(roll) in self.state["dice_allowed"]:
+                self.press(Button.NEXT)
+                self.press(Button.ROLL)
+        while isinstance(box.top, Keypad) and (key := box.top.key_for(roll)):
+            self.press(key)
 
     def _until_quiet(self) -> Millis:
         machine = self.simulator.machine

@@ -16,7 +16,7 @@ from shutbox.sim.player import Player
 Action: TypeAlias = Callable[[Player], None]
 
 LONGEST_WAIT_MS = 24 * 3600 * 1000
-VERBS = ("shut", "lift", "roll", "press", "hold", "wait", "plug", "unplug", "expect", "set")
+VERBS = ("shut", "lift", "roll", "key", "press", "hold", "wait", "plug", "unplug", "expect", "set")
 PARTS = ("display", "tray")
 # A comment starts at the first # that is not between double quotes.
 BEFORE_COMMENT = re.compile(r'(?:"[^"]*"|[^#])*')
@@ -69,9 +69,9 @@ def _action(verb: str, rest: str, settings: Settings) -> Action:
             tiles = sorted(settings.house_rules.all_tiles) if rest == "all" else _numbers(rest, f"{verb} 5 4")
             check_position(settings.house_rules, tiles)
             return lambda player: player.flip(tiles, verb == "shut")
-        case "roll":
-            roll = check_roll(_numbers(rest, "roll 6 3"))
-            return lambda player: player.roll(roll)
+        case "roll" | "key":
+            roll = check_roll(_numbers(rest, f"{verb} 6 3"))
+            return lambda player: player.roll(roll) if verb == "roll" else player.key_in(roll)
         case "press" | "hold":
             button = Button(_one_of(rest, tuple(Button), "button"))
             return lambda player: player.press(button) if verb == "press" else player.hold(button)

@@ -8,18 +8,32 @@ from shutbox.activity import Activity, Close, Effects, Game, Item, Open, RollDic
 from shutbox.console.menu import Sheet, confirm
 from shutbox.console.players import PlayerPicker
 from shutbox.console.resume import ResumeOffer
-from shutbox.events import Button, DiceMoving, Event, Flipped, Millis, Pressed, Sound, Thrown, Tick
+from shutbox.events import (
+    Button,
+    DiceMoving,
+    Event,
+    Flipped,
+    Health,
+    Millis,
+    Pressed,
+    Sound,
+    Thrown,
+    Tick,
+    Unsure,
+)
 from shutbox.games.shut.presenter import Presenter
+from shutbox.games.shut.real_dice import Permits, RealDice
 from shutbox.games.shut.referee import Referee
 from shutbox.games.shut.setup_menu import SetupMenu
 from shutbox.games.shut.verdict import Verdict
 
 
 class ShutTheBox(Game):
-    def __init__(self, referee: Referee) -> None:
+    def __init__(self, referee: Referee, permits: Permits) -> None:
         self.referee = referee
         self._presenter = Presenter(referee)
         self._setup = SetupMenu(referee, coach_allowed=referee.table.coach)
+        self._dice = RealDice(referee, permits)
         self._names = referee.table.terms.players
 
     @property
@@ -31,14 +45,19 @@ class ShutTheBox(Game):
             case Flipped(standing):
                 yield from self.referee.flipped(standing, now)
             case Thrown(roll, by):
+                self._dice.note(event)
                 yield from self.referee.thrown(roll, by, now)
-            case DiceMoving():
-                yield from self.referee.dice_moving(now)
+            case DiceMoving(half_entered):
+                yield from self.referee.dice_moving(now, half_entered)
+            case Unsure():
+                yield from self._dice.unsure(event, self._presenter.dice_chosen, now)
+            case Health():
+                self._dice.note(event)
             case Tick():
                 yield from self.referee.tick(now)
                 self._presenter.tick(now)
             case Pressed(button):
-                yield from self._pressed(button)
+                yield from self._pressed(button, now)
 
     def view(self, now: Millis) -> View:
         return self._presenter.view(now)
@@ -48,16 +67,18 @@ class ShutTheBox(Game):
 
     def menu(self) -> Iterator[Item]:
         referee, presenter = self.referee, self._presenter
+        if self.in_play or referee.correctable:
+            yield from self._dice.items()
         if not self.in_play:
             count = str(len(referee.table.terms.players))
             yield Item("Players", lambda now: iter([Close(), self._pick_players()]), count)
             yield from self._setup.items()
+            if not referee.correctable:
+                yield from self._dice.items()
         yield Item("Rules in force", lambda now: iter([Open(Sheet(presenter.rules()))]))
         if referee.table.match:
             yield Item("Scores", lambda now: iter([Open(Sheet(presenter.scores()))]))
         if self.in_play:
-            if referee.thrower != "box" and referee.ruling.may_roll:
-                yield confirm("Stray die", "Did a die leave the tray?", referee.stray_die)
             yield confirm("Give up turn", "Score the tiles left?", referee.give_up)
             yield confirm("New match", "Leave this match?", referee.forfeit)
 
@@ -87,13 +108,17 @@ class ShutTheBox(Game):
             "pool": table.chips.pool,
         }
 
-    def _pressed(self, button: Button) -> Effects:
+    def _pressed(self, button: Button, now: Millis) -> Effects:
         referee, presenter = self.referee, self._presenter
         if button == Button.ROLL and referee.thrower == "box":
             yield RollDice(presenter.dice_chosen)
+        elif button == Button.ROLL and referee.thrower == "keys":
+            yield from self._dice.key_in(presenter.dice_chosen, now)
+        elif button == Button.ROLL:
+            yield from self._dice.no_keys(now)
         elif button == Button.NEXT and not self.in_play:
             yield from (self._pick_players(), Sound.CLICK)
-        elif button == Button.NEXT and referee.ruling.may_roll and len(referee.dice_allowed) > 1:
+        elif button == Button.NEXT and len(referee.dice_allowed) > 1:
             presenter.choose_other_dice()
             yield Sound.CLICK
         elif button == Button.BACK and referee.table.turn and referee.table.coached:

@@ -8,6 +8,7 @@ from shutbox.games.shut.referee import Referee
 from shutbox.games.shut.screens import ResultScreen
 from shutbox.games.shut.table import Result, Table
 from shutbox.games.shut.verdict import Verdict
+from shutbox.games.shut.views import HOW_TO_ROLL
 from shutbox.screen.canvas import WIDTH, shortened
 from shutbox.screen.fonts import SMALL
 from shutbox.screen.widgets import TileRow, named
@@ -23,9 +24,11 @@ def view(referee: Referee, last: Result, remark: str, beat: int) -> ResultScreen
     if table.in_play:
         headline = "Stand tiles up" if reset else named(table.player, "{}: roll")
         hint = f"Next: {table.player}" if reset else words.stakes(table)
+        if referee.thrower == "keys" and not reset and beat % 4 == 2:
+            hint = HOW_TO_ROLL["keys"]
     else:
         headline, strips = words.outcome(table, last), ["", *strips]
-        again = "Press ROLL to play again" if referee.thrower == "box" else "Throw to play again"
+        again = "Throw to play again" if referee.thrower == "reader" else "Press ROLL to play again"
         hint = "Stand all tiles up" if reset else again
     return ResultScreen(
         dice=last.turn.plays[-1].roll if last.ending in ("dead roll", "shut box") else (),

@@ -33,10 +33,12 @@ class Patience:
 
     def position_for_roll(self, by: Thrower, now: Millis) -> Tiles | None:
         """The position that a roll made now counts against, if there is one."""
-        if self._ruling.may_roll:
-            return self._standing
-        # An empty position cannot take a roll: had it held, the turn would be over.
-        return self._good if self._good and now < self._good_until + LATE_MS[by] else None
+        return self.latest_good if self._ruling.may_roll or now < self._good_until + LATE_MS[by] else None
+
+    @property
+    def latest_good(self) -> Tiles | None:
+        # An empty position that has been left is no good: had it held, the turn would be over.
+        return self._standing if self._ruling.may_roll else self._good or None
 
     @property
     def roll_could_excuse(self) -> bool:

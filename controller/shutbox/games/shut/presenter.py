@@ -39,7 +39,9 @@ class Presenter:
         self._coach.follow(table, now)
         if self._hint_for != self._question:
             self._hint_for = None
-        if not self._referee.ruling.may_roll or table.turn is None:  # each roll is chosen afresh
+        if (
+            len(self._referee.dice_allowed) == 1 or self._referee.patience.latest_good is None
+        ):  # chosen afresh each roll
             self._other_dice = False
         if table.last is not self._result:
             self._result, self._beat, self._next_beat = table.last, 0, now + BEAT_MS
@@ -58,12 +60,12 @@ class Presenter:
     def view(self, now: Millis) -> View:
         self.catch_up(now)
         referee, last = self._referee, self._referee.table.last
-        if last and not referee.table.turn:
+        if last and not referee.table.turn and not referee.awaits_keys:
             reviewing = self._coach.ready and self._beat % 2
             remark = hints.verdict_on(self._coach.worst_slip(last.turn)) if reviewing else ""
-            return views.with_refusal(interval.view(referee, last, remark, self._beat), referee)
+            return views.with_notice(interval.view(referee, last, remark, self._beat), referee)
         screen = views.view(referee, self.dice_chosen)
-        return views.with_refusal(
+        return views.with_notice(
             hints.hinted(screen, referee, self._coach) if self._hint_for else screen, referee
         )
 

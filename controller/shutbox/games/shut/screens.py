@@ -23,7 +23,7 @@ class TurnScreen(View):
     hint: str
     tiles: TileRow | None  # before a match there is nothing to see there, so the buttons are explained
     alarm: bool = False
-    refused: bool = False
+    stressed: bool = False
 
     def draw(self, canvas: Canvas) -> None:
         widgets.heading(canvas, self.player, self.note)
@@ -31,7 +31,7 @@ class TurnScreen(View):
         canvas.text(self.headline, 17, HEADLINE, left=BESIDE_DICE + 2, right=WIDTH - 1, align="centre")
         if self.alarm:
             canvas.invert(BESIDE_DICE, 13, WIDTH, 35)
-        _foot(canvas, self.hint, self.refused, self.tiles, back="rules")
+        _foot(canvas, self.hint, self.stressed, self.tiles, back="rules")
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,7 @@ class ResultScreen(View):
     hint: str
     tiles: TileRow | None
     strip: str = ""  # standings, shown once the tiles are up
-    refused: bool = False
+    stressed: bool = False
 
     def draw(self, canvas: Canvas) -> None:
         widgets.dice(canvas, self.dice, 0, 0)
@@ -59,15 +59,15 @@ class ResultScreen(View):
             canvas.text(self.player, 0, STRONG[:2], left=left)
             canvas.text(self.score, 11, STRONG, left=left)
         canvas.text(self.headline, 23, HEADLINE[1:], align="centre")
-        _foot(canvas, self.hint, self.refused, self.tiles, back="scores", strip=self.strip)
+        _foot(canvas, self.hint, self.stressed, self.tiles, back="scores", strip=self.strip)
 
 
 def _foot(
-    canvas: Canvas, hint: str, refused: bool, tiles: TileRow | None, back: str, strip: str = ""
+    canvas: Canvas, hint: str, stressed: bool, tiles: TileRow | None, back: str, strip: str = ""
 ) -> None:
     top = 38 if tiles else 39 if strip else 41
     widgets.hint(canvas, hint, top)
-    if refused:
+    if stressed:
         canvas.invert(0, top - 1, WIDTH, top + 10)
     if tiles:
         tiles.draw(canvas)

@@ -79,6 +79,10 @@ class Table:
         return self.turn or Turn(self.rules.all_tiles)
 
     @property
+    def latest_turn(self) -> Turn | None:
+        return self.turn or (self.last.turn if self.last else None)
+
+    @property
     def player(self) -> str:
         return self.current_match.player
 

@@ -9,18 +9,21 @@ from shutbox.games.shut.screens import ResultScreen, TurnScreen
 from shutbox.games.shut.verdict import Verdict
 from shutbox.screen.widgets import UNTHROWN, TileRow
 
-HOW_TO_ROLL = {"box": "Press ROLL", "reader": "Throw the dice", "keys": "Throw, then key it in"}
+HOW_TO_ROLL = {"box": "Press ROLL", "reader": "Throw the dice", "keys": "Throw, then press ROLL"}
 
 
 Screen = TypeVar("Screen", TurnScreen, ResultScreen)
 
 
 def view(referee: Referee, dice_chosen: int) -> TurnScreen:
+    if referee.awaits_keys:
+        tiles, dice = TileRow(referee.table.rules.tiles, referee.standing), (UNTHROWN,) * dice_chosen
+        return TurnScreen(referee.table.player, "", dice, "Press ROLL", "to key in what you threw", tiles)
     return _in_turn(referee, dice_chosen) if referee.table.turn else _before_match(referee)
 
 
-def with_refusal(screen: Screen, referee: Referee) -> Screen:
-    return replace(screen, hint=referee.refusal, refused=True) if referee.refusal else screen
+def with_notice(screen: Screen, referee: Referee) -> Screen:
+    return replace(screen, hint=referee.notice, stressed=True) if referee.notice else screen
 
 
 def _tiles(referee: Referee) -> TileRow:
@@ -36,7 +39,8 @@ def _before_match(referee: Referee) -> TurnScreen:
     if referee.ruling.verdict == Verdict.RESET:
         return screen
     headline = HOW_TO_ROLL["box"] if referee.thrower == "box" else "Throw!"
-    return replace(screen, headline=headline, hint=words.stakes(table), tiles=None)
+    hint = HOW_TO_ROLL["keys"] if referee.thrower == "keys" else words.stakes(table)
+    return replace(screen, headline=headline, hint=hint, tiles=None)
 
 
 def _in_turn(referee: Referee, dice_chosen: int) -> TurnScreen:
@@ -69,7 +73,7 @@ def _roll_due(referee: Referee, screen: TurnScreen, dice_chosen: int) -> TurnScr
         return replace(screen, headline="Roll again", hint=how)
     if referee.dice_allowed == (1,):
         return replace(screen, headline="Roll 1 die", hint=how)
-    if referee.thrower != "box":
+    if referee.thrower == "reader":
         return replace(screen, headline="1 die or 2?", hint="Throw whichever you like")
-    hint = "ROLL 2, or NEXT for 1 die" if dice_chosen == 2 else "ROLL 1, or NEXT for 2 dice"
+    hint = "ROLL 2, or NEXT for 1 die" if dice_chosen == 2 else "ROLL 1, or NEXT for both"
     return replace(screen, dice=(UNTHROWN,) * dice_chosen, headline="1 die or 2?", hint=hint)
