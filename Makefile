@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: sim demo test lint pictures bench
+.PHONY: sim demo test lint pictures bench soak
 
 sim: $(VENV)/.play
 	$(BIN)/shutbox sim
@@ -26,6 +26,10 @@ pictures: $(VENV)/.develop
 bench: $(VENV)/.develop
 	$(BIN)/python -m scripts.bench_flip
 	$(BIN)/python -m scripts.bench_solver
+
+soak: $(VENV)/.develop
+	$(BIN)/python -m scripts.kills
+	$(BIN)/python -m scripts.soak
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || \

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from typing import Any, TypeAlias
 
 from shutbox.events import NEVER, Event, Millis, Sound
+from shutbox.facts import Record
+from shutbox.rules.house import Tiles
 from shutbox.screen.canvas import Canvas
 
 
@@ -15,8 +17,14 @@ class View(ABC):
     @abstractmethod
     def draw(self, canvas: Canvas) -> None: ...
 
+    def moved(self, standing: Tiles) -> "View":
+        """The same view with only its tiles brought up to date."""
+        return self
+
 
 class Activity(ABC):
+    gives_way = False  # whether holding BACK over it opens the menu, as it does over a game
+
     @abstractmethod
     def handle(self, event: Event, now: Millis) -> "Effects": ...
 
@@ -35,10 +43,26 @@ class Item:
     label: str
     choose: Callable[[Millis], "Effects"]
     value: str = ""
+    guarded: bool = False  # by the landlord's lock
 
 
 class Game(Activity):
     """The activity at the bottom of the stack."""
+
+    name: str  # tags its records
+
+    @property
+    def board(self) -> str | None:
+        """The high scores that it wants to hear about."""
+        return None
+
+    @property
+    def wants_lock(self) -> bool:
+        return False
+
+    @abstractmethod
+    def snapshot(self) -> object:
+        """A frozen value from which it could carry on after a power cut."""
 
     @property
     @abstractmethod
@@ -77,13 +101,10 @@ class RollDice:
 
 
 @dataclass(frozen=True)
-class Record:
-    """A fact for the log."""
-
-    kind: str
-    details: dict[str, Any]
+class PowerOff:
+    """Shut the Pi down."""
 
 
 # An event among the effects is handled as though it had just happened.
-Effect: TypeAlias = Sound | Open | Close | RollDice | Record | Event
+Effect: TypeAlias = Sound | Open | Close | RollDice | PowerOff | Record | Event
 Effects: TypeAlias = Iterator[Effect]

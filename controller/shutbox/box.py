@@ -6,16 +6,18 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from shutbox.activity import Activity, Close, Effects, Open, Record, RollDice, View
+from shutbox.activity import Activity, Close, Effects, Open, PowerOff, RollDice, View
 from shutbox.console.attendant import Attendant
-from shutbox.events import Event, Held, Millis, Pressed, Sound, Thrown, Tick
+from shutbox.events import Event, Health, Held, Millis, Pressed, Saved, Sound, Thrown, Tick
+from shutbox.facts import Batch, Record
 from shutbox.rules.house import Roll
+from shutbox.saving import Saving
 from shutbox.screen.canvas import BLANK, Canvas, Frame
 from shutbox.sensing.senses import Senses
 from shutbox.sensing.settling import Reading
 
 POLL_MS = 9
-POLL_WHEN_DARK_MS = 40  # still shorter than the quickest press
+POLL_WHEN_DARK_MS = 50  # still shorter than a press
 
 log = logging.getLogger(__name__)
 
@@ -29,16 +31,21 @@ class Ports:
     show: Callable[[Frame], None]
     play: Callable[[Sound], None]
     throw: Callable[[int], Roll]
+    save: Callable[[Batch], None] | None
+    power_off: Callable[[], object]
 
 
 class Box:
     def __init__(self, attendant: Attendant, senses: Senses, ports: Ports, now: Millis) -> None:
-        self._attendant, self._senses, self._ports = attendant, senses, ports
+        self.attendant, self.senses, self._ports = attendant, senses, ports
+        self._saving = Saving(ports.save)
         self._overlays: list[Activity] = []
+        self._sound: Sound | None = None
         self._view: View | None = None
         self._frame = BLANK
         self._due = now
         self.state: dict[str, Any] = {}  # replaced whole, so that another thread may read it
+        self._apply(attendant.switched_on(senses.buttons_down, now), None, now)
 
     @property
     def poll_ms(self) -> Millis:
@@ -52,7 +59,7 @@ class Box:
 
     def step(self, now: Millis) -> Millis:
         """Do whatever is due. Returns when to step again if no pin moves and no driver reports."""
-        events = self._senses.sample(self._ports.read_pins(), now)
+        events = self.senses.sample(self._ports.read_pins(), now)
         while self._ports.inbox:
             events.append(self._ports.inbox.popleft())
         if now >= self._due:
@@ -60,44 +67,66 @@ class Box:
         if events:
             for event in events:
                 self._handle(event, now)
+            self._save(now)
             self._present(now)
-            self._due = min(self._attendant.deadline(), *(activity.deadline() for activity in self._stack))
-        return min(self._due, self._senses.deadline())
+            waits = (activity.deadline() for activity in self._stack)
+            self._due = min(self.attendant.deadline(), self._saving.gives_up_at, *waits)
+        return min(self._due, self.senses.deadline())
 
     @property
     def _stack(self) -> list[Activity]:
-        return [self._attendant.game, *self._overlays]
+        return [self.attendant.game, *self._overlays]
 
     def _handle(self, event: Event, now: Millis) -> None:
+        if isinstance(event, Saved):
+            self._saving.answered(event.batch)
+            event = Health("disk", None)
         top = self.top
-        self._apply(self._attendant.handle(event, top, now), top, now)
+        self._apply(self.attendant.handle(event, top, now), None, now)
         for activity in [top] if isinstance(event, Pressed | Held) else self._stack:
             if activity in self._stack and not (isinstance(event, Tick) and now < activity.deadline()):
                 self._apply(activity.handle(event, now), activity, now)
 
-    def _apply(self, effects: Effects, source: Activity, now: Millis) -> None:
+    def _apply(self, effects: Effects, source: Activity | None, now: Millis) -> None:
         for effect in effects:
             match effect:
                 case Sound():
-                    self._ports.play(effect)
+                    self._sound = effect
                 case Open(activity):
                     self._overlays.append(activity)
                 case Close(everything):
-                    keep = 0 if everything or source not in self._overlays else self._overlays.index(source)
-                    del self._overlays[keep:]
+                    stays = source is not None and source in self._overlays and not everything
+                    del self._overlays[self._overlays.index(source) if source and stays else 0 :]
                 case RollDice(count):
                     self._handle(Thrown(self._ports.throw(count), "box"), now)
                 case Record(kind, details):
                     log.debug("%s %s", kind, details)
+                    self._saving.add(self.attendant.game.name, effect)
+                case PowerOff():
+                    self._ports.power_off()
                 case _:
                     self._handle(effect, now)
 
+    def _save(self, now: Millis) -> None:
+        if now >= self._saving.gives_up_at:
+            self._saving.give_up()
+            self._handle(Health("disk", "is slow"), now)
+        self._saving.send(self.attendant.snapshots(), self.attendant.game.board, now)
+
     def _present(self, now: Millis) -> None:
-        view = self._attendant.view(self.top, now)
+        if self._saving.waiting and self._view:  # only the tiles may be seen to move
+            view, state = (
+                self._view.moved(self.senses.standing),
+                self.state | {"open": sorted(self.senses.standing)},
+            )
+        else:
+            view, state = self.attendant.view(self.top, now), self.attendant.state()
+            if self._sound and not self.attendant.choices.muted:
+                self._ports.play(self._sound)
+            self._sound = None
         if view != self._view:
             canvas = Canvas()
             view.draw(canvas)
             self._view, self._frame = view, canvas.frame()
             self._ports.show(self._frame)
-        faults = sorted(self._attendant.faults.troubles)
-        self.state = self._attendant.game.state() | {"faults": faults, "screen": list(self._frame.words)}
+        self.state = state | {"screen": list(self._frame.words)}

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum, auto
 from typing import Literal, TypeAlias
 
+from shutbox.facts import HighScore
 from shutbox.rules.house import Roll, Tiles
 
 Millis: TypeAlias = float  # on a monotonic clock, real or virtual
@@ -83,4 +84,19 @@ class Health:
     trouble: str | None
 
 
-Event: TypeAlias = Flipped | Pressed | Held | Thrown | DiceMoving | Unsure | Tick | Health
+@dataclass(frozen=True)
+class Saved:
+    """The store has answered every batch up to this one, for better or worse."""
+
+    batch: int
+
+
+@dataclass(frozen=True)
+class HighScores:
+    board: str
+    scores: tuple[HighScore, ...]
+
+
+Event: TypeAlias = (
+    Flipped | Pressed | Held | Thrown | DiceMoving | Unsure | Tick | Health | Saved | HighScores
+)

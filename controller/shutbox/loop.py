@@ -19,7 +19,7 @@ def clock() -> Millis:
 
 class Loop:
     def __init__(self, machine: Machine) -> None:
-        self._machine = machine
+        self.machine = machine
         self._running = True
         self._crash: Exception | None = None
 
@@ -32,7 +32,7 @@ class Loop:
 
     def run(self, beside: Callable[[Millis], Millis] = lambda now: NEVER) -> None:
         """`beside` is called before each step of the box, and also returns a deadline."""
-        machine = self._machine
+        machine = self.machine
         machine.step(clock())  # so that the first frame on the panel is the real one
         threads = [
             threading.Thread(target=self._drive, args=(d,), name=d.part, daemon=True) for d in machine.drivers

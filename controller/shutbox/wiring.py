@@ -2,28 +2,38 @@
 
 from collections import deque
 from collections.abc import Callable
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeVar
 
 from gpiozero import Factory
 
 from shutbox.box import Box, Ports
 from shutbox.console.attendant import Attendant
+from shutbox.console.choices import Choices
+from shutbox.console.idle import IdleTimes
 from shutbox.devices import dice
+from shutbox.devices.backups import Backups
 from shutbox.devices.buzzer import Buzzer
 from shutbox.devices.driver import Driver
 from shutbox.devices.oled import Oled, OpenBus, open_i2c
 from shutbox.devices.panel import Panel
 from shutbox.devices.pins import Pins
+from shutbox.devices.store import Store
 from shutbox.devices.tray import Tray
 from shutbox.events import Event, Millis, Thrower
 from shutbox.games.shut.game import ShutTheBox
+from shutbox.games.shut.memory import Memory
 from shutbox.games.shut.real_dice import Permits
-from shutbox.games.shut.referee import Referee
 from shutbox.games.shut.table import Table
+from shutbox.records.folder import Folder
 from shutbox.rules.house import Roll
 from shutbox.sensing.senses import Senses
 from shutbox.settings.model import Settings
+
+D = TypeVar("D", bound=Driver)
+T = TypeVar("T")
 
 THROWERS: dict[str, Thrower] = {"button": "box", "keyed": "keys", "serial": "reader"}
 
@@ -35,6 +45,8 @@ class Hardware:
     pin_factory: Factory
     open_bus: OpenBus = open_i2c
     throw: Callable[[int], Roll] = dice.throw
+    records: Path | None = None
+    power_off: Callable[[], object] = lambda: None
 
 
 class Machine:
@@ -42,32 +54,52 @@ class Machine:
 
     def __init__(self, settings: Settings, hardware: Hardware, now: Millis) -> None:
         self.inbox: deque[Event] = deque()
+        self.drivers: list[Driver] = []
         self._parts = ExitStack()
-        pins = Pins(settings, hardware.pin_factory)
-        self._parts.callback(pins.close)
-        self._buzzer = Buzzer(settings.buzzer.pin, hardware.pin_factory)
-        self._parts.callback(self._buzzer.close)
-        panel = Panel(Oled(settings.display, hardware.open_bus), self.inbox.append)
-        self.drivers: list[Driver] = [panel]
-        if settings.dice.source == "serial":
-            self.drivers.append(Tray(settings.dice, self.inbox.append, self._dice_allowed))
-        for driver in self.drivers:
-            self._parts.callback(driver.close)
-
-        table = Table(
-            settings.house_rules, settings.terms, preset=settings.rules.preset, coach=settings.coach.enabled
+        # The records come first: if another box has them, it has the pins too.
+        self.store = (
+            self._fit(Store(Folder(hardware.records), self.inbox.append)) if hardware.records else None
         )
-        senses = Senses(table.rules.all_tiles, pins.read(), settings.box.settle_ms)
-        referee = Referee(table, senses.standing, THROWERS[settings.dice.source], now)
-        self.game = game = ShutTheBox(referee, Permits(settings.dice.corrections, settings.dice.stray_dice))
-        ports = Ports(pins.read, self.inbox, panel.show, self._buzzer.play, hardware.throw)
-        self.box = Box(Attendant(game, now), senses, ports, now)
+        if self.store:
+            self._fit(Backups(self.store, self.inbox.append))
+        pins = self._parts.enter_context(closing(Pins(settings, hardware.pin_factory)))
+        self._buzzer = self._parts.enter_context(closing(Buzzer(settings.buzzer.pin, hardware.pin_factory)))
+        panel = self._fit(Panel(Oled(settings.display, hardware.open_bus), self.inbox.append))
+        if settings.dice.source == "serial":
+            self._fit(Tray(settings.dice, self.inbox.append, self._dice_allowed))
+
+        senses = Senses(settings.house_rules.all_tiles, pins.read(), settings.box.settle_ms)
+        self.game = self._shut_the_box(settings, senses, now)
+        idle = IdleTimes(settings.display.idle_s * 1000, settings.display.dark_s * 1000)
+        attendant = Attendant([self.game], self._recall("choices", Choices) or Choices(), idle, now)
+        save = self.store.save if self.store else None
+        ports = Ports(
+            pins.read, self.inbox, panel.show, self._buzzer.play, hardware.throw, save, hardware.power_off
+        )
+        self.box = Box(attendant, senses, ports, now)
 
     def step(self, now: Millis) -> Millis:
         return min(self.box.step(now), self._buzzer.step(now))
 
     def close(self) -> None:
         self._parts.close()
+
+    def _shut_the_box(self, settings: Settings, senses: Senses, now: Millis) -> ShutTheBox:
+        table = Table(
+            settings.house_rules, settings.terms, preset=settings.rules.preset, coach=settings.coach.enabled
+        )
+        memory, permits = (
+            self._recall(ShutTheBox.name, Memory),
+            Permits(settings.dice.corrections, settings.dice.stray_dice),
+        )
+        return ShutTheBox(table, memory, senses.standing, THROWERS[settings.dice.source], permits, now)
+
+    def _fit(self, driver: D) -> D:
+        self.drivers.append(driver)
+        return self._parts.enter_context(closing(driver))
+
+    def _recall(self, name: str, kind: type[T]) -> T | None:
+        return self.store.recall(name, kind) if self.store else None
 
     def _dice_allowed(self) -> tuple[int, ...]:
         return tuple(self.box.state.get("dice_allowed", (2,)))

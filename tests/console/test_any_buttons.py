@@ -10,9 +10,13 @@ from tests.support.boxes import settings
 
 
 @pytest.mark.parametrize("seed", range(6))
-def test_a_monkey_at_the_buttons(seed):
+def test_a_monkey_at_the_buttons(seed, tmp_path):
     chance = random.Random(seed)
-    with Player(settings(dice={"source": ["button", "serial", "keyed"][seed % 3]})) as player:
+    with Player(
+        settings(
+            dice={"source": ["button", "serial", "keyed"][seed % 3]}, records={"directory": str(tmp_path)}
+        )
+    ) as player:
         player.simulator.loaded_roll = (6, 6)
         for _ in range(900):
             action = chance.choices(
@@ -26,7 +30,7 @@ def test_a_monkey_at_the_buttons(seed):
                 player.roll((chance.randint(1, 6), chance.randint(1, 6)))
                 player.simulator.loaded_roll = (1, 1)
             elif action == "wait":
-                player.wait(2600)
+                player.wait(2600) if chance.random() < 0.8 else player.restart()
             else:
                 player.press(Button(action))
             table = player.simulator.machine.game.referee.table

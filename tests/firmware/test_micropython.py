@@ -43,7 +43,7 @@ class Table:
         return pico
 
     def linked(self):
-        link = self.box.machine.drivers[1].link
+        link = self.box.machine.drivers[-1].link
         until(lambda: link.up and not self.state["faults"])
 
     @property

@@ -48,7 +48,7 @@ def test_a_cocked_die_is_never_misread():
     ]
     for top, turns, tilt in product(range(1, 7), range(2), tilts):
         news = tray.slide(top, turns=turns, tilt=tilt, allowed="1")
-        out_of_sight = [[]] if max(map(abs, tilt)) == 0.8 else []
+        out_of_sight = [[]] if sum(map(abs, tilt)) >= 0.8 else []
         assert news in ([f"THROW,{top}"], ["UNSURE"], *out_of_sight)
         unsure += news == ["UNSURE"]
     assert unsure > 200

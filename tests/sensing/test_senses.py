@@ -1,4 +1,4 @@
-from shutbox.events import Button, Flipped, Held, Pressed
+from shutbox.events import Button, Flipped, Health, Held, Pressed
 from shutbox.sensing.senses import Senses
 
 TILES = frozenset({1, 2, 3})
@@ -34,3 +34,15 @@ def test_a_jammed_next_button_stops_repeating():
     assert (
         10 < len(events(lambda now: {Button.NEXT}, 20_000)) == len(events(lambda now: {Button.NEXT}, 30_000))
     )
+
+
+def test_a_chattering_sensor_is_named_stops_flipping_and_is_forgiven():
+    seen = events(lambda now: {2} if now < 6000 and now // 30 % 2 else (), 12_000)
+    (named, trouble), (_, cleared) = [(now, event) for now, event in seen if isinstance(event, Health)]
+    assert (named < 1500, trouble, cleared) == (True, Health("tile 2", "chatters"), Health("tile 2", None))
+    assert not [event for now, event in seen if named < now < 6000]
+
+
+def test_a_child_flapping_a_tile_is_not_chatter():
+    seen = events(lambda now: {2} if now // 170 % 2 and now % 170 not in (1, 3) else (), 60_000)
+    assert all(isinstance(event, Flipped) for _, event in seen)

@@ -8,7 +8,7 @@ import click
 from shutbox.errors import UserError, suggest
 from shutbox.rules.house import RulesError
 
-COMMANDS = ("run", "sim", "demo", "odds", "settings")
+COMMANDS = ("run", "sim", "demo", "odds", "settings", "history", "stats", "backup", "restore")
 
 
 class _Commands(click.Group):

@@ -4,9 +4,40 @@ from pathlib import Path
 
 import click
 
+from shutbox.records.folder import Folder, default_directory
+from shutbox.settings.model import Settings
+from shutbox.settings.reading import load
+
 FILE = click.Path(dir_okay=False, path_type=Path)
 
 config = click.option(
     "--config", type=FILE, help="A settings file. `shutbox settings` prints one to start from."
 )
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON for a program to read.")
+as_csv = click.option("--csv", "as_csv", is_flag=True, help="Print CSV for a spreadsheet.")
+records = click.option(
+    "--records",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="The records directory, if not the one in the settings.",
+)
+
+INSTALLED_SETTINGS = Path("/etc/shutbox.toml")
+INSTALLED_RECORDS = Path("/var/lib/shutbox")
+
+
+def installed_settings(config: Path | None) -> Settings:
+    return load(config or (INSTALLED_SETTINGS if INSTALLED_SETTINGS.exists() else None))
+
+
+def records_directory(settings: Settings) -> Path:
+    return (
+        Path(settings.records.directory).expanduser() if settings.records.directory else default_directory()
+    )
+
+
+def records_folder(config: Path | None, records: Path | None) -> Folder:
+    """For commands that read the records: where the service is installed, they mean the service's."""
+    settings = installed_settings(config)
+    if records is None and settings.records.directory is None and INSTALLED_RECORDS.exists():
+        records = INSTALLED_RECORDS
+    return Folder(records or records_directory(settings))

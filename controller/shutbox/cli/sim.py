@@ -15,6 +15,7 @@ from shutbox.settings.reading import load
 from shutbox.sim import terminal
 from shutbox.sim.playback import ExpectationError, Moment, play
 from shutbox.sim.scenario import parse
+from shutbox.sim.simulator import with_records
 from shutbox.textfile import read_text
 
 
@@ -36,7 +37,10 @@ def command(
     elif as_json:
         raise UserError("--json prints the steps of a scenario. Name one with --script FILE.")
     else:
-        _serve_page(settings, _listen(settings.web.port if port is None else port, port is None), no_browser)
+        with with_records(settings) as settings:
+            _serve_page(
+                settings, _listen(settings.web.port if port is None else port, port is None), no_browser
+            )
 
 
 def picture(moment: Moment) -> str:

@@ -1,46 +1,96 @@
-"""Looks after the box while the game looks after the rules: the menu, the idle screen and faults."""
+"""Looks after the box while a game looks after the rules: the menu, the lock, the idle screen and faults."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Any
 
 from shutbox.activity import Activity, Close, Effects, Game, Item, Open, View
+from shutbox.console.care import Care
+from shutbox.console.choices import Choices
 from shutbox.console.faults import Faults
-from shutbox.console.idle import IDLE_MS, DarkScreen, Idle
+from shutbox.console.idle import DarkScreen, Idle, IdleTimes
+from shutbox.console.lock import Lock
 from shutbox.console.menu import Menu
-from shutbox.events import NEVER, Button, DiceMoving, Event, Health, Held, Millis, Sound, Thrown, Tick, Unsure
+from shutbox.events import (
+    NEVER,
+    Button,
+    DiceMoving,
+    Event,
+    Flipped,
+    Health,
+    Held,
+    Millis,
+    Pressed,
+    Sound,
+    Thrown,
+    Tick,
+    Unsure,
+)
+from shutbox.facts import Record
 
 
 class Attendant:
     """It is not on the stack, and hears every event before those who are."""
 
-    def __init__(self, game: Game, now: Millis) -> None:
-        self.game = game
-        self.faults = Faults()
-        self._idle_at = now + IDLE_MS
+    def __init__(self, games: Sequence[Game], choices: Choices, idle: IdleTimes, now: Millis) -> None:
+        self._games = {game.name: game for game in games}
+        self._care, self._lock, self._faults = Care(choices, self._locked), Lock(), Faults()
+        self._idle, self._idle_at = idle, now + idle.attract_after
         self._warning_changes = NEVER
+
+    @property
+    def choices(self) -> Choices:
+        return self._care.choices
+
+    @property
+    def game(self) -> Game:
+        return self._games.get(self.choices.game) or self._games[Choices.game]
+
+    def switched_on(self, buttons_down: frozenset[Button], now: Millis) -> Effects:
+        if buttons_down == set(Button) and self.choices.code:  # the way back in, for a forgotten code
+            self._care.choices = replace(self.choices, code=())
+            yield from (Record("code removed", {}), Sound.WIN)
+        if self.game.in_play:
+            yield Open(self.game.resume_offer())
 
     def handle(self, event: Event, top: Activity, now: Millis) -> Effects:
         match event:
             case Health():
-                self.faults.note(event, now)
+                yield from self._faults.note(event, now)
             case Tick() if now >= self._idle_at:
                 self._idle_at = NEVER
-                yield from (Close(everything=True), Open(Idle(self.game, now)))
+                yield from (Close(everything=True), Open(Idle(self.game, self._idle, now)))
             case Thrown() | DiceMoving() | Unsure():
                 yield Close(everything=True)
             case Held(Button.BACK):
                 yield from (Sound.CLICK, Close(everything=True))
-                if top is self.game or isinstance(top, Idle):
+                if top is self.game or top.gives_way:
+                    self._lock.opened = False
                     yield Open(Menu("Menu", self._items))
-        if not isinstance(event, Health | Tick):
-            self._idle_at = now + IDLE_MS
-        self._warning_changes = self.faults.next_change(now)
+        if isinstance(event, Flipped | Pressed | Held | Thrown | DiceMoving | Unsure):
+            self._idle_at = now + self._idle.attract_after
 
     def view(self, top: Activity, now: Millis) -> View:
         view = top.view(now)
-        return view if isinstance(view, DarkScreen) else self.faults.over(view, now)
+        dark = isinstance(view, DarkScreen)
+        self._warning_changes = NEVER if dark else self._faults.next_change(now)
+        return view if dark else self._faults.over(view, now)
 
     def deadline(self) -> Millis:
         return min(self._idle_at, self._warning_changes)
 
+    def state(self) -> dict[str, Any]:
+        return self.game.state() | {"faults": sorted(self._faults.troubles)}
+
+    def snapshots(self) -> dict[str, object]:
+        return {"choices": self.choices} | {name: game.snapshot() for name, game in self._games.items()}
+
+    def _locked(self) -> bool:
+        wanted = self.choices.always_locked or any(game.wants_lock for game in self._games.values())
+        return wanted and bool(self.choices.code)
+
     def _items(self) -> Iterator[Item]:
-        yield from self.game.menu()
+        for item in (*self.game.menu(), *self._care.items()):
+            # The code itself is always guarded, or anyone could replace it before the lock comes on.
+            guard = self._locked() or (item.label == "Lock" and self.choices.code)
+            yield self._lock.guard(item, self.choices.code) if guard else item

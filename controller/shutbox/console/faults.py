@@ -1,11 +1,15 @@
 """Which parts are out of order, and how the panel says so."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 
 from shutbox.activity import View
 from shutbox.events import NEVER, Health, Millis
+from shutbox.facts import Record
+from shutbox.rules.house import Tiles
 from shutbox.screen.canvas import STRONG, WIDTH, Canvas
 
+BETWEEN_RECORDS_MS = 60_000
 SPELL_MS = 2500
 SPELLS_BETWEEN = 2  # the warning covers the player's name, so it mostly stays away
 
@@ -14,6 +18,9 @@ SPELLS_BETWEEN = 2  # the warning covers the player's name, so it mostly stays a
 class WarningScreen(View):
     beneath: View
     warning: str
+
+    def moved(self, standing: Tiles) -> View:
+        return replace(self, beneath=self.beneath.moved(standing))
 
     def draw(self, canvas: Canvas) -> None:
         self.beneath.draw(canvas)
@@ -26,11 +33,20 @@ class Faults:
     def __init__(self) -> None:
         self.troubles: dict[str, str] = {}
         self._since: Millis = 0
+        self._recorded: dict[str, Millis] = {}
 
-    def note(self, health: Health, now: Millis) -> None:
-        self.troubles.pop(health.part, None)
+    def note(self, health: Health, now: Millis) -> Iterator[Record]:
+        known = self.troubles.pop(health.part, None)
         if health.trouble:
             self.troubles, self._since = {health.part: health.trouble} | self.troubles, now
+        # A loose wire must not fill the records.
+        if (
+            health.trouble
+            and not known
+            and now - self._recorded.get(health.part, -NEVER) >= BETWEEN_RECORDS_MS
+        ):
+            self._recorded[health.part] = now
+            yield Record("fault", {"part": health.part, "trouble": health.trouble})
 
     def over(self, view: View, now: Millis) -> View:
         warnings = [f"{part.capitalize()} {trouble}" for part, trouble in self.troubles.items()]

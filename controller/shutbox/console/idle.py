@@ -7,9 +7,13 @@ from shutbox.events import NEVER, Button, Event, Flipped, Millis, Pressed, Tick
 from shutbox.screen import widgets
 from shutbox.screen.canvas import HEADLINE, WIDTH, Canvas
 
-IDLE_MS = 3 * 60_000
-ATTRACT_MS = 7 * 60_000
 POSE_MS = 4000
+
+
+@dataclass(frozen=True)
+class IdleTimes:
+    attract_after: Millis
+    dark_after: Millis
 
 
 @dataclass(frozen=True)
@@ -30,12 +34,15 @@ class DarkScreen(View):
 
 
 class Idle(Activity):
-    def __init__(self, game: Game, now: Millis) -> None:
+    gives_way = True
+
+    def __init__(self, game: Game, times: IdleTimes, now: Millis) -> None:
+        self._attract_for = times.dark_after - times.attract_after
         self._game, self._began, self._pose = game, now, 0
 
     @property
     def dark(self) -> bool:
-        return self._pose * POSE_MS >= ATTRACT_MS
+        return self._pose * POSE_MS >= self._attract_for
 
     def handle(self, event: Event, now: Millis) -> Effects:
         if isinstance(event, Tick):

@@ -67,32 +67,30 @@ class Menu(Activity):
     def __init__(self, title: str, items: Callable[[], Iterable[Item]], place: int = 0) -> None:
         self._title, self._items = title, items
         self._labels: list[str] = []
-        self._place = place
+        self.place = place
 
     def handle(self, event: Event, now: Millis) -> Effects:
-        items = self._current()
+        items = self.items()
         if is_next(event):
-            self._place = (self._place + 1) % len(items)
+            self.place = (self.place + 1) % len(items)
             yield Sound.CLICK
         elif event == Pressed(Button.ROLL):
             yield Sound.CLICK
-            yield from items[self._place].choose(now)
+            yield from items[self.place].choose(now)
         elif event == Pressed(Button.BACK):
             yield from (Sound.CLICK, Close())
 
     def view(self, now: Millis) -> View:
-        pages = paged([Line(item.label, item.value) for item in self._current()])
-        page, row = divmod(self._place, ROWS)
+        pages = paged([Line(item.label, item.value) for item in self.items()])
+        page, row = divmod(self.place, ROWS)
         return ListScreen(self._title, pages[page], page, len(pages), row)
 
-    def _current(self) -> list[Item]:
+    def items(self) -> list[Item]:
         items = list(self._items())
         labels = [item.label for item in items]
         if self._labels and labels != self._labels:  # keep the finger on the line that it was on
-            pointed_at = self._labels[self._place]
-            self._place = (
-                labels.index(pointed_at) if pointed_at in labels else min(self._place, len(items) - 1)
-            )
+            pointed_at = self._labels[self.place]
+            self.place = labels.index(pointed_at) if pointed_at in labels else min(self.place, len(items) - 1)
         self._labels = labels
         return items
 
@@ -127,7 +125,7 @@ def choice(label: str, current: T, names: Mapping[T, str], take: Callable[[T, Mi
     return Item(label, lambda now: iter([Open(Menu(label, lambda: options, place))]), names[current])
 
 
-def confirm(label: str, question: str, act: Callable[[Millis], Effects]) -> Item:
+def confirm(label: str, question: str, act: Callable[[Millis], Effects], guarded: bool = False) -> Item:
     """An item that asks first. "No" is offered first, so that a double press does no harm."""
 
     def yes(now: Millis) -> Effects:
@@ -135,4 +133,4 @@ def confirm(label: str, question: str, act: Callable[[Millis], Effects]) -> Item
         yield from act(now)
 
     answers = [Item("No", lambda now: iter([Close()])), Item("Yes", yes)]
-    return Item(label, lambda now: iter([Open(Menu(question, lambda: answers))]))
+    return Item(label, lambda now: iter([Open(Menu(question, lambda: answers))]), guarded=guarded)

@@ -1,28 +1,53 @@
 """Asks someone who finds a match in play what to do with it."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 
-from shutbox.activity import Close, Effects, Item
+from shutbox.activity import Activity, Close, Effects, Game, Item, Open, View
 from shutbox.console.menu import Menu
-from shutbox.events import Event, Flipped, Millis
+from shutbox.events import Button, Event, Flipped, Millis, Pressed, Sound
+from shutbox.screen import widgets
+from shutbox.screen.canvas import HEIGHT, STRONG, WIDTH, Canvas
 
 
-class ResumeOffer(Menu):
-    """`carried_on` says whether the tiles show that play has gone on, which answers the question."""
+@dataclass(frozen=True)
+class OfferScreen(View):
+    """The top of the game's own screen still says whose turn it is, and what to put right."""
+
+    beneath: View
+
+    def draw(self, canvas: Canvas) -> None:
+        self.beneath.draw(canvas)
+        canvas.pen.rectangle((0, 37, WIDTH, HEIGHT), fill=0)
+        canvas.text("A match is unfinished", 42, STRONG, align="centre")
+        widgets.button_bar(canvas, roll="carry on", next="new")
+
+
+class ResumeOffer(Activity):
+    """`answers` says whether a flip or a press of ROLL is simply the next thing in the game."""
+
+    gives_way = True
 
     def __init__(
-        self, player: str, leave: Callable[[Millis], Effects], carried_on: Callable[[], bool]
+        self, game: Game, leave: Callable[[Millis], Effects], answers: Callable[[Event], bool]
     ) -> None:
-        def start_anew(now: Millis) -> Effects:
-            yield Close()
-            yield from leave(now)
-
-        items = [Item("Carry on", lambda now: iter([Close()]), player), Item("New match", start_anew)]
-        super().__init__("A match is unfinished", lambda: items)
-        self._carried_on = carried_on
+        self._game, self._leave, self._answers = game, leave, answers
 
     def handle(self, event: Event, now: Millis) -> Effects:
-        if isinstance(event, Flipped) and self._carried_on():
+        if event == Pressed(Button.NEXT):
+            items = [
+                Item("New match", self._start_anew),
+                Item("Carry on", lambda now: iter([Close(everything=True)])),
+            ]
+            yield from (Open(Menu("Leave this match?", lambda: items)), Sound.CLICK)
+        elif isinstance(event, Pressed):
+            yield from (Close(), event if self._answers(event) else Sound.CLICK)
+        elif isinstance(event, Flipped) and self._answers(event):
             yield Close()
-        else:
-            yield from super().handle(event, now)
+
+    def view(self, now: Millis) -> View:
+        return OfferScreen(self._game.view(now))
+
+    def _start_anew(self, now: Millis) -> Effects:
+        yield Close(everything=True)
+        yield from self._leave(now)

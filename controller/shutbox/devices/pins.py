@@ -7,7 +7,7 @@ from gpiozero import Factory, InputDevice, Pin
 
 from shutbox.errors import UserError
 from shutbox.events import Button
-from shutbox.sensing.settling import Reading
+from shutbox.sensing.settling import LOOM_OUT, Reading
 from shutbox.settings.model import Settings
 
 
@@ -22,15 +22,17 @@ def claiming(pin: int) -> Iterator[None]:
 
 class Pins:
     def __init__(self, settings: Settings, factory: Factory) -> None:
-        self._inputs: list[tuple[int | Button, Pin, bool]] = []
+        self._inputs: list[tuple[int | str, Pin, bool]] = []
         self._devices: list[InputDevice] = []
         shut_is_high = settings.box.shut_level == "high"
         for tile, pin in enumerate(settings.box.pins, 1):
             self._claim(tile, pin, shut_is_high, factory)
         for button in Button:
             self._claim(button, getattr(settings.buttons, button), False, factory)
+        if settings.box.loom_pin is not None:
+            self._claim(LOOM_OUT, settings.box.loom_pin, True, factory)
 
-    def _claim(self, name: int | Button, pin: int, active_high: bool, factory: Factory) -> None:
+    def _claim(self, name: int | str, pin: int, active_high: bool, factory: Factory) -> None:
         # Switches and open-drain sensors can only pull down, whichever level means "shut".
         with claiming(pin):
             self._devices.append(InputDevice(pin, pull_up=True, pin_factory=factory))

@@ -88,6 +88,13 @@ class Match:
             return match._won_by(self.player)
         return match._after_round() if len(this_round) == len(self.seats) else match
 
+    def without_player(self) -> "Match":
+        """The player in turn has left. They cannot win, and their stake stays in the pool."""
+        match = replace(self, seats=tuple(seat for seat in self.seats if seat != self.player))
+        if len(match.seats) == 1:
+            return match._won_by(match.seats[0])
+        return match._after_round() if len(match.this_round) == len(match.seats) else match
+
     def _after_round(self) -> "Match":
         totals = {player: self.total(player) for player in self.seats}
         match self.terms.format:

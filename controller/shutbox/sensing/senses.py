@@ -1,32 +1,44 @@
 """Everything that the pins can tell the box."""
 
-from shutbox.events import NEVER, Button, Event, Flipped, Millis
+from shutbox.events import Button, Event, Flipped, Health, Millis
 from shutbox.rules.house import Tiles
 from shutbox.sensing.buttons import Buttons
-from shutbox.sensing.settling import Reading, Settler
+from shutbox.sensing.chatter import Chatter
+from shutbox.sensing.settling import LOOM_OUT, Reading, Settler
 
 
 class Senses:
     def __init__(self, tiles: Tiles, first: Reading, settle_ms: Millis) -> None:
         self._tiles = tiles
-        self._settler = Settler(first, settle_ms)
-        self._buttons = Buttons()
-        self._due = NEVER
+        self._raw = first
+        self._settler = Settler(first - {LOOM_OUT}, settle_ms)
+        self._buttons, self._chatter = Buttons(), Chatter()
+        self._due: Millis = 0
+        self.standing = tiles if LOOM_OUT in first else tiles - first
 
     @property
-    def standing(self) -> Tiles:
-        return self._tiles - self._settler.settled
+    def buttons_down(self) -> frozenset[Button]:
+        return frozenset(Button) & self._settler.settled
 
     def sample(self, raw: Reading, now: Millis) -> list[Event]:
-        if raw == self._settler.settled and self._due == NEVER:  # nearly every poll
+        if raw == self._raw and now < self._due:  # nearly every poll
             return []
+        edges, self._raw = self._tiles & (raw ^ self._raw), raw
         changed = self._settler.sample(raw, now)
-        events: list[Event] = [Flipped(self.standing)] if changed & self._tiles else []
-        for name in sorted(changed - self._tiles, key=str):
-            if isinstance(name, Button):
-                events += self._buttons.moved(name, name in raw, now)
+        events: list[Event] = [*self._chatter.sample(edges, now)]
+        if LOOM_OUT in changed:
+            events.append(Health("loom", "is unplugged" if LOOM_OUT in raw else None))
+        # A sensor that cannot be believed keeps its last good reading.
+        doubted = self._tiles if LOOM_OUT in raw | self._settler.settled else self._chatter.tiles
+        standing = (self._tiles - self._settler.settled - doubted) | (self.standing & doubted)
+        if standing != self.standing:
+            self.standing = standing
+            events.append(Flipped(standing))
+        for button in Button:
+            if button in changed:
+                events += self._buttons.moved(button, button in raw, now)
         events += self._buttons.holds(now)
-        self._due = min(self._settler.deadline(now), self._buttons.deadline())
+        self._due = min(self._settler.deadline(now), self._buttons.deadline(), self._chatter.deadline())
         return events
 
     def deadline(self) -> Millis:

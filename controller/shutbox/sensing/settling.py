@@ -2,9 +2,10 @@
 
 from typing import TypeAlias
 
-from shutbox.events import NEVER, Button, Millis
+from shutbox.events import NEVER, Millis
 
-Reading: TypeAlias = frozenset[int | Button]  # the tiles that are shut and the buttons that are down
+Reading: TypeAlias = frozenset[int | str]  # the tiles that are shut, the buttons that are down, and perhaps:
+LOOM_OUT = "loom out"
 
 RESAMPLE_MS = 3
 
@@ -15,7 +16,7 @@ class Settler:
     def __init__(self, first: Reading, settle_ms: Millis) -> None:
         self.settled = first
         self._settle_ms = settle_ms
-        self._due: dict[int | Button, Millis] = {}
+        self._due: dict[int | str, Millis] = {}
 
     def sample(self, raw: Reading, now: Millis) -> Reading:
         """Take a reading, and return the inputs whose settled level it changes."""

@@ -31,6 +31,8 @@ def pin_uses(settings: Settings) -> Iterator[tuple[str, int]]:
     yield from ((f"tile {tile}", pin) for tile, pin in enumerate(settings.box.pins, 1))
     yield from ((f"the {button} button", pin) for button, pin in vars(settings.buttons).items())
     yield "the buzzer", settings.buzzer.pin
+    if settings.box.loom_pin is not None:
+        yield "the loom", settings.box.loom_pin
 
 
 def _check_pins(settings: Settings) -> None:

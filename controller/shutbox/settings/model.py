@@ -20,6 +20,7 @@ class Box:
     tile_pins: tuple[Pin, ...] | None = None
     shut_level: Literal["low", "high"] = "low"
     settle_ms: Annotated[int, range(501)] = 15
+    loom_pin: Pin | None = None
 
     @property
     def pins(self) -> tuple[int, ...]:
@@ -43,6 +44,8 @@ class Display:
     driver: Literal["ssd1306", "sh1106", "ssd1309"] = "ssd1306"
     bus: Annotated[int, range(32)] = 1
     address: Annotated[int, range(0x08, 0x78)] = 0x3C
+    idle_s: Annotated[int, range(5, 3601)] = 180
+    dark_s: Annotated[int, range(5, 86401)] = 600
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """Plays a scenario through a simulated box."""
 
 from collections.abc import Iterator
+from contextlib import nullcontext
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,6 +10,7 @@ from shutbox.screen.canvas import Frame
 from shutbox.sim.header import Header
 from shutbox.sim.player import Player
 from shutbox.sim.scenario import Scenario, Step
+from shutbox.sim.simulator import with_records
 
 RUN_ON_MS = 100
 
@@ -27,21 +29,20 @@ class Moment:
 
 
 def play(scenario: Scenario, header: Header | None = None) -> Iterator[Moment]:
-    with Player(scenario.settings, header) as player:
+    restarts = any(step.action is Player.restart for step in scenario.steps)
+    keeping = with_records(scenario.settings) if restarts else nullcontext(scenario.settings)
+    with keeping as settings, Player(settings, header) as player:
         state: dict[str, Any] = player.state | {"sounds": []}
         for step in scenario.steps:
-            if step.action:
-                step.action(player)
-                player.wait(RUN_ON_MS)
-                state = player.state | {"sounds": player.heard()}
-                yield Moment(step, state, player.simulator.glass.frame())
-            _check(f"{scenario.name}, line {step.line}", step, state)
-
-
-def _check(place: str, step: Step, state: dict[str, Any]) -> None:
-    try:
-        failures = [failure for expected in step.expectations if (failure := expected.failure(state))]
-    except UserError as error:
-        raise UserError(f"{place}: {error}") from None
-    if failures:
-        raise ExpectationError(f"{place}: {'; '.join(failures)}")
+            place = f"{scenario.name}, line {step.line}"
+            try:
+                if step.action:
+                    step.action(player)
+                    player.wait(RUN_ON_MS)
+                    state = player.state | {"sounds": player.heard()}
+                    yield Moment(step, state, player.simulator.glass.frame())
+                failures = [failure for expected in step.expectations if (failure := expected.failure(state))]
+            except UserError as error:
+                raise UserError(f"{place}: {error}") from None
+            if failures:
+                raise ExpectationError(f"{place}: {'; '.join(failures)}")

@@ -4,7 +4,9 @@ from collections.abc import Iterable
 from typing import Any, Self
 
 from shutbox.console.keypad import Keypad
+from shutbox.console.menu import Menu
 from shutbox.devices.buzzer import TUNES
+from shutbox.errors import UserError, suggest
 from shutbox.events import Button, Millis
 from shutbox.rules.house import Roll
 from shutbox.sensing.buttons import HOLD_MS
@@ -91,6 +93,23 @@ class Player:
                 self.press(Button.ROLL)
         while isinstance(box.top, Keypad) and (key := box.top.key_for(roll)):
             self.press(key)
+
+    def choose(self, label: str) -> None:
+        """Steps down the open menu to this line, and presses ROLL."""
+        menu = self.simulator.machine.box.top
+        labels = [item.label.lower() for item in menu.items()] if isinstance(menu, Menu) else []
+        if not isinstance(menu, Menu) or label.lower() not in labels:
+            raise UserError(
+                f'No open menu has "{label}". {suggest(label, labels) if labels else "Hold back first."}'
+            )
+        for _ in range((labels.index(label.lower()) - menu.place) % len(labels)):
+            self.press(Button.NEXT)
+        self.press(Button.ROLL)
+
+    def restart(self) -> None:
+        self.simulator.machine.close()
+        self.simulator.switch_on(self.now)
+        self.wait(0)
 
     def _until_quiet(self) -> Millis:
         machine = self.simulator.machine

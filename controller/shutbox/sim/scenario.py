@@ -16,8 +16,22 @@ from shutbox.sim.player import Player
 Action: TypeAlias = Callable[[Player], None]
 
 LONGEST_WAIT_MS = 24 * 3600 * 1000
-VERBS = ("shut", "lift", "roll", "key", "press", "hold", "wait", "plug", "unplug", "expect", "set")
-PARTS = ("display", "tray")
+VERBS = (
+    "shut",
+    "lift",
+    "roll",
+    "key",
+    "press",
+    "hold",
+    "choose",
+    "wait",
+    "plug",
+    "unplug",
+    "restart",
+    "expect",
+    "set",
+)
+PARTS = ("display", "tray", "loom")
 # A comment starts at the first # that is not between double quotes.
 BEFORE_COMMENT = re.compile(r'(?:"[^"]*"|[^#])*')
 
@@ -81,6 +95,10 @@ def _action(verb: str, rest: str, settings: Settings) -> Action:
                     f"A wait is a whole number of milliseconds up to {LONGEST_WAIT_MS}, as in `wait 3000`."
                 )
             return lambda player: player.wait(int(rest))
+        case "choose":
+            return lambda player: player.choose(rest)
+        case "restart":
+            return Player.restart
         case "plug" | "unplug":
             part = _one_of(rest, PARTS, "part")
             return lambda player: player.simulator.plug(part, verb == "plug")

@@ -2,12 +2,16 @@
 
 import heapq
 import random
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from shutbox.devices import dice
 from shutbox.events import NEVER, Button, Millis
 from shutbox.rules.house import Roll
-from shutbox.settings.model import Settings
+from shutbox.settings.model import Records, Settings
 from shutbox.sim.cable import Cable
 from shutbox.sim.glass import Glass
 from shutbox.sim.header import Header, MockHeader
@@ -27,12 +31,16 @@ class Simulator:
         self.standing = set(settings.house_rules.all_tiles)
         self.loaded_roll: Roll | None = None  # how the box's own dice will fall
         self._edges: list[tuple[Millis, int, bool]] = []
+        self.power_off: Callable[[], object] = lambda: None
         self._chance = random.Random(0)
-        for pin in settings.box.pins:
-            self.header.ground(pin, settings.box.shut_level == "high")
-        self.machine = Machine(
-            self.settings, Hardware(self.header.factory, self.glass.open_bus, self._throw), now
-        )
+        self.plug("loom", True)
+        self.switch_on(now)
+
+    def switch_on(self, now: Millis) -> None:
+        directory = self.settings.records.directory
+        records = Path(directory).expanduser() if directory else None
+        hardware = Hardware(self.header.factory, self.glass.open_bus, self._throw, records, self.power_off)
+        self.machine = Machine(self.settings, hardware, now)
 
     def flip(self, tile: int, shut: bool, now: Millis) -> None:
         if shut == (tile in self.standing):
@@ -46,7 +54,14 @@ class Simulator:
         self.cable.send(f"ROLL {' '.join(map(str, roll))}\r\n".encode())
 
     def plug(self, part: str, plugged: bool) -> None:
-        (self.glass if part == "display" else self.cable).plug(plugged)
+        box = self.settings.box
+        if part != "loom":
+            (self.glass if part == "display" else self.cable).plug(plugged)
+            return
+        for tile, pin in enumerate(box.pins, 1):
+            self.header.ground(pin, plugged and (tile in self.standing) == (box.shut_level == "high"))
+        if box.loom_pin is not None:
+            self.header.ground(box.loom_pin, plugged)
 
     def bounce(self, now: Millis) -> Millis:
         """Move the contacts that are due. Returns when the next one is."""
@@ -67,3 +82,10 @@ class Simulator:
 
     def _throw(self, count: int) -> Roll:
         return self.loaded_roll or dice.throw(count)
+
+
+@contextmanager
+def with_records(settings: Settings) -> Iterator[Settings]:
+    """Where the settings name no records directory, one that lasts only as long as this."""
+    with TemporaryDirectory(prefix="shutbox-") as passing:
+        yield replace(settings, records=Records(settings.records.directory or passing))

@@ -1,12 +1,10 @@
-"""Shut the Box as an activity: takes events to the referee, and gives the buttons their meaning."""
+"""Shut the Box as an activity: passes each event on, and gives the buttons their meaning."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import Any
 
 from shutbox.activity import Activity, Close, Effects, Game, Item, Open, RollDice, View
 from shutbox.console.menu import Sheet, confirm
-from shutbox.console.players import PlayerPicker
 from shutbox.console.resume import ResumeOffer
 from shutbox.events import (
     Button,
@@ -14,36 +12,68 @@ from shutbox.events import (
     Event,
     Flipped,
     Health,
+    HighScores,
     Millis,
     Pressed,
     Sound,
+    Thrower,
     Thrown,
     Tick,
     Unsure,
 )
+from shutbox.facts import Record
+from shutbox.games.shut import report
+from shutbox.games.shut.high_scores import Board
+from shutbox.games.shut.memory import Memory
 from shutbox.games.shut.presenter import Presenter
 from shutbox.games.shut.real_dice import Permits, RealDice
 from shutbox.games.shut.referee import Referee
+from shutbox.games.shut.replay import Diary, Replay
+from shutbox.games.shut.sensors import Sensors
 from shutbox.games.shut.setup_menu import SetupMenu
+from shutbox.games.shut.table import Table
 from shutbox.games.shut.verdict import Verdict
+from shutbox.rules.house import Roll, Tiles
 
 
 class ShutTheBox(Game):
-    def __init__(self, referee: Referee, permits: Permits) -> None:
-        self.referee = referee
-        self._presenter = Presenter(referee)
-        self._setup = SetupMenu(referee, coach_allowed=referee.table.coach)
+    name = "shut"
+
+    def __init__(
+        self,
+        settings: Table,
+        memory: Memory | None,
+        sensed: Tiles,
+        thrower: Thrower,
+        permits: Permits,
+        now: Millis,
+    ) -> None:
+        memory = memory.under(settings) if memory else Memory(settings, settings)
+        self._settings, self._settings_followed = settings, memory.settings
+        self.referee = referee = Referee(memory.table, sensed, thrower, now)
+        self._sensors = Sensors(referee, sensed, memory.by_button)
+        self._diary, self._board = Diary(memory.moments), Board(referee)
+        self._presenter = Presenter(referee, self._board)
+        self._setup = SetupMenu(referee, settings)
         self._dice = RealDice(referee, permits)
-        self._names = referee.table.terms.players
+        referee.on_record = self._recorded
 
     @property
     def in_play(self) -> bool:
         return self.referee.table.in_play
 
+    @property
+    def board(self) -> str:
+        return self.referee.table.board
+
+    @property
+    def wants_lock(self) -> bool:
+        return self.referee.table.preset == "pub"
+
     def handle(self, event: Event, now: Millis) -> Effects:
         match event:
-            case Flipped(standing):
-                yield from self.referee.flipped(standing, now)
+            case Flipped(sensed):
+                self._sensors.sensed = sensed
             case Thrown(roll, by):
                 self._dice.note(event)
                 yield from self.referee.thrown(roll, by, now)
@@ -53,86 +83,108 @@ class ShutTheBox(Game):
                 yield from self._dice.unsure(event, self._presenter.dice_chosen, now)
             case Health():
                 self._dice.note(event)
+                self._sensors.note(event)
+            case HighScores():
+                self._board.note(event)
             case Tick():
                 yield from self.referee.tick(now)
                 self._presenter.tick(now)
             case Pressed(button):
                 yield from self._pressed(button, now)
+        yield from self._follow_the_tiles(now)
 
     def view(self, now: Millis) -> View:
         return self._presenter.view(now)
 
     def deadline(self) -> Millis:
-        return min(self.referee.deadline(), self._presenter.deadline())
+        return min(self.referee.deadline(), self._presenter.deadline(), self._sensors.deadline())
 
     def menu(self) -> Iterator[Item]:
         referee, presenter = self.referee, self._presenter
-        if self.in_play or referee.correctable:
-            yield from self._dice.items()
+        dice_first = self.in_play or referee.correctable
+        yield from self._sensors.urgent_items()
+        yield from self._dice.items() if dice_first else ()
         if not self.in_play:
             count = str(len(referee.table.terms.players))
-            yield Item("Players", lambda now: iter([Close(), self._pick_players()]), count)
+            yield Item("Players", lambda now: iter([Close(), self._setup.pick_players()]), count)
             yield from self._setup.items()
-            if not referee.correctable:
-                yield from self._dice.items()
         yield Item("Rules in force", lambda now: iter([Open(Sheet(presenter.rules()))]))
         if referee.table.match:
             yield Item("Scores", lambda now: iter([Open(Sheet(presenter.scores()))]))
         if self.in_play:
             yield confirm("Give up turn", "Score the tiles left?", referee.give_up)
-            yield confirm("New match", "Leave this match?", referee.forfeit)
+            yield confirm("New match", "Leave this match?", referee.forfeit, guarded=True)
+            if len(referee.table.current_match.seats) > 1:
+                yield confirm("Skip player", f"Has {referee.table.player} left?", referee.skip, guarded=True)
+        if moments := self._diary.moments:
+            yield Item("Last turn", lambda now: iter([Open(Replay(moments, referee.table.rules.tiles))]))
+        yield from self._board.items()
+        yield from () if dice_first else self._dice.items()
+        yield self._sensors.item()
 
     def resume_offer(self) -> Activity:
         referee = self.referee
 
-        def carried_on() -> bool:
+        def answers(event: Event) -> bool:
+            if isinstance(event, Pressed):
+                return (
+                    event.button == Button.ROLL and referee.ruling.may_roll and len(referee.dice_allowed) == 1
+                )
             some_down = referee.standing != referee.table.rules.all_tiles
             return some_down and referee.ruling.verdict not in (Verdict.FOUL, Verdict.RESET)
 
-        return ResumeOffer(referee.table.player, referee.forfeit, carried_on)
+        return ResumeOffer(self, referee.forfeit, answers)
 
     def state(self) -> dict[str, Any]:
-        referee, table = self.referee, self.referee.table
-        roll, match = table.current_turn.roll, table.match
-        return {
-            "verdict": referee.ruling.verdict.value,
-            "open": sorted(referee.standing),
-            "roll": list(roll) if roll else None,
-            "dice_allowed": list(referee.dice_allowed),
-            "fix": {"lift": sorted(referee.ruling.lift), "shut": sorted(referee.ruling.shut)},
-            "player": table.player,
-            "turns": [{"player": turn.player, "score": turn.score} for turn in match.turns] if match else [],
-            "winners": list(match.winners) if match else [],
-            "over": bool(match and match.over),
-            "chips": dict(table.chips.chips),
-            "pool": table.chips.pool,
-        }
+        return report.state(self.referee)
+
+    def snapshot(self) -> Memory:
+        return Memory(
+            self.referee.table, self._settings_followed, dict(self._sensors.by_button), self._diary.moments
+        )
 
     def _pressed(self, button: Button, now: Millis) -> Effects:
         referee, presenter = self.referee, self._presenter
-        if button == Button.ROLL and referee.thrower == "box":
-            yield RollDice(presenter.dice_chosen)
-        elif button == Button.ROLL and referee.thrower == "keys":
-            yield from self._dice.key_in(presenter.dice_chosen, now)
-        elif button == Button.ROLL:
-            yield from self._dice.no_keys(now)
-        elif button == Button.NEXT and not self.in_play:
-            yield from (self._pick_players(), Sound.CLICK)
-        elif button == Button.NEXT and len(referee.dice_allowed) > 1:
-            presenter.choose_other_dice()
+        if button == Button.ROLL:
+            dice = presenter.dice_chosen
+            yield from [RollDice(dice)] if referee.thrower == "box" else self._dice.roll_pressed(dice, now)
+        elif button == Button.NEXT:
             yield Sound.CLICK
-        elif button == Button.BACK and referee.table.turn and referee.table.coached:
+            yield from self._next(now)
+        elif referee.table.turn and referee.table.coached:
             presenter.toggle_hint()
             yield Sound.CLICK
-        elif button == Button.BACK:
+        else:
             pages = (presenter.scores() if referee.table.match else {}) | presenter.rules()
             yield from (Open(Sheet(pages)), Sound.CLICK)
 
-    def _pick_players(self) -> Open:
-        referee = self.referee
+    def _next(self, now: Millis) -> Effects:
+        if self._board.invites:
+            yield from self._board.ask_initials(now)
+        elif not self.in_play:
+            yield self._setup.pick_players()
+        elif self._sensors.takes_next:
+            yield from self._sensors.flip(now)
+        elif len(self.referee.dice_allowed) > 1:
+            self._presenter.choose_other_dice()
 
-        def seat(players: tuple[str, ...], now: Millis) -> None:
-            table = referee.table
-            referee.set_table(table.agreed(table.rules, replace(table.terms, players=players)), now)
+    def _follow_the_tiles(self, now: Millis) -> Effects:
+        referee, before, standing = self.referee, self.referee.standing, self._sensors.standing
+        if standing != before:
+            if referee.table.turn:
+                self._diary.flipped(referee.table.player, self._last_roll, before, standing)
+            yield from referee.flipped(standing, now)
+        if self._settings_followed != self._settings and not self.in_play and referee.ruling.may_roll:
+            referee.set_table(self.snapshot().under(self._settings).table, now)
+            self._settings_followed = self._settings
+        yield from self._sensors.review(now)
 
-        return Open(PlayerPicker(self._names, len(referee.table.terms.players), seat))
+    @property
+    def _last_roll(self) -> Roll:
+        turn = self.referee.table.latest_turn
+        return turn.plays[-1].roll if turn and turn.plays else ()
+
+    def _recorded(self, fact: Record) -> None:
+        self._diary.recorded(fact, self._last_roll, self.referee.standing)
+        if fact.kind == "refusal":
+            self._sensors.refused()

@@ -13,14 +13,20 @@ from shutbox.screen.canvas import WIDTH, shortened
 from shutbox.screen.fonts import SMALL
 from shutbox.screen.widgets import TileRow, named
 
-ENDINGS = {"dead roll": "No move", "shut box": "Box shut!", "stray die": "Stray die", "given up": "Gave up"}
+ENDINGS = {
+    "dead roll": "No move",
+    "shut box": "Box shut!",
+    "stray die": "Stray die",
+    "given up": "Gave up",
+    "left": "Skipped",
+}
 STRIP = WIDTH - 4
 
 
-def view(referee: Referee, last: Result, remark: str, beat: int) -> ResultScreen:
+def view(referee: Referee, last: Result, remark: str, beat: int, high_score: bool) -> ResultScreen:
     """`beat` counts the changes of page since the turn ended, and `remark` is the coach's."""
     table, reset = referee.table, referee.ruling.verdict == Verdict.RESET
-    strips = _strips(table)
+    strips = _strips(table) or [f"Round {table.current_match.round}"]
     if table.in_play:
         headline = "Stand tiles up" if reset else named(table.player, "{}: roll")
         hint = f"Next: {table.player}" if reset else words.stakes(table)
@@ -30,15 +36,18 @@ def view(referee: Referee, last: Result, remark: str, beat: int) -> ResultScreen
         headline, strips = words.outcome(table, last), ["", *strips]
         again = "Throw to play again" if referee.thrower == "reader" else "Press ROLL to play again"
         hint = "Stand all tiles up" if reset else again
+    if high_score and beat % 4 in (1, 2):
+        hint, remark = "High score! NEXT to sign", ""
     return ResultScreen(
         dice=last.turn.plays[-1].roll if last.ending in ("dead roll", "shut box") else (),
         ending=ENDINGS[last.ending],
         player=last.player,
-        score=str(last.score),
+        score="" if last.ending == "left" else str(last.score),
         headline=headline,
         hint=remark or hint,
         tiles=TileRow(table.rules.tiles, referee.standing, referee.ruling.lift) if reset else None,
         strip=strips[beat % len(strips)],
+        next_means="initials" if high_score else "players",
     )
 
 

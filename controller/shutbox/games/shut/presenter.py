@@ -5,6 +5,7 @@ from shutbox.console.menu import Pages
 from shutbox.events import NEVER, Millis
 from shutbox.games.shut import hints, interval, sheets, views
 from shutbox.games.shut.coach import Coach
+from shutbox.games.shut.high_scores import Board
 from shutbox.games.shut.referee import Referee
 from shutbox.games.shut.table import Result, Turn
 
@@ -13,8 +14,8 @@ MOST_BEATS = 72  # by then the idle screen is up
 
 
 class Presenter:
-    def __init__(self, referee: Referee) -> None:
-        self._referee = referee
+    def __init__(self, referee: Referee, board: Board) -> None:
+        self._referee, self._board = referee, board
         self._coach = Coach()
         self._other_dice = False
         self._hint_for: tuple[Turn | None, bool] | None = None
@@ -63,7 +64,9 @@ class Presenter:
         if last and not referee.table.turn and not referee.awaits_keys:
             reviewing = self._coach.ready and self._beat % 2
             remark = hints.verdict_on(self._coach.worst_slip(last.turn)) if reviewing else ""
-            return views.with_notice(interval.view(referee, last, remark, self._beat), referee)
+            return views.with_notice(
+                interval.view(referee, last, remark, self._beat, self._board.invites), referee
+            )
         screen = views.view(referee, self.dice_chosen)
         return views.with_notice(
             hints.hinted(screen, referee, self._coach) if self._hint_for else screen, referee

@@ -52,9 +52,12 @@ class RealDice:
         )
         yield from (Open(keypad), Sound.CLICK)
 
-    def no_keys(self, now: Millis) -> Effects:
-        self._referee.announce(Notice.THROW, now)
-        yield Sound.CLICK
+    def roll_pressed(self, dice: int, now: Millis) -> Effects:
+        if self._referee.thrower == "keys":
+            yield from self.key_in(dice, now)
+        else:
+            self._referee.announce(Notice.THROW, now)
+            yield Sound.CLICK
 
     def items(self) -> Iterator[Item]:
         referee = self._referee
@@ -64,11 +67,13 @@ class RealDice:
         if self._source == "box":
             return
         if may_correct:
-            yield Item("Correct the roll", self._ask_correction)
+            yield Item("Correct the roll", self._ask_correction, guarded=True)
         if self._permits.stray_dice and referee.ruling.may_roll and referee.standing:
             yield confirm("Stray die", "Did a die leave the tray?", referee.stray_die)
         elif self._permits.stray_dice and may_correct:
-            yield confirm("Stray die", "Did a die leave the tray?", lambda now: referee.correct(None, now))
+            yield confirm(
+                "Stray die", "Did a die leave the tray?", lambda now: referee.correct(None, now), guarded=True
+            )
 
     def _choose_thrower(self) -> None:
         self._referee.thrower = "keys" if self._reader_away or self._doubt else self._source

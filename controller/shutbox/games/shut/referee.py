@@ -1,10 +1,13 @@
 """Decides which rolls count, which moves stand, and when a turn is over."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from enum import StrEnum
 
-from shutbox.activity import Effects, Record
+from shutbox.activity import Effects
 from shutbox.events import Millis, Sound, Thrower
+from shutbox.facts import Record
+from shutbox.games.shut import minutes
 from shutbox.games.shut.patience import Patience
 from shutbox.games.shut.table import Ending, Table
 from shutbox.games.shut.verdict import Ruling, Verdict, judge, judge_between_turns
@@ -35,6 +38,7 @@ class Referee:
         self.notice: Notice | None = None
         self.patience = Patience()
         self.correctable: Table | None = None  # as it was before the last roll, while that may be put right
+        self.on_record: Callable[[Record], None] = lambda fact: None
         self._notice_ends = self._next_turn_from = now
         self._judge(now)
 
@@ -67,7 +71,9 @@ class Referee:
             yield from self._commit(self.standing, now)
         if now >= self.patience.foul_due(self.thrower):
             self.patience.foul_called = True
-            yield self._record("foul", lift=sorted(self.ruling.lift), shut=sorted(self.ruling.shut))
+            yield self._record(
+                minutes.note(self.table, "foul", lift=sorted(self.ruling.lift), shut=sorted(self.ruling.shut))
+            )
             yield Sound.OOPS if self.table.gentle else Sound.FOUL
 
     def flipped(self, standing: Tiles, now: Millis) -> Effects:
@@ -105,11 +111,9 @@ class Referee:
         if before is None or turn is None:
             return
         reopens_turn = self.table.turn is None
-        self.set_table(before, now)
+        self.set_table(before.playing(before.current_turn), now)
         self._next_turn_from = now
-        yield self._record(
-            "correction", was=list(turn.plays[-1].roll), dice=roll and list(roll), reopens_turn=reopens_turn
-        )
+        yield self._record(minutes.correction(self.table, turn.plays[-1].roll, roll, reopens_turn))
         yield from self._count(roll, "keys", now) if roll else self._penalise_stray_die(now)
         self.announce(Notice.CORRECTED if roll else Notice.STRAYED, now)
 
@@ -122,9 +126,12 @@ class Referee:
 
     def _penalise_stray_die(self, now: Millis) -> Effects:
         turn = self.table.current_turn
+        yield from minutes.beginning(self.table)
         again_from = self.table.rules.after_stray_die(turn.committed)
         self.set_table(self.table.playing(replace(turn, committed=again_from or turn.committed)), now)
-        yield self._record("stray die", rule=self.table.rules.stray_die)
+        yield self._record(
+            minutes.note(self.table, "stray die", rule=self.table.rules.stray_die, decisive=True)
+        )
         if again_from is None:
             yield from self._end_turn("stray die", now)
 
@@ -132,8 +139,13 @@ class Referee:
         self.set_table(self.table.playing(self.table.current_turn), now)
         yield from self._end_turn("given up", now)
 
+    def skip(self, now: Millis) -> Effects:
+        yield self._record(minutes.note(self.table, "skip", decisive=True))
+        self.set_table(self.table.without_player(), now)
+        yield from minutes.result(self.table)
+
     def forfeit(self, now: Millis) -> Effects:
-        yield self._record("forfeit")
+        yield self._record(minutes.note(self.table, "forfeit", decisive=True))
         self.set_table(self.table.cleared(), now)
 
     def set_table(self, table: Table, now: Millis) -> None:
@@ -159,37 +171,39 @@ class Referee:
         turn = self.table.turn
         if turn is None or turn.roll is None:
             return
-        yield self._record("move", shut=sorted(turn.committed - position))
+        yield self._record(minutes.note(self.table, "move", shut=sorted(turn.committed - position)))
         self._advance(self.table.playing(turn.moved_to(position)), now)
         if not position:
             yield from self._end_turn("shut box", now)
 
     def _count(self, roll: Roll, by: Thrower, now: Millis) -> Effects:
+        yield from minutes.beginning(self.table)
         turn, self.correctable = self.table.current_turn.rolled(roll), self.table
         self._advance(self.table.playing(turn), now)
-        yield self._record("roll", dice=list(roll), by=by, standing=sorted(turn.committed))
+        yield self._record(
+            minutes.note(
+                self.table, "roll", dice=list(roll), by=by, standing=sorted(turn.committed), decisive=True
+            )
+        )
         if self.table.rules.legal_moves(turn.committed, roll):
             yield Sound.LEGAL if self.ruling.verdict == Verdict.LEGAL else Sound.ROLL
         else:
             yield from self._end_turn("dead roll", now)
 
     def _end_turn(self, ending: Ending, now: Millis) -> Effects:
-        left = self.table.current_turn.committed
-        record = self._record(
-            "turn", score=self.table.rules.score(left), ending=ending, standing=sorted(left)
-        )
-        self._advance(self.table.finished(ending), now)
+        before = self.table
+        self._advance(before.finished(ending), now)
         self._next_turn_from = now + BETWEEN_TURNS_MS
-        yield record
-        match = self.table.match
-        if match and match.over:
-            yield Record("result", {"winners": list(match.winners)})
-        yield Sound.SHUT_BOX if not left else Sound.WIN if match and match.winners else Sound.TURN_OVER
+        yield self._record(minutes.turn(before, ending))
+        yield from minutes.result(self.table)
+        won = self.table.match and self.table.match.winners
+        yield Sound.SHUT_BOX if ending == "shut box" else Sound.WIN if won else Sound.TURN_OVER
 
     def _refuse(self, roll: Roll, refusal: Notice, now: Millis) -> Effects:
         self.announce(refusal, now)
-        yield self._record("refusal", dice=list(roll), reason=refusal.name.lower())
+        yield self._record(minutes.note(self.table, "refusal", dice=list(roll), reason=refusal.name.lower()))
         yield Sound.REFUSED
 
-    def _record(self, kind: str, **details: object) -> Record:
-        return Record(kind, {"player": self.table.player, **details})
+    def _record(self, fact: Record) -> Record:
+        self.on_record(fact)
+        return fact

@@ -7,9 +7,11 @@ from typing import Any
 
 from shutbox.activity import Effects, Item, Open
 from shutbox.console.menu import Menu, choice, confirm
+from shutbox.console.players import PlayerPicker
 from shutbox.events import Millis
 from shutbox.games.shut import sheets
 from shutbox.games.shut.referee import Referee
+from shutbox.games.shut.table import Table
 from shutbox.rules.chips import Purse
 from shutbox.rules.match import STAKED_FORMATS, Format
 from shutbox.rules.presets import PRESETS, Preset, under
@@ -20,10 +22,17 @@ ANTES = (0, 1, 2, 3, 5, 10)
 
 
 class SetupMenu:
-    def __init__(self, referee: Referee, coach_allowed: bool) -> None:
-        self._referee, self._coach_allowed = referee, coach_allowed
+    def __init__(self, referee: Referee, settings: Table) -> None:
+        self._referee, self._coach_allowed, self._names = referee, settings.coach, settings.terms.players
+
+    def pick_players(self) -> Open:
+        count = len(self._referee.table.terms.players)
+        return Open(PlayerPicker(self._names, count, partial(self._set_term, "players")))
 
     def items(self) -> Iterator[Item]:
+        return (replace(item, guarded=True) for item in self._items())
+
+    def _items(self) -> Iterator[Item]:
         table = self._referee.table
         preset = choice(
             "Preset", table.preset, {name: name.capitalize() for name in PRESETS}, self._set_preset

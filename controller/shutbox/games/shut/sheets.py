@@ -65,7 +65,7 @@ def standings(match: Match) -> list[Line]:
         }
     else:
         scores = {turn.player: turn.score for turn in match.turns}
-    out = {player: match.terms.format == "knockout" and player not in match.seats for player in scores}
+    out = {player: player not in match.seats for player in scores}
     ranked = sorted(scores, key=lambda player: (out[player], scores[player]))
     return [Line(player, "out" if out[player] else str(scores[player])) for player in ranked]
 

@@ -8,7 +8,7 @@ from shutbox.rules.house import NO_TILES, Roll, Rules, Tiles
 from shutbox.rules.match import Match, Terms
 from shutbox.rules.presets import Preset
 
-Ending = Literal["dead roll", "shut box", "stray die", "given up"]
+Ending = Literal["dead roll", "shut box", "stray die", "given up", "left"]
 
 
 @dataclass(frozen=True)
@@ -66,6 +66,11 @@ class Table:
         return self.coach and not self.terms.chips_at_stake
 
     @property
+    def board(self) -> str:
+        """Scores are comparable only under the same rules."""
+        return " ".join(map(str, vars(self.rules).values()))
+
+    @property
     def gentle(self) -> bool:
         return self.preset == "kids"
 
@@ -100,6 +105,11 @@ class Table:
         best = score if self.best is None else min(self.best, score)
         result = Result(self.player, score, ending, turn, new_best=self.best not in (None, best))
         return replace(self, match=self.current_match.after(score), turn=None, last=result, best=best)
+
+    def without_player(self) -> "Table":
+        turn, match = self.current_turn, self.current_match.without_player()
+        left = Result(self.player, self.rules.score(turn.committed), "left", turn)
+        return replace(self, match=match, turn=None, last=left)
 
     def cleared(self) -> "Table":
         """Ready for a new match. Chips stay where they are, those in the pool too."""

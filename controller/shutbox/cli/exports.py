@@ -1,0 +1,72 @@
+"""Reading the records from the command line, and writing them out for other programs."""
+
+import csv
+import io
+import json
+import sqlite3
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+import click
+
+from shutbox.errors import UserError
+from shutbox.records import schema
+
+FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+
+
+@contextmanager
+def explained(path: Path) -> Iterator[None]:
+    try:
+        if not path.exists():
+            raise UserError(
+                f"There are no records at {path}. Play a game first, or name their place with --records."
+            )
+        yield
+    except schema.TooNewError as error:
+        raise UserError(f"{path} cannot be read: {error}. Upgrade shutbox.") from None
+    except BrokenPipeError:
+        raise
+    except (sqlite3.Error, OSError) as error:
+        cure = (
+            "Use a backup."
+            if schema.is_damage(error)
+            else "Check the folders' permissions and space, or use sudo."
+        )
+        raise UserError(f"The records in {path} cannot be used ({error}). {cure}") from None
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[sqlite3.Connection]:
+    with explained(path), closing(schema.open_to_read(path)) as connection:
+        yield connection
+
+
+def one_format(as_json: bool, as_csv: bool) -> None:
+    if as_json and as_csv:
+        raise UserError("--json and --csv cannot both be printed. Choose one.")
+
+
+def print_json_list(items: Iterable[object]) -> None:
+    """An item at a time, since years of records would not fit a small Pi's memory."""
+    click.echo("[", nl=False)
+    for place, item in enumerate(items):
+        click.echo(f"{',' * bool(place)}\n{json.dumps(item)}", nl=False)
+    click.echo("\n]")
+
+
+def print_csv(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """A spreadsheet would run text that looks like a formula, so an apostrophe goes before it."""
+    click.echo(_csv_line(headings), nl=False)
+    for row in rows:
+        cells = [
+            f"'{cell}" if isinstance(cell, str) and cell.startswith(FORMULA_STARTS) else cell for cell in row
+        ]
+        click.echo(_csv_line(cells), nl=False)
+
+
+def _csv_line(cells: Sequence[object]) -> bytes:
+    line = io.StringIO()
+    csv.writer(line).writerow(cells)
+    return line.getvalue().encode()

@@ -1,0 +1,78 @@
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import click
+
+from shutbox.cli import exports, options
+from shutbox.cli.tables import table
+from shutbox.records import history
+
+SHOWN_MATCHES = 10
+COLUMNS = ("match", "game", "rules", "player", "initials", "score", "ending", "plays", "outcome", "winner")
+
+
+@click.command("history")
+@options.config
+@options.records
+@click.option(
+    "--last", type=click.IntRange(1, 10**9), metavar="N", help="Only the last N matches. A table shows 10."
+)
+@click.option("--facts", is_flag=True, help="Every roll, move, foul and correction, in place of matches.")
+@options.as_json
+@options.as_csv
+def command(
+    config: Path | None, records: Path | None, last: int | None, facts: bool, as_json: bool, as_csv: bool
+) -> None:
+    """List the matches that have been played."""
+    exports.one_format(as_json, as_csv)
+    with exports.reading(options.records_folder(config, records).database) as connection:
+        found = history.facts(connection, last or (None if as_json or as_csv else SHOWN_MATCHES))
+        if as_json:
+            exports.print_json_list(found if facts else history.matches(found))
+        elif facts:
+            headings, rows = ("id", "game", "kind", "details"), map(_fact_row, found)
+            exports.print_csv(headings, rows) if as_csv else click.echo(table(headings, list(rows), left=4))
+        elif as_csv:
+            exports.print_csv(COLUMNS, (row for match in history.matches(found) for row in _rows(match)))
+        else:
+            click.echo(
+                "\n\n".join(map(_described, history.matches(found))) or "No match has been played yet."
+            )
+
+
+def _fact_row(fact: history.Fact) -> list[object]:
+    return [fact["id"], fact["game"], fact["kind"], _listed(fact["details"])]
+
+
+def _listed(details: dict[str, Any]) -> str:
+    return ", ".join(f"{key} {value}" for key, value in details.items() if value is not None)
+
+
+def _plays(turn: dict[str, Any]) -> str:
+    plays = ((play["dice"], play["shut"]) for play in turn.get("plays", ()))
+    return ", ".join(
+        f"{'+'.join(map(str, dice))} shut {' '.join(map(str, shut)) or 'none'}" for dice, shut in plays
+    )
+
+
+def _rows(match: dict[str, Any]) -> Iterator[list[object]]:
+    for turn in match["turns"] or [{}]:
+        played = [turn.get(key, "") for key in ("player", "initials", "score", "ending")]
+        yield [
+            match["id"],
+            match["game"],
+            _listed(match["rules"]),
+            *played,
+            _plays(turn),
+            match["outcome"],
+            " ".join(match["winners"]),
+        ]
+
+
+def _described(match: dict[str, Any]) -> str:
+    outcome = f"won by {match['winners'][0]}" if match["winners"] else match["outcome"]
+    outcome += f" by {match['forfeited_by']}" if "forfeited_by" in match else ""
+    rows = [[turn["player"], turn.get("score", ""), turn["ending"], _plays(turn)] for turn in match["turns"]]
+    turns = table(("Player", "Score", "Ending", "Plays"), rows, left=4)
+    return f"Match {match['id']}, {outcome}\n{_listed(match['rules'])}\n{turns}"

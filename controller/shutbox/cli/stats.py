@@ -1,0 +1,52 @@
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import click
+
+from shutbox.cli import exports, options
+from shutbox.cli.tables import table
+from shutbox.records.history import statistics
+
+THROWN_BY = {"box": "The box's dice", "reader": "Tray or camera", "keys": "Keyed in"}
+
+
+@click.command("stats")
+@options.config
+@options.records
+@options.as_json
+@options.as_csv
+def command(config: Path | None, records: Path | None, as_json: bool, as_csv: bool) -> None:
+    """Count games, fouls, faults and how often each face fell."""
+    exports.one_format(as_json, as_csv)
+    with exports.reading(options.records_folder(config, records).database) as connection:
+        stats = statistics(connection)
+    if as_json:
+        click.echo(json.dumps(stats))
+    elif as_csv:
+        exports.print_csv(("statistic", "count"), _flattened(stats))
+    else:
+        click.echo("\n\n".join(_tables(stats)))
+
+
+def _flattened(counts: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, int]]:
+    for key, value in counts.items():
+        yield from (
+            _flattened(value, f"{prefix}{key} ") if isinstance(value, dict) else [(prefix + key, value)]
+        )
+
+
+def _tables(stats: dict[str, Any]) -> Iterator[str]:
+    totals = {key: value for key, value in stats.items() if key not in ("faces", "tiles")}
+    totals["matches"] = sum(totals["matches"].values())
+    yield table(
+        ("", "Count"), [(name.replace("_", " ").capitalize(), count) for name, count in _flattened(totals)]
+    )
+    yield table(
+        ("Faces", *"123456"), [(THROWN_BY[by], *faces.values()) for by, faces in stats["faces"].items()]
+    )
+    yield table(
+        ("Tile", "Shut", "Fouls", "Faults"),
+        [(tile, *counts.values()) for tile, counts in stats["tiles"].items()],
+    )

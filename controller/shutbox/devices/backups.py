@@ -1,0 +1,46 @@
+"""Keeps a checked copy of the records, apart from the store so that copying holds up no roll."""
+
+from shutbox.devices.driver import Driver, Report
+from shutbox.devices.store import DISK_ERRORS, Store
+from shutbox.events import Millis
+from shutbox.records import schema
+from shutbox.records.folder import Folder, copy_checked
+
+FIRST_BACKUP_MS = 10_000
+BACKUP_MS = 10 * 60_000
+BACKUP_MS_A_BYTE = 0.6  # a large file is copied less often, to spare the SD card
+
+
+class Backups(Driver):
+    part = "backup"
+
+    def __init__(self, store: Store, report: Report) -> None:
+        super().__init__(report)
+        self._store = store
+        self._copied = 0
+        self._due: Millis | None = None
+
+    def step(self, now: Millis) -> Millis:
+        folder, saves = self._store.folder, self._store.saves
+        if self._due is None:
+            self._due = now + FIRST_BACKUP_MS
+        if now >= self._due:
+            self._due = now + BACKUP_MS
+            if saves != self._copied:
+                self._copy(folder, saves, now)
+        return self._due
+
+    def close(self) -> None:
+        """It holds nothing open."""
+
+    def _copy(self, folder: Folder, saves: int, now: Millis) -> None:
+        try:
+            copy_checked(folder.database, folder.backup)
+            self._copied, self._due = saves, now + max(BACKUP_MS, folder.size * BACKUP_MS_A_BYTE)
+            self._works()
+        except DISK_ERRORS as error:
+            if schema.is_damage(error):
+                self._store.damage = error
+                self._store.wake()
+            else:
+                self._failed("has failed", f"{error}. Free some space in {folder.directory}.")

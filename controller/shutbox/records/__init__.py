@@ -1,0 +1,1 @@
+"""What the box keeps, in SQLite. docs/records.md gives the format."""

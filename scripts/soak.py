@@ -1,0 +1,125 @@
+"""Plays many turns on the virtual clock with faults thrown in, and watches memory and speed.
+
+    python -m scripts.soak [TURNS]
+
+The faults are unplugged parts, a chattering sensor, fouls, refused rolls and restarts.
+"""
+
+import gc
+import logging
+import os
+import random
+import shutil
+import sys
+import time
+from collections.abc import Callable
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+from statistics import median
+from tempfile import TemporaryDirectory
+
+from shutbox.events import Button
+from shutbox.facts import Batch
+from shutbox.rules import Rules
+from shutbox.settings.model import Box, Dice, Match, Records, Settings
+from shutbox.sim.player import Player
+from shutbox.sim.simulator import Simulator
+
+WARM_UP = 1000
+SETTINGS = Settings(box=Box(loom_pin=27), dice=Dice("serial"), match=Match(players=("Maya", "Sam", "Jo")))
+
+
+def kept_in(folder: Path) -> Settings:
+    return replace(SETTINGS, records=Records(str(folder)))
+
+
+def play_a_turn(player: Player, chance: random.Random) -> None:
+    """Most turns are cut short by a pair of 1s, since it is the number of turns that grows the records."""
+    short = chance.random() < 0.9
+    while player.state["open"]:
+        player.roll((1, 1) if short else (chance.randint(1, 6), chance.randint(1, 6)))
+        if player.state["roll"] is None:
+            break
+        player.flip(chance.choice(Rules().legal_moves(player.state["open"], player.state["roll"])), True)
+    player.wait(0 if player.state["open"] else 600)
+    assert player.state["verdict"] == "reset", player.state
+    player.lift_all()
+    player.wait(2000)
+
+
+def mishap(player: Player, chance: random.Random) -> None:
+    trouble = chance.choice(["display", "tray", "loom", "chatter", "restart", "foul"])
+    if trouble == "restart":
+        player.restart()
+    elif trouble == "chatter":
+        for flip in range(60):
+            player.flip([5], flip % 2 == 0)
+        player.wait(4000)
+    elif trouble == "foul":
+        player.roll((1, 1))
+        player.flip([9], True)
+        player.wait(600)
+        player.roll((6, 3))
+        player.flip([9], False)
+        player.flip([2], True)
+    else:
+        for plugged in (False, True):
+            player.simulator.plug(trouble, plugged)
+            player.wait(1500)
+            assert player.state["faults"] == ([] if plugged else [trouble]), player.state
+
+
+def footprint() -> tuple[float, int]:
+    gc.collect()
+    resident = int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") / 2**20
+    return resident, len(list(Path("/proc/self/fd").iterdir()))
+
+
+def start_up(folder: Path) -> float:
+    began = time.perf_counter()
+    with closing(Simulator(kept_in(folder), 0)) as simulator:
+        simulator.machine.step(0)
+        return time.perf_counter() - began
+
+
+def high_scores(folder: Path) -> float:
+    """From the store's query to the board on the panel."""
+    with Player(kept_in(folder)) as player:
+        store, board = player.simulator.machine.store, player.simulator.machine.game.board
+        assert store
+        player.hold(Button.BACK)
+        began = time.perf_counter()
+        store.save(Batch(0, board=board))
+        player.choose("High scores")
+        return time.perf_counter() - began
+
+
+def compare(name: str, measure: Callable[[Path], float], small: Path, large: Path) -> None:
+    times = [(measure(small), measure(large)) for _ in range(9)]
+    few, many = (median(pair[side] for pair in times) * 1000 for side in (0, 1))
+    print(f"{name}: {few:.1f} ms after {WARM_UP:,} turns, {many:.1f} ms at the end: {many / few:.2f} times")
+
+
+def main(turns: int) -> None:
+    logging.disable()
+    chance = random.Random(1)
+    with TemporaryDirectory() as name:
+        small, large = Path(name, "small"), Path(name, "large")
+        with Player(kept_in(large)) as player:
+            for turn in range(1, turns + 1):
+                if chance.random() < 0.01:
+                    mishap(player, chance)
+                play_a_turn(player, chance)
+                if turn == WARM_UP:
+                    player.restart()
+                    shutil.copytree(large, small)
+                if turn == WARM_UP or turn % (turns // 10) == 0:
+                    print("{:,} turns: {:.1f} MiB, {} open files".format(turn, *footprint()), flush=True)
+        print(f"The records are {(large / 'records.db').stat().st_size / 2**20:.0f} MiB")
+        compare("Start-up", start_up, small, large)
+        compare("High scores", high_scores, small, large)
+
+
+if __name__ == "__main__":
+    main(int(sys.argv[1]) if sys.argv[1:] else 100_000)

@@ -1,0 +1,58 @@
+import csv
+import json
+import shutil
+
+import pytest
+
+from tests.records.test_released import SAMPLES
+from tests.support.boxes import shutbox
+
+
+@pytest.fixture
+def records(tmp_path):
+    (tmp_path / "old").mkdir()
+    shutil.copy(SAMPLES / "v1.db", tmp_path / "old/records.db")
+    return "--records", tmp_path / "old"
+
+
+def test_a_name_like_a_formula_stays_text_in_csv(records):
+    rows = list(csv.DictReader(shutbox("history", *records, "--csv").stdout.splitlines()))
+    assert [(row["player"], row["score"], row["winner"]) for row in rows[:2]] == [
+        ("Maya", "43", "'=1+1"),
+        ("'=1+1", "40", "'=1+1"),
+    ]
+    assert rows[0]["plays"] == "1+1 shut 2, 1+1 shut none"
+
+
+def test_history_as_a_table_and_as_facts(records):
+    assert "won by =1+1" in shutbox("history", *records).stdout
+    facts = json.loads(shutbox("history", *records, "--facts", "--json", "--last", "1").stdout)
+    assert [fact["kind"] for fact in facts] == ["match", "roll"]
+
+
+def test_a_corrected_roll_is_not_counted_among_the_faces(records):
+    stats = json.loads(shutbox("stats", *records, "--json").stdout)
+    assert stats["faces"] == {"keys": {"1": 9, "2": 1, "3": 1, "4": 0, "5": 0, "6": 1}}
+    assert (stats["turns"], stats["corrections"], stats["fouls"], stats["tiles"]["9"]["fouls"]) == (
+        2,
+        1,
+        1,
+        1,
+    )
+    assert "faces keys 1,9" in shutbox("stats", *records, "--csv").stdout
+    assert "Keyed in" in shutbox("stats", *records).stdout
+
+
+def test_a_backup_restores_on_a_new_card_and_destroys_nothing(records, tmp_path):
+    backup, new = tmp_path / "pub.db", ("--records", tmp_path / "new")
+    assert [shutbox("backup", backup, *records).returncode for _ in range(2)] == [0, 2]
+    assert [shutbox("restore", backup, *new).returncode for _ in range(2)] == [0, 0]
+    assert (tmp_path / "new/replaced-1.db").exists()
+    backup.write_text("a shopping list")
+    assert shutbox("restore", backup, *new).returncode == 2
+    assert shutbox("history", *new, "--json").stdout == shutbox("history", *records, "--json").stdout
+
+
+def test_no_records_is_explained(tmp_path):
+    done = shutbox("stats", "--records", tmp_path)
+    assert (done.returncode, "There are no records" in done.stderr) == (2, True)

@@ -1,0 +1,165 @@
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from scripts import kills
+from shutbox.errors import UserError
+from shutbox.records import history, schema
+from shutbox.sim.player import Player
+from tests.support.boxes import final, moments, settings
+
+A_TURN = "roll 1 1; shut 2; roll 1 1; lift all; wait 2000"
+TURN = [{"player": "Player 1", "score": 43}]
+
+
+@pytest.fixture
+def kept(tmp_path):
+    return {"records": {"directory": str(tmp_path)}}
+
+
+def kinds(folder):
+    with closing(schema.open_to_read(folder / "records.db")) as connection:
+        return [fact["kind"] for fact in history.facts(connection)]
+
+
+def test_commits_are_synced(kept):
+    with Player(settings(**kept)) as player:
+        pragma = player.simulator.machine.store.connection.execute
+        assert (pragma("PRAGMA journal_mode").fetchone(), pragma("PRAGMA synchronous").fetchone()) == (
+            ("wal",),
+            (2,),
+        )
+
+
+def test_a_short_run_of_kills_loses_nothing():
+    rolls_shown, _ = kills.main(8)
+    assert rolls_shown > 0
+
+
+def test_every_roll_move_and_foul_is_kept(kept, tmp_path):
+    moments("roll 1 1; shut 9; wait 500; roll 5 4; lift 9; shut 2; roll 1 1", **kept)
+    assert kinds(tmp_path) == ["match", "roll", "foul", "refusal", "move", "roll", "turn", "result"]
+
+
+def test_a_roll_and_a_finished_turn_wait_for_a_stalled_store_and_a_flip_does_not(kept):
+    with Player(settings(**kept)) as player:
+        machine, panel = player.simulator.machine, player.simulator.glass.frame
+
+        def stalled(action, *arguments):
+            before = panel()
+            machine.drivers.remove(machine.store)
+            action(*arguments)
+            player.wait(200)
+            machine.drivers.append(machine.store)
+            return panel() != before
+
+        assert not stalled(player.roll, (1, 1))
+        assert (player.state["roll"], player.heard()) == (None, [])
+        player.wait(0)
+        assert (player.state["roll"], player.heard()) == ([1, 1], ["roll"])
+        assert stalled(player.flip, [2], True)
+        assert player.state["verdict"] == "legal"
+        assert not stalled(player.roll, (1, 1))
+        assert stalled(player.flip, [2], False)
+        assert (player.state["turns"], 2 in player.state["open"]) == ([], True)
+        player.wait(0)
+        assert player.state["turns"] == TURN
+
+
+def test_a_store_that_never_answers_is_named_and_play_goes_on(kept):
+    with Player(settings(**kept)) as player:
+        machine = player.simulator.machine
+        machine.drivers.remove(machine.store)
+        player.roll((6, 3))
+        player.wait(1000)
+        assert (player.state["roll"], player.state["faults"]) == ([6, 3], ["disk"])
+        machine.drivers.append(machine.store)
+        player.wait(0)
+        assert player.state["faults"] == []
+
+
+@pytest.mark.parametrize("pragma", ["max_page_count = 1", "query_only = ON"], ids=["full", "read-only"])
+def test_a_disk_that_takes_no_writes_warns_and_later_catches_up(pragma, kept, tmp_path):
+    with Player(settings(**kept)) as player:
+        player.roll((6, 6))
+        player.simulator.machine.store.connection.execute(f"PRAGMA {pragma}")
+        presses = 0
+        while not player.state["faults"] and presses < 500:
+            player.roll((1, 1))
+            presses += 1
+        assert "Records are not saving" in player.state["screen"]
+        player.flip([9, 3], True)
+        player.roll((4, 4))
+        assert player.state["roll"] == [4, 4]
+        player.wait(4000)
+        assert player.state["faults"] == []
+        assert (kinds(tmp_path).count("refusal"), kinds(tmp_path).count("roll")) == (presses, 2)
+
+
+def test_a_directory_that_cannot_be_made_does_not_stop_play(tmp_path):
+    (tmp_path / "file").touch()
+    state = final("roll 6 3", records={"directory": str(tmp_path / "file/records")})
+    assert (state["roll"], state["faults"]) == ([6, 3], ["records"])
+
+
+DAMAGE = {
+    "header": lambda data: b"not a database" * 9 + data[126:],
+    "middle": lambda data: data[:4096] + b"\xff" * 4096 + data[8192:],
+    "cut short": lambda data: data[:6000],
+    "empty": lambda data: b"",
+}
+
+
+@pytest.mark.parametrize("damage", DAMAGE)
+def test_a_damaged_file_is_set_aside_and_the_backup_used(damage, kept, tmp_path):
+    moments(A_TURN, **kept)
+    damaged = DAMAGE[damage]((tmp_path / "records.db").read_bytes())
+    (tmp_path / "records.db").write_bytes(damaged)
+    soon, later = (moment.state for moment in moments("wait 0; wait 31000", **kept))
+    assert (soon["turns"], soon["faults"], later["faults"]) == (TURN, ["records"], [])
+    assert (tmp_path / "damaged-1.db").read_bytes() == damaged
+
+
+def test_with_the_backup_damaged_too_the_box_starts_afresh_and_keeps_both(kept, tmp_path):
+    for name in ("records.db", "backup.db"):
+        (tmp_path / name).write_bytes(b"?" * 5000)
+    assert final(A_TURN, **kept)["turns"] == TURN
+    assert {"damaged-1.db", "damaged-1.backup"} <= {path.name for path in tmp_path.iterdir()}
+
+
+def test_damage_in_a_large_file_is_found_by_its_first_backup(kept, tmp_path, monkeypatch):
+    moments(A_TURN, **kept)
+    monkeypatch.setattr("shutbox.devices.store.SMALL_BYTES", 0)
+    with (tmp_path / "records.db").open("r+b") as database:
+        database.seek(3 * 4096)  # the index of amendments, which a roll does not touch
+        database.write(b"\xff" * 4096)
+    with Player(settings(**kept, rules={"moves": "thai"})) as player:
+        player.roll((6, 3))
+        player.wait(11_000)
+        player.restart()
+        assert player.state["roll"] == [6, 3]
+    assert (tmp_path / "damaged-1.db").exists()
+
+
+def test_a_later_releases_file_is_left_alone(kept, tmp_path):
+    moments(A_TURN, **kept)
+    with closing(sqlite3.connect(tmp_path / "records.db")) as connection:
+        connection.execute("PRAGMA user_version = 99")
+    before = (tmp_path / "records.db").read_bytes()
+    assert "Records are too new" in final("roll 6 3", **kept)["screen"]
+    assert (tmp_path / "records.db").read_bytes() == before
+
+
+def test_a_second_box_on_the_directory_is_refused(kept):
+    with Player(settings(**kept)), pytest.raises(UserError, match="Another box is using"):
+        Player(settings(**kept))
+
+
+def test_a_choice_on_the_box_outranks_the_file_until_that_is_edited_and_a_match_is_finished_first(kept):
+    moments("hold back; choose Preset; choose Kids", **kept)
+    assert final("roll 6 3; shut 6", **kept)["verdict"] == "legal"
+    edited = kept | {"match": {"players": ["Jo"]}}
+    assert final("shut 6", **edited)["verdict"] == "legal"
+    state = final("hold back; choose New match; choose Yes; roll 6 3; shut 6", **edited)
+    assert (state["player"], state["verdict"]) == ("Jo", "partial")
