@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: sim demo test lint pictures bench soak
+.PHONY: sim demo test test-oldest lint pictures hw bench soak
 
 sim: $(VENV)/.play
 	$(BIN)/shutbox sim
@@ -13,6 +13,9 @@ demo: $(VENV)/.play
 test: $(VENV)/.develop
 	$(BIN)/pytest -n auto
 
+test-oldest:
+	$(MAKE) test VENV=.venv-oldest PINS="--constraint tests/oldest.txt"
+
 lint: $(VENV)/.develop
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
@@ -22,6 +25,14 @@ lint: $(VENV)/.develop
 pictures: $(VENV)/.develop
 	$(BIN)/python -m scripts.gallery
 	$(BIN)/python -m scripts.screenshots
+
+# OpenSCAD needs a display to draw: with none, run `xvfb-run make hw`.
+hw: $(VENV)/.develop
+	$(BIN)/python -m scripts.wiring
+	for model in hw/*.scad; do \
+		openscad --quiet --render --autocenter --viewall --imgsize 1000,600 --colorscheme Tomorrow \
+			-o hw/pictures/$$(basename $$model .scad).png $$model || exit; \
+	done
 
 bench: $(VENV)/.develop
 	$(BIN)/python -m scripts.bench_flip
@@ -41,5 +52,5 @@ $(VENV)/.play: pyproject.toml | $(BIN)/pip
 	@touch $@
 
 $(VENV)/.develop: pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[test,lint]'
+	$(BIN)/pip install --quiet --disable-pip-version-check $(PINS) --editable '.[test,lint]'
 	@touch $@ $(VENV)/.play

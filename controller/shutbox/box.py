@@ -45,7 +45,7 @@ class Box:
         self._frame = BLANK
         self._due = now
         self.state: dict[str, Any] = {}  # replaced whole, so that another thread may read it
-        self._apply(attendant.switched_on(senses.buttons_down, now), None, now)
+        self._apply(attendant.switched_on(senses.standing, senses.buttons_down), None, now)
 
     @property
     def poll_ms(self) -> Millis:

@@ -71,7 +71,13 @@ class Machine:
         senses = Senses(settings.house_rules.all_tiles, pins.read(), settings.box.settle_ms)
         self.game = self._shut_the_box(settings, senses, now)
         idle = IdleTimes(settings.display.idle_s * 1000, settings.display.dark_s * 1000)
-        attendant = Attendant([self.game], self._recall("choices", Choices) or Choices(), idle, now)
+        attendant = Attendant(
+            [self.game],
+            self._recall("choices", Choices) or Choices(),
+            idle,
+            settings.house_rules.all_tiles,
+            now,
+        )
         save = self.store.save if self.store else None
         ports = Ports(
             pins.read, self.inbox, panel.show, self._buzzer.play, hardware.throw, save, hardware.power_off

@@ -8,7 +8,19 @@ import click
 from shutbox.errors import UserError, suggest
 from shutbox.rules.house import RulesError
 
-COMMANDS = ("run", "sim", "demo", "odds", "settings", "history", "stats", "backup", "restore")
+COMMANDS = (
+    "run",
+    "sim",
+    "demo",
+    "odds",
+    "settings",
+    "setup",
+    "doctor",
+    "history",
+    "stats",
+    "backup",
+    "restore",
+)
 
 
 class _Commands(click.Group):

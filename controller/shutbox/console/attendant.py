@@ -9,6 +9,7 @@ from shutbox.console.care import Care
 from shutbox.console.choices import Choices
 from shutbox.console.faults import Faults
 from shutbox.console.idle import DarkScreen, Idle, IdleTimes
+from shutbox.console.live_sensors import SensorTest
 from shutbox.console.lock import Lock
 from shutbox.console.menu import Menu
 from shutbox.events import (
@@ -27,16 +28,20 @@ from shutbox.events import (
     Unsure,
 )
 from shutbox.facts import Record
+from shutbox.rules.house import Tiles
 
 
 class Attendant:
     """It is not on the stack, and hears every event before those who are."""
 
-    def __init__(self, games: Sequence[Game], choices: Choices, idle: IdleTimes, now: Millis) -> None:
+    def __init__(
+        self, games: Sequence[Game], choices: Choices, idle: IdleTimes, tiles: Tiles, now: Millis
+    ) -> None:
         self._games = {game.name: game for game in games}
         self._care, self._lock, self._faults = Care(choices, self._locked), Lock(), Faults()
         self._idle, self._idle_at = idle, now + idle.attract_after
         self._warning_changes = NEVER
+        self._tiles = self._sensed = tiles
 
     @property
     def choices(self) -> Choices:
@@ -46,7 +51,8 @@ class Attendant:
     def game(self) -> Game:
         return self._games.get(self.choices.game) or self._games[Choices.game]
 
-    def switched_on(self, buttons_down: frozenset[Button], now: Millis) -> Effects:
+    def switched_on(self, sensed: Tiles, buttons_down: frozenset[Button]) -> Effects:
+        self._sensed = sensed
         if buttons_down == set(Button) and self.choices.code:  # the way back in, for a forgotten code
             self._care.choices = replace(self.choices, code=())
             yield from (Record("code removed", {}), Sound.WIN)
@@ -55,6 +61,8 @@ class Attendant:
 
     def handle(self, event: Event, top: Activity, now: Millis) -> Effects:
         match event:
+            case Flipped(sensed):
+                self._sensed = sensed
             case Health():
                 yield from self._faults.note(event, now)
             case Tick() if now >= self._idle_at:
@@ -90,7 +98,8 @@ class Attendant:
         return wanted and bool(self.choices.code)
 
     def _items(self) -> Iterator[Item]:
-        for item in (*self.game.menu(), *self._care.items()):
+        test = Item("Sensor test", lambda now: iter([Open(SensorTest(self._tiles, self._sensed))]))
+        for item in (*self.game.menu(), test, *self._care.items()):
             # The code itself is always guarded, or anyone could replace it before the lock comes on.
             guard = self._locked() or (item.label == "Lock" and self.choices.code)
             yield self._lock.guard(item, self.choices.code) if guard else item

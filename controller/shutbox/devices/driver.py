@@ -19,6 +19,7 @@ class Driver(ABC):
     def __init__(self, report: Report) -> None:
         self._report = report
         self._trouble: str | None = None
+        self.advice = ""  # while it is in trouble
         self._woken = threading.Event()
 
     @abstractmethod
@@ -39,12 +40,12 @@ class Driver(ABC):
     def _failed(self, trouble: str, advice: str) -> None:
         """`trouble` follows the part's name on the panel, and `advice` goes to the log, once."""
         if trouble != self._trouble:
-            self._trouble = trouble
+            self._trouble, self.advice = trouble, advice
             log.warning("%s %s: %s", self.part.capitalize(), trouble, advice)
             self._report(Health(self.part, trouble))
 
     def _works(self) -> None:
         if self._trouble:
-            self._trouble = None
+            self._trouble, self.advice = None, ""
             log.info("%s works again", self.part.capitalize())
             self._report(Health(self.part, None))

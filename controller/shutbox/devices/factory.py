@@ -23,6 +23,10 @@ def pi_model() -> str | None:
     return model if "Raspberry Pi" in model else None
 
 
+def is_pi_5(model: str) -> bool:
+    return "Pi 5" in model or "Module 5" in model
+
+
 def open_factory() -> Factory:
     if name := os.environ.get("GPIOZERO_PIN_FACTORY"):
         return _named_factory(name)
@@ -34,7 +38,7 @@ def open_factory() -> Factory:
     try:
         return _lgpio_factory()
     except ImportError:
-        if "Pi 5" in model or "Module 5" in model:
+        if is_pi_5(model):
             raise UserError(f"A Pi 5 needs lgpio, which is missing. {INSTALL_LGPIO}") from None
     try:
         return import_module("gpiozero.pins.rpigpio").RPiGPIOFactory()

@@ -24,8 +24,7 @@ class Pins:
     def __init__(self, settings: Settings, factory: Factory) -> None:
         self._inputs: list[tuple[int | str, Pin, bool]] = []
         self._devices: list[InputDevice] = []
-        shut_is_high = settings.box.shut_level == "high"
-        for tile, pin in enumerate(settings.box.pins, 1):
+        for tile, (pin, shut_is_high) in settings.box.wiring.items():
             self._claim(tile, pin, shut_is_high, factory)
         for button in Button:
             self._claim(button, getattr(settings.buttons, button), False, factory)

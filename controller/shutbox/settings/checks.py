@@ -40,6 +40,10 @@ def _check_pins(settings: Settings) -> None:
     if box.tile_pins is not None and len(box.tile_pins) != box.tiles:
         cure = "List one pin for each tile, or change tiles."
         raise UserError(f"[box] tile_pins has {len(box.tile_pins)} pins for {box.tiles} tiles. {cure}")
+    if not isinstance(box.shut_level, str) and len(box.shut_level) != box.tiles:
+        raise UserError(
+            f"[box] shut_level has {len(box.shut_level)} levels for {box.tiles} tiles. Give one, or one each."
+        )
     users: dict[int, str] = {}
     for user, pin in pin_uses(settings):
         if pin in TAKEN_PINS:

@@ -8,6 +8,7 @@ from shutbox.rules.match import Format, Terms
 from shutbox.rules.presets import Preset
 
 Pin = Annotated[int, range(28)]
+Level = Literal["low", "high"]
 
 # Free of I2C, SPI and the UART.
 TILE_PINS = (4, 5, 6, 12, 13, 16, 17, 18, 19, 20, 21, 22)
@@ -18,13 +19,19 @@ LONGEST_NAME = 20
 class Box:
     tiles: BoxSize = 9
     tile_pins: tuple[Pin, ...] | None = None
-    shut_level: Literal["low", "high"] = "low"
+    shut_level: Level | tuple[Level, ...] = "low"
     settle_ms: Annotated[int, range(501)] = 15
     loom_pin: Pin | None = None
 
     @property
     def pins(self) -> tuple[int, ...]:
         return (self.tile_pins or TILE_PINS)[: self.tiles]
+
+    @property
+    def wiring(self) -> dict[int, tuple[int, bool]]:
+        """Each tile's pin, and whether that is high when the tile is shut."""
+        levels = (self.shut_level,) * self.tiles if isinstance(self.shut_level, str) else self.shut_level
+        return {tile: (pin, levels[tile - 1] == "high") for tile, pin in enumerate(self.pins, 1)}
 
 
 @dataclass(frozen=True)

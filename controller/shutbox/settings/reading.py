@@ -32,9 +32,13 @@ def load(path: Path | None) -> Settings:
         raise UserError(f"{path}: {error}") from None
 
 
+def lower_keywords(text: str) -> str:
+    return KEYWORD.sub(lambda found: found[1] + found[2].lower(), text)
+
+
 def parse_toml(text: str) -> dict[str, Any]:
     try:
-        return tomllib.loads(KEYWORD.sub(lambda found: found[1] + found[2].lower(), text))
+        return tomllib.loads(lower_keywords(text))
     except tomllib.TOMLDecodeError as error:
         place = re.search(r"line (\d+)", str(error))
         line = text.split("\n")[int(place[1]) - 1] if place else text.rstrip().rpartition("\n")[2]

@@ -45,7 +45,8 @@ class Simulator:
     def flip(self, tile: int, shut: bool, now: Millis) -> None:
         if shut == (tile in self.standing):
             self.standing ^= {tile}
-            self._move(self.settings.box.pins[tile - 1], shut == (self.settings.box.shut_level == "low"), now)
+            pin, shut_is_high = self.settings.box.wiring[tile]
+            self._move(pin, shut != shut_is_high, now)
 
     def push(self, button: Button, down: bool, now: Millis) -> None:
         self._move(getattr(self.settings.buttons, button), down, now)
@@ -58,8 +59,8 @@ class Simulator:
         if part != "loom":
             (self.glass if part == "display" else self.cable).plug(plugged)
             return
-        for tile, pin in enumerate(box.pins, 1):
-            self.header.ground(pin, plugged and (tile in self.standing) == (box.shut_level == "high"))
+        for tile, (pin, shut_is_high) in box.wiring.items():
+            self.header.ground(pin, plugged and (tile in self.standing) == shut_is_high)
         if box.loom_pin is not None:
             self.header.ground(box.loom_pin, plugged)
 

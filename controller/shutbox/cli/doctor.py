@@ -1,0 +1,67 @@
+import logging
+import sys
+from collections.abc import Iterator
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import click
+
+from shutbox.cli import options
+from shutbox.records.folder import Folder
+from shutbox.settings.model import Settings
+from shutbox.sim.bench import SimulatedBench
+from shutbox.sim.cable import Cable
+from shutbox.workshop import part_checks, system_checks
+from shutbox.workshop.bench import Bench
+from shutbox.workshop.findings import Finding
+
+COLOURS = {"ok": "green", "note": "yellow", "FAIL": "red"}
+
+
+@click.command("doctor")
+@options.config
+@click.option("--flip", is_flag=True, help="Also ask for each tile and button to be moved.")
+@click.option("--sim", is_flag=True, help="Try it on a simulated box.")
+def command(config: Path | None, flip: bool, sim: bool) -> None:
+    """Check every part, and give the cure for each failure. Stand the tiles up first."""
+    logging.disable()  # the drivers' warnings are among the findings
+    settings, failures = options.installed_settings(config), 0
+    with TemporaryDirectory() as scratch, closing(Cable()) as cable:
+        bench, folder = Bench(), options.records_folder(config, None)
+        if sim:
+            settings = replace(settings, dice=replace(settings.dice, port=str(cable.port)))
+            bench, folder = SimulatedBench(settings, Path(scratch)), Folder(Path(scratch))
+        for finding in examine(bench, settings, folder, flip):
+            click.echo(
+                f"{click.style(f'{finding.grade:5}', COLOURS[finding.grade])} {finding.part:10}{finding.text}"
+            )
+            failures += finding.grade == "FAIL"
+    click.echo(f"\n{failures} to put right." if failures else "\nNothing is wrong.")
+    sys.exit(bool(failures))
+
+
+def examine(bench: Bench, settings: Settings, folder: Folder, flip: bool) -> Iterator[Finding]:
+    yield from system_checks.libraries()
+    yield from system_checks.power(bench)
+    yield from system_checks.disk(folder)
+    yield from system_checks.service(bench)
+    yield from system_checks.i2c(bench, settings)
+    yield from system_checks.shared_pins(bench, settings)
+
+    def may_stop() -> bool:
+        return sys.stdin.isatty() and click.confirm(
+            "The service has the pins. Stop it while they are checked?", True
+        )
+
+    with bench.pins_to_ourselves(may_stop) as ours:
+        if not ours:
+            yield Finding(
+                "note", "parts", "Not checked, as the service has them. Its menu has a Sensor test."
+            )
+            return
+        yield from part_checks.panel(bench, settings)
+        yield from part_checks.pins(bench, settings, click.echo if flip else None)
+        if settings.dice.source == "serial":
+            yield from part_checks.tray(bench, settings)

@@ -1,0 +1,127 @@
+"""Checks on the parts that are wired to the Pi. The service must not be holding them."""
+
+import os
+import time
+from collections.abc import Callable, Iterator
+from contextlib import closing
+
+from shutbox.devices.factory import is_pi_5, pi_model
+from shutbox.devices.tray import Tray
+from shutbox.errors import UserError
+from shutbox.events import Button
+from shutbox.settings.model import Settings
+from shutbox.workshop.bench import Bench
+from shutbox.workshop.card import show_card
+from shutbox.workshop.findings import Finding
+from shutbox.workshop.learning import Learner, called
+from shutbox.workshop.probe import Probe
+
+WATCH_MS = 1000
+TRAY_SECONDS = 3
+SLOWEST_BOUNCE = 0.5  # of settle_ms
+
+
+def pins(bench: Bench, settings: Settings, say: Callable[[str], None] | None) -> Iterator[Finding]:
+    """With `say`, the builder is also asked to move everything."""
+    try:
+        factory = bench.pin_factory()
+    except UserError as error:
+        yield Finding("FAIL", "pins", str(error))
+        return
+    library = type(factory).__name__.removesuffix("Factory")
+    if library == "RPiGPIO" and is_pi_5(pi_model() or ""):
+        yield Finding("FAIL", "pins", "RPi.GPIO cannot work on a Pi 5. Unset GPIOZERO_PIN_FACTORY.")
+    else:
+        yield Finding("ok", "pins", f"Through {library}")
+    wiring: dict[int | str, tuple[int, bool]] = dict(settings.box.wiring.items())
+    wiring |= {button.value: (getattr(settings.buttons, button), False) for button in Button}
+    loom = [] if settings.box.loom_pin is None else [settings.box.loom_pin]
+    with closing(Probe(bench, factory, [*(pin for pin, _ in wiring.values()), *loom])) as probe:
+        yield from (Finding("FAIL", "pins", why) for why in probe.busy.values())
+        if not probe.busy:
+            yield from _at_rest(probe, wiring)
+            if loom and probe.levels()[loom[0]]:
+                yield Finding("FAIL", "loom", "It reads as unplugged. Its plug must join loom_pin to ground.")
+            yield from _moved(Learner(bench, probe, say), wiring, settings.box.settle_ms) if say else ()
+
+
+def _at_rest(probe: Probe, wiring: dict[int | str, tuple[int, bool]]) -> Iterator[Finding]:
+    edges, levels = probe.edges(WATCH_MS), probe.levels()
+    down = [name for name, (pin, active) in wiring.items() if levels[pin] == active]
+    if all(name in down for name in wiring if isinstance(name, int)):
+        yield Finding(
+            "FAIL", "tiles", "All read shut. If they are standing, shut_level is wrong: run `shutbox setup`."
+        )
+        return
+    for name, (pin, _) in wiring.items():
+        if edges[pin] > 2:
+            yield Finding(
+                "FAIL", called(name), f"GPIO {pin} chatters. Check its joints, pull-up and magnet gap."
+            )
+        elif name in down:
+            yield Finding(
+                "FAIL",
+                called(name),
+                f"GPIO {pin} reads down. If it is not, look for a short or a near magnet.",
+            )
+        else:
+            yield Finding("ok", called(name), f"Up and steady on GPIO {pin}")
+
+
+def _moved(learner: Learner, wiring: dict[int | str, tuple[int, bool]], settle_ms: int) -> Iterator[Finding]:
+    for name, (pin, _) in wiring.items():
+        try:
+            wire = learner.learn(name)
+        except UserError as error:
+            yield Finding("FAIL", called(name), str(error).partition(": ")[2] or str(error))
+            return
+        if wire.pin != pin:
+            yield Finding("FAIL", called(name), f"It is on GPIO {wire.pin}, not {pin}. Run `shutbox setup`.")
+        elif wire.bounce > settle_ms * SLOWEST_BOUNCE:
+            yield Finding(
+                "FAIL", called(name), f"It bounces for {wire.bounce:.0f} ms. Raise settle_ms to twice that."
+            )
+
+
+def panel(bench: Bench, settings: Settings) -> Iterator[Finding]:
+    found = show_card(bench, settings.display)
+    if found is None:
+        yield Finding(
+            "FAIL", "panel", "Nothing answers. Check 3.3 V, ground, SDA and SCL, and that it is set for I2C."
+        )
+    elif found != settings.display:
+        yield Finding(
+            "FAIL", "panel", f"It answers at another address. Set [display] address = {found.address:#x}."
+        )
+    else:
+        garbled = (
+            'If it shows a strip and noise, not a frame, set driver = "sh1106".'
+            if found.driver != "sh1106"
+            else ""
+        )
+        yield Finding("ok", "panel", f"It answers at {found.address:#x}. {garbled}".strip())
+
+
+def tray(bench: Bench, settings: Settings) -> Iterator[Finding]:
+    port = settings.dice.port or ""
+    if port.startswith("/dev/tty") and port[8:11] in ("ACM", "USB"):
+        yield Finding(
+            "note", "tray", f"{port} can change at a replug. Use its name under /dev/serial/by-id/."
+        )
+    ignored = (bench.root / "etc/udev/rules.d/70-shutbox.rules").exists()
+    if bench.run("systemctl", "is-active", "ModemManager") == "active" and not ignored:
+        yield Finding(
+            "FAIL", "tray", "ModemManager will type at it. Run `sudo systemd/install.sh` for the udev rule."
+        )
+    if port and os.path.exists(port) and not os.access(port, os.R_OK | os.W_OK):  # noqa: PTH110
+        yield Finding("FAIL", "tray", f"{port} is not yours to use. Run `sudo usermod -aG dialout $USER`.")
+        return
+    with closing(Tray(settings.dice, lambda event: None, lambda: (2,))) as reader:
+        end = time.monotonic() + TRAY_SECONDS
+        while time.monotonic() < end and not reader.link.up:
+            reader.step(time.monotonic() * 1000)
+            reader.wait(100)
+        if reader.link.up or not reader.advice:
+            yield Finding("ok", "tray", "It answers" if reader.link.up else "Its port opens")
+        else:
+            yield Finding("FAIL", "tray", reader.advice)

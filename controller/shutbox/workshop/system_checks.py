@@ -1,0 +1,138 @@
+"""Checks on the Pi and its software. None of them needs the pins."""
+
+import os
+import shutil
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing
+from importlib import metadata
+
+from shutbox.records import schema
+from shutbox.records.folder import Folder
+from shutbox.settings.checks import pin_uses
+from shutbox.settings.model import Settings
+from shutbox.workshop.bench import Bench
+from shutbox.workshop.findings import Finding
+
+REINSTALL = "Run `sudo systemd/install.sh` again."
+BAD_GPIOZEROS = {
+    "2.0.1": "opens the wrong chip on a Pi 5",
+    "2.0.1.post1": "crashes on a Pi 5",
+    "2.0.1.post2": "crashes on a Pi 5",
+}
+LEAST_FREE_MIB = 100
+SAGGING_NOW, SAGGED_SINCE_BOOT = 1 << 0, 1 << 16
+
+
+def installed(package: str) -> str | None:
+    try:
+        return metadata.version(package)
+    except metadata.PackageNotFoundError:
+        return None
+
+
+def libraries() -> Iterator[Finding]:
+    version = installed("gpiozero") or ""
+    if trouble := BAD_GPIOZEROS.get(version):
+        yield Finding("FAIL", "libraries", f"gpiozero {version} {trouble}. {REINSTALL}")
+    if installed("lgpio") == "0.0.0.2":
+        yield Finding(
+            "FAIL",
+            "libraries",
+            "pip's lgpio 0.0.0.2 is empty. `pip uninstall lgpio`, and use apt's python3-lgpio.",
+        )
+    if installed("RPi.GPIO") and installed("rpi-lgpio"):
+        yield Finding(
+            "note", "libraries", "RPi.GPIO and rpi-lgpio own the same files. Remove one: lgpio needs neither."
+        )
+
+
+def i2c(bench: Bench, settings: Settings) -> Iterator[Finding]:
+    bus = f"i2c-{settings.display.bus}"
+    device, speed = (
+        bench.root / "dev" / bus,
+        bench.root / "sys/bus/i2c/devices" / bus / "of_node/clock-frequency",
+    )
+    if not device.exists():
+        yield Finding(
+            "FAIL", "I2C", "It is off. Put dtparam=i2c_arm=on in /boot/firmware/config.txt, and reboot."
+        )
+    elif not os.access(device, os.R_OK | os.W_OK):
+        yield Finding(
+            "FAIL",
+            "I2C",
+            f"/dev/{bus} is not yours to use. Run `sudo usermod -aG i2c $USER` and log in again.",
+        )
+    elif not speed.exists():
+        yield Finding("note", "I2C", "It is on, at a speed that cannot be read.")
+    elif (kilohertz := int.from_bytes(speed.read_bytes()) // 1000) < 400:
+        cure = "Put dtparam=i2c_arm_baudrate=400000 in /boot/firmware/config.txt, and reboot."
+        yield Finding("FAIL", "I2C", f"It runs at {kilohertz} kHz, so the panel lags. {cure}")
+    else:
+        yield Finding("ok", "I2C", f"On, at {kilohertz} kHz")
+
+
+def shared_pins(bench: Bench, settings: Settings) -> Iterator[Finding]:
+    for user, pin in pin_uses(settings):
+        if use := bench.pins_in_other_use().get(pin):
+            yield Finding(
+                "FAIL",
+                "pins",
+                f"GPIO {pin}, for {user}, belongs to {use}. Move it, or turn that off in raspi-config.",
+            )
+
+
+def service(bench: Bench) -> Iterator[Finding]:
+    for line in (
+        bench.run("systemctl", "show", "shutbox", "--property=PrivateDevices,ProtectClock") or ""
+    ).split():
+        if line.endswith("=yes"):
+            yield Finding(
+                "FAIL", "service", f"{line} shuts it out of its devices. Run `sudo systemctl revert shutbox`."
+            )
+
+
+def disk(folder: Folder) -> Iterator[Finding]:
+    # Unlike Path.exists, this does not raise under a folder that is closed to us.
+    nearest = next(filter(os.path.exists, (folder.directory, *folder.directory.resolve().parents)))
+    free = shutil.disk_usage(nearest).free // 2**20
+    if not os.access(nearest, os.W_OK):
+        yield Finding(
+            "FAIL",
+            "disk",
+            f"{nearest} cannot be written. Use sudo; if that is no help, the SD card is read-only.",
+        )
+        return
+    if free < LEAST_FREE_MIB:
+        yield Finding("FAIL", "disk", f"Only {free} MiB is free. Run `sudo apt clean`, or use a larger card.")
+    else:
+        yield Finding("ok", "disk", f"{free:,} MiB free for {folder.directory}")
+    if any(folder.directory.glob("damaged-*")):
+        yield Finding(
+            "note", "disk", "Records have been damaged before. Take a backup, and think about a new SD card."
+        )
+    try:
+        if folder.database.exists():
+            with closing(schema.open_to_read(folder.database)) as connection:
+                schema.check(connection)
+    except sqlite3.Error as error:
+        yield Finding(
+            "FAIL",
+            "records",
+            f"They cannot be read ({error}). Restart the box, which goes back to its backup.",
+        )
+
+
+def power(bench: Bench) -> Iterator[Finding]:
+    answer = bench.run("vcgencmd", "get_throttled") or ""
+    if not answer.startswith("throttled=0x"):
+        yield Finding(
+            "note", "power", "vcgencmd does not answer, so the supply cannot be checked. Try with sudo."
+        )
+    elif (flags := int(answer.partition("=")[2], 16)) & (SAGGING_NOW | SAGGED_SINCE_BOOT):
+        when = "now" if flags & SAGGING_NOW else "since it started"
+        yield Finding(
+            "FAIL", "power", f"Under-voltage {when}, which damages SD cards. Use the official power supply."
+        )
+    else:
+        yield Finding("ok", "power", "No under-voltage")

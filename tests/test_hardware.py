@@ -1,0 +1,64 @@
+import csv
+import re
+import subprocess
+from itertools import pairwise
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+from gpiozero.pins.mock import MockFactory
+
+from shutbox.settings.model import TILE_PINS, Settings
+
+ROOT = Path(__file__).parent.parent
+HW = ROOT / "hw"
+
+
+def wires(diagram):
+    """Read from the committed picture: each header label is followed by its wire's name."""
+    texts = [
+        "".join(node.itertext()).strip()
+        for node in ElementTree.parse(HW / "pictures" / diagram).findall(".//{*}text")
+    ]
+    found = ((re.fullmatch(r"GPIO (\d+), pin (\d+)", text), name) for text, name in pairwise(texts))
+    return {name: (int(label[1]), int(label[2])) for label, name in found if label}
+
+
+def test_the_box_diagram_has_the_softwares_pins_in_their_places_on_the_header():
+    defaults, drawn = Settings(), wires("box-wiring.svg")
+    expected = {f"Tile {tile}": pin for tile, pin in enumerate(TILE_PINS, 1)}
+    expected |= {name.upper(): pin for name, pin in vars(defaults.buttons).items()}
+    expected |= {"Buzzer": defaults.buzzer.pin, "Panel SDA": 2, "Panel SCL": 3, "Loom": 27}
+    assert {name: gpio for name, (gpio, _) in drawn.items()} == expected
+    header = MockFactory().board_info.headers["J8"].pins
+    assert all(header[place].name == f"GPIO{gpio}" for gpio, place in drawn.values())
+
+
+def test_the_tray_diagram_has_the_firmwares_pins():
+    board = {}
+    exec(
+        "\n".join(re.findall(r"^\w+_PINS? = .*", (ROOT / "firmware/board.py").read_text(), re.MULTILINE)),
+        board,
+    )
+    expected = {f"Key {face}": pin for face, pin in enumerate(board["KEY_PINS"], 1)}
+    expected |= {f"S{bit}": pin for bit, pin in enumerate(board["SELECT_PINS"])}
+    singles = {"Lamp": "LAMP", "Infrared": "INFRARED", "Fitted": "POCKETS_FITTED", "Sense": "SENSOR"}
+    expected |= {name: board[f"{constant}_PIN"] for name, constant in singles.items()}
+    assert {name: gpio for name, (gpio, _) in wires("tray-wiring.svg").items()} == expected
+
+
+def test_every_part_has_a_quantity_and_a_makers_part_has_its_number():
+    with (HW / "parts.csv").open() as file:
+        for row in csv.DictReader(file, strict=True):
+            assert (int(row["quantity"]) > 0, bool(row["maker"]), None in row) == (
+                True,
+                bool(row["part_number"]),
+                False,
+            )
+
+
+@pytest.mark.parametrize("model", sorted(HW.glob("*.scad")), ids=lambda path: path.stem)
+def test_each_model_evaluates_without_a_warning_and_has_a_picture(model, program, tmp_path):
+    subprocess.run([program("openscad"), "--hardwarnings", "-o", tmp_path / "out.csg", model], check=True)
+    assert "cube" in (tmp_path / "out.csg").read_text()
+    assert (HW / "pictures" / f"{model.stem}.png").exists()

@@ -1,0 +1,107 @@
+"""The installer against a temporary root. Programs that would change this machine only log their calls."""
+
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+
+INSTALLER = Path(__file__).parent.parent / "systemd/install.sh"
+BOOT = "dtparam=audio=on\n[cm4]\notg_mode=1"
+STAND_IN = """#!/bin/sh
+echo "$(basename "$0") $*" >> "$CALLS"
+case "$(basename "$0") $1" in
+"getent passwd") grep -q ^useradd "$CALLS" ;;
+"python3 -m") mkdir -p "$4/bin" && cp "$0" "$4/bin/pip" ;;
+esac
+"""
+
+
+class Pi:
+    def __init__(self, folder, release="bookworm"):
+        self.root, self.log, self.bin = folder / "root", folder / "calls", folder / "bin"
+        for path, text in {
+            "boot/firmware/config.txt": BOOT,
+            "etc/os-release": f"VERSION_CODENAME={release}\n",
+        }.items():
+            (self.root / path).parent.mkdir(parents=True)
+            (self.root / path).write_text(text)
+        self.bin.mkdir()
+        self.log.touch()
+        for name in (
+            "apt-get",
+            "getent",
+            "groupadd",
+            "nmcli",
+            "python3",
+            "systemctl",
+            "udevadm",
+            "useradd",
+            "usermod",
+        ):
+            (self.bin / name).write_text(STAND_IN)
+            (self.bin / name).chmod(0o755)
+
+    def install(self, *options):
+        environment = os.environ | {"PATH": f"{self.bin}:{os.environ['PATH']}", "CALLS": str(self.log)}
+        command = [INSTALLER, "--root", self.root, *options]
+        return subprocess.run(command, env=environment, capture_output=True, text=True, check=False)
+
+    def files(self):
+        paths = (path for path in self.root.rglob("*") if path.is_symlink() or path.is_file())
+        return {str(path.relative_to(self.root)): path.is_symlink() or path.read_text() for path in paths}
+
+
+def test_it_passes_shellcheck(program):
+    subprocess.run([program("shellcheck"), INSTALLER, INSTALLER.parent.parent / ".ci/run"], check=True)
+
+
+@pytest.mark.parametrize("release", ["bookworm", "trixie"])
+def test_an_install_and_then_an_upgrade_that_touches_neither_settings_nor_records(release, tmp_path):
+    pi = Pi(tmp_path, release)
+    assert pi.install().returncode == 0
+    assert {
+        "etc/systemd/system/shutbox.service",
+        "etc/udev/rules.d/70-shutbox.rules",
+        "usr/local/bin/shutbox",
+    } < pi.files().keys()
+    assert (
+        "otg_mode=1\n# shutbox begins\n[all]\ndtparam=i2c_arm=on\ndtparam=i2c_arm_baudrate=400000\n"
+        in pi.files()["boot/firmware/config.txt"]
+    )
+    (pi.root / "etc/shutbox.toml").write_text("box.tiles = 12")
+    (pi.root / "var/lib/shutbox").mkdir(parents=True)
+    (pi.root / "var/lib/shutbox/records.db").write_text("games")
+    before = pi.files()
+    assert (pi.install().returncode, pi.files()) == (0, before)
+    calls = pi.log.read_text()
+    assert (calls.count("useradd"), calls.count("pip install"), calls.count("systemctl restart")) == (1, 2, 2)
+    assert all(
+        words in calls for words in ("python3-lgpio", "--system-site-packages", "gpio,i2c,dialout,video")
+    )
+
+
+def test_a_dry_run_changes_nothing(tmp_path):
+    pi = Pi(tmp_path)
+    before = pi.files()
+    assert "+ apt-get install" in pi.install("--dry-run").stdout
+    assert pi.files() == before
+    assert all(call.startswith("getent") for call in pi.log.read_text().splitlines())
+
+
+def test_an_uninstall_leaves_only_the_settings(tmp_path):
+    pi = Pi(tmp_path)
+    before = pi.files()
+    assert [pi.install(*options).returncode for options in ([], ["--uninstall"], ["--uninstall"])] == [
+        0,
+        0,
+        0,
+    ]
+    after = pi.files()
+    assert after.keys() - before.keys() == {"etc/shutbox.toml"}
+    assert after["boot/firmware/config.txt"].strip() == BOOT
+
+
+def test_an_old_release_is_refused(tmp_path):
+    done = Pi(tmp_path, "bullseye").install()
+    assert (done.returncode, "Only Bookworm and Trixie" in done.stderr) == (2, True)
