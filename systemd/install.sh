@@ -5,6 +5,7 @@ set -euo pipefail
 usage() {
     cat <<'TEXT'
 Usage: sudo systemd/install.sh [OPTION]...
+  --camera     Also install OpenCV and picamera2
   --dry-run    Say what would be done, and do nothing
   --uninstall  Remove the program and the service. Settings and records are kept
   --root DIR   Put files under DIR, for testing
@@ -17,9 +18,10 @@ fail() {
 }
 
 here=$(cd "$(dirname "$0")" && pwd)
-root='' dry_run=false uninstall=false
+root='' dry_run=false uninstall=false camera=false
 while (($#)); do
     case $1 in
+    --camera) camera=true ;;
     --dry-run) dry_run=true ;;
     --uninstall) uninstall=true ;;
     --root) root=${2:?--root needs a directory} && shift ;;
@@ -59,6 +61,7 @@ check_system() {
 install_program() {
     # lgpio comes from apt: PyPI has no build of it for Trixie's Python.
     local packages=(python3-venv python3-lgpio python3-pil)
+    ! $camera || packages+=(python3-opencv python3-picamera2)
     run apt-get update
     run apt-get install --yes --no-install-recommends "${packages[@]}"
     run python3 -m venv --system-site-packages "$venv"

@@ -105,3 +105,12 @@ def test_an_uninstall_leaves_only_the_settings(tmp_path):
 def test_an_old_release_is_refused(tmp_path):
     done = Pi(tmp_path, "bullseye").install()
     assert (done.returncode, "Only Bookworm and Trixie" in done.stderr) == (2, True)
+
+
+def test_the_camera_comes_from_apt_and_not_from_pip(tmp_path):
+    pi = Pi(tmp_path)
+    pi.install("--camera")
+    assert ("python3-opencv python3-picamera2" in pi.log.read_text(), "[camera]" in pi.log.read_text()) == (
+        True,
+        False,
+    )

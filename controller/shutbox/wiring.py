@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Callable
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
@@ -16,7 +17,8 @@ from shutbox.console.idle import IdleTimes
 from shutbox.devices import dice
 from shutbox.devices.backups import Backups
 from shutbox.devices.buzzer import Buzzer
-from shutbox.devices.driver import Driver
+from shutbox.devices.camera import Camera
+from shutbox.devices.driver import Driver, Report
 from shutbox.devices.oled import Oled, OpenBus, open_i2c
 from shutbox.devices.panel import Panel
 from shutbox.devices.pins import Pins
@@ -35,7 +37,7 @@ from shutbox.settings.model import Settings
 D = TypeVar("D", bound=Driver)
 T = TypeVar("T")
 
-THROWERS: dict[str, Thrower] = {"button": "box", "keyed": "keys", "serial": "reader"}
+THROWERS: dict[str, Thrower] = {"button": "box", "keyed": "keys", "serial": "reader", "camera": "reader"}
 
 
 @dataclass(frozen=True)
@@ -45,6 +47,7 @@ class Hardware:
     pin_factory: Factory
     open_bus: OpenBus = open_i2c
     throw: Callable[[int], Roll] = dice.throw
+    camera: Callable[[Report, Callable[[], tuple[int, ...]]], Driver] | None = None
     records: Path | None = None
     power_off: Callable[[], object] = lambda: None
 
@@ -67,6 +70,9 @@ class Machine:
         panel = self._fit(Panel(Oled(settings.display, hardware.open_bus), self.inbox.append))
         if settings.dice.source == "serial":
             self._fit(Tray(settings.dice, self.inbox.append, self._dice_allowed))
+        elif settings.dice.source == "camera":
+            camera = hardware.camera or partial(Camera, settings.camera)
+            self._fit(camera(self.inbox.append, self._dice_allowed))
 
         senses = Senses(settings.house_rules.all_tiles, pins.read(), settings.box.settle_ms)
         self.game = self._shut_the_box(settings, senses, now)

@@ -115,6 +115,10 @@ TRAPS = {
         c.says("systemctl is-active ModemManager", "active"),
         c.set(dice={"source": "serial", "port": f"{c.root}/x"}),
     ),
+    "hides the one that picamera2 needs": lambda c: (
+        c.write("usr/lib/python3/dist-packages/picamera2/x"),
+        c.set(dice={"source": "camera"}),
+    ),
     "Only 5 MiB is free": lambda c: c.patch.setattr(
         shutil, "disk_usage", lambda path: SimpleNamespace(free=5 << 20)
     ),

@@ -16,6 +16,8 @@ COMMANDS = (
     "settings",
     "setup",
     "doctor",
+    "camera",
+    "read-dice",
     "history",
     "stats",
     "backup",

@@ -27,19 +27,25 @@ COLOURS = {"ok": "green", "note": "yellow", "FAIL": "red"}
 def command(config: Path | None, flip: bool, sim: bool) -> None:
     """Check every part, and give the cure for each failure. Stand the tiles up first."""
     logging.disable()  # the drivers' warnings are among the findings
-    settings, failures = options.installed_settings(config), 0
+    settings = options.installed_settings(config)
     with TemporaryDirectory() as scratch, closing(Cable()) as cable:
         bench, folder = Bench(), options.records_folder(config, None)
         if sim:
             settings = replace(settings, dice=replace(settings.dice, port=str(cable.port)))
             bench, folder = SimulatedBench(settings, Path(scratch)), Folder(Path(scratch))
-        for finding in examine(bench, settings, folder, flip):
-            click.echo(
-                f"{click.style(f'{finding.grade:5}', COLOURS[finding.grade])} {finding.part:10}{finding.text}"
-            )
-            failures += finding.grade == "FAIL"
+        failures = print_findings(examine(bench, settings, folder, flip))
     click.echo(f"\n{failures} to put right." if failures else "\nNothing is wrong.")
     sys.exit(bool(failures))
+
+
+def print_findings(findings: Iterator[Finding]) -> int:
+    """Returns how many are failures."""
+    failures = 0
+    for finding in findings:
+        grade = click.style(finding.grade.ljust(5), COLOURS[finding.grade])
+        click.echo(f"{grade} {finding.part:10}{finding.text}")
+        failures += finding.grade == "FAIL"
+    return failures
 
 
 def examine(bench: Bench, settings: Settings, folder: Folder, flip: bool) -> Iterator[Finding]:
@@ -65,3 +71,5 @@ def examine(bench: Bench, settings: Settings, folder: Folder, flip: bool) -> Ite
         yield from part_checks.pins(bench, settings, click.echo if flip else None)
         if settings.dice.source == "serial":
             yield from part_checks.tray(bench, settings)
+        elif settings.dice.source == "camera":
+            yield from part_checks.camera(bench, settings)

@@ -16,6 +16,10 @@ TAKEN_PINS = {
 
 def check(settings: Settings) -> None:
     _check_pins(settings)
+    area = settings.camera.area
+    if len(area) != 4 or min(area[2] - area[0], area[3] - area[1]) < 10:
+        cure = "Give its left, top, right and bottom in percent, at least 10 apart."
+        raise UserError(f"[camera] area cannot be {list(area)}. {cure}")
     for name in settings.match.players:
         if not (0 < len(name) <= LONGEST_NAME and name.isprintable()):
             raise UserError(

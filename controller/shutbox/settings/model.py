@@ -57,11 +57,18 @@ class Display:
 
 @dataclass(frozen=True)
 class Dice:
-    source: Literal["button", "keyed", "serial"] = "button"
+    source: Literal["button", "keyed", "serial", "camera"] = "button"
     port: str | None = None
     baud: Literal[9600, 19200, 38400, 57600, 115200] = 115200
     corrections: bool = True
     stray_dice: bool = True
+
+
+@dataclass(frozen=True)
+class Camera:
+    device: str = "auto"
+    area: tuple[Annotated[int, range(101)], ...] = (0, 0, 100, 100)
+    keep_unsure: str | None = None
 
 
 @dataclass(frozen=True)
@@ -106,6 +113,7 @@ class Settings:
     buzzer: Buzzer = field(default_factory=Buzzer)
     display: Display = field(default_factory=Display)
     dice: Dice = field(default_factory=Dice)
+    camera: Camera = field(default_factory=Camera)
     rules: HouseRules = field(default_factory=HouseRules)
     match: Match = field(default_factory=Match)
     coach: Coach = field(default_factory=Coach)

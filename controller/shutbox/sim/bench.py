@@ -9,7 +9,7 @@ from typing import Any
 from gpiozero import Factory
 
 from shutbox.events import Button, Millis
-from shutbox.settings.model import TILE_PINS, Box, Buttons, Display, Settings
+from shutbox.settings.model import TILE_PINS, Box, Buttons, Camera, Display, Settings
 from shutbox.sim.glass import Glass
 from shutbox.sim.header import MockHeader
 from shutbox.workshop.bench import Bench
@@ -47,6 +47,11 @@ class SimulatedBench(Bench):
 
     def open_bus(self, display: Display) -> Any:
         return self.glass.open_bus(display)
+
+    def frames(self, camera: Camera) -> Any:
+        from shutbox.sim.render.clips import two_dice
+
+        return two_dice()
 
     def now(self) -> Millis:
         self._now += SAMPLE_MS

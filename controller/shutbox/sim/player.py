@@ -80,6 +80,8 @@ class Player:
         else:
             self.simulator.throw_in_tray(roll)
             self.wait(0)
+            while self.simulator.camera and self.simulator.camera.busy:
+                self.wait(50)
 
     def key_in(self, roll: Roll) -> None:
         """Reads the keypad as a player would, opening it first if need be."""

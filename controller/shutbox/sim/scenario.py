@@ -31,7 +31,7 @@ VERBS = (
     "expect",
     "set",
 )
-PARTS = ("display", "tray", "loom")
+PARTS = ("display", "tray", "camera", "loom")
 # A comment starts at the first # that is not between double quotes.
 BEFORE_COMMENT = re.compile(r'(?:"[^"]*"|[^#])*')
 

@@ -7,15 +7,21 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING, Any
 
 from shutbox.devices import dice
+from shutbox.devices.driver import Driver, Report
 from shutbox.events import NEVER, Button, Millis
 from shutbox.rules.house import Roll
 from shutbox.settings.model import Records, Settings
 from shutbox.sim.cable import Cable
 from shutbox.sim.glass import Glass
 from shutbox.sim.header import Header, MockHeader
+from shutbox.vision import require_opencv
 from shutbox.wiring import Hardware, Machine
+
+if TYPE_CHECKING:
+    from shutbox.sim.camera import RenderedCamera
 
 BOUNCE_MS = 4
 
@@ -32,6 +38,7 @@ class Simulator:
         self.loaded_roll: Roll | None = None  # how the box's own dice will fall
         self._edges: list[tuple[Millis, int, bool]] = []
         self.power_off: Callable[[], object] = lambda: None
+        self.camera: RenderedCamera | None = None
         self._chance = random.Random(0)
         self.plug("loom", True)
         self.switch_on(now)
@@ -39,7 +46,9 @@ class Simulator:
     def switch_on(self, now: Millis) -> None:
         directory = self.settings.records.directory
         records = Path(directory).expanduser() if directory else None
-        hardware = Hardware(self.header.factory, self.glass.open_bus, self._throw, records, self.power_off)
+        hardware = Hardware(
+            self.header.factory, self.glass.open_bus, self._throw, self._fit_camera, records, self.power_off
+        )
         self.machine = Machine(self.settings, hardware, now)
 
     def flip(self, tile: int, shut: bool, now: Millis) -> None:
@@ -52,12 +61,17 @@ class Simulator:
         self._move(getattr(self.settings.buttons, button), down, now)
 
     def throw_in_tray(self, roll: Roll) -> None:
-        self.cable.send(f"ROLL {' '.join(map(str, roll))}\r\n".encode())
+        if self.camera:
+            self.camera.throw(roll)
+        else:
+            self.cable.send(f"ROLL {' '.join(map(str, roll))}\r\n".encode())
 
     def plug(self, part: str, plugged: bool) -> None:
         box = self.settings.box
         if part != "loom":
-            (self.glass if part == "display" else self.cable).plug(plugged)
+            device: Any = {"display": self.glass, "tray": self.cable, "camera": self.camera}[part]
+            if device:
+                device.plug(plugged)
             return
         for tile, (pin, shut_is_high) in box.wiring.items():
             self.header.ground(pin, plugged and (tile in self.standing) == shut_is_high)
@@ -80,6 +94,13 @@ class Simulator:
         bounces = sorted(self._chance.sample(range(1, BOUNCE_MS + 1), self._chance.choice((0, 2, 2, 4))))
         for count, delay in enumerate([0, *bounces]):
             heapq.heappush(self._edges, (start + delay, pin, grounded == (count % 2 == 0)))
+
+    def _fit_camera(self, report: Report, dice_allowed: Callable[[], tuple[int, ...]]) -> Driver:
+        require_opencv()
+        from shutbox.sim.camera import RenderedCamera
+
+        self.camera = RenderedCamera(report, dice_allowed)
+        return self.camera
 
     def _throw(self, count: int) -> Roll:
         return self.loaded_roll or dice.throw(count)

@@ -13,7 +13,7 @@ from shutbox.devices.factory import open_factory
 from shutbox.devices.oled import open_i2c
 from shutbox.errors import UserError
 from shutbox.events import Millis
-from shutbox.settings.model import Display
+from shutbox.settings.model import Camera, Display
 
 SHARED_PINS = {"dev/spidev0.0": ("SPI", (7, 8, 9, 10, 11)), "dev/serial0": ("the serial console", (14, 15))}
 
@@ -26,6 +26,11 @@ class Bench:
 
     def open_bus(self, display: Display) -> Any:
         return open_i2c(display)
+
+    def frames(self, camera: Camera) -> Any:
+        from shutbox.vision.sources import frames
+
+        return frames(camera)
 
     def now(self) -> Millis:
         return time.perf_counter() * 1000

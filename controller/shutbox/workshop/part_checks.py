@@ -10,6 +10,7 @@ from shutbox.devices.tray import Tray
 from shutbox.errors import UserError
 from shutbox.events import Button
 from shutbox.settings.model import Settings
+from shutbox.vision import require_opencv
 from shutbox.workshop.bench import Bench
 from shutbox.workshop.card import show_card
 from shutbox.workshop.findings import Finding
@@ -125,3 +126,16 @@ def tray(bench: Bench, settings: Settings) -> Iterator[Finding]:
             yield Finding("ok", "tray", "It answers" if reader.link.up else "Its port opens")
         else:
             yield Finding("FAIL", "tray", reader.advice)
+
+
+def camera(bench: Bench, settings: Settings) -> Iterator[Finding]:
+    try:
+        require_opencv()
+        from shutbox.vision.sources import tray_of
+        from shutbox.workshop import camera_checks
+
+        yield from camera_checks.numpy_origin(bench.root)
+        frame, reading = camera_checks.look(bench.frames(settings.camera), settings.camera)
+        yield from camera_checks.judge(tray_of(frame, settings.camera), reading)
+    except UserError as error:
+        yield Finding("FAIL", "camera", str(error))

@@ -1,0 +1,58 @@
+"""A camera that throws rendered dice in front of the real watcher."""
+
+from collections import deque
+from collections.abc import Callable, Iterator
+
+from shutbox.devices.driver import Driver, Report
+from shutbox.events import NEVER, Millis
+from shutbox.rules.house import Roll
+from shutbox.sim.render.clips import FRAME_MS, Tray
+from shutbox.sim.render.die import Array
+from shutbox.vision.reader import Reader
+from shutbox.vision.watcher import Watcher
+
+
+class RenderedCamera(Driver):
+    """It makes frames only while something is happening, so that a long wait costs nothing."""
+
+    part = "camera"
+
+    def __init__(self, report: Report, dice_allowed: Callable[[], tuple[int, ...]]) -> None:
+        super().__init__(report)
+        self._dice_allowed, self._tray, self._watcher = dice_allowed, Tray(), Watcher(Reader())
+        self._clips: deque[Iterator[Array]] = deque([self._tray.still(400)])
+        self._plugged = True
+        self._due: Millis = 0
+
+    @property
+    def busy(self) -> bool:
+        return bool(self._clips)
+
+    def throw(self, roll: Roll) -> None:
+        if self._plugged and len(self._clips) < 4:
+            self._clips.append(self._throwing(roll))
+            self.wake()
+
+    def plug(self, plugged: bool) -> None:
+        self._plugged = plugged
+        self.wake()
+
+    def step(self, now: Millis) -> Millis:
+        self._works() if self._plugged else self._failed("is lost", "It has been unplugged.")
+        if self._clips and now >= self._due:
+            frame, self._due = next(self._clips[0], None), now + FRAME_MS
+            if frame is None:
+                self._clips.popleft()
+            elif event := self._watcher.see(frame, now, self._dice_allowed()):
+                self._report(event)
+        return self._due if self._clips else NEVER
+
+    def close(self) -> None:
+        """It holds nothing open."""
+
+    def _throwing(self, roll: Roll) -> Iterator[Array]:
+        if self._tray.dice:
+            yield from self._tray.hand(takes=len(self._tray.dice))
+            yield from self._tray.still(350)
+        yield from self._tray.throw(roll)
+        yield from self._tray.still(450 if len(roll) in self._dice_allowed() else 1500)

@@ -1,0 +1,140 @@
+"""Ray-traces one die: a cube of half-width 1, rounded at its edges and corners."""
+
+from dataclasses import dataclass
+from math import cos, radians, sin
+from typing import Any, TypeAlias
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+Array: TypeAlias = NDArray[Any]
+Colour: TypeAlias = tuple[float, float, float]  # blue, green and red, from 0 to 1
+
+REACH = 1.8  # the sprite's half-width: enough for a cube seen corner on
+CORNERS = [(-1, -1), (1, 1), (-1, 1), (1, -1)]
+PIPS = {
+    1: [(0, 0)],
+    2: CORNERS[:2],
+    3: [(0, 0), *CORNERS[:2]],
+    4: CORNERS,
+    5: [(0, 0), *CORNERS],
+    6: [(-1, 0), (1, 0), *CORNERS],
+}
+
+
+@dataclass(frozen=True)
+class Look:
+    body: Colour = (0.88, 0.92, 0.93)
+    pips: Colour = (0.08, 0.08, 0.08)
+    one: Colour | None = None  # some dice colour the 1 apart
+    disc: Colour | None = None  # and some set their pips in a disc
+    pip_radius: float = 0.19
+    one_scale: float = 1.0
+    spacing: float = 0.5
+    six_width: float = 1.0
+    level_two: bool = False  # the 2's pips side by side
+    edge: float = 0.2
+    ball: float = 1.6  # the radius of the sphere that cuts the corners off
+    dimple: float = 0.5
+    gloss: float = 0.3
+    shine: float = 30
+    ambient: float = 0.6
+
+
+@dataclass(frozen=True)
+class Pose:
+    """In degrees. The view is `tilt` from overhead, which moves the top face towards `lean` (0 is up)."""
+
+    spin: float = 0
+    tilt: float = 0
+    lean: float = 0
+
+    def rotation(self) -> Array:
+        """From the die's axes to the camera's: x right, y down, z towards the lens."""
+        c, s = cos(radians(self.tilt)), sin(radians(self.tilt))
+        tilt = np.array([[1, 0, 0], [0, c, -s], [0, s, c]])
+        return np.asarray(_about_z(self.lean) @ tilt @ _about_z(self.spin), np.float32)
+
+
+def sprite(
+    top: int, size: float, look: Look, pose: Pose, light: Array, sides: int = 0
+) -> tuple[Array, Array]:
+    """The colours and the coverage of a die whose edge is `size` pixels. `sides` picks its other faces."""
+    width = round(size * REACH)
+    traced = min(max(width, 80), 144)
+    rotation = pose.rotation()
+    points, hit = _trace(traced, rotation, look)
+    normals = _normals(points, look)
+    colours = _paint(points, normals, _faces(top, sides), look)
+    colours = _shade(colours, normals @ rotation.T, light, look)
+    image = np.zeros((traced * traced, 4), np.float32)
+    image[hit] = np.column_stack([colours, np.ones(len(colours))])
+    scaled = cv2.resize(image.reshape(traced, traced, 4), (width, width), interpolation=cv2.INTER_AREA)
+    return scaled[..., :3], scaled[..., 3:]
+
+
+def _about_z(degrees: float) -> Array:
+    c, s = cos(radians(degrees)), sin(radians(degrees))
+    return np.array([[c, -s, 0], [s, c, 0], [0, 0, 1]])
+
+
+def _faces(top: int, sides: int) -> list[int]:
+    """The values towards -x, +x, -y, +y, -z and +z. Opposite faces add up to 7."""
+    others = [face for face in range(1, 7) if face not in (top, 7 - top)]
+    east = others[sides % 4]
+    south = [face for face in others if face not in (east, 7 - east)][sides // 4 % 2]
+    return [7 - east, east, 7 - south, south, 7 - top, top]
+
+
+def _length(vectors: Array) -> Array:
+    return np.asarray(np.sqrt(np.einsum("ij,ij->i", vectors, vectors)))
+
+
+def _trace(width: int, rotation: Array, look: Look) -> tuple[Array, Array]:
+    """Rays jump to the sharp cube, and then march the short way to the rounded one."""
+    steps = np.linspace(-REACH, REACH, width, dtype=np.float32)
+    starts = (steps[None, :, None] * rotation[0] + steps[:, None, None] * rotation[1]).reshape(-1, 3)
+    ray = -rotation[2] + np.float32(1e-6)
+    near, far = ((sign * np.sign(ray) - starts) / ray for sign in (-1, 1))
+    enters = np.maximum(np.maximum(near[:, 0], near[:, 1]), near[:, 2])
+    inside = np.flatnonzero(enters < np.minimum(np.minimum(far[:, 0], far[:, 1]), far[:, 2]))
+    points = starts[inside] + enters[inside, None] * ray
+    for _ in range(7):
+        box = _length(np.maximum(np.abs(points) - (1 - look.edge), 0)) - look.edge
+        distance = np.maximum(box, _length(points) - look.ball)
+        points += distance[:, None] * ray
+    return points[distance < 0.02], inside[distance < 0.02]
+
+
+def _normals(points: Array, look: Look) -> Array:
+    normals = np.sign(points) * np.maximum(np.abs(points) - (1 - look.edge), 0)
+    on_ball = _length(points) > look.ball - 0.01
+    normals[on_ball] = points[on_ball]
+    return np.asarray(normals / (_length(normals)[:, None] + 1e-6))
+
+
+def _paint(points: Array, normals: Array, faces: list[int], look: Look) -> Array:
+    """Also bends `normals` into each pip's dimple, which is where glare collects."""
+    colours = np.tile(np.array(look.body, np.float32), (len(points), 1))
+    for side, face in enumerate(faces):
+        across = [axis for axis in range(3) if axis != side // 2]
+        on_face = np.flatnonzero(points[:, side // 2] * (side % 2 * 2 - 1) > 0.93)
+        flat = points[on_face][:, across]
+        if look.disc:
+            colours[on_face[_length(flat) < look.spacing * 1.42 + look.pip_radius + 0.04]] = look.disc
+        radius = look.pip_radius * (look.one_scale if face == 1 else 1)
+        for x, y in [(-0.8, 0), (0.8, 0)] if face == 2 and look.level_two else PIPS[face]:
+            centre = np.array([x * (look.six_width if face == 6 else 1), y], np.float32) * look.spacing
+            in_pip = _length(flat - centre) < radius
+            colours[on_face[in_pip]] = look.one if face == 1 and look.one else look.pips
+            normals[on_face[in_pip, None], across] -= (flat[in_pip] - centre) / radius * look.dimple
+    return colours
+
+
+def _shade(colours: Array, normals: Array, light: Array, look: Look) -> Array:
+    normals = normals / (_length(normals)[:, None] + 1e-6)
+    halfway = light + np.array([0, 0, 1], np.float32)
+    diffuse = look.ambient + (1.1 - look.ambient) * np.maximum(normals @ light, 0)
+    glare = look.gloss * np.maximum(normals @ (halfway / np.linalg.norm(halfway)), 1e-3) ** look.shine
+    return np.asarray(colours * diffuse[:, None] + glare[:, None])

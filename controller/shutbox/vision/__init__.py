@@ -1,0 +1,11 @@
+"""Frames in, dice out. OpenCV is loaded only when a camera or a picture is used."""
+
+from importlib.util import find_spec
+
+from shutbox.errors import UserError
+
+
+def require_opencv() -> None:
+    if find_spec("cv2") is None:
+        cure = "On a Pi, run `sudo systemd/install.sh --camera`. Elsewhere, `pip install '.[camera]'`."
+        raise UserError(f"Reading dice needs OpenCV. {cure}")

@@ -1,0 +1,44 @@
+"""How a picture is put to the two models. Training uses these very functions."""
+
+from typing import Any, TypeAlias
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+Picture: TypeAlias = NDArray[Any]  # rows of blue, green and red bytes
+
+STRIDE = 8  # the finder answers for each square of this many pixels
+FINDS = (9.0, 27.0)  # the lengths of edge, in pixels, that it learns to find
+TYPICAL = 16
+CROP = 48
+CROP_EDGES = 1.9  # a crop's width, in edges of the die
+
+
+def for_finder(picture: Picture) -> Picture:
+    return np.ascontiguousarray(picture.transpose(2, 0, 1), np.float32) / 64 - 2
+
+
+def for_counter(
+    picture: Picture,
+    x: float,
+    y: float,
+    size: float,
+    turn: float = 0,
+    stretch: float = 1,
+    mirror: bool = False,
+) -> Picture:
+    """A die, cut out and brought to a standard size and contrast."""
+    # Warping does not average, so a large die is cut out large and then shrunk.
+    width = CROP * max(1, min(4, round(size * CROP_EDGES / CROP)))
+    step, (cosine, sine) = size * CROP_EDGES / width, (np.cos(np.radians(turn)), np.sin(np.radians(turn)))
+    axes = np.array([[cosine, -sine], [sine, cosine]]) * step * [stretch * (-1 if mirror else 1), 1 / stretch]
+    origin = np.array([x, y]) - 0.5 - axes @ np.full(2, (width - 1) / 2)
+    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    cut = cv2.warpAffine(
+        picture, np.column_stack([axes, origin]), (width, width), None, flags, cv2.BORDER_REPLICATE
+    )
+    crop = cv2.resize(cut, (CROP, CROP), interpolation=cv2.INTER_AREA).astype(np.float32)
+    mean, spread = cv2.meanStdDev(crop[CROP // 4 : -CROP // 4, CROP // 4 : -CROP // 4])
+    standard = (crop - mean.ravel().astype(np.float32)) / np.float32(spread.mean() + 4)
+    return np.ascontiguousarray(np.clip(standard, -4, 4).transpose(2, 0, 1))

@@ -1,0 +1,65 @@
+"""Picture files: loading one safely, and drawing a reading on it."""
+
+import warnings
+from pathlib import Path
+
+import cv2
+import numpy as np
+from PIL import Image, ImageOps
+
+from shutbox.errors import UserError
+from shutbox.vision.inputs import Picture
+from shutbox.vision.reader import Reading
+
+MOST_BYTES = 32 * 2**20
+MOST_PIXELS = 50_000_000
+GREEN, ORANGE = (60, 200, 60), (0, 140, 255)
+
+
+def load(path: Path) -> Picture:
+    too_large = f"{path} is over the limit of 32 MiB and 50 megapixels. Scale it down."
+    try:
+        if path.stat().st_size > MOST_BYTES:
+            raise UserError(too_large)
+        with warnings.catch_warnings(action="ignore"), Image.open(path) as image:
+            if image.width * image.height > MOST_PIXELS:
+                raise UserError(too_large)
+            upright = ImageOps.exif_transpose(image)
+            if upright.mode.startswith("I"):  # 16-bit grey, which Pillow would clip
+                upright = Image.fromarray((np.asarray(upright) >> 8).astype(np.uint8))
+            return cv2.cvtColor(np.asarray(upright.convert("RGB")), cv2.COLOR_RGB2BGR)
+    except Image.DecompressionBombError:
+        raise UserError(too_large) from None
+    except (OSError, SyntaxError, ValueError) as error:
+        why = getattr(error, "strerror", None) or "it is no picture, or a damaged one"
+        raise UserError(f"{path} cannot be read: {why}. Give a JPEG or PNG file.") from None
+
+
+def drawn(picture: Picture, reading: Reading) -> Picture:
+    marked = picture.copy()
+    for die in reading.dice:
+        x, y, radius = round(die.place.x), round(die.place.y), round(die.place.size * 0.9)
+        ink, weight = GREEN if die.sure else ORANGE, 1 + radius // 20
+        cv2.circle(marked, (x, y), radius, ink, weight, cv2.LINE_AA)
+        label = f"{die.face}{'' if die.sure else '?'}"
+        cv2.putText(
+            marked,
+            label,
+            (x + radius * 3 // 4, y - radius * 3 // 4),
+            0,
+            0.3 + radius / 50,
+            ink,
+            weight + 1,
+            cv2.LINE_AA,
+        )
+    return marked
+
+
+def save(picture: Picture, path: Path) -> None:
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        Image.fromarray(cv2.cvtColor(picture, cv2.COLOR_BGR2RGB)).save(path)
+    except (OSError, ValueError) as error:
+        raise UserError(
+            f"{path} cannot be written ({error}). Name a .jpg or .png file in a folder of yours."
+        ) from None

@@ -1,0 +1,110 @@
+"""Reads the dice in one picture. A wrong reading accuses an honest player, so it would rather be unsure."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import log
+
+import cv2
+import numpy as np
+
+from shutbox.vision.finder import LARGEST_LEVEL, MODELS, Finder, Place
+from shutbox.vision.inputs import Picture, for_counter
+
+# Scale, turn and mirror. A guess that is mere luck does not survive being looked at in all these ways.
+VIEWS = ((1, 0, False), (1, 0, True), (0.9, 9, False), (0.9, -9, True), (1.1, -9, False), (1.1, 9, True))
+HOPELESS = 0.7  # so likely to be no die, at the first look, that it gets no more
+SURE_OF_FACE = 0.9
+# The evidence that something is a die is a sum of log odds. Between these two, the reader is unsure.
+WORTH_A_DOUBT, SURELY_A_DIE = 1.5, 5.0
+FINDER_WEIGHT, FACE_WEIGHT = 0.5, 4.0
+ODD_SIZE, ODD_SIZE_COST = 1.7, 2.0  # beside a sure die, one of quite another size needs more evidence
+LARGEST = 0.62  # of the picture's shorter side: anything larger is the tray or the cup
+OVERLAP = 0.7
+
+
+@dataclass(frozen=True)
+class Die:
+    place: Place
+    face: int
+    share: float  # of the faces' chances, this one's
+    evidence: float
+
+    @property
+    def sure(self) -> bool:
+        return self.evidence >= SURELY_A_DIE and self.share > SURE_OF_FACE
+
+
+@dataclass(frozen=True)
+class Reading:
+    dice: tuple[Die, ...]
+
+    @property
+    def faces(self) -> list[int] | None:
+        """Rising, or None if anything is in doubt."""
+        return sorted(die.face for die in self.dice) if all(die.sure for die in self.dice) else None
+
+
+class Reader:
+    def __init__(self) -> None:
+        self._finder = Finder()
+        self._counter = cv2.dnn.readNetFromONNX(str(MODELS / "counter.onnx"))
+
+    def read(self, picture: Picture, size: float | None = None) -> Reading:
+        """`size` is the dice's edge in pixels, if it is known."""
+        if size:
+            return self._count(picture, self._finder.places_of_size(picture, size))
+        reading = self._count(picture, self._finder.places(picture))
+        if not reading.dice and max(picture.shape[:2]) > 2 * LARGEST_LEVEL:  # they may be very small
+            return self._count(picture, self._finder.places(picture, 2 * LARGEST_LEVEL))
+        return reading
+
+    def chances(self, picture: Picture, place: Place) -> list[float]:
+        """That it is no die, and that it is each face."""
+        looks = []
+        for scale, turn, mirror in VIEWS:
+            self._counter.setInput(
+                for_counter(picture, place.x, place.y, place.size * scale, turn, 1, mirror)[None]
+            )
+            scores = self._counter.forward().ravel()
+            weights = np.exp(scores - scores.max())
+            looks.append(weights / weights.sum())
+            if looks[0][0] > HOPELESS and place.presence < 0.99:
+                break
+        return [float(chance) for chance in np.mean(looks, 0)]
+
+    def _count(self, picture: Picture, places: Sequence[Place]) -> Reading:
+        candidates: list[Die] = []
+        for place in places:
+            if place.size < LARGEST * min(picture.shape[:2]) and not _overlaps(
+                place, [d for d in candidates if d.sure]
+            ):
+                candidates.append(weighed(place, self.chances(picture, place)))
+        return Reading(tuple(believable(candidates)))
+
+
+def weighed(place: Place, chances: Sequence[float]) -> Die:
+    not_a_die, *faces = chances
+    share = (max(faces) + 1e-9) / (sum(faces) + 6e-9)
+    # A real die shows one face clearly. Clutter that looks like a die looks like several.
+    evidence = _log_odds(1 - not_a_die) + FINDER_WEIGHT * _log_odds(place.presence) + FACE_WEIGHT * log(share)
+    return Die(place, faces.index(max(faces)) + 1, share, evidence)
+
+
+def believable(candidates: Sequence[Die]) -> list[Die]:
+    dice: list[Die] = []
+    for die in sorted(candidates, key=lambda die: -die.evidence):
+        beside_a_die = dice and dice[0].evidence >= SURELY_A_DIE
+        odd = beside_a_die and not 1 / ODD_SIZE < die.place.size / dice[0].place.size < ODD_SIZE
+        if die.evidence >= (SURELY_A_DIE + ODD_SIZE_COST if odd else WORTH_A_DOUBT) and not _overlaps(
+            die.place, dice
+        ):
+            dice.append(die)
+    return dice
+
+
+def _overlaps(place: Place, dice: Sequence[Die]) -> bool:
+    return any(place.distance(die.place) < OVERLAP for die in dice)
+
+
+def _log_odds(chance: float) -> float:
+    return log((chance + 1e-5) / (1 - chance + 1e-5))

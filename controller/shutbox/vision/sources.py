@@ -1,0 +1,98 @@
+"""Where frames come from: a Pi camera, a USB camera or a video file."""
+
+import time
+from collections.abc import Generator, Iterator
+from contextlib import closing, suppress
+from importlib import import_module
+from pathlib import Path
+
+import cv2
+
+from shutbox.errors import UserError
+from shutbox.settings.model import Camera
+from shutbox.vision.inputs import Picture
+
+SIZE = (800, 600)
+FRAME_RATE = 20
+CONTINUOUS_FOCUS = 2
+
+Frames = Generator[Picture, None, None]
+
+
+def frames(camera: Camera) -> Frames:
+    """Never ends, but raises UserError when the camera is lost."""
+    if camera.device == "pi" or (camera.device == "auto" and _has_pi_camera()):
+        return _pi_camera()
+    return _opencv("0" if camera.device == "auto" else camera.device)
+
+
+def tray_of(frame: Picture, camera: Camera) -> Picture:
+    left, top, right, bottom = camera.area
+    height, width = frame.shape[:2]
+    return frame[top * height // 100 : bottom * height // 100, left * width // 100 : right * width // 100]
+
+
+def _has_pi_camera() -> bool:
+    with suppress(ImportError, ValueError):
+        # libcamera lists USB cameras too, and OpenCV drives those better.
+        return any(
+            "usb" not in info["Id"] for info in import_module("picamera2").Picamera2.global_camera_info()
+        )
+    return False
+
+
+def _pi_camera() -> Frames:
+    try:
+        camera = import_module("picamera2").Picamera2()
+    except (
+        ImportError,
+        ValueError,
+    ) as error:  # ValueError: pip's numpy has displaced the one it was built for
+        raise UserError(
+            f"picamera2 does not load ({error}). Run `sudo systemd/install.sh --camera`."
+        ) from None
+    except (IndexError, RuntimeError) as error:
+        raise UserError(
+            f"No Pi camera is free ({error}). Check its ribbon cable, with the power off."
+        ) from None
+    with closing(camera):
+        controls = {"FrameRate": FRAME_RATE} | (
+            {"AfMode": CONTINUOUS_FOCUS} if "AfMode" in camera.camera_controls else {}
+        )
+        # Its "RGB888" is blue, green, red in memory, as OpenCV wants.
+        camera.configure(
+            camera.create_video_configuration({"size": SIZE, "format": "RGB888"}, controls=controls)
+        )
+        camera.start()
+        while True:
+            yield camera.capture_array()
+
+
+def _opencv(device: str) -> Frames:
+    is_file = Path(device).is_file()
+    if not (is_file or device.isdecimal() or Path(device).exists()):
+        raise UserError(f"There is no camera or video at {device}. Plug it in, or correct [camera] device.")
+    capture = cv2.VideoCapture(int(device)) if device.isdecimal() else cv2.VideoCapture(device)
+    try:
+        if is_file:
+            yield from _played(capture)
+        for setting, value in zip((cv2.CAP_PROP_FRAME_WIDTH, cv2.CAP_PROP_FRAME_HEIGHT), SIZE, strict=True):
+            capture.set(setting, value)
+        while (got := capture.read())[0]:
+            yield got[1]
+    finally:
+        capture.release()
+    raise UserError(
+        f"The camera {device} gives no picture. Check its cable, and that you are in the video group."
+    )
+
+
+def _played(capture: cv2.VideoCapture) -> Iterator[Picture]:
+    """At its own speed, and then its last frame for ever: starting again would throw the dice again."""
+    interval, due, last = 1 / (capture.get(cv2.CAP_PROP_FPS) or FRAME_RATE), time.monotonic(), None
+    while (got := capture.read())[0] or last is not None:
+        last = got[1] if got[0] else last
+        due = max(due + interval, time.monotonic())
+        time.sleep(max(0, due - time.monotonic()))
+        if last is not None:
+            yield last

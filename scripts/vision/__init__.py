@@ -1,0 +1,1 @@
+"""Makes the camera reader's two models, from rendered scenes alone."""

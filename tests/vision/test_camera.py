@@ -1,0 +1,101 @@
+import subprocess
+import sys
+import time
+from contextlib import closing
+from itertools import chain
+from types import SimpleNamespace
+from unittest.mock import MagicMock
+
+import cv2
+import pytest
+
+from shutbox.devices.camera import Camera
+from shutbox.events import Health, Thrown
+from shutbox.settings import model
+from shutbox.settings.reading import load
+from shutbox.sim.render.clips import HEIGHT, WIDTH, Tray, two_dice
+from shutbox.vision import sources
+from shutbox.vision.reader import Reader
+from shutbox.workshop.camera_checks import judge
+from tests.support.boxes import shutbox, until
+
+
+def film(path, roll):
+    tray, video = Tray(), cv2.VideoWriter(str(path), cv2.VideoWriter_fourcc(*"MJPG"), 20, (WIDTH, HEIGHT))
+    for frame in chain(tray.still(2000), tray.throw(roll), tray.still(100)):
+        video.write(frame)
+    video.release()
+
+
+def run_until(camera, condition):
+    until(lambda: camera.step(time.monotonic() * 1000) and condition(), seconds=60)
+
+
+def test_the_real_child_process_reads_a_video_is_lost_and_is_found_again(tmp_path, monkeypatch):
+    monkeypatch.setattr("shutbox.devices.camera.RETRY_MS", 100)
+    reports, video = [], tmp_path / "tray.avi"
+    with closing(Camera(model.Camera(str(video)), reports.append, lambda: (2,))) as camera:
+        run_until(camera, lambda: reports)
+        assert "There is no camera or video at" in camera.advice
+        film(video, (2, 6))
+        run_until(camera, lambda: Thrown((2, 6), "reader") in reports)
+        camera.child.kill()
+        run_until(camera, lambda: reports[-1] == Health("camera", None))
+    assert [report.trouble for report in reports if isinstance(report, Health)] == ["is lost", None] * 2
+    assert [path.name for path in tmp_path.iterdir()] == ["tray.avi"]
+
+
+def test_an_unsure_picture_is_kept_when_the_operator_asks(tmp_path):
+    film(tmp_path / "tray.avi", (1, 2, 3))
+    settings = model.Camera(str(tmp_path / "tray.avi"), keep_unsure=str(tmp_path))
+    with closing(Camera(settings, lambda event: None, lambda: (2,))) as camera:
+        run_until(camera, (tmp_path / "unsure-000.jpg").exists)
+
+
+def test_a_pi_camera_is_preferred_and_closed(monkeypatch):
+    picamera = MagicMock()
+    picamera.global_camera_info.return_value = [{"Id": "/base/soc/i2c0mux/i2c@1/imx219@10"}]
+    monkeypatch.setitem(sys.modules, "picamera2", SimpleNamespace(Picamera2=picamera))
+    with closing(sources.frames(model.Camera())) as frames:
+        assert next(frames) is picamera().capture_array()
+    picamera().close.assert_called_once()
+
+
+def test_opencv_is_loaded_only_by_the_cameras_own_process():
+    code = "import sys, shutbox.cli.run; sys.exit(bool({'cv2', 'numpy'} & set(sys.modules)))"
+    subprocess.run([sys.executable, "-c", code], check=True)
+
+
+@pytest.mark.parametrize(
+    ("spoil", "words"),
+    [
+        (lambda frame: frame, "It reads 3 and 5"),
+        (lambda frame: frame // 5, "too dark"),
+        (lambda frame: cv2.add(frame, (200, 200, 220, 0)), "Glare"),
+        (lambda frame: cv2.GaussianBlur(frame, (0, 0), 2.6), "out of focus"),
+        (
+            lambda frame: cv2.resize(frame, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA),
+            "Lower the camera",
+        ),
+    ],
+)
+def test_a_poor_view_is_named(spoil, words):
+    frame = spoil(next(two_dice()))
+    assert words in next(judge(frame, Reader().read(frame))).text
+
+
+def test_the_set_up_command_saves_the_area_and_the_picture(tmp_path):
+    (tmp_path / "box.toml").write_text("# mine\n")
+    done = shutbox(
+        "camera", "--sim", "--config", "box.toml", "--area", "5,5,95,100", "--save", "view.png", cwd=tmp_path
+    )
+    assert (done.returncode, load(tmp_path / "box.toml").camera.area) == (0, (5, 5, 95, 100))
+    assert (tmp_path / "view.png").exists()
+    assert "left, top, right and bottom" in shutbox("camera", "--sim", "--area", "90,5,10,95").stderr
+
+
+def test_doctor_names_a_missing_camera(tmp_path):
+    (tmp_path / "box.toml").write_text(
+        f"dice.source = 'camera'\ncamera.device = '{tmp_path}/video9'\ndisplay.bus = 31"
+    )
+    assert "There is no camera or video at" in shutbox("doctor", "--config", tmp_path / "box.toml").stdout

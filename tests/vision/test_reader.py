@@ -1,0 +1,66 @@
+import json
+
+import cv2
+import numpy as np
+import pytest
+from PIL import Image
+
+from shutbox.sim.render.die import Look, Pose
+from shutbox.sim.render.scene import Die, lay, photograph
+from shutbox.vision.reader import Reader
+from tests.support.boxes import shutbox
+
+LOOKS = {
+    "ivory": Look(),
+    "red": Look(body=(0.1, 0.1, 0.7), pips=(0.95, 0.95, 0.95)),
+    "black and glossy": Look(body=(0.08, 0.08, 0.08), pips=(0.9, 0.9, 0.9), gloss=0.6),
+}
+
+
+def picture(*dice, floor=(0.3, 0.5, 0.2)):
+    return photograph(lay(np.full((480, 640, 3), floor), list(dice)), np.random.default_rng(0))
+
+
+@pytest.fixture(scope="module")
+def reader():
+    return Reader()
+
+
+@pytest.mark.parametrize("look", LOOKS)
+@pytest.mark.parametrize("size", [24, 60, 150])
+def test_every_face_in_any_colour_and_size_with_its_sides_in_view(reader, look, size):
+    for face in range(1, 7):
+        die = Die(face, 300, 250, size, LOOKS[look], Pose(face * 25, 22, face * 60))
+        assert reader.read(picture(die)).faces == [face]
+
+
+def test_touching_dice_and_a_third_one(reader):
+    assert reader.read(picture(Die(6, 200, 200), Die(4, 249, 200), Die(1, 500, 300))).faces == [1, 4, 6]
+
+
+def test_an_empty_tray_with_a_coin_in_it(reader):
+    tray = picture()
+    cv2.circle(tray, (300, 200), 20, (40, 40, 40), -1)
+    assert reader.read(tray).faces == []
+
+
+def test_a_face_that_cannot_be_seen_is_never_a_confident_guess(reader):
+    for face in range(1, 7):
+        blurred = cv2.GaussianBlur(picture(Die(face, 300, 200)), (0, 0), 7)
+        assert reader.read(blurred).faces in (None, [], [face])
+
+
+def test_bad_files_are_named_and_the_others_still_read(tmp_path):
+    cv2.imwrite(str(tmp_path / "good.png"), picture(Die(5, 200, 200), Die(3, 400, 300)))
+    Image.open(tmp_path / "good.png").convert("P").save(tmp_path / "palette.gif")
+    Image.new("1", (9000, 9000)).save(tmp_path / "huge.png")
+    Image.new("RGB", (1, 1)).save(tmp_path / "dot.png")
+    (tmp_path / "notes.jpg").write_text("no picture")
+    names = ["notes.jpg", "good.png", "huge.png", "none.png", "palette.gif", "dot.png"]
+    done = shutbox("read-dice", *names, "--json", "--draw", "marked", cwd=tmp_path)
+    lines = [json.loads(line) for line in done.stdout.splitlines()]
+    assert [(line["file"], line["dice"]) for line in lines] == list(
+        zip(names, [None, [3, 5], None, None, [3, 5], []], strict=True)
+    )
+    assert (done.returncode, len(done.stderr.splitlines()), "50 megapixels" in done.stderr) == (2, 3, True)
+    assert (tmp_path / "marked/2-good.jpg").exists()
