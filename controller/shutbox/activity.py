@@ -14,6 +14,8 @@ from shutbox.screen.canvas import Canvas
 class View(ABC):
     """What the panel should show. Views are values: the box redraws when one differs from the last."""
 
+    gist = 37  # how many rows, from the top, say what matters most
+
     @abstractmethod
     def draw(self, canvas: Canvas) -> None: ...
 
@@ -50,6 +52,7 @@ class Game(Activity):
     """The activity at the bottom of the stack."""
 
     name: str  # tags its records
+    title: str
 
     @property
     def board(self) -> str | None:
@@ -77,7 +80,7 @@ class Game(Activity):
         """Asks someone who finds a match in play whether to carry on with it."""
 
     @abstractmethod
-    def state(self) -> dict[str, Any]:
+    def state(self, now: Millis) -> dict[str, Any]:
         """The game as outside programs see it."""
 
 

@@ -120,7 +120,7 @@ class Box:
                 self.state | {"open": sorted(self.senses.standing)},
             )
         else:
-            view, state = self.attendant.view(self.top, now), self.attendant.state()
+            view, state = self.attendant.view(self.top, now), self.attendant.state(now)
             if self._sound and not self.attendant.choices.muted:
                 self._ports.play(self._sound)
             self._sound = None

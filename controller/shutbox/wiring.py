@@ -14,6 +14,7 @@ from shutbox.box import Box, Ports
 from shutbox.console.attendant import Attendant
 from shutbox.console.choices import Choices
 from shutbox.console.idle import IdleTimes
+from shutbox.console.players import seating
 from shutbox.devices import dice
 from shutbox.devices.backups import Backups
 from shutbox.devices.buzzer import Buzzer
@@ -25,6 +26,8 @@ from shutbox.devices.pins import Pins
 from shutbox.devices.store import Store
 from shutbox.devices.tray import Tray
 from shutbox.events import Event, Millis, Thrower
+from shutbox.games.liars.game import LiarsDice
+from shutbox.games.liars.memory import Agreement, LiarsMemory
 from shutbox.games.shut.game import ShutTheBox
 from shutbox.games.shut.memory import Memory
 from shutbox.games.shut.real_dice import Permits
@@ -76,9 +79,12 @@ class Machine:
 
         senses = Senses(settings.house_rules.all_tiles, pins.read(), settings.box.settle_ms)
         self.game = self._shut_the_box(settings, senses, now)
+        games = sorted(
+            [self.game, self._liars_dice(settings)], key=lambda game: game.name != settings.box.game
+        )
         idle = IdleTimes(settings.display.idle_s * 1000, settings.display.dark_s * 1000)
         attendant = Attendant(
-            [self.game],
+            games,
             self._recall("choices", Choices) or Choices(),
             idle,
             settings.house_rules.all_tiles,
@@ -105,6 +111,12 @@ class Machine:
             Permits(settings.dice.corrections, settings.dice.stray_dice),
         )
         return ShutTheBox(table, memory, senses.standing, THROWERS[settings.dice.source], permits, now)
+
+    def _liars_dice(self, settings: Settings) -> LiarsDice:
+        players = seating(settings.match.players, max(2, len(settings.match.players)))
+        return LiarsDice(
+            Agreement(players, **vars(settings.liars)), self._recall(LiarsDice.name, LiarsMemory)
+        )
 
     def _fit(self, driver: D) -> D:
         self.drivers.append(driver)

@@ -9,12 +9,14 @@ from shutbox.sim.player import Player
 from tests.support.boxes import settings
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(7))
 def test_a_monkey_at_the_buttons(seed, tmp_path):
     chance = random.Random(seed)
     with Player(
         settings(
-            dice={"source": ["button", "serial", "keyed"][seed % 3]}, records={"directory": str(tmp_path)}
+            dice={"source": ["button", "serial", "keyed"][seed % 3]},
+            records={"directory": str(tmp_path)},
+            box={"game": "liars" if seed > 4 else "shut"},
         )
     ) as player:
         player.simulator.loaded_roll = (6, 6)

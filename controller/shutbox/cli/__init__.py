@@ -13,6 +13,7 @@ COMMANDS = (
     "sim",
     "demo",
     "odds",
+    "liars-odds",
     "settings",
     "setup",
     "doctor",

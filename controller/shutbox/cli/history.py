@@ -50,6 +50,8 @@ def _listed(details: dict[str, Any]) -> str:
 
 
 def _plays(turn: dict[str, Any]) -> str:
+    if "summary" in turn:
+        return str(turn["summary"])
     plays = ((play["dice"], play["shut"]) for play in turn.get("plays", ()))
     return ", ".join(
         f"{'+'.join(map(str, dice))} shut {' '.join(map(str, shut)) or 'none'}" for dice, shut in plays

@@ -40,7 +40,7 @@ def command(
     if beat is not None:
         solvers["beat_chance"] = Solver.to_beat(rules, beat)
     position = rules.all_tiles if standing is None else _position(rules, standing)
-    odds = _odds(solvers, position, None if roll is None else _numbers("--roll", roll))
+    odds = _odds(solvers, position, None if roll is None else options.numbers("--roll", roll))
     if as_json:
         click.echo(json.dumps(odds))
         return
@@ -51,15 +51,8 @@ def command(
         click.echo(f"\n{_first_rolls(rules, solvers)}\n\n{_every_house_rule()}")
 
 
-def _numbers(option: str, text: str) -> tuple[int, ...]:
-    words = text.replace(",", " ").replace("+", " ").split()
-    if not all(word.isdecimal() and len(word) < 10 for word in words):
-        raise UserError(f'{option} cannot be "{text}". Give numbers with commas between them, such as 6,3.')
-    return tuple(map(int, words))
-
-
 def _position(rules: Rules, text: str) -> Tiles:
-    tiles = _numbers("--open", text)
+    tiles = options.numbers("--open", text)
     if twice := [tile for tile in tiles if tiles.count(tile) > 1]:
         raise UserError(f"--open has tile {twice[0]} twice, and a box has one of each. Remove one.")
     return check_position(rules, tiles)

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from shutbox.errors import UserError
 from shutbox.records.folder import Folder, default_directory
 from shutbox.settings.model import Settings
 from shutbox.settings.reading import load
@@ -41,3 +42,10 @@ def records_folder(config: Path | None, records: Path | None) -> Folder:
     if records is None and settings.records.directory is None and INSTALLED_RECORDS.exists():
         records = INSTALLED_RECORDS
     return Folder(records or records_directory(settings))
+
+
+def numbers(option: str, text: str) -> tuple[int, ...]:
+    words = text.replace(",", " ").replace("+", " ").split()
+    if not all(word.isdecimal() and len(word) < 10 for word in words):
+        raise UserError(f'{option} cannot be "{text}". Give numbers with commas between them, such as 6,3.')
+    return tuple(map(int, words))

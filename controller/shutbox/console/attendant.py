@@ -11,7 +11,7 @@ from shutbox.console.faults import Faults
 from shutbox.console.idle import DarkScreen, Idle, IdleTimes
 from shutbox.console.live_sensors import SensorTest
 from shutbox.console.lock import Lock
-from shutbox.console.menu import Menu
+from shutbox.console.menu import Menu, choice
 from shutbox.events import (
     NEVER,
     Button,
@@ -32,7 +32,7 @@ from shutbox.rules.house import Tiles
 
 
 class Attendant:
-    """It is not on the stack, and hears every event before those who are."""
+    """It is not on the stack, and hears every event before those who are. The first game is the default."""
 
     def __init__(
         self, games: Sequence[Game], choices: Choices, idle: IdleTimes, tiles: Tiles, now: Millis
@@ -49,7 +49,7 @@ class Attendant:
 
     @property
     def game(self) -> Game:
-        return self._games.get(self.choices.game) or self._games[Choices.game]
+        return self._games.get(self.choices.game or "") or next(iter(self._games.values()))
 
     def switched_on(self, sensed: Tiles, buttons_down: frozenset[Button]) -> Effects:
         self._sensed = sensed
@@ -75,6 +75,12 @@ class Attendant:
                 if top is self.game or top.gives_way:
                     self._lock.opened = False
                     yield Open(Menu("Menu", self._items))
+        if isinstance(
+            event, Flipped | Health
+        ):  # a game that is not being played must still know how things stand
+            for game in self._games.values():
+                if game is not self.game:
+                    list(game.handle(event, now))
         if isinstance(event, Flipped | Pressed | Held | Thrown | DiceMoving | Unsure):
             self._idle_at = now + self._idle.attract_after
 
@@ -87,8 +93,8 @@ class Attendant:
     def deadline(self) -> Millis:
         return min(self._idle_at, self._warning_changes)
 
-    def state(self) -> dict[str, Any]:
-        return self.game.state() | {"faults": sorted(self._faults.troubles)}
+    def state(self, now: Millis) -> dict[str, Any]:
+        return self.game.state(now) | {"game": self.game.name, "faults": sorted(self._faults.troubles)}
 
     def snapshots(self) -> dict[str, object]:
         return {"choices": self.choices} | {name: game.snapshot() for name, game in self._games.items()}
@@ -97,9 +103,17 @@ class Attendant:
         wanted = self.choices.always_locked or any(game.wants_lock for game in self._games.values())
         return wanted and bool(self.choices.code)
 
+    def _switch(self, name: str, now: Millis) -> None:
+        self._care.choices = replace(self.choices, game=name)
+
     def _items(self) -> Iterator[Item]:
         test = Item("Sensor test", lambda now: iter([Open(SensorTest(self._tiles, self._sensed))]))
-        for item in (*self.game.menu(), test, *self._care.items()):
+        games = {name: game.title for name, game in self._games.items()}
+        switch = (
+            [] if self.game.in_play else [choice("Game", self.game.name, games, self._switch, leave=True)]
+        )
+        first, *rest = self.game.menu()
+        for item in (first, *switch, *rest, test, *self._care.items()):
             # The code itself is always guarded, or anyone could replace it before the lock comes on.
             guard = self._locked() or (item.label == "Lock" and self.choices.code)
             yield self._lock.guard(item, self.choices.code) if guard else item

@@ -10,4 +10,4 @@ class Choices:
     muted: bool = False
     code: tuple[Button, ...] = ()
     always_locked: bool = False
-    game: str = "shut"
+    game: str | None = None

@@ -113,12 +113,14 @@ class Sheet(Activity):
         return ListScreen(*self._pages[self._page], self._page, len(self._pages))
 
 
-def choice(label: str, current: T, names: Mapping[T, str], take: Callable[[T, Millis], None]) -> Item:
+def choice(
+    label: str, current: T, names: Mapping[T, str], take: Callable[[T, Millis], None], leave: bool = False
+) -> Item:
     """An item that shows a setting, and opens the list of what it could be."""
 
     def pick(option: T, now: Millis) -> Effects:
         take(option, now)
-        yield Close()
+        yield Close(everything=leave)
 
     options = [Item(name, partial(pick, option)) for option, name in names.items()]
     place = list(names).index(current)

@@ -15,11 +15,12 @@ class OfferScreen(View):
     """The top of the game's own screen still says whose turn it is, and what to put right."""
 
     beneath: View
+    keeps: int
 
     def draw(self, canvas: Canvas) -> None:
         self.beneath.draw(canvas)
-        canvas.pen.rectangle((0, 37, WIDTH, HEIGHT), fill=0)
-        canvas.text("A match is unfinished", 42, STRONG, align="centre")
+        canvas.pen.rectangle((0, self.keeps, WIDTH, HEIGHT), fill=0)
+        canvas.text("A match is unfinished", (self.keeps + 47) // 2, STRONG, align="centre")
         widgets.button_bar(canvas, roll="carry on", next="new")
 
 
@@ -46,7 +47,7 @@ class ResumeOffer(Activity):
             yield Close()
 
     def view(self, now: Millis) -> View:
-        return OfferScreen(self._game.view(now))
+        return OfferScreen(view := self._game.view(now), view.gist)
 
     def _start_anew(self, now: Millis) -> Effects:
         yield Close(everything=True)

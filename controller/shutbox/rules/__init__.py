@@ -1,6 +1,7 @@
 """The rules of the game, on the standard library alone. `__all__` is the public API."""
 
 from shutbox.rules.house import Rules, RulesError
+from shutbox.rules.liars import bid_chance
 from shutbox.rules.solver import Solver
 
-__all__ = ["Rules", "RulesError", "Solver"]
+__all__ = ["Rules", "RulesError", "Solver", "bid_chance"]

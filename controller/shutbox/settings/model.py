@@ -21,6 +21,7 @@ class Box:
     tile_pins: tuple[Pin, ...] | None = None
     shut_level: Level | tuple[Level, ...] = "low"
     settle_ms: Annotated[int, range(501)] = 15
+    game: Literal["shut", "liars"] = "shut"
     loom_pin: Pin | None = None
 
     @property
@@ -95,6 +96,15 @@ class Coach:
 
 
 @dataclass(frozen=True)
+class Liars:
+    dice: Annotated[int, range(1, 7)] = 5
+    wild_ones: bool = False
+    spot_on: bool = False
+    aloud: bool = False
+    odds: bool = True
+
+
+@dataclass(frozen=True)
 class Web:
     enabled: bool = False
     host: str = "127.0.0.1"
@@ -117,6 +127,7 @@ class Settings:
     rules: HouseRules = field(default_factory=HouseRules)
     match: Match = field(default_factory=Match)
     coach: Coach = field(default_factory=Coach)
+    liars: Liars = field(default_factory=Liars)
     web: Web = field(default_factory=Web)
     records: Records = field(default_factory=Records)
 

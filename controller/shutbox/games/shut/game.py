@@ -37,7 +37,7 @@ from shutbox.rules.house import Roll, Tiles
 
 
 class ShutTheBox(Game):
-    name = "shut"
+    name, title = "shut", "Shut the Box"
 
     def __init__(
         self,
@@ -135,7 +135,7 @@ class ShutTheBox(Game):
 
         return ResumeOffer(self, referee.forfeit, answers)
 
-    def state(self) -> dict[str, Any]:
+    def state(self, now: Millis) -> dict[str, Any]:
         return report.state(self.referee)
 
     def snapshot(self) -> Memory:

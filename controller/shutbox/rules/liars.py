@@ -1,0 +1,106 @@
+"""Liar's Dice: which bids may be made, who loses a die, and the chance that a bid holds."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from math import comb
+from typing import Literal
+
+from shutbox.rules.house import FACES, RulesError
+
+Call = Literal["liar", "spot on"]
+
+MOST_UNSEEN = 1000
+
+
+@dataclass(frozen=True)
+class LiarsRules:
+    dice: int = 5
+    wild_ones: bool = False
+    spot_on: bool = False
+
+
+@dataclass(frozen=True, order=True)
+class Bid:
+    """The order of the fields is the order of bids: more dice of any face, or as many of a higher one."""
+
+    count: int
+    face: int
+
+
+@dataclass(frozen=True)
+class Round:
+    rules: LiarsRules
+    cups: dict[str, int]  # how many dice each player has, in seating order
+    player: str
+    bid: Bid | None = None
+    bidder: str | None = None
+    ones_bid: bool = False
+
+    @classmethod
+    def first(cls, rules: LiarsRules, players: Sequence[str]) -> "Round":
+        return cls(rules, dict.fromkeys(players, rules.dice), players[0])
+
+    @property
+    def dice(self) -> int:
+        return sum(self.cups.values())
+
+    @property
+    def still_in(self) -> list[str]:
+        return [player for player, dice in self.cups.items() if dice]
+
+    @property
+    def winner(self) -> str | None:
+        return self.still_in[0] if len(self.still_in) == 1 else None
+
+    @property
+    def ones_are_wild(self) -> bool:
+        return self.rules.wild_ones and not self.ones_bid
+
+    @property
+    def calls(self) -> tuple[Call, ...]:
+        return () if self.bid is None else ("liar", "spot on") if self.rules.spot_on else ("liar",)
+
+    @property
+    def chance(self) -> float | None:
+        """That the standing bid holds, to someone who has seen no cup."""
+        return bid_chance(self.bid.count, self.dice, self.ones_are_wild) if self.bid else None
+
+    def raises(self) -> list[Bid]:
+        bids = (Bid(count, face) for count in range(1, self.dice + 1) for face in FACES)
+        return [bid for bid in bids if self.bid is None or bid > self.bid]
+
+    def raised(self, bid: Bid) -> "Round":
+        if bid not in self.raises():
+            raise RulesError(f"{bid} is no raise. Bid more dice, or as many of a higher face.")
+        ones_bid = self.ones_bid or bid.face == 1
+        return replace(self, player=self.after(self.player), bid=bid, bidder=self.player, ones_bid=ones_bid)
+
+    def loser(self, call: Call, count: int) -> str:
+        """The player in turn has called, and `count` dice match."""
+        if self.bid is None or self.bidder is None or call not in self.calls:
+            raise RulesError(f'"{call}" cannot be called now. Make a bid.')
+        call_is_right = count < self.bid.count if call == "liar" else count == self.bid.count
+        return self.bidder if call_is_right else self.player
+
+    def lost_by(self, loser: str, dice: int = 1) -> "Round":
+        """The next round."""
+        table = Round(self.rules, self.cups | {loser: self.cups[loser] - dice}, loser)
+        return table if table.cups[loser] else replace(table, player=table.after(loser))
+
+    def after(self, player: str) -> str:
+        seats = list(self.cups)
+        place = seats.index(player) + 1
+        return next(seat for seat in seats[place:] + seats[:place] if self.cups[seat])
+
+
+def bid_chance(need: int, unseen: int, wild: bool = False) -> float:
+    """The chance that at least `need` of `unseen` dice match."""
+    if not 0 <= unseen <= MOST_UNSEEN:
+        raise RulesError(f"There cannot be {unseen} unseen dice. Give 0 to {MOST_UNSEEN}.")
+    matching = 2 if wild else 1
+    ways: int = sum(
+        comb(unseen, n) * matching**n * (6 - matching) ** (unseen - n)
+        for n in range(max(need, 0), unseen + 1)
+    )
+    throws: int = 6**unseen
+    return ways / throws
