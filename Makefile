@@ -36,6 +36,7 @@ hw: $(VENV)/.develop
 
 bench: $(VENV)/.develop
 	$(BIN)/python -m scripts.bench_flip
+	$(BIN)/python -m scripts.bench_watchers
 	$(BIN)/python -m scripts.bench_solver
 	$(BIN)/python -m scripts.vision.evaluate
 

@@ -3,35 +3,74 @@
 import shutil
 import socket
 import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
-from playwright.sync_api import Browser, sync_playwright
+from playwright.sync_api import Browser, Page, sync_playwright
 
+from shutbox.rules.house import Roll
 from shutbox.settings.model import Match, Settings
 from shutbox.sim.page import LiveSimulator
+from shutbox.sim.simulator import with_records
 
 DOCS = Path(__file__).parent.parent / "docs"
+Plays = Sequence[tuple[Roll, str]]  # each roll, and the keys that are pressed after it
+
+FIRST_TURNS: Plays = [
+    ((6, 3), "9"),
+    ((4, 4), "8"),
+    ((6, 5), "74"),
+    ((6, 6), "651"),
+    ((6, 6), "u"),
+    ((5, 4), "9"),
+    ((6, 6), "84"),
+    ((1, 1), "2"),
+    ((1, 1), "u"),
+]
+IN_HAND: Plays = [((6, 2), "8"), ((4, 3), "7"), ((6, 6), "93"), ((5, 4), "5")]
 
 
-def simulator(browser: Browser) -> None:
+@contextmanager
+def table(browser: Browser, settings: Settings) -> Iterator[tuple[LiveSimulator, Page]]:
     listener = socket.create_server(("127.0.0.1", 0))
-    live = LiveSimulator(Settings(match=Match(players=("Maya", "Sam"))), listener)
-    threading.Thread(target=live.run, daemon=True).start()
-    page = browser.new_page(viewport={"width": 960, "height": 720})
-    page.goto(f"http://127.0.0.1:{listener.getsockname()[1]}/")
-    for roll, tiles in [((6, 2), "8"), ((5, 4), "6")]:
+    with with_records(settings) as kept, browser.new_page(viewport={"width": 960, "height": 720}) as page:
+        live = LiveSimulator(kept, listener)
+        thread = threading.Thread(target=live.run)
+        thread.start()
+        try:
+            page.goto(f"http://127.0.0.1:{listener.getsockname()[1]}/")
+            yield live, page
+        finally:
+            live.loop.stop()
+            thread.join()
+
+
+def play(live: LiveSimulator, page: Page, plays: Plays) -> None:
+    for roll, keys in plays:
         live.simulator.loaded_roll = roll
-        for key in ["Space", *tiles]:
-            page.wait_for_timeout(400)
+        for key in ["Space", *keys]:
+            page.wait_for_timeout(300)
             page.keyboard.press(key)
-        page.wait_for_timeout(400)
-    page.screenshot(path=DOCS / "simulator.jpg", quality=88)
-    live.loop.stop()
+        page.wait_for_timeout(2200 if "u" in keys else 300)
+
+
+def photograph(browser: Browser, address: str, size: tuple[int, int], path: Path) -> None:
+    with browser.new_page(viewport={"width": size[0], "height": size[1]}) as page:
+        page.goto(address)
+        page.wait_for_timeout(1200)
+        page.screenshot(path=path, quality=85, full_page=True)
 
 
 def main() -> None:
     with sync_playwright() as playwright:
-        simulator(playwright.chromium.launch(executable_path=shutil.which("chromium")))
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        with table(browser, Settings(match=Match(players=("Maya", "Sam", "Jo")))) as (live, page):
+            play(live, page, [*FIRST_TURNS, *IN_HAND])
+            page.screenshot(path=DOCS / "simulator.jpg", quality=88)
+            photograph(browser, page.url + "board", (1280, 720), DOCS / "scoreboard.jpg")
+            photograph(browser, page.url + "board", (390, 800), DOCS / "scoreboard-phone.jpg")
+            photograph(browser, page.url + "how", (1280, 720), DOCS / "how-it-works.jpg")
 
 
 if __name__ == "__main__":

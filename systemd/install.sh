@@ -6,6 +6,8 @@ usage() {
     cat <<'TEXT'
 Usage: sudo systemd/install.sh [OPTION]...
   --camera     Also install OpenCV and picamera2
+  --hotspot    Make the Pi a Wi-Fi hotspot, and serve the scoreboard on it
+  --kiosk      Show the scoreboard full-screen on the Pi's own HDMI
   --dry-run    Say what would be done, and do nothing
   --uninstall  Remove the program and the service. Settings and records are kept
   --root DIR   Put files under DIR, for testing
@@ -18,10 +20,12 @@ fail() {
 }
 
 here=$(cd "$(dirname "$0")" && pwd)
-root='' dry_run=false uninstall=false camera=false
+root='' dry_run=false uninstall=false camera=false hotspot=false kiosk=false
 while (($#)); do
     case $1 in
     --camera) camera=true ;;
+    --hotspot) hotspot=true ;;
+    --kiosk) kiosk=true ;;
     --dry-run) dry_run=true ;;
     --uninstall) uninstall=true ;;
     --root) root=${2:?--root needs a directory} && shift ;;
@@ -62,6 +66,8 @@ install_program() {
     # lgpio comes from apt: PyPI has no build of it for Trixie's Python.
     local packages=(python3-venv python3-lgpio python3-pil)
     ! $camera || packages+=(python3-opencv python3-picamera2)
+    ! $hotspot || packages+=(network-manager dnsmasq-base)
+    ! $kiosk || packages+=(cage chromium curl kbd)
     run apt-get update
     run apt-get install --yes --no-install-recommends "${packages[@]}"
     run python3 -m venv --system-site-packages "$venv"
@@ -99,9 +105,35 @@ start_service() {
     run systemctl restart --no-block shutbox.service shutbox-poweroff.path
 }
 
+has_hotspot() {
+    nmcli connection show shutbox-hotspot >/dev/null 2>&1
+}
+
+add_hotspot() {
+    run "$venv/bin/shutbox" settings --config "$settings" --set web.enabled=true --set 'web.host="0.0.0.0"'
+    has_hotspot && return
+    # An open network would offer the Pi's SSH to the whole hall.
+    local password
+    password=$(od -An -N5 -tx1 /dev/urandom | tr -d ' ')
+    run nmcli connection add type wifi ifname wlan0 con-name shutbox-hotspot ssid shutbox \
+        802-11-wireless.mode ap 802-11-wireless.band bg ipv4.method shared \
+        wifi-sec.key-mgmt wpa-psk wifi-sec.proto rsn wifi-sec.psk "$password" connection.autoconnect-priority 100
+    echo "From the next reboot the Pi is the Wi-Fi network shutbox, with the password $password, and joins no other."
+}
+
+add_kiosk() {
+    run "$venv/bin/shutbox" settings --config "$settings" --set web.enabled=true
+    getent passwd shutbox-kiosk >/dev/null ||
+        run useradd --system --user-group --groups video,render --home-dir /var/lib/shutbox-kiosk shutbox-kiosk
+    run install -D -m 644 "$here/shutbox-kiosk.service" "$units/shutbox-kiosk.service"
+    run systemctl enable shutbox-kiosk.service
+}
+
 remove() {
+    ! has_hotspot || run nmcli connection delete shutbox-hotspot
+    [[ ! -e $units/shutbox-kiosk.service ]] || run systemctl disable --now shutbox-kiosk.service
     [[ ! -e $units/shutbox.service ]] || run systemctl disable --now shutbox.service shutbox-poweroff.path
-    run rm -rf "$venv" "$launcher" "$udev_rule" "$modules" "${unit_names[@]/#/$units/}"
+    run rm -rf "$venv" "$launcher" "$udev_rule" "$modules" "$units/shutbox-kiosk.service" "${unit_names[@]/#/$units/}"
     run sed -i '/^# shutbox begins$/,/^# shutbox ends$/d' "$boot_config"
     run systemctl daemon-reload
     echo "Kept: /etc/shutbox.toml, the records in /var/lib/shutbox, and the user shutbox who owns them."
@@ -114,6 +146,8 @@ else
     install_program
     add_user
     switch_i2c_on
+    ! $hotspot || add_hotspot
+    ! $kiosk || add_kiosk
     start_service
     echo "After a first install, reboot to switch I2C on. Then run: sudo shutbox setup"
 fi

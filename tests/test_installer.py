@@ -2,17 +2,22 @@
 
 import os
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
+
+from shutbox.settings.model import Web
+from shutbox.settings.reading import load
 
 INSTALLER = Path(__file__).parent.parent / "systemd/install.sh"
 BOOT = "dtparam=audio=on\n[cm4]\notg_mode=1"
 STAND_IN = """#!/bin/sh
 echo "$(basename "$0") $*" >> "$CALLS"
 case "$(basename "$0") $1" in
-"getent passwd") grep -q ^useradd "$CALLS" ;;
-"python3 -m") mkdir -p "$4/bin" && cp "$0" "$4/bin/pip" ;;
+"getent passwd") grep -q "^useradd.* $2$" "$CALLS" ;;
+"nmcli connection") grep -q "^nmcli connection add" "$CALLS" ;;
+"python3 -m") mkdir -p "$4/bin" && cp "$0" "$4/bin/pip" && ln -sf "$SHUTBOX" "$4/bin/shutbox" ;;
 esac
 """
 
@@ -43,7 +48,11 @@ class Pi:
             (self.bin / name).chmod(0o755)
 
     def install(self, *options):
-        environment = os.environ | {"PATH": f"{self.bin}:{os.environ['PATH']}", "CALLS": str(self.log)}
+        environment = os.environ | {
+            "PATH": f"{self.bin}:{os.environ['PATH']}",
+            "CALLS": str(self.log),
+            "SHUTBOX": str(Path(sys.executable).with_name("shutbox")),
+        }
         command = [INSTALLER, "--root", self.root, *options]
         return subprocess.run(command, env=environment, capture_output=True, text=True, check=False)
 
@@ -114,3 +123,14 @@ def test_the_camera_comes_from_apt_and_not_from_pip(tmp_path):
         True,
         False,
     )
+
+
+def test_the_hotspot_and_the_kiosk_are_made_once_and_removed(tmp_path):
+    pi = Pi(tmp_path)
+    assert [pi.install("--hotspot", "--kiosk").returncode for _ in range(2)] == [0, 0]
+    assert load(pi.root / "etc/shutbox.toml").web == Web(True, "0.0.0.0")
+    assert (pi.log.read_text().count("nmcli connection add"), pi.log.read_text().count("useradd")) == (1, 2)
+    assert "etc/systemd/system/shutbox-kiosk.service" in pi.files()
+    pi.install("--uninstall")
+    assert "nmcli connection delete" in pi.log.read_text()
+    assert not [name for name in pi.files() if "kiosk" in name]

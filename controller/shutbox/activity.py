@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import Any, Protocol, TypeAlias
 
 from shutbox.events import NEVER, Event, Millis, Sound
 from shutbox.facts import Record
@@ -48,11 +48,20 @@ class Item:
     guarded: bool = False  # by the landlord's lock
 
 
+class Show(Protocol):
+    """A game that plays itself."""
+
+    def beat(self, now: Millis) -> None: ...
+    def view(self, now: Millis) -> View: ...
+    def state(self, now: Millis) -> dict[str, Any]: ...
+
+
 class Game(Activity):
     """The activity at the bottom of the stack."""
 
     name: str  # tags its records
     title: str
+    takes_throws = False
 
     @property
     def board(self) -> str | None:
@@ -62,6 +71,17 @@ class Game(Activity):
     @property
     def wants_lock(self) -> bool:
         return False
+
+    @property
+    def on_a_stand(self) -> bool:
+        """Whether players walk up and walk off, so that an untouched match is soon cleared away."""
+        return False
+
+    def walked_off(self, now: Millis) -> "Effects":
+        yield from ()
+
+    def demonstration(self, now: Millis) -> Show | None:
+        return None
 
     @abstractmethod
     def snapshot(self) -> object:

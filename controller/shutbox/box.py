@@ -114,19 +114,17 @@ class Box:
         self._saving.send(self.attendant.snapshots(), self.attendant.game.board, now)
 
     def _present(self, now: Millis) -> None:
-        if self._saving.waiting and self._view:  # only the tiles may be seen to move
-            view, state = (
-                self._view.moved(self.senses.standing),
-                self.state | {"open": sorted(self.senses.standing)},
-            )
-        else:
-            view, state = self.attendant.view(self.top, now), self.attendant.state(now)
-            if self._sound and not self.attendant.choices.muted:
-                self._ports.play(self._sound)
-            self._sound = None
+        waiting = self._saving.waiting and self._view  # then only the tiles may be seen to move
+        view = waiting.moved(self.senses.standing) if waiting else self.attendant.view(self.top, now)
         if view != self._view:
             canvas = Canvas()
             view.draw(canvas)
             self._view, self._frame = view, canvas.frame()
             self._ports.show(self._frame)
-        self.state = state | {"screen": list(self._frame.words)}
+        if waiting:
+            self.state = self.state | {"open": sorted(self.senses.standing)}
+            return
+        if self._sound and not self.attendant.choices.muted:
+            self._ports.play(self._sound)
+        self._sound = None
+        self.state = self.attendant.state(self.top, now) | {"screen": list(self._frame.words)}

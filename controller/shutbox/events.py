@@ -97,6 +97,14 @@ class HighScores:
     scores: tuple[HighScore, ...]
 
 
+@dataclass(frozen=True)
+class Serving:
+    """The scoreboard is at this address. `code` is its QR code, row by row."""
+
+    address: str
+    code: tuple[bytes, ...]
+
+
 Event: TypeAlias = (
-    Flipped | Pressed | Held | Thrown | DiceMoving | Unsure | Tick | Health | Saved | HighScores
+    Flipped | Pressed | Held | Thrown | DiceMoving | Unsure | Tick | Health | Saved | HighScores | Serving
 )

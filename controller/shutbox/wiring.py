@@ -6,7 +6,7 @@ from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from gpiozero import Factory
 
@@ -23,6 +23,7 @@ from shutbox.devices.driver import Driver, Report
 from shutbox.devices.oled import Oled, OpenBus, open_i2c
 from shutbox.devices.panel import Panel
 from shutbox.devices.pins import Pins
+from shutbox.devices.scoreboard import Scoreboard
 from shutbox.devices.store import Store
 from shutbox.devices.tray import Tray
 from shutbox.events import Event, Millis, Thrower
@@ -36,6 +37,7 @@ from shutbox.records.folder import Folder
 from shutbox.rules.house import Roll
 from shutbox.sensing.senses import Senses
 from shutbox.settings.model import Settings
+from shutbox.web.workings import Workings
 
 D = TypeVar("D", bound=Driver)
 T = TypeVar("T")
@@ -64,19 +66,22 @@ class Machine:
         self._parts = ExitStack()
         # The records come first: if another box has them, it has the pins too.
         self.store = (
-            self._fit(Store(Folder(hardware.records), self.inbox.append)) if hardware.records else None
+            self.fit(Store(Folder(hardware.records), self.inbox.append)) if hardware.records else None
         )
         if self.store:
-            self._fit(Backups(self.store, self.inbox.append))
+            self.fit(Backups(self.store, self.inbox.append))
         pins = self._parts.enter_context(closing(Pins(settings, hardware.pin_factory)))
         self._buzzer = self._parts.enter_context(closing(Buzzer(settings.buzzer.pin, hardware.pin_factory)))
-        panel = self._fit(Panel(Oled(settings.display, hardware.open_bus), self.inbox.append))
+        self._panel = panel = self.fit(Panel(Oled(settings.display, hardware.open_bus), self.inbox.append))
         if settings.dice.source == "serial":
-            self._fit(Tray(settings.dice, self.inbox.append, self._dice_allowed))
+            self.fit(Tray(settings.dice, self.inbox.append, self._dice_allowed))
         elif settings.dice.source == "camera":
             camera = hardware.camera or partial(Camera, settings.camera)
-            self._fit(camera(self.inbox.append, self._dice_allowed))
+            self.fit(camera(self.inbox.append, self._dice_allowed))
+        if settings.web.enabled:
+            self.fit(Scoreboard(settings.web, self.inbox.append, self.news))
 
+        self._workings = Workings(settings.box.tiles)
         senses = Senses(settings.house_rules.all_tiles, pins.read(), settings.box.settle_ms)
         self.game = self._shut_the_box(settings, senses, now)
         games = sorted(
@@ -99,6 +104,10 @@ class Machine:
     def step(self, now: Millis) -> Millis:
         return min(self.box.step(now), self._buzzer.step(now))
 
+    def news(self) -> dict[str, Any]:
+        """For the pages. It only reads, so any thread may ask."""
+        return {"state": self.box.state, "workings": self._workings.of(self.box.senses, self._panel.drawn_at)}
+
     def close(self) -> None:
         self._parts.close()
 
@@ -118,7 +127,7 @@ class Machine:
             Agreement(players, **vars(settings.liars)), self._recall(LiarsDice.name, LiarsMemory)
         )
 
-    def _fit(self, driver: D) -> D:
+    def fit(self, driver: D) -> D:
         self.drivers.append(driver)
         return self._parts.enter_context(closing(driver))
 

@@ -47,7 +47,7 @@ def test_a_backup_restores_on_a_new_card_and_destroys_nothing(records, tmp_path)
     backup, new = tmp_path / "pub.db", ("--records", tmp_path / "new")
     assert [shutbox("backup", backup, *records).returncode for _ in range(2)] == [0, 2]
     assert [shutbox("restore", backup, *new).returncode for _ in range(2)] == [0, 0]
-    assert (tmp_path / "new/replaced-1.db").exists()
+    assert all((tmp_path / f"new/replaced-1.{kind}").exists() for kind in ("db", "backup"))
     backup.write_text("a shopping list")
     assert shutbox("restore", backup, *new).returncode == 2
     assert shutbox("history", *new, "--json").stdout == shutbox("history", *records, "--json").stdout

@@ -1,5 +1,10 @@
+import shutil
 import sqlite3
+import subprocess
+import sys
 from contextlib import closing
+from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 
@@ -163,3 +168,50 @@ def test_a_choice_on_the_box_outranks_the_file_until_that_is_edited_and_a_match_
     assert final("shut 6", **edited)["verdict"] == "legal"
     state = final("hold back; choose New match; choose Yes; roll 6 3; shut 6", **edited)
     assert (state["player"], state["verdict"]) == ("Jo", "partial")
+
+
+def on_a_full_disk(folder, code):
+    """In a process that cannot make any file grow."""
+    full = "signal.signal(signal.SIGXFSZ, signal.SIG_IGN); resource.setrlimit(resource.RLIMIT_FSIZE, (0, 0))"
+    start = f"import resource, signal; from tests.support.boxes import *; kept = {{'directory': '{folder}'}}"
+    # The simulator's cable needs a temporary folder, which Python finds by writing a file.
+    script = f"{start}; import tempfile; tempfile.gettempdir(); {full}; {code}"
+    return subprocess.check_output(
+        [sys.executable, "-c", script], cwd=Path(__file__).parents[2], text=True
+    ).strip()
+
+
+def test_a_power_cut_and_then_a_full_disk_still_resume_the_roll(kept, tmp_path):
+    with Player(settings(**kept)) as player:
+        player.roll((6, 3))
+        shutil.copytree(
+            tmp_path,
+            cut := tmp_path.with_name(f"{tmp_path.name}-cut"),
+            ignore=shutil.ignore_patterns("*-shm"),
+        )
+    assert on_a_full_disk(cut, "print(final('shut 9', records=kept)['verdict'])") == "legal"
+    assert final("wait 0", records={"directory": str(cut)})["roll"] == [6, 3]
+
+
+def test_a_full_disk_does_not_condemn_a_sound_backup(kept, tmp_path):
+    moments(A_TURN, **kept)
+    (tmp_path / "records.db").write_bytes(b"?" * 5000)
+    assert on_a_full_disk(tmp_path, "print(final('wait 0', records=kept)['faults'])") == "['records']"
+    assert final("wait 0", **kept)["turns"] == TURN
+
+
+def test_a_passing_failure_to_read_wipes_nothing(kept, monkeypatch):
+    moments("roll 6 3", **kept)
+    with monkeypatch.context() as patch:
+        patch.setattr(
+            "shutbox.records.ledger.snapshots", Mock(side_effect=sqlite3.OperationalError("disk I/O error"))
+        )
+        assert final("wait 0", **kept)["roll"] is None
+    assert final("wait 0", **kept)["roll"] == [6, 3]
+
+
+def test_one_garbled_snapshot_spares_the_others(kept, tmp_path):
+    moments("roll 6 3", **kept)
+    with closing(sqlite3.connect(tmp_path / "records.db")) as connection, connection:
+        connection.execute("UPDATE snapshots SET value = CAST(x'7b22ff' AS TEXT) WHERE name = 'liars'")
+    assert final("wait 0", **kept)["roll"] == [6, 3]

@@ -21,10 +21,10 @@ def command(file: Path, config: Path | None, records: Path | None) -> None:
         folder.claim()
         incoming = folder.directory / "incoming.db"
         copy_checked(file, incoming)  # first, so that a bad file changes nothing
-        if folder.database.exists():
-            click.echo(f"The records that were here are kept as {folder.set_aside('replaced')}.")
+        if (aside := folder.set_aside("replaced", backup_too=True)).exists():
+            click.echo(f"The records that were here are kept as {aside}.")
         incoming.replace(folder.database)
-        copy_checked(folder.database, folder.backup)
+        folder.back_up()
         if os.geteuid() == 0:  # under sudo, the service must still be able to write them
             for path in folder.directory.iterdir():
                 os.lchown(path, folder.directory.stat().st_uid, folder.directory.stat().st_gid)

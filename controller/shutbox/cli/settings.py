@@ -5,20 +5,29 @@ from pathlib import Path
 import click
 
 from shutbox.cli import options
-from shutbox.settings.reading import SECTIONS, load
+from shutbox.settings.reading import SECTIONS, changed, load, parse_toml
+from shutbox.settings.writing import update
 
 
 @click.command("settings")
 @click.option(
     "--check", type=options.FILE, help="Read this file instead, and print the settings that result."
 )
-def command(check: Path | None) -> None:
-    """Print a commented settings file to start from."""
-    if check is None:
+@click.option(
+    "--set", "changes", multiple=True, metavar="web.port=80", help="Change this in the file, as TOML."
+)
+@options.config
+def command(check: Path | None, changes: tuple[str, ...], config: Path | None) -> None:
+    """Print a commented settings file to start from, or check or change one."""
+    if changes:
+        sections = parse_toml("\n".join(changes))
+        changed(options.installed_settings(config if config and config.exists() else None), sections)
+        update(config or options.INSTALLED_SETTINGS, sections)
+    elif path := check or config:
+        settings = load(path)
+        for section in SECTIONS:
+            for key, value in vars(getattr(settings, section)).items():
+                if value is not None:
+                    click.echo(f"{section}.{key} = {json.dumps(value, ensure_ascii=False)}")
+    else:
         click.echo((files("shutbox.settings") / "example.toml").read_text(), nl=False)
-        return
-    settings = load(check)
-    for section in SECTIONS:
-        for key, value in vars(getattr(settings, section)).items():
-            if value is not None:
-                click.echo(f"{section}.{key} = {json.dumps(value, ensure_ascii=False)}")

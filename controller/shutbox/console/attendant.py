@@ -2,16 +2,18 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from shutbox.activity import Activity, Close, Effects, Game, Item, Open, View
+from shutbox.console.address import Address
 from shutbox.console.care import Care
 from shutbox.console.choices import Choices
 from shutbox.console.faults import Faults
 from shutbox.console.idle import DarkScreen, Idle, IdleTimes
 from shutbox.console.live_sensors import SensorTest
 from shutbox.console.lock import Lock
-from shutbox.console.menu import Menu, choice
+from shutbox.console.menu import Menu, choice, opens
 from shutbox.events import (
     NEVER,
     Button,
@@ -22,6 +24,7 @@ from shutbox.events import (
     Held,
     Millis,
     Pressed,
+    Serving,
     Sound,
     Thrown,
     Tick,
@@ -29,6 +32,8 @@ from shutbox.events import (
 )
 from shutbox.facts import Record
 from shutbox.rules.house import Tiles
+
+WALK_OFF_MS = 45_000
 
 
 class Attendant:
@@ -39,7 +44,9 @@ class Attendant:
     ) -> None:
         self._games = {game.name: game for game in games}
         self._care, self._lock, self._faults = Care(choices, self._locked), Lock(), Faults()
-        self._idle, self._idle_at = idle, now + idle.attract_after
+        self._idle = idle
+        self._idle_at = now + self._patience
+        self.serving: Serving | None = None
         self._warning_changes = NEVER
         self._tiles = self._sensed = tiles
 
@@ -51,6 +58,10 @@ class Attendant:
     def game(self) -> Game:
         return self._games.get(self.choices.game or "") or next(iter(self._games.values()))
 
+    @property
+    def _patience(self) -> Millis:
+        return min(self._idle.attract_after, WALK_OFF_MS if self.game.on_a_stand else NEVER)
+
     def switched_on(self, sensed: Tiles, buttons_down: frozenset[Button]) -> Effects:
         self._sensed = sensed
         if buttons_down == set(Button) and self.choices.code:  # the way back in, for a forgotten code
@@ -60,13 +71,13 @@ class Attendant:
             yield Open(self.game.resume_offer())
 
     def handle(self, event: Event, top: Activity, now: Millis) -> Effects:
+        self._keep_up(event, now)
         match event:
-            case Flipped(sensed):
-                self._sensed = sensed
             case Health():
                 yield from self._faults.note(event, now)
             case Tick() if now >= self._idle_at:
                 self._idle_at = NEVER
+                yield from self.game.walked_off(now)
                 yield from (Close(everything=True), Open(Idle(self.game, self._idle, now)))
             case Thrown() | DiceMoving() | Unsure():
                 yield Close(everything=True)
@@ -75,14 +86,6 @@ class Attendant:
                 if top is self.game or top.gives_way:
                     self._lock.opened = False
                     yield Open(Menu("Menu", self._items))
-        if isinstance(
-            event, Flipped | Health
-        ):  # a game that is not being played must still know how things stand
-            for game in self._games.values():
-                if game is not self.game:
-                    list(game.handle(event, now))
-        if isinstance(event, Flipped | Pressed | Held | Thrown | DiceMoving | Unsure):
-            self._idle_at = now + self._idle.attract_after
 
     def view(self, top: Activity, now: Millis) -> View:
         view = top.view(now)
@@ -93,11 +96,30 @@ class Attendant:
     def deadline(self) -> Millis:
         return min(self._idle_at, self._warning_changes)
 
-    def state(self, now: Millis) -> dict[str, Any]:
-        return self.game.state(now) | {"game": self.game.name, "faults": sorted(self._faults.troubles)}
+    def state(self, top: Activity, now: Millis) -> dict[str, Any]:
+        demo = top.demonstration.state(now) if isinstance(top, Idle) and top.demonstration else None
+        return self.game.state(now) | {
+            "game": self.game.name,
+            "faults": sorted(self._faults.troubles),
+            "demo": demo,
+        }
 
     def snapshots(self) -> dict[str, object]:
         return {"choices": self.choices} | {name: game.snapshot() for name, game in self._games.items()}
+
+    def _keep_up(self, event: Event, now: Millis) -> None:
+        if isinstance(event, Flipped):
+            self._sensed = event.standing
+        elif isinstance(event, Serving):
+            self.serving = event
+        if isinstance(event, Flipped | Pressed | Held | Thrown | DiceMoving | Unsure):
+            self._idle_at = now + self._patience
+        if isinstance(event, Flipped | Health):  # the other games must still know how things stand
+            for game in self._games.values():
+                if game is not self.game:
+                    list(game.handle(event, now))
+        if now >= self._warning_changes:  # `view` is not asked while the disk is awaited
+            self._warning_changes = self._faults.next_change(now)
 
     def _locked(self) -> bool:
         wanted = self.choices.always_locked or any(game.wants_lock for game in self._games.values())
@@ -107,13 +129,19 @@ class Attendant:
         self._care.choices = replace(self.choices, game=name)
 
     def _items(self) -> Iterator[Item]:
-        test = Item("Sensor test", lambda now: iter([Open(SensorTest(self._tiles, self._sensed))]))
-        games = {name: game.title for name, game in self._games.items()}
-        switch = (
-            [] if self.game.in_play else [choice("Game", self.game.name, games, self._switch, leave=True)]
-        )
-        first, *rest = self.game.menu()
-        for item in (first, *switch, *rest, test, *self._care.items()):
+        for item in self._unguarded_items():
             # The code itself is always guarded, or anyone could replace it before the lock comes on.
             guard = self._locked() or (item.label == "Lock" and self.choices.code)
             yield self._lock.guard(item, self.choices.code) if guard else item
+
+    def _unguarded_items(self) -> Iterator[Item]:
+        first, *rest = self.game.menu()
+        yield first
+        if not self.game.in_play:
+            titles = {name: game.title for name, game in self._games.items()}
+            yield choice("Game", self.game.name, titles, self._switch, leave=True)
+        yield from rest
+        if self.serving:
+            yield opens("Scoreboard", partial(Address, self.serving))
+        yield opens("Sensor test", partial(SensorTest, self._tiles, self._sensed))
+        yield from self._care.items()

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 
 from shutbox.activity import Activity, Close, Effects, Item, Open, PowerOff, View
 from shutbox.console.choices import Choices
 from shutbox.console.lock import Code, CodePad
-from shutbox.console.menu import Menu, choice, confirm
+from shutbox.console.menu import Menu, choice, confirm, opens
 from shutbox.events import Event, Millis, Pressed, Sound
 from shutbox.screen.canvas import HEADLINE, Canvas
 
@@ -34,18 +35,15 @@ class Care:
 
     def items(self) -> Iterator[Item]:
         yield Item("Sound", self._toggle_sound, "Off" if self.choices.muted else "On")
-        yield Item(
-            "Lock",
-            lambda now: iter([Open(Menu("Lock", self._lock))]),
-            "On" if self._locked() else "Off",
-            guarded=True,
+        yield opens(
+            "Lock", partial(Menu, "Lock", self._lock), "On" if self._locked() else "Off", guarded=True
         )
         yield confirm(
             "Shut down", "Shut the Pi down?", lambda now: iter([Open(Farewell()), PowerOff()]), guarded=True
         )
 
     def _lock(self) -> Iterator[Item]:
-        yield Item("Set a code", lambda now: iter([Open(CodePad("New code", self._repeat))]))
+        yield opens("Set a code", lambda: CodePad("New code", self._repeat))
         if self.choices.code:
             yield choice(
                 "Locked",

@@ -3,11 +3,14 @@
 from dataclasses import dataclass
 
 from shutbox.activity import Activity, Close, Effects, Game, Open, View
+from shutbox.console.faults import WarningScreen
 from shutbox.events import NEVER, Button, Event, Flipped, Millis, Pressed, Tick
 from shutbox.screen import widgets
 from shutbox.screen.canvas import HEADLINE, WIDTH, Canvas
 
 POSE_MS = 4000
+DEMONSTRATION_BEAT_MS = 1600
+DEMONSTRATES_FOR_MS = 3600_000
 
 
 @dataclass(frozen=True)
@@ -18,11 +21,12 @@ class IdleTimes:
 
 @dataclass(frozen=True)
 class AttractScreen(View):
+    title: str
     pose: int
 
     def draw(self, canvas: Canvas) -> None:
         right, down = self.pose * 5 % 13 - 6, self.pose * 3 % 7  # never the same pixels for long
-        canvas.text("Shut the Box", 1 + down, HEADLINE, left=right, right=WIDTH + right, align="centre")
+        canvas.text(self.title, 1 + down, HEADLINE, left=right, right=WIDTH + right, align="centre")
         widgets.dice(canvas, (self.pose % 6 + 1, (self.pose * 5 // 2 + 4) % 6 + 1), 44 + 4 * right, 21 + down)
         canvas.text("Press any button", 46 + down, left=right, right=WIDTH + right, align="centre")
 
@@ -37,16 +41,22 @@ class Idle(Activity):
     gives_way = True
 
     def __init__(self, game: Game, times: IdleTimes, now: Millis) -> None:
-        self._attract_for = times.dark_after - times.attract_after
-        self._game, self._began, self._pose = game, now, 0
+        self._game, self.demonstration = game, game.demonstration(now)
+        lit_for = times.dark_after - times.attract_after
+        self._dark_at = now + (max(lit_for, DEMONSTRATES_FOR_MS) if self.demonstration else lit_for)
+        self._interval = DEMONSTRATION_BEAT_MS if self.demonstration else POSE_MS
+        self._pose, self._due = 0, now + self._interval if now < self._dark_at else NEVER
 
     @property
     def dark(self) -> bool:
-        return self._pose * POSE_MS >= self._attract_for
+        return self._due == NEVER
 
     def handle(self, event: Event, now: Millis) -> Effects:
         if isinstance(event, Tick):
-            self._pose = int((now - self._began) // POSE_MS)
+            self._pose, self._due = self._pose + 1, now + self._interval if now < self._dark_at else NEVER
+            self.demonstration = None if self.dark else self.demonstration
+            if self.demonstration:
+                self.demonstration.beat(now)
         elif isinstance(event, Flipped | Pressed):
             yield Close()
             if self.dark and self._game.in_play:
@@ -54,11 +64,13 @@ class Idle(Activity):
                 yield Open(offer)
                 if isinstance(event, Flipped):  # the flip that woke the box may be the answer
                     yield from offer.handle(event, now)
-            elif event == Pressed(Button.ROLL):  # as a throw of real dice would, this one counts
+            elif event == Pressed(Button.ROLL) and self._game.takes_throws:  # it counts, as a throw would
                 yield event
 
     def view(self, now: Millis) -> View:
-        return DarkScreen() if self.dark else AttractScreen(self._pose)
+        if self.demonstration:
+            return WarningScreen(self.demonstration.view(now), "Demo. ROLL to play")
+        return DarkScreen() if self.dark else AttractScreen(self._game.title, self._pose)
 
     def deadline(self) -> Millis:
-        return NEVER if self.dark else self._began + (self._pose + 1) * POSE_MS
+        return self._due

@@ -8,7 +8,7 @@ from shutbox.activity import Activity, Close, Effects, View
 from shutbox.console.menu import is_next
 from shutbox.events import Button, Event, Millis, Pressed, Sound
 from shutbox.screen import widgets
-from shutbox.screen.canvas import HEADLINE, STRONG, Canvas
+from shutbox.screen.canvas import HEADLINE, Canvas
 
 LETTERS = string.ascii_uppercase + "-"
 LENGTH = 3
@@ -16,10 +16,11 @@ LENGTH = 3
 
 @dataclass(frozen=True)
 class InitialsScreen(View):
+    player: str
     letters: str
 
     def draw(self, canvas: Canvas) -> None:
-        canvas.text("Your initials", 0, STRONG, align="centre")
+        widgets.heading(canvas, self.player, "Your initials")
         for place in range(LENGTH):
             left = 26 + place * 26
             canvas.text(
@@ -33,8 +34,8 @@ class InitialsScreen(View):
 
 
 class Initials(Activity):
-    def __init__(self, sign: Callable[[str], Effects]) -> None:
-        self._sign, self._letters = sign, LETTERS[0]
+    def __init__(self, player: str, sign: Callable[[str], Effects]) -> None:
+        self._player, self._sign, self._letters = player, sign, LETTERS[0]
 
     def handle(self, event: Event, now: Millis) -> Effects:
         if is_next(event):
@@ -55,4 +56,4 @@ class Initials(Activity):
         yield Sound.CLICK
 
     def view(self, now: Millis) -> View:
-        return InitialsScreen(self._letters)
+        return InitialsScreen(self._player, self._letters)

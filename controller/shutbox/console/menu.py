@@ -113,6 +113,10 @@ class Sheet(Activity):
         return ListScreen(*self._pages[self._page], self._page, len(self._pages))
 
 
+def opens(label: str, activity: Callable[[], Activity], value: str = "", guarded: bool = False) -> Item:
+    return Item(label, lambda now: iter([Open(activity())]), value, guarded)
+
+
 def choice(
     label: str, current: T, names: Mapping[T, str], take: Callable[[T, Millis], None], leave: bool = False
 ) -> Item:
@@ -124,7 +128,7 @@ def choice(
 
     options = [Item(name, partial(pick, option)) for option, name in names.items()]
     place = list(names).index(current)
-    return Item(label, lambda now: iter([Open(Menu(label, lambda: options, place))]), names[current])
+    return opens(label, lambda: Menu(label, lambda: options, place), names[current])
 
 
 def confirm(label: str, question: str, act: Callable[[Millis], Effects], guarded: bool = False) -> Item:
@@ -135,4 +139,4 @@ def confirm(label: str, question: str, act: Callable[[Millis], Effects], guarded
         yield from act(now)
 
     answers = [Item("No", lambda now: iter([Close()])), Item("Yes", yes)]
-    return Item(label, lambda now: iter([Open(Menu(question, lambda: answers))]), guarded=guarded)
+    return opens(label, lambda: Menu(question, lambda: answers), guarded=guarded)

@@ -4,7 +4,7 @@ from shutbox.devices.driver import Driver, Report
 from shutbox.devices.store import DISK_ERRORS, Store
 from shutbox.events import Millis
 from shutbox.records import schema
-from shutbox.records.folder import Folder, copy_checked
+from shutbox.records.folder import Folder
 
 FIRST_BACKUP_MS = 10_000
 BACKUP_MS = 10 * 60_000
@@ -35,7 +35,7 @@ class Backups(Driver):
 
     def _copy(self, folder: Folder, saves: int, now: Millis) -> None:
         try:
-            copy_checked(folder.database, folder.backup)
+            folder.back_up()
             self._copied, self._due = saves, now + max(BACKUP_MS, folder.size * BACKUP_MS_A_BYTE)
             self._works()
         except DISK_ERRORS as error:

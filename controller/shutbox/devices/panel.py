@@ -23,6 +23,8 @@ class Panel(Driver):
         self._wanted = BLANK.pixels
         self._shown: bytes | None = None  # None while it is unknown
         self._refreshed = 0
+        self.drawn_at: tuple[Millis, ...] = ()  # when the last few changes had been sent
+        self._just_drew = False
         self._due: Millis = 0
 
     def show(self, frame: Frame) -> None:
@@ -31,11 +33,15 @@ class Panel(Driver):
 
     def step(self, now: Millis) -> Millis:
         wanted = self._wanted
+        if self._just_drew:
+            self.drawn_at, self._just_drew = (*self.drawn_at[-7:], now), False
         try:
             if self._shown is not None and self._shown != wanted:
                 self._update(self._shown, wanted)
                 self._due = min(max(self._due, now + QUIET_AFTER_DRAWING_MS), now + REFRESH_MS)
-            elif now >= self._due:
+                self._just_drew = True
+                return now  # to be told the time again
+            if now >= self._due:
                 self._restore(wanted) if self._shown is None else self._refresh(wanted)
                 self._due = now + (REFRESH_MS if any(wanted) else CHECK_WHEN_DARK_MS)
                 self._works()

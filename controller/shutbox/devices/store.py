@@ -2,6 +2,7 @@
 
 import logging
 import sqlite3
+import threading
 from collections import deque
 from contextlib import closing, suppress
 from typing import TypeVar
@@ -11,7 +12,7 @@ from shutbox.errors import UserError
 from shutbox.events import NEVER, HighScores, Millis, Saved
 from shutbox.facts import Batch
 from shutbox.records import ledger, schema
-from shutbox.records.folder import SMALL_BYTES, Folder, copy_checked
+from shutbox.records.folder import SMALL_BYTES, Folder
 
 T = TypeVar("T")
 
@@ -37,6 +38,12 @@ class Store(Driver):
         self._snapshots: dict[str, object] = {}
         self._retry_at: Millis = 0
         self._warn_until: Millis = 0
+        self._turns_lost = False
+        self._busy = (
+            threading.RLock()
+        )  # a slow disk can leave the store's thread at work while the box closes
+        self._unread = False
+        self._placeholders: dict[str, object] = {}
         self._kept = self._read_at_start()
 
     def recall(self, name: str, kind: type[T]) -> T | None:
@@ -47,7 +54,7 @@ class Store(Driver):
 
         try:
             return msgspec.json.decode(self._kept[name], type=kind)
-        except msgspec.MsgspecError as error:
+        except (msgspec.MsgspecError, UnicodeDecodeError) as error:
             log.error("The saved state of %s cannot be read (%s), so it starts afresh", name, error)
             return None
 
@@ -56,10 +63,13 @@ class Store(Driver):
         self.wake()
 
     def step(self, now: Millis) -> Millis:
+        with self._busy:
+            return self._step(now)
+
+    def _step(self, now: Millis) -> Millis:
         arrived = [self._arriving.popleft() for _ in range(len(self._arriving))]
         for batch in arrived:
-            self._snapshots |= batch.snapshots
-            self._unsaved.append(Batch(batch.number, batch.facts, board=batch.board))
+            self._take(batch)
         if (self._unsaved or self.damage) and now >= self._retry_at:
             self._try_to_write(now)
         if arrived:
@@ -72,27 +82,45 @@ class Store(Driver):
         return NEVER
 
     def close(self) -> None:
-        self._retry_at = 0
-        self.step(0)
-        self._disconnect()
+        with self._busy:
+            self._retry_at = 0
+            self.step(0)
+            self._disconnect()
         with suppress(*DISK_ERRORS):
             if self.saves and self.folder.size < SMALL_BYTES:
-                copy_checked(self.folder.database, self.folder.backup)
+                self.folder.back_up()
         self.folder.release()
 
-    def _read_at_start(self) -> dict[str, str]:
-        for _ in ("the database", "its backup"):
-            try:
-                self.folder.claim()
-                return self._read()
-            except DISK_ERRORS as error:
-                if not schema.is_damage(error):
-                    break
-                with suppress(*DISK_ERRORS):
-                    self._recover(error)
-        return {}
+    def _take(self, batch: Batch) -> None:
+        if self._unread:  # what could not be read may be sound, so only a real change may replace it
+            self._placeholders, self._unread = batch.snapshots, False
+        for name, value in batch.snapshots.items():
+            if name in self._snapshots or value != self._placeholders.get(name):
+                self._snapshots[name] = value
+        facts = []
+        for game, fact in batch.facts:
+            self._turns_lost &= fact.kind != "turn"
+            if not (fact.amends and self._turns_lost):  # or it would amend some older turn in the backup
+                facts.append((game, fact))
+        self._unsaved.append(Batch(batch.number, tuple(facts), board=batch.board))
 
-    def _read(self) -> dict[str, str]:
+    def _read_at_start(self) -> dict[str, bytes]:
+        try:
+            self.folder.claim()
+            try:
+                return self._read()
+            except sqlite3.Error as error:
+                if not schema.is_damage(error):
+                    raise
+                self.damage = error
+                self._recover(error)
+                return self._read()
+        except DISK_ERRORS as error:
+            log.error("The records cannot be read (%s), so the box starts without them", error)
+            self._unread = True
+            return {}
+
+    def _read(self) -> dict[str, bytes]:
         if not self.folder.database.exists():
             if self.folder.backup.exists():
                 raise sqlite3.DatabaseError("the file is missing")
@@ -136,7 +164,7 @@ class Store(Driver):
     def _recover(self, damage: BaseException) -> None:
         self._disconnect()
         self.folder.recover(damage)
-        self.damage, self._warn_until = None, 0
+        self.damage, self._warn_until, self._turns_lost = None, 0, bool(self.saves)
         self._failed(
             "were damaged", "Turns since the last backup may be missing. The SD card may be wearing out."
         )

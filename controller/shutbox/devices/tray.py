@@ -22,7 +22,10 @@ PORT_ERRORS = (OSError, termios.error)  # after an unplug the port still says th
 def picos() -> list[str]:
     from serial.tools.list_ports import comports
 
-    return sorted(port.device for port in comports() if (port.vid, port.pid) == MICROPYTHON_PICO)
+    try:
+        return sorted(port.device for port in comports() if (port.vid, port.pid) == MICROPYTHON_PICO)
+    except (TypeError, ValueError):  # pyserial, when a device is unplugged while it looks
+        return []
 
 
 class Tray(Driver):

@@ -5,6 +5,7 @@ import logging
 import os
 import shutil
 import sqlite3
+import threading
 from contextlib import closing
 from itertools import count
 from pathlib import Path
@@ -28,6 +29,7 @@ class Folder:
         self.directory = directory
         self.database, self.backup = directory / "records.db", directory / "backup.db"
         self._lock: int | None = None
+        self._copying = threading.Lock()
 
     @property
     def size(self) -> int:
@@ -54,26 +56,32 @@ class Folder:
 
     def recover(self, damage: object) -> None:
         """Set the database aside, and go back to the backup if that is sound."""
-        aside = self.set_aside("damaged")
+        incoming = self.directory / "incoming.db"
         try:
-            copy_checked(self.backup, self.database)
-            log.error(
-                "The records were damaged (%s). They are kept as %s, and the backup is in use", damage, aside
-            )
-        except sqlite3.Error:
-            if self.backup.exists():
-                self.backup.replace(aside.with_suffix(".backup"))
-            log.error(
-                "The records were damaged (%s), with no sound backup. They are kept as %s", damage, aside
-            )
+            copy_checked(self.backup, incoming)
+        except sqlite3.Error as error:
+            if self.backup.exists() and not schema.is_damage(error):
+                raise  # a full disk says nothing against the backup: try again later
+            aside = self.set_aside("damaged", backup_too=True)
+        else:
+            aside = self.set_aside("damaged")
+            incoming.replace(self.database)
+        outcome = "the backup is in use" if self.database.exists() else "there is no sound backup"
+        log.error("The records were damaged (%s). They are kept as %s, and %s", damage, aside, outcome)
 
-    def set_aside(self, label: str) -> Path:
+    def back_up(self) -> None:
+        with self._copying:
+            copy_checked(self.database, self.backup)
+
+    def set_aside(self, label: str, backup_too: bool = False) -> Path:
         names = (self.directory / f"{label}-{number}.db" for number in count(1))
         aside = next(name for name in names if not name.exists() and not name.with_suffix(".backup").exists())
         # The log goes first: left behind, it would be played into whatever file takes this one's place.
         for suffix in ("-wal", "-shm", ""):
             if (part := Path(f"{self.database}{suffix}")).exists():
                 shutil.move(part, f"{aside}{suffix}")
+        if backup_too and self.backup.exists():
+            self.backup.replace(aside.with_suffix(".backup"))
         return aside
 
 

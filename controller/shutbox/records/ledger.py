@@ -34,8 +34,9 @@ def write(connection: sqlite3.Connection, batches: Iterable[Batch]) -> None:
         connection.executemany("REPLACE INTO snapshots VALUES (?, ?, ?)", rows)
 
 
-def snapshots(connection: sqlite3.Connection) -> dict[str, str]:
-    return dict(connection.execute("SELECT name, value FROM snapshots"))
+def snapshots(connection: sqlite3.Connection) -> dict[str, bytes]:
+    """As bytes, so that one which is garbled does not take the others with it."""
+    return dict(connection.execute("SELECT name, CAST(value AS BLOB) FROM snapshots"))
 
 
 def high_scores(connection: sqlite3.Connection, board: str) -> tuple[HighScore, ...]:

@@ -57,9 +57,12 @@ def open_to_write(path: Path) -> sqlite3.Connection:
 
 def open_to_read(path: Path) -> sqlite3.Connection:
     try:
-        return _read_only(path, "mode=ro")
-    except sqlite3.OperationalError:  # on a read-only disk, WAL cannot make its index
-        return _read_only(path, "mode=ro&immutable=1")
+        return _to_read(path, "mode=ro")
+    except sqlite3.OperationalError:  # on a full or read-only disk, WAL cannot make its index file
+        log = Path(f"{path}-wal")
+        if log.exists() and log.stat().st_size:  # `immutable` would overlook the commits in it
+            return _to_read(path, "mode=rw", index_in_memory=True)
+        return _to_read(path, "mode=ro&immutable=1")
 
 
 def check(connection: sqlite3.Connection) -> None:
@@ -69,9 +72,11 @@ def check(connection: sqlite3.Connection) -> None:
         raise sqlite3.DatabaseError(finding)
 
 
-def _read_only(path: Path, options: str) -> sqlite3.Connection:
+def _to_read(path: Path, options: str, index_in_memory: bool = False) -> sqlite3.Connection:
     connection = sqlite3.connect(f"{path.resolve().as_uri()}?{options}", uri=True, timeout=1)
     try:
+        if index_in_memory:
+            connection.execute("PRAGMA locking_mode = EXCLUSIVE")
         if _version(connection) == 0:
             raise sqlite3.DatabaseError("it holds no records")
     except sqlite3.Error:

@@ -1,4 +1,4 @@
-"""Named ways to play. A preset sets every house rule, and leaves the box and the players as they are."""
+"""Named ways to play. A preset sets every house rule and term, and only the fair's changes who plays."""
 
 from dataclasses import replace
 from typing import Any, Literal
@@ -6,7 +6,7 @@ from typing import Any, Literal
 from shutbox.rules.house import Rules
 from shutbox.rules.match import Terms
 
-Preset = Literal["classic", "pub", "strict", "kids"]
+Preset = Literal["classic", "pub", "strict", "kids", "fair"]
 
 # What each changes in the default rules, and in the default terms.
 PRESETS: dict[Preset, tuple[dict[str, Any], dict[str, Any]]] = {
@@ -14,6 +14,7 @@ PRESETS: dict[Preset, tuple[dict[str, Any], dict[str, Any]]] = {
     "pub": ({"stray_die": "end-turn"}, {"ante": 1}),
     "strict": ({"moves": "strict", "one_die": "never", "stray_die": "reopen"}, {}),
     "kids": ({"moves": "kids", "scoring": "missionary"}, {"format": "rounds", "rounds": 3}),
+    "fair": ({}, {"players": ("Visitor",)}),
 }
 
 

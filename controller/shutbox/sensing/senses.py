@@ -5,6 +5,7 @@ from shutbox.rules.house import Tiles
 from shutbox.sensing.buttons import Buttons
 from shutbox.sensing.chatter import Chatter
 from shutbox.sensing.settling import LOOM_OUT, Reading, Settler
+from shutbox.sensing.trace import Trace
 
 
 class Senses:
@@ -14,6 +15,8 @@ class Senses:
         self._settler = Settler(first - {LOOM_OUT}, settle_ms)
         self._buttons, self._chatter = Buttons(), Chatter()
         self._due: Millis = 0
+        self.trace = Trace()
+        self.trace.raw_shut = tiles & first
         self.standing = tiles if LOOM_OUT in first else tiles - first
 
     @property
@@ -24,6 +27,7 @@ class Senses:
         if raw == self._raw and now < self._due:  # nearly every poll
             return []
         edges, self._raw = self._tiles & (raw ^ self._raw), raw
+        self.trace.sampled(self._tiles & raw, now)
         changed = self._settler.sample(raw, now)
         events: list[Event] = [*self._chatter.sample(edges, now)]
         if LOOM_OUT in changed:
@@ -32,6 +36,7 @@ class Senses:
         doubted = self._tiles if LOOM_OUT in raw | self._settler.settled else self._chatter.tiles
         standing = (self._tiles - self._settler.settled - doubted) | (self.standing & doubted)
         if standing != self.standing:
+            self.trace.settled(min(standing ^ self.standing), now)
             self.standing = standing
             events.append(Flipped(standing))
         for button in Button:

@@ -1,10 +1,8 @@
 """The simulator in real time, behind a page on loopback."""
 
-import asyncio
 import base64
 import json
 import socket
-import threading
 from collections import deque
 from collections.abc import Callable
 from typing import Any
@@ -12,61 +10,62 @@ from typing import Any
 from aiohttp import web
 
 from shutbox.devices import dice
+from shutbox.devices.scoreboard import Scoreboard
 from shutbox.events import Button, Millis
 from shutbox.loop import Loop, clock
 from shutbox.settings.model import Settings
 from shutbox.sim.simulator import BOUNCE_MS, Simulator
-from shutbox.web.feed import Feed
-from shutbox.web.site import is_loopback, site
+from shutbox.web.site import is_loopback
 
-PUBLISH_SECONDS = 0.015
+PUBLISH_MS = 15
 MOST_ORDERS = 64
 
 
-class LiveSimulator:
-    """The box runs on the calling thread, as it does on a Pi. The page is served from another."""
+class LiveSimulator(Scoreboard):
+    """The scoreboard's server, with a wooden box for a front page and a route that works its hardware."""
+
+    front_page = "sim.html"
 
     def __init__(self, settings: Settings, listener: socket.socket) -> None:
         self.simulator = Simulator(settings, clock())
-        self._listener = listener
+        machine = self.simulator.machine
+        super().__init__(settings.web, machine.inbox.append, self._news_of_the_hardware)
+        machine.fit(self)
+        self._bound = listener
         self._orders: deque[Callable[[Millis], None]] = deque()
         self._hands_free: Millis = 0
         self._notes: deque[tuple[int, int, int]] = deque(maxlen=24)  # a running number, when, and the pitch
-        self.loop = Loop(self.simulator.machine)
+        self.loop = Loop(machine)
 
     def run(self) -> None:
-        threading.Thread(target=asyncio.run, args=(self._serve(),), daemon=True).start()
         try:
             self.loop.run(beside=self._work_the_hardware)
         finally:
             self.simulator.close()
+
+    def step(self, now: Millis) -> Millis:
+        return min(super().step(now), now + PUBLISH_MS)
+
+    def _listen(self) -> socket.socket:
+        return self._bound
+
+    def _add_routes(self, app: web.Application) -> None:
+        app.router.add_post("/api/sim", self._take_order)
 
     def _work_the_hardware(self, now: Millis) -> Millis:
         # A click can be quicker than any finger, so each order is given time to settle before the next.
         if self._orders and now >= self._hands_free:
             self._orders.popleft()(now)
             settling = self.simulator.settings.box.settle_ms + 3 * BOUNCE_MS
-            self._hands_free = now + settling
+            self._hands_free = now + settling + 2 * self.simulator.machine.box.poll_ms
         pitches = self.simulator.header.pitches
         while pitches:
             self._notes.append((self._notes[-1][0] + 1 if self._notes else 1, int(now), pitches.popleft()))
         return self.simulator.bounce(now)
 
-    async def _serve(self) -> None:
-        feed = Feed()
-        app = site("sim.html", lambda: self.simulator.machine.box.state, feed)
-        app.router.add_post("/api/sim", self._take_order)
-        runner = web.AppRunner(app, access_log=None)
-        await runner.setup()
-        await web.SockSite(runner, self._listener).start()
-        while True:
-            feed.publish(self._news())
-            await asyncio.sleep(PUBLISH_SECONDS)
-
-    def _news(self) -> dict[str, Any]:
+    def _news_of_the_hardware(self) -> dict[str, Any]:
         simulator = self.simulator
-        return {
-            "state": simulator.machine.box.state,
+        return simulator.machine.news() | {
             "pixels": base64.b64encode(simulator.glass.frame().pixels).decode(),
             "notes": list(self._notes),
             "tiles": [tile in simulator.standing for tile in range(1, simulator.settings.box.tiles + 1)],
@@ -75,7 +74,10 @@ class LiveSimulator:
 
     async def _take_order(self, request: web.Request) -> web.Response:
         own_origin = f"http://{request.host}"
-        if not is_loopback(request.url.host) or request.headers.get("Origin", own_origin) != own_origin:
+        if (
+            not is_loopback(request.host.rpartition(":")[0])
+            or request.headers.get("Origin", own_origin) != own_origin
+        ):
             raise web.HTTPForbidden(text="The simulator takes orders only from its own page.")
         if len(self._orders) >= MOST_ORDERS:
             raise web.HTTPTooManyRequests(text=f"{MOST_ORDERS} orders are waiting already. Slow down.")
@@ -89,16 +91,11 @@ class LiveSimulator:
 
     def _understand(self, order: object) -> tuple[Callable[[Millis], None], dict[str, Any]]:
         simulator, tiles = self.simulator, self.simulator.settings.house_rules.all_tiles
-
-        def lift_all(now: Millis) -> None:
-            for tile in tiles:
-                simulator.flip(tile, False, now)
-
         match order:
             case {"flip": int(tile)} if tile in tiles:
                 return lambda now: simulator.flip(tile, tile in simulator.standing, now), {}
             case {"lift": "all"}:
-                return lift_all, {}
+                return simulator.lift_all, {}
             case {"button": str(name), "down": bool(down)}:
                 button = Button(name)
                 return lambda now: simulator.push(button, down, now), {}

@@ -57,8 +57,7 @@ class Player:
             self.wait(self._settling)
 
     def lift_all(self) -> None:
-        for tile in self.simulator.settings.house_rules.all_tiles:
-            self.simulator.flip(tile, False, self.now)
+        self.simulator.lift_all(self.now)
         self.wait(self._settling)
 
     def press(self, button: Button, held_for: Millis = 0) -> None:

@@ -33,7 +33,11 @@ class Simulator:
         self.header = header or MockHeader()
         self.glass = glass or Glass(settings.display.driver, settings.display.address)
         self.cable = Cable()
-        self.settings = replace(settings, dice=replace(settings.dice, port=str(self.cable.port)))
+        dice_on_cable, no_web = (
+            replace(settings.dice, port=str(self.cable.port)),
+            replace(settings.web, enabled=False),
+        )
+        self.settings = replace(settings, dice=dice_on_cable, web=no_web)
         self.standing = set(settings.house_rules.all_tiles)
         self.loaded_roll: Roll | None = None  # how the box's own dice will fall
         self._edges: list[tuple[Millis, int, bool]] = []
@@ -56,6 +60,10 @@ class Simulator:
             self.standing ^= {tile}
             pin, shut_is_high = self.settings.box.wiring[tile]
             self._move(pin, shut != shut_is_high, now)
+
+    def lift_all(self, now: Millis) -> None:
+        for tile in self.settings.house_rules.all_tiles:
+            self.flip(tile, False, now)
 
     def push(self, button: Button, down: bool, now: Millis) -> None:
         self._move(getattr(self.settings.buttons, button), down, now)

@@ -16,13 +16,17 @@ class Feed:
     """Only the newest message is kept, so a slow page skips ahead and costs no memory."""
 
     def __init__(self) -> None:
-        self._message = b""
+        self._news: dict[str, Any] = {}
+        self._message = b": nothing yet\n\n"
         self._watchers: set[asyncio.Event] = set()
 
+    @property
+    def watched(self) -> bool:
+        return bool(self._watchers)
+
     def publish(self, news: dict[str, Any]) -> None:
-        message = f"data: {json.dumps(news)}\n\n".encode()
-        if message != self._message:
-            self._message = message
+        if news != self._news:
+            self._news, self._message = news, f"data: {json.dumps(news)}\n\n".encode()
             for watcher in self._watchers:
                 watcher.set()
 

@@ -1,10 +1,12 @@
-"""What every page of ours is served with: the static files, the state, and a feed of changes."""
+"""The pages, the state and the feed. No route here can change anything."""
 
 import ipaddress
 from collections.abc import Callable
+from io import BytesIO
 from pathlib import Path
 from typing import Any
 
+import segno
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
@@ -19,27 +21,29 @@ HEADERS = {
 }
 
 
-def site(front_page: str, state: Callable[[], dict[str, Any]], feed: Feed) -> web.Application:
+def site(
+    front_page: str, state: Callable[[], dict[str, Any]], feed: Feed, address: Callable[[], str]
+) -> web.Application:
     async def get_state(request: web.Request) -> web.Response:
         return web.json_response(state())
+
+    async def get_code(request: web.Request) -> web.Response:
+        picture = BytesIO()
+        segno.make_qr(address()).save(picture, kind="svg", light="#fff", border=3, omitsize=True)
+        return web.Response(body=picture.getvalue(), content_type="image/svg+xml")
 
     async def add_headers(request: web.Request, response: web.StreamResponse) -> None:
         response.headers.update(HEADERS)
 
     app = web.Application(client_max_size=LARGEST_REQUEST)
     app.on_response_prepare.append(add_headers)
-    app.router.add_get("/", page(front_page))
+    for path, name in {"/": front_page, "/board": "board.html", "/how": "how.html"}.items():
+        app.router.add_get(path, _page(name))
     app.router.add_get("/api/state", get_state)
     app.router.add_get("/api/events", feed.stream, allow_head=False)
+    app.router.add_get("/address.svg", get_code)
     app.router.add_static("/static", STATIC)
     return app
-
-
-def page(name: str) -> Handler:
-    async def get(request: web.Request) -> web.FileResponse:
-        return web.FileResponse(STATIC / name)
-
-    return get
 
 
 def is_loopback(host: str | None) -> bool:
@@ -47,3 +51,10 @@ def is_loopback(host: str | None) -> bool:
         return host == "localhost" or ipaddress.ip_address(host or "").is_loopback
     except ValueError:
         return False
+
+
+def _page(name: str) -> Handler:
+    async def get(request: web.Request) -> web.FileResponse:
+        return web.FileResponse(STATIC / name)
+
+    return get

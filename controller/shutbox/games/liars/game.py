@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from shutbox.activity import Activity, Close, Effects, Game, Item, Open, View
-from shutbox.console.menu import Line, Sheet, choice, confirm, is_next
+from shutbox.console.menu import Line, Sheet, choice, confirm, is_next, opens
 from shutbox.console.players import PlayerPicker
 from shutbox.console.resume import ResumeOffer
 from shutbox.events import Button, Event, Millis, Pressed, Sound
@@ -80,7 +80,7 @@ class LiarsDice(Game):
         if self.in_play:
             table = self._talks[-1].round
             cups = [Line(player, str(dice or "out")) for player, dice in table.cups.items()]
-            yield Item("Dice left", lambda now: iter([Open(Sheet({"Dice left": cups}))]))
+            yield opens("Dice left", lambda: Sheet({"Dice left": cups}))
             yield confirm("Skip player", f"Has {table.player} left?", self._skip, guarded=True)
             yield confirm("New match", "Leave this match?", self._forfeit, guarded=True)
 

@@ -7,7 +7,7 @@ from typing import TypeAlias, TypeVar
 
 from shutbox.events import NEVER, Millis
 from shutbox.games.shut.table import Table, Turn
-from shutbox.rules.aims import LOW_SCORE, Aim, aim_of
+from shutbox.rules.aims import LOW_SCORE, SHUT, Aim, aim_of
 from shutbox.rules.house import Roll, Rules, Tiles
 from shutbox.rules.solver import Solver, in_slices
 
@@ -57,7 +57,9 @@ class Coach:
             goal = table.rules, aim_of(table.current_match)
             if not self._following or goal != (self._rules, self._aim):
                 (self._rules, self._aim), self._following, self.due = goal, True, now + BETWEEN_SLICES_MS
-                self._work = chain(*(in_slices(self._solver(aim)) for aim in (LOW_SCORE, self._aim)))
+                self._work = chain(
+                    *(in_slices(self._solver(aim)) for aim in dict.fromkeys((LOW_SCORE, self._aim, SHUT)))
+                )
 
     def think(self, now: Millis) -> None:
         if now >= self.due:
@@ -68,6 +70,15 @@ class Coach:
 
     def best_dice(self, standing: Tiles) -> Advice:
         return self._best(*(self._solver(aim).dice(standing) for aim in (self._aim, LOW_SCORE)))
+
+    def chances(self, turn: Turn, standing: Tiles | None) -> list[float]:
+        """Of shutting the box: at the start, after each roll and move, and at `standing` if given."""
+        solver = self._solver(SHUT)
+        chances = [solver.value()]
+        for play in turn.plays:
+            chances.append(max(solver.moves(play.standing, play.roll).values(), default=0))
+            chances += [solver.value(play.standing - play.shut)] if play.shut else []
+        return chances if standing is None else [*chances, solver.value(standing)]
 
     def worst_slip(self, turn: Turn) -> Slip | None:
         solver, slips = self._solver(self._aim), []

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
-from shutbox.activity import Activity, Close, Effects, Game, Item, Open, RollDice, View
-from shutbox.console.menu import Sheet, confirm
+from shutbox.activity import Activity, Close, Effects, Game, Item, Open, RollDice, Show, View
+from shutbox.console.menu import Sheet, confirm, opens
 from shutbox.console.resume import ResumeOffer
 from shutbox.events import (
     Button,
@@ -23,6 +23,7 @@ from shutbox.events import (
 )
 from shutbox.facts import Record
 from shutbox.games.shut import report
+from shutbox.games.shut.demonstration import Demonstration
 from shutbox.games.shut.high_scores import Board
 from shutbox.games.shut.memory import Memory
 from shutbox.games.shut.presenter import Presenter
@@ -34,10 +35,13 @@ from shutbox.games.shut.setup_menu import SetupMenu
 from shutbox.games.shut.table import Table
 from shutbox.games.shut.verdict import Verdict
 from shutbox.rules.house import Roll, Tiles
+from shutbox.rules.match import Terms
+from shutbox.rules.presets import under
 
 
 class ShutTheBox(Game):
     name, title = "shut", "Shut the Box"
+    takes_throws = True
 
     def __init__(
         self,
@@ -70,10 +74,28 @@ class ShutTheBox(Game):
     def wants_lock(self) -> bool:
         return self.referee.table.preset == "pub"
 
+    @property
+    def on_a_stand(self) -> bool:
+        return self.referee.table.preset == "fair"
+
+    def walked_off(self, now: Millis) -> Effects:
+        if self.on_a_stand:
+            yield from self.referee.forfeit(now) if self.in_play else ()
+            table = self.referee.table
+            self.referee.set_table(table.agreed(table.rules, under("fair", table.rules, table.terms)[1]), now)
+
+    def demonstration(self, now: Millis) -> Show | None:
+        if not self.on_a_stand:
+            return None
+        table = Table(self.referee.table.rules, Terms(players=("Demo",)), coach=self.referee.table.coach)
+        return Demonstration(
+            ShutTheBox(table, None, table.rules.all_tiles, "box", Permits(), now), table.rules
+        )
+
     def handle(self, event: Event, now: Millis) -> Effects:
         match event:
             case Flipped(sensed):
-                self._sensors.sensed = sensed
+                self._sensors.sense(sensed)
             case Thrown(roll, by):
                 self._dice.note(event)
                 yield from self.referee.thrown(roll, by, now)
@@ -108,16 +130,17 @@ class ShutTheBox(Game):
             count = str(len(referee.table.terms.players))
             yield Item("Players", lambda now: iter([Close(), self._setup.pick_players()]), count)
             yield from self._setup.items()
-        yield Item("Rules in force", lambda now: iter([Open(Sheet(presenter.rules()))]))
+        yield opens("Rules in force", lambda: Sheet(presenter.rules()))
         if referee.table.match:
-            yield Item("Scores", lambda now: iter([Open(Sheet(presenter.scores()))]))
+            yield opens("Scores", lambda: Sheet(presenter.scores()))
         if self.in_play:
-            yield confirm("Give up turn", "Score the tiles left?", referee.give_up)
-            yield confirm("New match", "Leave this match?", referee.forfeit, guarded=True)
+            yield confirm("Give up turn", f"End {referee.table.player}'s turn?", referee.give_up)
+            leaving = "Forfeit? The pool stays" if referee.table.chips.pool else "Leave this match?"
+            yield confirm("New match", leaving, referee.forfeit, guarded=True)
             if len(referee.table.current_match.seats) > 1:
                 yield confirm("Skip player", f"Has {referee.table.player} left?", referee.skip, guarded=True)
         if moments := self._diary.moments:
-            yield Item("Last turn", lambda now: iter([Open(Replay(moments, referee.table.rules.tiles))]))
+            yield opens("Last turn", lambda: Replay(moments, referee.table.rules.tiles))
         yield from self._board.items()
         yield from () if dice_first else self._dice.items()
         yield self._sensors.item()
@@ -136,7 +159,8 @@ class ShutTheBox(Game):
         return ResumeOffer(self, referee.forfeit, answers)
 
     def state(self, now: Millis) -> dict[str, Any]:
-        return report.state(self.referee)
+        for_the_crowd = report.for_the_crowd(self.referee, self._board) | self._presenter.commentary(now)
+        return report.position(self.referee) | for_the_crowd
 
     def snapshot(self) -> Memory:
         return Memory(

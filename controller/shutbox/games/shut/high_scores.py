@@ -5,7 +5,7 @@ from functools import partial
 
 from shutbox.activity import Effects, Item, Open
 from shutbox.console.initials import Initials
-from shutbox.console.menu import Line, Menu, Sheet, confirm
+from shutbox.console.menu import Line, Menu, Sheet, confirm, opens
 from shutbox.events import HighScores, Millis
 from shutbox.facts import HighScore, Record
 from shutbox.games.shut.referee import Referee
@@ -33,7 +33,10 @@ class Board:
     def ask_initials(self, now: Millis) -> Effects:
         self._offered = self._referee.table.last
         yield Open(
-            Initials(lambda initials: iter([Record("initials", {"initials": initials}, amends="turn")]))
+            Initials(
+                self._offered.player if self._offered else "",
+                lambda initials: iter([Record("initials", {"initials": initials}, amends="turn")]),
+            )
         )
 
     def items(self) -> Iterator[Item]:
@@ -41,16 +44,14 @@ class Board:
             lines = [
                 Line(f"{place}. {score.name}", str(score.score)) for place, score in enumerate(self.scores, 1)
             ]
-            yield Item("High scores", lambda now: iter([Open(Sheet({"High scores": lines}))]))
+            yield opens("High scores", lambda: Sheet({"High scores": lines}))
         if self._signable:
             yield Item("Enter initials", self.ask_initials)
         if signed := [score for score in self.scores if score.signed]:
             removals = [
                 confirm(score.name, f"Remove {score.name}?", partial(self._remove, score)) for score in signed
             ]
-            yield Item(
-                "Remove initials", lambda now: iter([Open(Menu("Whose?", lambda: removals))]), guarded=True
-            )
+            yield opens("Remove initials", lambda: Menu("Whose?", lambda: removals), guarded=True)
 
     @property
     def _signable(self) -> bool:

@@ -36,8 +36,13 @@ def view(referee: Referee, last: Result, remark: str, beat: int, high_score: boo
         headline, strips = words.outcome(table, last), ["", *strips]
         again = "Throw to play again" if referee.thrower == "reader" else "Press ROLL to play again"
         hint = "Stand all tiles up" if reset else again
-    if high_score and beat % 4 in (1, 2):
-        hint, remark = "High score! NEXT to sign", ""
+    if high_score and (beat % 4 in (1, 2) or (table.preset == "fair" and beat % 4 == 0)):
+        hint, remark = (
+            f"{last.score} is a high score: NEXT"
+            if table.in_play and last.score < 100
+            else "High score! NEXT to sign",
+            "",
+        )
     return ResultScreen(
         dice=last.turn.plays[-1].roll if last.ending in ("dead roll", "shut box") else (),
         ending=ENDINGS[last.ending],

@@ -15,9 +15,10 @@ class Memory:
 
     def under(self, settings: Table) -> "Memory":
         """Choices made on the box outrank the file until it is edited. A match in play finishes first."""
+        fresh = replace(settings, purse=self.table.chips, day=self.table.day)
         if settings.rules.tiles != self.table.rules.tiles:
-            return Memory(replace(settings, purse=self.table.chips), settings)
+            return Memory(fresh, settings)
         if settings == self.settings or self.table.in_play:
             return self
         best = self.table.best if settings.rules == self.table.rules else None
-        return replace(self, table=replace(settings, purse=self.table.chips, best=best), settings=settings)
+        return replace(self, table=replace(fresh, best=best), settings=settings)

@@ -1,13 +1,14 @@
 """Remembers what is only on show and decides nothing: the hint, the dice chosen, the page between turns."""
 
-from shutbox.activity import View
 from shutbox.console.menu import Pages
 from shutbox.events import NEVER, Millis
 from shutbox.games.shut import hints, interval, sheets, views
 from shutbox.games.shut.coach import Coach
 from shutbox.games.shut.high_scores import Board
 from shutbox.games.shut.referee import Referee
+from shutbox.games.shut.screens import ResultScreen, TurnScreen
 from shutbox.games.shut.table import Result, Turn
+from shutbox.games.shut.verdict import Verdict
 
 BEAT_MS = 2500
 MOST_BEATS = 72  # by then the idle screen is up
@@ -58,7 +59,7 @@ class Presenter:
     def deadline(self) -> Millis:
         return min(self._coach.due, self._next_beat)
 
-    def view(self, now: Millis) -> View:
+    def view(self, now: Millis) -> TurnScreen | ResultScreen:
         self.catch_up(now)
         referee, last = self._referee, self._referee.table.last
         if last and not referee.table.turn and not referee.awaits_keys:
@@ -71,6 +72,13 @@ class Presenter:
         return views.with_notice(
             hints.hinted(screen, referee, self._coach) if self._hint_for else screen, referee
         )
+
+    def commentary(self, now: Millis) -> dict[str, object]:
+        screen, referee = self.view(now), self._referee
+        moved_to = referee.standing if referee.ruling.verdict == Verdict.LEGAL else None
+        turn = referee.table.latest_turn if self._coach.ready else None
+        chances = self._coach.chances(turn, moved_to) if turn else None
+        return {"headline": screen.headline, "hint": str(screen.hint), "chances": chances}
 
     def rules(self) -> Pages:
         return {"Rules in force": sheets.rules_in_force(self._referee.table)}

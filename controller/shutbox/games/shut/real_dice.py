@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 
 from shutbox.activity import Effects, Item, Open
 from shutbox.console.keypad import Keypad, every_roll
@@ -68,12 +69,17 @@ class RealDice:
             return
         if may_correct:
             yield Item("Correct the roll", self._ask_correction, guarded=True)
-        if self._permits.stray_dice and referee.ruling.may_roll and referee.standing:
-            yield confirm("Stray die", "Did a die leave the tray?", referee.stray_die)
-        elif self._permits.stray_dice and may_correct:
+        if not self._permits.stray_dice:
+            return
+        # After a dead first roll the tiles are all up, so a stray die could be either player's.
+        last_roll = referee.correctable and (referee.table.turn is None or not referee.ruling.may_roll)
+        if last_roll and may_correct:
             yield confirm(
-                "Stray die", "Did a die leave the tray?", lambda now: referee.correct(None, now), guarded=True
+                "Stray die", "Did a die leave the tray?", partial(referee.correct, None), guarded=True
             )
+        if referee.ruling.may_roll and referee.standing:
+            label = "Next player's stray die" if last_roll else "Stray die"
+            yield confirm(label, "Did a die leave the tray?", referee.stray_die)
 
     def _choose_thrower(self) -> None:
         self._referee.thrower = "keys" if self._reader_away or self._doubt else self._source

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from enum import StrEnum
 
-from shutbox.activity import Effects
+from shutbox.activity import Close, Effects
 from shutbox.events import Millis, Sound, Thrower
 from shutbox.facts import Record
 from shutbox.games.shut import minutes
@@ -15,11 +15,12 @@ from shutbox.rules.house import Roll, Tiles
 
 BETWEEN_TURNS_MS = 2000
 NOTICE_MS = 2500
+MOST_FOULS = 200
 
 
 class Notice(StrEnum):
     FIRST_ROLL_STANDS = "The first roll stands"
-    TILES_FIRST = "No roll yet: tiles first"
+    TILES_FIRST = "Put the tiles right first"
     TOO_SOON = "Too soon. Roll again"
     TWO_DICE = "No: throw two dice"
     ONE_DIE = "No: throw one die"
@@ -71,6 +72,7 @@ class Referee:
             yield from self._commit(self.standing, now)
         if now >= self.patience.foul_due(self.thrower):
             self.patience.foul_called = True
+            self.table = replace(self.table, fouls=(*self.table.fouls, self.table.player)[-MOST_FOULS:])
             yield self._record(
                 minutes.note(self.table, "foul", lift=sorted(self.ruling.lift), shut=sorted(self.ruling.shut))
             )
@@ -194,6 +196,7 @@ class Referee:
         before = self.table
         self._advance(before.finished(ending), now)
         self._next_turn_from = now + BETWEEN_TURNS_MS
+        yield Close(everything=True)  # a question about this turn must not be answered in the next
         yield self._record(minutes.turn(before, ending))
         yield from minutes.result(self.table)
         won = self.table.match and self.table.match.winners

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from functools import partial
 
 from shutbox.activity import Close, Effects, Item, Open
-from shutbox.console.menu import Menu, confirm
+from shutbox.console.menu import Menu, confirm, opens
 from shutbox.events import NEVER, Flipped, Health, Millis
 from shutbox.games.shut.referee import Referee
 from shutbox.games.shut.verdict import Verdict
@@ -12,6 +12,7 @@ from shutbox.rules.house import Tiles
 
 STUCK_MS = 20_000
 INSISTING_MS = 8000
+ENOUGH_FLIPS = 12  # for a tile that has never moved to be odd
 BY_BUTTON, SUSPECTED = "flips with NEXT", "stuck? Hold BACK"
 
 
@@ -26,6 +27,8 @@ class Sensors:
         self._since: Millis = 0
         self._refusals = 0
         self._reviewed = False
+        self._seen_moving: Tiles = frozenset()
+        self._flips = 0
 
     @property
     def standing(self) -> Tiles:
@@ -37,6 +40,10 @@ class Sensors:
         referee = self._referee
         choosing = referee.ruling.may_roll and len(referee.dice_allowed) > 1
         return bool(self.by_button) and referee.table.turn is not None and not choosing
+
+    def sense(self, sensed: Tiles) -> None:
+        moved, self.sensed = sensed ^ self.sensed, sensed
+        self._seen_moving, self._flips = self._seen_moving | moved, self._flips + len(moved)
 
     def note(self, health: Health) -> None:
         if health.part.startswith("tile "):
@@ -95,7 +102,7 @@ class Sensors:
                     "By button" if tile in self.by_button else "Sensor",
                 )
 
-        return Item("Sensors in use", lambda now: iter([Open(Menu("Sensors in use", each_tile))]))
+        return opens("Sensors in use", lambda: Menu("Sensors in use", each_tile))
 
     @property
     def _others_moved(self) -> bool:
@@ -106,14 +113,17 @@ class Sensors:
     def _one_tile_wanted(self) -> int | None:
         referee, turn = self._referee, self._referee.table.current_turn
         wanted = referee.ruling.lift | referee.ruling.shut
-        if turn.roll and referee.ruling.needs:
+        if (
+            referee.ruling.verdict == Verdict.RESET and len(wanted) == 2
+        ):  # two may be stuck: take them in turn
+            wanted = frozenset({min(wanted)})
+        elif turn.roll and referee.ruling.needs:
             down = turn.committed - referee.standing
-            rests = (
-                move - down
-                for move in referee.table.rules.legal_moves(turn.committed, turn.roll)
-                if down < move
-            )
+            moves = referee.table.rules.legal_moves(turn.committed, turn.roll)
+            rests = [move - down for move in moves if down < move]
             wanted = frozenset().union(*(rest for rest in rests if len(rest) == 1))
+            if len(rests) > 1:  # with other ways to go on, impatience is likelier than a fault
+                wanted = wanted - self._seen_moving if self._flips >= ENOUGH_FLIPS else frozenset()
         return min(wanted) if len(wanted) == 1 and not wanted & self.by_button.keys() else None
 
     def _flip(self, tile: int, now: Millis) -> Effects:

@@ -6,9 +6,10 @@ from functools import partial
 from typing import Any
 
 from shutbox.activity import Effects, Item, Open
-from shutbox.console.menu import Menu, choice, confirm
+from shutbox.console.menu import Menu, choice, confirm, opens
 from shutbox.console.players import PlayerPicker
 from shutbox.events import Millis
+from shutbox.facts import Record
 from shutbox.games.shut import sheets
 from shutbox.games.shut.referee import Referee
 from shutbox.games.shut.table import Table
@@ -34,6 +35,8 @@ class SetupMenu:
 
     def _items(self) -> Iterator[Item]:
         table = self._referee.table
+        if table.preset == "fair":
+            yield confirm("New day", "Start a new leaderboard?", self._new_day)
         preset = choice(
             "Preset", table.preset, {name: name.capitalize() for name in PRESETS}, self._set_preset
         )
@@ -41,7 +44,7 @@ class SetupMenu:
         yield replace(preset, value=f"{preset.value}, altered") if altered else preset
         yield choice("Match", table.terms.format, sheets.FORMATS, self._set_format)
         yield from self._terms()
-        yield Item("House rules", lambda now: iter([Open(Menu("House rules", self._house_rules))]))
+        yield opens("House rules", lambda: Menu("House rules", self._house_rules))
         if any(table.chips.chips.values()):
             yield confirm("Clear chips", "Set all chips to zero?", self._clear_chips)
 
@@ -72,9 +75,13 @@ class SetupMenu:
 
     def _set_preset(self, preset: Preset, now: Millis) -> None:
         table = self._referee.table
-        self._referee.set_table(
-            replace(table.agreed(*under(preset, table.rules, table.terms)), preset=preset), now
-        )
+        terms = replace(table.terms, players=self._names) if table.preset == "fair" else table.terms
+        self._referee.set_table(replace(table.agreed(*under(preset, table.rules, terms)), preset=preset), now)
+
+    def _new_day(self, now: Millis) -> Effects:
+        table = self._referee.table
+        self._referee.set_table(replace(table.cleared(), day=table.day + 1, best=None), now)
+        yield Record("new day", {"day": table.day + 1})
 
     def _set_format(self, match_format: Format, now: Millis) -> None:
         table = self._referee.table

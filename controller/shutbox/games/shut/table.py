@@ -56,6 +56,8 @@ class Table:
     best: int | None = None  # the lowest score made under these rules
     preset: Preset = "classic"  # the last one chosen: its manner stays when a rule is altered
     coach: bool = True
+    day: int = 1  # of a fair
+    fouls: tuple[str, ...] = ()  # who made each one in this match
 
     @property
     def in_play(self) -> bool:
@@ -68,7 +70,8 @@ class Table:
     @property
     def board(self) -> str:
         """Scores are comparable only under the same rules."""
-        return " ".join(map(str, vars(self.rules).values()))
+        rules = " ".join(map(str, vars(self.rules).values()))
+        return f"{rules}, day {self.day}" if self.preset == "fair" else rules
 
     @property
     def gentle(self) -> bool:
@@ -113,7 +116,7 @@ class Table:
 
     def cleared(self) -> "Table":
         """Ready for a new match. Chips stay where they are, those in the pool too."""
-        return replace(self, purse=self.chips, match=None, turn=None, last=None)
+        return replace(self, purse=self.chips, match=None, turn=None, last=None, fouls=())
 
     def agreed(self, rules: Rules, terms: Terms) -> "Table":
         return replace(

@@ -75,5 +75,5 @@ def _roll_due(referee: Referee, screen: TurnScreen, dice_chosen: int) -> TurnScr
         return replace(screen, headline="Roll 1 die", hint=how)
     if referee.thrower == "reader":
         return replace(screen, headline="1 die or 2?", hint="Throw whichever you like")
-    hint = "ROLL 2, or NEXT for 1 die" if dice_chosen == 2 else "ROLL 1, or NEXT for both"
+    hint = "NEXT: one die. ROLL: go" if dice_chosen == 2 else "NEXT: two dice. ROLL: go"
     return replace(screen, dice=(UNTHROWN,) * dice_chosen, headline="1 die or 2?", hint=hint)

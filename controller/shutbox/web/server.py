@@ -1,0 +1,46 @@
+"""Serves a site from an event loop that its owner turns, with a limit on connections."""
+
+import asyncio
+import logging
+import socket
+
+from aiohttp import web
+
+MOST_CONNECTIONS = 200  # so that a crowd cannot use up the files that the records need
+SEND_BUFFER = 16 * 1024  # small, so that a stalled page is noticed
+
+
+class _Refusal(asyncio.Protocol):
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        transport.close()
+
+
+class Server:
+    def __init__(self, app: web.Application, listener: socket.socket) -> None:
+        logging.getLogger("aiohttp").setLevel(
+            logging.CRITICAL
+        )  # a stranger's bad request is not the box's news
+        listener.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, SEND_BUFFER)
+        self._runner = asyncio.Runner()
+        self._serving = self._runner.run(self._start(app, listener))
+
+    def serve(self, seconds: float) -> None:
+        self._runner.get_loop().run_until_complete(asyncio.sleep(seconds))
+
+    def close(self) -> None:
+        self._serving.close()
+        for connection in self._handlers.connections:
+            if connection.transport:
+                connection.transport.abort()
+        self._runner.close()
+
+    async def _start(self, app: web.Application, listener: socket.socket) -> asyncio.Server:
+        runner = web.AppRunner(app, access_log=None, keepalive_timeout=5)
+        await runner.setup()
+        assert runner.server
+        self._handlers: web.Server = runner.server
+
+        def welcome() -> asyncio.Protocol:
+            return self._handlers() if len(self._handlers.connections) < MOST_CONNECTIONS else _Refusal()
+
+        return await asyncio.get_running_loop().create_server(welcome, sock=listener)

@@ -1,0 +1,105 @@
+import { $, die, element, follow } from "./parts.js";
+
+const FACES = ["ones", "twos", "threes", "fours", "fives", "sixes"];
+
+const percent = (chance, digits = 1) => `${(chance * 100).toFixed(chance > 0 && chance < 1 ? digits : 0)}%`;
+const plural = (count, one, many = `${one}s`) => `${count} ${count === 1 ? one : many}`;
+const spoken = ({ count, face }) => `${count} × ${FACES[face - 1]}`;
+
+// The page for each game is the same few slots, filled differently.
+function shutTheBox(state) {
+  const { last_turn: last, verdict } = state;
+  return {
+    tally: last ? `${last.player} scored ${last.score}` : `Score ${state.score}`,
+    dice: state.last_roll ?? [],
+    headline: verdict === "foul" ? `Foul! ${state.headline}` : state.headline,
+    hint: state.over || !state.last_roll ? state.goal : state.hint,
+    oddsTitle: "Chance of shutting the box",
+    chances: state.chances,
+    standingsTitle: state.pool ? `Standings, pool ${state.pool}` : "Standings",
+    standings: state.standings.map(({ player, score, fouls }) => {
+      const chips = state.chips[player];
+      const notes = [fouls && plural(fouls, "foul"), chips && `${chips > 0 ? "+" : ""}${plural(chips, "chip")}`];
+      return [player, score, notes.filter(Boolean).join(", ")];
+    }),
+  };
+}
+
+function liarsDice(state) {
+  const { bid, showdown, cups } = state;
+  const wild = state.wild ? ". Ones are wild" : "";
+  const says = showdown
+    ? { headline: `${showdown.loser} loses a die`, hint: `The bid was ${spoken(showdown.bid)}, and there were ${showdown.count}` }
+    : { headline: bid ? spoken(bid) : "Liar's Dice", hint: (bid ? `Bid by ${state.bidder}` : "No bid yet") + wild };
+  return {
+    ...says,
+    ...(state.asks === "reveal" && { hint: `${state.player} calls. Lift the cups!` }),
+    ...(state.over && { headline: `${state.winners[0]} wins!` }),
+    tally: plural(Object.values(cups).reduce((sum, dice) => sum + dice), "die", "dice"),
+    dice: bid ? [bid.face] : [],
+    oddsTitle: "Chance that the bid holds",
+    chances: state.chance === null ? null : [state.chance],
+    standingsTitle: "Dice left",
+    standings: Object.entries(cups).map(([player, dice]) => [player, dice || "out", ""]),
+  };
+}
+
+function showTiles({ tiles, open, fix, verdict }) {
+  const rack = $("#tiles");
+  if (rack.querySelectorAll(".tile").length !== tiles) {
+    rack.style.setProperty("--tile-type", tiles > 10 ? "2.1em" : "2.6em");
+    rack.replaceChildren(...Array.from({ length: tiles }, () => element("div", "tile")));
+  }
+  [...rack.children].forEach((node, place) => {
+    const tile = place + 1;
+    const todo = verdict !== "foul" ? "" : fix.lift.includes(tile) ? "▲ Lift" : fix.shut.includes(tile) ? "▼ Shut" : "";
+    node.className = `tile${open.includes(tile) ? "" : " shut"}${todo && " fix"}`;
+    node.replaceChildren(String(tile), element("b", "", todo));
+    Object.assign(node, { role: "img", ariaLabel: `Tile ${tile} ${open.includes(tile) ? "stands" : "is shut"}` });
+  });
+}
+
+function showCups({ cups }) {
+  const hidden = (dice) => Array.from({ length: dice }, () => Object.assign(die(0), { ariaLabel: "A hidden die" }));
+  const nodes = Object.entries(cups).map(([player, dice]) => element("div", "cup", element("p", "", player), ...hidden(dice)));
+  $("#tiles").replaceChildren(...nodes);
+}
+
+function showOdds(title, chances) {
+  $("#odds").hidden = !chances?.length;
+  if (!chances?.length) return;
+  $("#odds-title").textContent = title;
+  $("#chance").textContent = percent(chances.at(-1));
+  const tallest = Math.max(...chances, 0.02);
+  const bar = (chance) => {
+    const node = element("i", "", element("span", "", percent(chance, chance < 0.02 ? 1 : 0)));
+    node.style.height = `${(chance / tallest) * 100}%`;
+    return node;
+  };
+  $("#bars").replaceChildren(...(chances.length > 1 ? chances.map(bar) : []));
+}
+
+function row(name, figure, note = "", now = false) {
+  return element("li", now ? "now" : "", element("span", "name", name), element("small", "", note), element("b", "", String(figure)));
+}
+
+follow(({ state: real, address }) => {
+  const state = real.demo ?? real;
+  const liars = real.game === "liars";
+  const slots = (liars ? liarsDice : shutTheBox)(state);
+  (liars ? showCups : showTiles)(state);
+  $("#demo").hidden = !real.demo;
+  $("#player").textContent = real.demo ? "Demo" : state.over ? "Game over" : `${state.player} to play`;
+  for (const slot of ["tally", "headline", "hint"]) $(`#${slot}`).textContent = slots[slot];
+  $("#dice").replaceChildren(...slots.dice.map(die));
+  $("main").className = state.verdict === "foul" ? "foul" : "";
+  showOdds(slots.oddsTitle, slots.chances);
+  $("#standings-title").textContent = slots.standingsTitle;
+  $("#standings").replaceChildren(...slots.standings.map((line) => row(...line, !state.over && line[0] === state.player)));
+  $("#best").hidden = !real.high_scores?.length;
+  $("#high-scores").replaceChildren(...(real.high_scores ?? []).map(({ name, score }, place) => row(`${place + 1}. ${name}`, score)));
+  $("#faults").hidden = !real.faults.length;
+  $("#faults").textContent = `Out of order: ${real.faults.join(", ")}`;
+  if ($("#address").textContent !== address) $("#code").src = `/address.svg?${encodeURIComponent(address)}`;
+  $("#address").textContent = address;
+});
