@@ -51,8 +51,10 @@ $(BIN)/pip:
 
 $(VENV)/.play: pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --quiet --disable-pip-version-check --editable .
+	$(BIN)/python -m compileall -q controller
 	@touch $@
 
 $(VENV)/.develop: pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --quiet --disable-pip-version-check $(PINS) --editable '.[test,lint]'
+	$(BIN)/python -m compileall -q controller
 	@touch $@ $(VENV)/.play

@@ -18,14 +18,11 @@ from shutbox.console.players import seating
 from shutbox.devices import dice
 from shutbox.devices.backups import Backups
 from shutbox.devices.buzzer import Buzzer
-from shutbox.devices.camera import Camera
 from shutbox.devices.driver import Driver, Report
 from shutbox.devices.oled import Oled, OpenBus, open_i2c
 from shutbox.devices.panel import Panel
 from shutbox.devices.pins import Pins
-from shutbox.devices.scoreboard import Scoreboard
 from shutbox.devices.store import Store
-from shutbox.devices.tray import Tray
 from shutbox.events import Event, Millis, Thrower
 from shutbox.games.liars.game import LiarsDice
 from shutbox.games.liars.memory import Agreement, LiarsMemory
@@ -73,33 +70,14 @@ class Machine:
         pins = self._parts.enter_context(closing(Pins(settings, hardware.pin_factory)))
         self._buzzer = self._parts.enter_context(closing(Buzzer(settings.buzzer.pin, hardware.pin_factory)))
         self._panel = panel = self.fit(Panel(Oled(settings.display, hardware.open_bus), self.inbox.append))
-        if settings.dice.source == "serial":
-            self.fit(Tray(settings.dice, self.inbox.append, self._dice_allowed))
-        elif settings.dice.source == "camera":
-            camera = hardware.camera or partial(Camera, settings.camera)
-            self.fit(camera(self.inbox.append, self._dice_allowed))
-        if settings.web.enabled:
-            self.fit(Scoreboard(settings.web, self.inbox.append, self.news))
+        self._fit_the_options(settings, hardware)
 
         self._workings = Workings(settings.box.tiles)
         senses = Senses(settings.house_rules.all_tiles, pins.read(), settings.box.settle_ms)
         self.game = self._shut_the_box(settings, senses, now)
-        games = sorted(
-            [self.game, self._liars_dice(settings)], key=lambda game: game.name != settings.box.game
-        )
-        idle = IdleTimes(settings.display.idle_s * 1000, settings.display.dark_s * 1000)
-        attendant = Attendant(
-            games,
-            self._recall("choices", Choices) or Choices(),
-            idle,
-            settings.house_rules.all_tiles,
-            now,
-        )
-        save = self.store.save if self.store else None
-        ports = Ports(
-            pins.read, self.inbox, panel.show, self._buzzer.play, hardware.throw, save, hardware.power_off
-        )
-        self.box = Box(attendant, senses, ports, now)
+        save, play = self.store.save if self.store else None, self._buzzer.play
+        ports = Ports(pins.read, self.inbox, panel.show, play, hardware.throw, save, hardware.power_off)
+        self.box = Box(self._attendant(settings, now), senses, ports, now)
 
     def step(self, now: Millis) -> Millis:
         return min(self.box.step(now), self._buzzer.step(now))
@@ -111,14 +89,35 @@ class Machine:
     def close(self) -> None:
         self._parts.close()
 
+    def _fit_the_options(self, settings: Settings, hardware: Hardware) -> None:
+        """Each is imported only if it is fitted, since imports are most of a small Pi's start."""
+        if settings.dice.source == "serial":
+            from shutbox.devices.tray import Tray
+
+            self.fit(Tray(settings.dice, self.inbox.append, self._dice_allowed))
+        elif settings.dice.source == "camera":
+            from shutbox.devices.camera import Camera
+
+            camera = hardware.camera or partial(Camera, settings.camera)
+            self.fit(camera(self.inbox.append, self._dice_allowed))
+        if settings.web.enabled:
+            from shutbox.devices.scoreboard import Scoreboard
+
+            self.fit(Scoreboard(settings.web, self.inbox.append, self.news))
+
+    def _attendant(self, settings: Settings, now: Millis) -> Attendant:
+        games = [self.game, self._liars_dice(settings)]
+        games.sort(key=lambda game: game.name != settings.box.game)
+        idle = IdleTimes(settings.display.idle_s * 1000, settings.display.dark_s * 1000)
+        choices = self._recall("choices", Choices) or Choices()
+        return Attendant(games, choices, idle, settings.house_rules.all_tiles, now)
+
     def _shut_the_box(self, settings: Settings, senses: Senses, now: Millis) -> ShutTheBox:
         table = Table(
             settings.house_rules, settings.terms, preset=settings.rules.preset, coach=settings.coach.enabled
         )
-        memory, permits = (
-            self._recall(ShutTheBox.name, Memory),
-            Permits(settings.dice.corrections, settings.dice.stray_dice),
-        )
+        memory = self._recall(ShutTheBox.name, Memory)
+        permits = Permits(settings.dice.corrections, settings.dice.stray_dice)
         return ShutTheBox(table, memory, senses.standing, THROWERS[settings.dice.source], permits, now)
 
     def _liars_dice(self, settings: Settings) -> LiarsDice:
