@@ -42,16 +42,10 @@ def drawn(picture: Picture, reading: Reading) -> Picture:
         ink, weight = GREEN if die.sure else ORANGE, 1 + radius // 20
         cv2.circle(marked, (x, y), radius, ink, weight, cv2.LINE_AA)
         label = f"{die.face}{'' if die.sure else '?'}"
-        cv2.putText(
-            marked,
-            label,
-            (x + radius * 3 // 4, y - radius * 3 // 4),
-            0,
-            0.3 + radius / 50,
-            ink,
-            weight + 1,
-            cv2.LINE_AA,
-        )
+        scale = 0.3 + radius / 50
+        (width, height), _ = cv2.getTextSize(label, 0, scale, weight + 1)
+        corner = min(x + radius * 3 // 4, marked.shape[1] - width), max(y - radius * 3 // 4, height)
+        cv2.putText(marked, label, corner, 0, scale, ink, weight + 1, cv2.LINE_AA)
     return marked
 
 
