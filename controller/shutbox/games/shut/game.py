@@ -1,10 +1,9 @@
-"""Shut the Box as an activity: passes each event on, and gives the buttons their meaning."""
+"""Shut the Box as an activity: passes each event on to the part that it concerns."""
 
 from collections.abc import Iterator
 from typing import Any
 
-from shutbox.activity import Activity, Close, Effects, Game, Item, Open, RollDice, Show, View
-from shutbox.console.menu import Sheet, confirm, opens
+from shutbox.activity import Activity, Effects, Game, Item, Show, View
 from shutbox.console.resume import ResumeOffer
 from shutbox.events import (
     Button,
@@ -15,7 +14,6 @@ from shutbox.events import (
     HighScores,
     Millis,
     Pressed,
-    Sound,
     Thrower,
     Thrown,
     Tick,
@@ -23,13 +21,14 @@ from shutbox.events import (
 )
 from shutbox.facts import Record
 from shutbox.games.shut import report
+from shutbox.games.shut.controls import Controls
 from shutbox.games.shut.demonstration import Demonstration
 from shutbox.games.shut.high_scores import Board
 from shutbox.games.shut.memory import Memory
 from shutbox.games.shut.presenter import Presenter
 from shutbox.games.shut.real_dice import Permits, RealDice
 from shutbox.games.shut.referee import Referee
-from shutbox.games.shut.replay import Diary, Replay
+from shutbox.games.shut.replay import Diary
 from shutbox.games.shut.sensors import Sensors
 from shutbox.games.shut.setup_menu import SetupMenu
 from shutbox.games.shut.table import Table
@@ -58,8 +57,11 @@ class ShutTheBox(Game):
         self._sensors = Sensors(referee, sensed, memory.by_button)
         self._diary, self._board = Diary(memory.moments), Board(referee)
         self._presenter = Presenter(referee, self._board)
-        self._setup = SetupMenu(referee, settings)
         self._dice = RealDice(referee, permits)
+        setup = SetupMenu(referee, settings)
+        self._controls = Controls(
+            referee, self._presenter, self._dice, self._sensors, self._board, self._diary, setup
+        )
         referee.on_record = self._recorded
 
     @property
@@ -112,7 +114,7 @@ class ShutTheBox(Game):
                 yield from self.referee.tick(now)
                 self._presenter.tick(now)
             case Pressed(button):
-                yield from self._pressed(button, now)
+                yield from self._controls.pressed(button, now)
         yield from self._follow_the_tiles(now)
 
     def view(self, now: Millis) -> View:
@@ -122,28 +124,7 @@ class ShutTheBox(Game):
         return min(self.referee.deadline(), self._presenter.deadline(), self._sensors.deadline())
 
     def menu(self) -> Iterator[Item]:
-        referee, presenter = self.referee, self._presenter
-        dice_first = self.in_play or referee.correctable
-        yield from self._sensors.urgent_items()
-        yield from self._dice.items() if dice_first else ()
-        if not self.in_play:
-            count = str(len(referee.table.terms.players))
-            yield Item("Players", lambda now: iter([Close(), self._setup.pick_players()]), count)
-            yield from self._setup.items()
-        yield opens("Rules in force", lambda: Sheet(presenter.rules()))
-        if referee.table.match:
-            yield opens("Scores", lambda: Sheet(presenter.scores()))
-        if self.in_play:
-            yield confirm("Give up turn", f"End {referee.table.player}'s turn?", referee.give_up)
-            leaving = "Forfeit? The pool stays" if referee.table.chips.pool else "Leave this match?"
-            yield confirm("New match", leaving, referee.forfeit, guarded=True)
-            if len(referee.table.current_match.seats) > 1:
-                yield confirm("Skip player", f"Has {referee.table.player} left?", referee.skip, guarded=True)
-        if moments := self._diary.moments:
-            yield opens("Last turn", lambda: Replay(moments, referee.table.rules.tiles))
-        yield from self._board.items()
-        yield from () if dice_first else self._dice.items()
-        yield self._sensors.item()
+        return self._controls.menu()
 
     def resume_offer(self) -> Activity:
         referee = self.referee
@@ -166,31 +147,6 @@ class ShutTheBox(Game):
         return Memory(
             self.referee.table, self._settings_followed, dict(self._sensors.by_button), self._diary.moments
         )
-
-    def _pressed(self, button: Button, now: Millis) -> Effects:
-        referee, presenter = self.referee, self._presenter
-        if button == Button.ROLL:
-            dice = presenter.dice_chosen
-            yield from [RollDice(dice)] if referee.thrower == "box" else self._dice.roll_pressed(dice, now)
-        elif button == Button.NEXT:
-            yield Sound.CLICK
-            yield from self._next(now)
-        elif referee.table.turn and referee.table.coached:
-            presenter.toggle_hint()
-            yield Sound.CLICK
-        else:
-            pages = (presenter.scores() if referee.table.match else {}) | presenter.rules()
-            yield from (Open(Sheet(pages)), Sound.CLICK)
-
-    def _next(self, now: Millis) -> Effects:
-        if self._board.invites:
-            yield from self._board.ask_initials(now)
-        elif not self.in_play:
-            yield self._setup.pick_players()
-        elif self._sensors.takes_next:
-            yield from self._sensors.flip(now)
-        elif len(self.referee.dice_allowed) > 1:
-            self._presenter.choose_other_dice()
 
     def _follow_the_tiles(self, now: Millis) -> Effects:
         referee, before, standing = self.referee, self.referee.standing, self._sensors.standing
