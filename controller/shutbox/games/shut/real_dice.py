@@ -46,6 +46,8 @@ class RealDice:
     def key_in(self, dice: int, now: Millis) -> Effects:
         if not self._referee.position_for_roll("keys", now):
             yield from self._referee.thrown((), "keys", now)
+            if self._may_correct and self._referee.notice == Notice.FIRST_ROLL_STANDS:
+                self._referee.announce(Notice.MISTAKEN, now)
             return
         title = "Not sure. What fell?" if self._doubt else "What did you throw?"
         keypad = Keypad(
@@ -61,10 +63,7 @@ class RealDice:
             yield Sound.CLICK
 
     def items(self) -> Iterator[Item]:
-        referee = self._referee
-        may_correct = (
-            self._permits.corrections and referee.correctable and not referee.table.terms.chips_at_stake
-        )
+        referee, may_correct = self._referee, self._may_correct
         if self._source == "box":
             return
         if may_correct:
@@ -80,6 +79,11 @@ class RealDice:
         if referee.ruling.may_roll and referee.standing:
             label = "Next player's stray die" if last_roll else "Stray die"
             yield confirm(label, "Did a die leave the tray?", referee.stray_die)
+
+    @property
+    def _may_correct(self) -> bool:
+        allowed = self._permits.corrections and not self._referee.table.terms.chips_at_stake
+        return allowed and self._referee.correctable is not None
 
     def _choose_thrower(self) -> None:
         self._referee.thrower = "keys" if self._reader_away or self._doubt else self._source

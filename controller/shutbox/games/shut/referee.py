@@ -27,6 +27,7 @@ class Notice(StrEnum):
     THROW = "Throw the real dice"
     OTHER_DIE = "Now tap the other die"
     OTHER_DIE_OR_HOLD = "Tap die 2, or hold for one"
+    MISTAKEN = "Wrong roll? Hold BACK"
     CORRECTED = "Roll corrected"
     STRAYED = "A die left the tray"
 
