@@ -19,11 +19,10 @@ function showFlip({ tile, edges, settled_ms: settled, panel_ms: panel }) {
   const y = (shut) => (shut ? 90 : 30);
   const steps = edges.flatMap(([ms, shut]) => [[x(ms), y(!shut)], [x(ms), y(shut)]]);
   $("#trace").setAttribute("points", [[70, steps[0][1]], ...steps, [1000, steps.at(-1)[1]]].join(" "));
-  for (const [selector, label, ms, height] of [["#believed", "believed", settled, 138], ["#drawn", "on the panel", panel, 14]]) {
+  for (const [selector, label, ms] of [["#believed", "believed", settled], ["#drawn", "on the panel", panel]]) {
     if (ms === null) $(selector).removeAttribute("transform");
     else $(selector).setAttribute("transform", `translate(${x(ms)})`);
     $(`${selector} text`).textContent = `${label}, ${ms?.toFixed(0)} ms`;
-    $(`${selector} text`).setAttribute("y", height + 4);
   }
   $("#story").textContent = `Tile ${tile}: the box's polling saw ${edges.length} edge${edges.length > 1 ? "s" : ""} for this one flip.`;
   $("#latency").textContent = panel === null ? "no change" : `${panel.toFixed(1)} ms`;
