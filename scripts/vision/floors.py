@@ -22,7 +22,7 @@ def clouds(chance: Random, across: int, down: int) -> Array:
     return np.asarray(cv2.resize(coarse, (SIDE, SIDE), interpolation=cv2.INTER_CUBIC))
 
 
-def floor(chance: Random, hard: bool) -> tuple[Array, list[tuple[float, float, float]]]:
+def floor(chance: Random) -> tuple[Array, list[tuple[float, float, float]]]:
     """A floor, and the centre and size of each thing on it that might be taken for a die."""
     pale, wood = (
         (chance.uniform(0.55, 0.95),) * 3,
@@ -33,7 +33,7 @@ def floor(chance: Random, hard: bool) -> tuple[Array, list[tuple[float, float, f
     if chance.random() < 0.15:
         _ruling(image, chance)
     decoys = [_clutter(image, chance) for _ in range(chance.choice([0, 1, 2, 3, 5, 8]))]
-    decoys += [_printed(image, chance) for _ in range(chance.randint(0, 3) if hard else 0)]
+    decoys += [_printed(image, chance) for _ in range(chance.choice([0, 0, 0, 1, 2]))]
     if chance.random() < 0.25:
         _walls(image, chance)
     return image.astype(np.float32) / 255, decoys

@@ -16,12 +16,11 @@ DECOY = 0
 BLACK, WHITE, RED = (0.06, 0.06, 0.06), (0.92, 0.92, 0.92), (0.1, 0.1, 0.75)
 
 
-def scene(seed: int, hard: bool = False) -> tuple[Array, Array]:
+def scene(seed: int) -> tuple[Array, Array]:
     """A picture, and a row of face, x, y and size for each die and decoy. Unused rows have size 0."""
     chance = Random(seed)
-    ground, decoys = floor(chance, hard)
-    dice = _dice(chance)
-    dice = [_harder(die, chance) for die in dice] if hard else dice
+    ground, decoys = floor(chance)
+    dice = [_harder(die, chance) if chance.random() < 0.35 else die for die in _dice(chance)]
     bearing, slant = chance.uniform(0, tau), chance.uniform(0, 1.1)
     light = np.array([cos(bearing) * sin(slant), sin(bearing) * sin(slant), cos(slant)], np.float32)
     image = lay(ground, dice, light, chance.uniform(0.05, 0.8), chance.uniform(0.02, 0.3))
@@ -69,7 +68,7 @@ def _look(chance: Random) -> Look:
 
 
 def _harder(die: Die, chance: Random) -> Die:
-    """Faint markings, pips in a disc, red on black, and a large 1 on a side face."""
+    """Faint markings, pips in a disc, red on black, a large 1, and marbled or clear plastic."""
     pale, step = chance.uniform(0.75, 1), chance.uniform(0.07, 0.3)
     body, faint = (pale, pale, pale), (pale - step, pale - step, pale - step)
     spacing = chance.uniform(0.3, 0.44)
@@ -88,7 +87,15 @@ def _harder(die: Die, chance: Random) -> Die:
             die.look, body=(0.12, 0.12, 0.15), pips=(0.1, 0.1, chance.uniform(0.35, 0.7)), one=None, disc=None
         ),
         replace(die.look, one_scale=chance.uniform(1.3, 2.2), disc=None) if not die.look.disc else die.look,
-        die.look,
+        replace(die.look, marble=chance.uniform(0.02, 0.14)),
+        replace(
+            die.look,
+            body=_standing_out(chance, WHITE),
+            pips=WHITE,
+            one=None,
+            disc=None,
+            clear=chance.uniform(0.05, 0.3),
+        ),
     ]
     return replace(die, look=chance.choice(looks))
 

@@ -3,16 +3,16 @@
     pip install torch onnx
     python -m scripts.vision.train WORK_FOLDER
 
-It takes about an hour on two cores, and 9 GB in the folder. A stage whose result is there already is skipped.
+It takes about two hours on two cores, and 13 GB in the folder. A second run skips the steps that are done.
 """
 
 import sys
 from collections.abc import Callable
-from functools import cache, partial
+from functools import cache
 from multiprocessing import Pool
 from pathlib import Path
 from random import Random
-from typing import Any, NamedTuple
+from typing import Any
 
 import cv2
 import numpy as np
@@ -30,22 +30,8 @@ Scenes = list[tuple[Array, Array]]
 
 MODELS = Path(__file__).parents[2] / "controller/shutbox/vision/models"
 
-
-class Stage(NamedTuple):
-    name: str
-    seeds: range
-    hard: bool
-    rate: float
-    finder_steps: int
-    counter_steps: int
-
-
-# The second goes on from the first, on its own scenes and some of the first's.
-STAGES = (
-    Stage("first", range(36_000), False, 4e-3, 8000, 16_000),
-    Stage("hard", range(36_000, 44_000), True, 1e-3, 1400, 2600),
-)
-REVISED = 8000
+SCENES, FINDER_STEPS, COUNTER_STEPS = 64_000, 14_000, 44_000
+RATE = 4e-3
 
 
 def convolutions(*layers: tuple[int, int]) -> list[Any]:
@@ -85,25 +71,23 @@ def counter_loss(answer: Any, faces: Any) -> Any:
     return functional.cross_entropy(answer.flatten(1), faces, label_smoothing=0.005)
 
 
-def render(folder: Path, stage: Stage) -> Scenes:
-    paths = folder / f"{stage.name}-pictures.npy", folder / f"{stage.name}-things.npy"
+def render(folder: Path) -> Scenes:
+    paths = folder / "pictures.npy", folder / "things.npy"
     if not paths[1].exists():
-        pictures = np.lib.format.open_memmap(paths[0], "w+", np.uint8, (len(stage.seeds), SIDE, SIDE, 3))
-        things = np.zeros((len(stage.seeds), MOST_THINGS, 4), np.float32)
+        pictures = np.lib.format.open_memmap(paths[0], "w+", np.uint8, (SCENES, SIDE, SIDE, 3))
+        things = np.zeros((SCENES, MOST_THINGS, 4), np.float32)
         with Pool() as pool:
-            for n, rendered in enumerate(pool.imap(partial(scene, hard=stage.hard), stage.seeds, 50)):
+            for n, rendered in enumerate(pool.imap(scene, range(SCENES), 50)):
                 pictures[n], things[n] = rendered
         np.save(paths[1], things)
     return list(zip(np.load(paths[0], "r"), np.load(paths[1]), strict=True))
 
 
-def fit(
-    model: Any, path: Path, batch: Callable[[], list[Any]], loss_of: Any, steps: int, rate: float
-) -> None:
+def fit(model: Any, path: Path, batch: Callable[[], list[Any]], loss_of: Any, steps: int) -> None:
     if not path.exists():
         model.to(memory_format=torch.channels_last).train()
         optimiser = torch.optim.AdamW(model.parameters(), weight_decay=0.05)
-        schedule, running = torch.optim.lr_scheduler.OneCycleLR(optimiser, rate, steps, pct_start=0.1), 0.0
+        schedule, running = torch.optim.lr_scheduler.OneCycleLR(optimiser, RATE, steps, pct_start=0.1), 0.0
         for step in range(1, steps + 1):
             inputs, targets = (torch.from_numpy(np.array(part)) for part in zip(*batch(), strict=True))
             loss = loss_of(model(inputs.contiguous(memory_format=torch.channels_last)), targets)
@@ -153,7 +137,7 @@ def export(model: Any, name: str, side: int) -> None:
     )
 
 
-def train(folder: Path, stage: Stage, scenes: Scenes, finds: Any, counts: Any) -> None:
+def train(folder: Path, scenes: Scenes, finds: Any, counts: Any) -> None:
     chance = Random(0)
 
     def to_find() -> list[Any]:
@@ -173,17 +157,16 @@ def train(folder: Path, stage: Stage, scenes: Scenes, finds: Any, counts: Any) -
     def to_count() -> list[Any]:
         return [counter_example(*scenes[n], mistakes(n), chance) for n in chance.choices(draws, k=96)]
 
-    fit(finds, folder / f"{stage.name}-finder.pt", to_find, finder_loss, stage.finder_steps, stage.rate)
-    fit(counts, folder / f"{stage.name}-counter.pt", to_count, counter_loss, stage.counter_steps, stage.rate)
+    fit(finds, folder / "finder.pt", to_find, finder_loss, FINDER_STEPS)
+    fit(counts, folder / "counter.pt", to_count, counter_loss, COUNTER_STEPS)
 
 
 def main(folder: Path) -> None:
     folder.mkdir(exist_ok=True)
     cv2.setNumThreads(0)
     torch.manual_seed(0)
-    rendered, finds, counts = [render(folder, stage) for stage in STAGES], finder(), counter()
-    train(folder, STAGES[0], rendered[0], finds, counts)
-    train(folder, STAGES[1], rendered[1] + rendered[0][:REVISED], finds, counts)
+    scenes, finds, counts = render(folder), finder(), counter()
+    train(folder, scenes, finds, counts)
     export(finds, "finder.onnx", TILE)
     export(counts, "counter.onnx", CROP)
 

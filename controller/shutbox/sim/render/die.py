@@ -40,6 +40,8 @@ class Look:
     gloss: float = 0.3
     shine: float = 30
     ambient: float = 0.6
+    marble: float = 0
+    clear: float = 0  # how plainly the far face's pips show through
 
 
 @dataclass(frozen=True)
@@ -117,10 +119,15 @@ def _normals(points: Array, look: Look) -> Array:
 def _paint(points: Array, normals: Array, faces: list[int], look: Look) -> Array:
     """Also bends `normals` into each pip's dimple, which is where glare collects."""
     colours = np.tile(np.array(look.body, np.float32), (len(points), 1))
+    veins = np.sin(points @ (np.array(look.body) * 9 % 5) + 2 * np.sin(points[:, ::-1] @ (3, 4, 5)))
+    colours += look.marble * veins[:, None]
     for side, face in enumerate(faces):
         across = [axis for axis in range(3) if axis != side // 2]
         on_face = np.flatnonzero(points[:, side // 2] * (side % 2 * 2 - 1) > 0.93)
         flat = points[on_face][:, across]
+        for pip in PIPS[7 - face] if look.clear else ():
+            behind = on_face[_length(flat * 1.2 - np.array(pip) * look.spacing - 0.1) < look.pip_radius]
+            colours[behind] += look.clear * (look.pips - colours[behind])
         if look.disc:
             colours[on_face[_length(flat) < look.spacing * 1.42 + look.pip_radius + 0.04]] = look.disc
         radius = look.pip_radius * (look.one_scale if face == 1 else 1)
