@@ -137,8 +137,8 @@ def export(model: Any, name: str, side: int) -> None:
     )
 
 
-def train(folder: Path, scenes: Scenes, finds: Any, counts: Any) -> None:
-    chance = Random(0)
+def train(folder: Path, scenes: Scenes) -> tuple[Any, Any]:
+    chance, finds, counts = Random(0), finder(), counter()
 
     def to_find() -> list[Any]:
         return [finder_example(*chance.choice(scenes), chance) for _ in range(32)]
@@ -159,14 +159,14 @@ def train(folder: Path, scenes: Scenes, finds: Any, counts: Any) -> None:
 
     fit(finds, folder / "finder.pt", to_find, finder_loss, FINDER_STEPS)
     fit(counts, folder / "counter.pt", to_count, counter_loss, COUNTER_STEPS)
+    return finds, counts
 
 
 def main(folder: Path) -> None:
     folder.mkdir(exist_ok=True)
     cv2.setNumThreads(0)
     torch.manual_seed(0)
-    scenes, finds, counts = render(folder), finder(), counter()
-    train(folder, scenes, finds, counts)
+    finds, counts = train(folder, render(folder))
     export(finds, "finder.onnx", TILE)
     export(counts, "counter.onnx", CROP)
 

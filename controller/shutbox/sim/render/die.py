@@ -119,8 +119,9 @@ def _normals(points: Array, look: Look) -> Array:
 def _paint(points: Array, normals: Array, faces: list[int], look: Look) -> Array:
     """Also bends `normals` into each pip's dimple, which is where glare collects."""
     colours = np.tile(np.array(look.body, np.float32), (len(points), 1))
-    veins = np.sin(points @ (np.array(look.body) * 9 % 5) + 2 * np.sin(points[:, ::-1] @ (3, 4, 5)))
-    colours += look.marble * veins[:, None]
+    if look.marble:
+        veins = np.sin(points @ (np.array(look.body) * 9 % 5) + 2 * np.sin(points[:, ::-1] @ (3, 4, 5)))
+        colours += look.marble * veins[:, None]
     for side, face in enumerate(faces):
         across = [axis for axis in range(3) if axis != side // 2]
         on_face = np.flatnonzero(points[:, side // 2] * (side % 2 * 2 - 1) > 0.93)

@@ -52,9 +52,9 @@ function showTiles({ tiles, open, fix, verdict }) {
   }
   [...rack.children].forEach((node, place) => {
     const tile = place + 1;
-    const todo = verdict !== "foul" ? "" : fix.lift.includes(tile) ? "▲ Lift" : fix.shut.includes(tile) ? "▼ Shut" : "";
-    node.className = `tile${open.includes(tile) ? "" : " shut"}${todo && " fix"}`;
-    node.replaceChildren(String(tile), element("b", "", todo));
+    const repair = verdict !== "foul" ? "" : fix.lift.includes(tile) ? "▲ Lift" : fix.shut.includes(tile) ? "▼ Shut" : "";
+    node.className = `tile${open.includes(tile) ? "" : " shut"}${repair && " fix"}`;
+    node.replaceChildren(String(tile), element("b", "", repair));
     Object.assign(node, { role: "img", ariaLabel: `Tile ${tile} ${open.includes(tile) ? "stands" : "is shut"}` });
   });
 }
