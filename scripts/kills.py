@@ -9,7 +9,7 @@ import random
 import sqlite3
 import subprocess
 import sys
-import time
+import threading
 from collections.abc import Callable
 from contextlib import closing
 from itertools import pairwise
@@ -81,8 +81,8 @@ def one_life(folder: Path) -> list[dict[str, Any]]:
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as box:
         assert box.stdout
         lines = [box.stdout.readline()]
-        time.sleep(random.uniform(0.05, 0.6))
-        box.kill()
+        # Keep reading meanwhile: a full pipe would halt the box, and the kill would tear its last line.
+        threading.Timer(random.uniform(0.05, 0.6), box.kill).start()
         return [json.loads(line) for line in (*lines, *box.stdout)]
 
 
