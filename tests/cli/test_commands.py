@@ -119,3 +119,19 @@ def test_a_scenario_line_over_the_limit_is_refused(tmp_path):
     (tmp_path / "long.txt").write_text("expect" + " " * 900_000 + "x")
     done = shutbox("sim", "--script", tmp_path / "long.txt")
     assert (done.returncode, "Line 1 is over the limit" in done.stderr) == (2, True)
+
+
+def test_a_command_that_writes_says_where_and_one_that_cannot_says_what_to_do(tmp_path):
+    (tmp_path / "box.toml").write_text('match.players = "Maya, Sam"')
+    (tmp_path / "names.csv").write_text("Maya\n")
+    said = {
+        "settings --check box.toml": '["Maya", "Sam"]',
+        "settings --check box.toml --set web.port=81": "give --config box.toml",
+        "settings --config new.toml --set web.port=81": "new.toml is changed",
+        "players --records typo --import names.csv": "new records, in typo",
+        "players --records typo --xlsx out.xlsx": "out.xlsx is written",
+        "history --records typo/records.db": "shutbox restore typo/records.db",
+    }
+    for command, words in said.items():
+        done = shutbox(*command.split(), cwd=tmp_path)
+        assert words in done.stdout + done.stderr

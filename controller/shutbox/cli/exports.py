@@ -56,11 +56,13 @@ def one_format(as_json: bool, as_csv: bool, xlsx: Path | None) -> None:
 def write_sheet(headings: Sequence[str], rows: Iterable[Sequence[object]], xlsx: Path | None) -> None:
     """To the workbook, or with none as CSV."""
     if not xlsx:
-        return _print_csv(headings, rows)
+        _print_csv(headings, rows)
+        return
     try:
         spreadsheets.write_workbook(xlsx, headings, rows)
     except OSError as error:
         raise UserError(f"{xlsx} cannot be written ({error.strerror}). Name another file.") from None
+    click.echo(f"{xlsx} is written.", err=True)
 
 
 def print_json_list(items: Iterable[object]) -> None:

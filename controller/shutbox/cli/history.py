@@ -89,5 +89,14 @@ def _described(match: dict[str, Any]) -> str:
     rows = [[turn["player"], turn.get("score", ""), turn["ending"], plays(turn)] for turn in match["turns"]]
     turns = table(("Player", "Score", "Ending", "Plays"), rows, left=4)
     handicaps = "".join(f"; {name} without {tiles}" for name, tiles in match.get("handicaps", {}).items())
-    rules = listed({rule: PLAIN_WORDS.get(str(value), value) for rule, value in match["rules"].items()})
-    return f"Match {match['number']}, {outcome}\ndate {spreadsheets.date(match)}, {rules}{handicaps}\n{turns}"
+    played = {rule: value for rule, value in match["rules"].items() if _applies(rule, match["rules"])}
+    rules = listed(
+        {rule.replace("_", " "): PLAIN_WORDS.get(str(value), value) for rule, value in played.items()}
+    )
+    counts = "".join(f", {part} {match[part]}" for part in ("season", "cup") if part in match)
+    title = f"Match {match['number']}{counts}, {outcome}"
+    return f"{title}\ndate {spreadsheets.date(match)}, {rules}{handicaps}\n{turns}"
+
+
+def _applies(rule: str, rules: dict[str, Any]) -> bool:
+    return rule != "rounds" or rules.get("format") == "rounds"

@@ -19,11 +19,20 @@ as_csv = click.option("--csv", "as_csv", is_flag=True, help="Print CSV for a spr
 xlsx = click.option("--xlsx", type=FILE, help="Write a workbook for Excel to this file.")
 records = click.option(
     "--records",
-    type=click.Path(file_okay=False, path_type=Path),
+    type=click.Path(path_type=Path),
+    callback=lambda _context, _option, path: _directory(path),
+    metavar="DIR",
     help="The records directory, if not the one in the settings.",
 )
 
 INSTALLED_SETTINGS = Path("/etc/shutbox.toml")
+
+
+def _directory(records: Path | None) -> Path | None:
+    if records and records.is_file():
+        cure = f"To look into a backup, first run `shutbox restore {records} --records NEW_DIR`."
+        raise UserError(f"--records takes a directory, and {records} is a file. {cure}")
+    return records
 
 
 def settings_path(config: Path | None) -> Path | None:

@@ -52,7 +52,7 @@ def command(
 
 
 def _import(names: list[str], folder: Folder) -> str:
-    if not folder.database.exists():
+    if is_new := not folder.database.exists():
         Roster().new_among(names)  # first, so that a list that is refused leaves nothing behind
     with exports.explained(folder.database, may_be_new=not folder.backup.exists()):
         folder.directory.mkdir(parents=True, exist_ok=True)
@@ -61,8 +61,9 @@ def _import(names: list[str], folder: Folder) -> str:
             if new := roster.new_among(names):
                 ledger.write(connection, [(GAME, PlayersImported(new))], ())
         folder.give_to_its_owner()
+    started = f" These are new records, in {folder.directory}." * is_new
     there = f" Already there: {len(names) - len(new)}." * (len(names) > len(new))
-    return f"Added {len(new)}.{there} The roster has {len(roster.players) + len(new)}."
+    return f"Added {len(new)}.{there} The roster has {len(roster.players) + len(new)}.{started}"
 
 
 def _figures(folder: Folder) -> list[Figures]:

@@ -6,6 +6,7 @@ import click
 from msgspec.structs import asdict
 
 from shutbox.cli import options
+from shutbox.common.errors import UserError
 from shutbox.settings.reading import SECTIONS, changed, load, parse_toml
 from shutbox.settings.writing import update
 
@@ -15,15 +16,22 @@ from shutbox.settings.writing import update
     "--check", type=options.FILE, help="Read this file instead, and print the settings that result."
 )
 @click.option(
-    "--set", "changes", multiple=True, metavar="web.port=80", help="Change this in the file, as TOML."
+    "--set",
+    "changes",
+    multiple=True,
+    metavar="web.port=80",
+    help="Change this, as TOML, in the --config file or else /etc/shutbox.toml.",
 )
 @options.config
 def command(check: Path | None, changes: tuple[str, ...], config: Path | None) -> None:
     """Print a commented settings file to start from, or check or change one."""
+    if changes and check:
+        raise UserError(f"--check only reads. To change that file, give --config {check} with --set.")
     if changes:
         sections = parse_toml("\n".join(changes))
         changed(options.installed_settings(config if config and config.exists() else None), sections)
         update(config or options.INSTALLED_SETTINGS, sections)
+        click.echo(f"{config or options.INSTALLED_SETTINGS} is changed.", err=True)
     elif path := check or config:
         settings = load(path)
         for section in SECTIONS:

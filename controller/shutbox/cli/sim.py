@@ -13,7 +13,7 @@ from shutbox.cli import options
 from shutbox.common.errors import UserError
 from shutbox.common.textfile import read_text
 from shutbox.settings.model import Settings
-from shutbox.settings.reading import load
+from shutbox.settings.reading import changed, load
 from shutbox.sim import terminal
 from shutbox.sim.playback import ExpectationError, Moment, play
 from shutbox.sim.scenario import parse
@@ -22,6 +22,7 @@ from shutbox.sim.simulator import with_records
 
 @click.command("sim")
 @options.config
+@options.records
 @click.option("--script", type=options.FILE, help="Play this scenario on a virtual clock, and exit.")
 @options.as_json
 @click.option(
@@ -29,18 +30,27 @@ from shutbox.sim.simulator import with_records
 )
 @click.option("--no-browser", is_flag=True, help="Do not open the page.")
 def command(
-    config: Path | None, script: Path | None, as_json: bool, port: int | None, no_browser: bool
+    config: Path | None,
+    records: Path | None,
+    script: Path | None,
+    as_json: bool,
+    port: int | None,
+    no_browser: bool,
 ) -> None:
     """Play a simulated box in your browser, or from a script."""
-    settings = load(config)
+    settings = changed(load(config), {"records": {"directory": str(records.absolute())} if records else {}})
     if script:
         _play_script(script, settings, as_json)
     elif as_json:
         raise UserError("--json prints the steps of a scenario. Name one with --script FILE.")
     else:
+        passing = not settings.records.directory
         with with_records(settings) as settings:
             _serve_page(
-                settings, _listen(settings.web.port if port is None else port, port is None), no_browser
+                settings,
+                _listen(settings.web.port if port is None else port, port is None),
+                no_browser,
+                passing,
             )
 
 
@@ -70,7 +80,7 @@ def _listen(port: int, any_will_do: bool) -> socket.socket:
     return _listen(0, False)
 
 
-def _serve_page(settings: Settings, listener: socket.socket, no_browser: bool) -> None:
+def _serve_page(settings: Settings, listener: socket.socket, no_browser: bool, passing: bool) -> None:
     from shutbox.sim.page import LiveSimulator  # aiohttp is slow to import, and a script does not need it
 
     live = LiveSimulator(settings, listener)
@@ -78,6 +88,8 @@ def _serve_page(settings: Settings, listener: socket.socket, no_browser: bool) -
         signal.signal(number, lambda *_: live.simulator.stop())
     address = f"http://127.0.0.1:{listener.getsockname()[1]}/"
     click.echo(f"The box is at {address} (Ctrl-C stops it)")
+    if passing:
+        click.echo("Names and scores last until then. To keep them, add --records DIR.")
     # With no desktop, a text browser would take over the terminal.
     desktop = sys.platform == "darwin" or "DISPLAY" in os.environ or "WAYLAND_DISPLAY" in os.environ
     if desktop and sys.stdout.isatty() and not no_browser:

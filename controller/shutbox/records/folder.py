@@ -67,7 +67,7 @@ class Folder:
             fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
             os.close(lock)
-            cure = "Stop it (`sudo systemctl stop shutbox`), or name another [records] directory."
+            cure = "Stop it (the service with `sudo systemctl stop shutbox`), or name another directory."
             raise UserError(f"Another box is using {self.directory}. {cure}") from None
         self._lock = lock
 

@@ -20,7 +20,9 @@ def convert(value: object, kind: Any, name: str) -> Any:
         return convert(value, _fitting(value, arguments), name)
     if origin is tuple:
         if not isinstance(value, list):
-            raise UserError(f"{name} must be a list. Put it in square brackets: [{_shown(value)}].")
+            items = [item.strip() for item in value.split(",")] if isinstance(value, str) else [value]
+            listed = ", ".join(map(_shown, items))
+            raise UserError(f"{name} must be a list. Put it in square brackets: [{listed}].")
         return tuple(convert(item, arguments[0], name) for item in value)
     if origin is dict:
         if not isinstance(value, dict):
