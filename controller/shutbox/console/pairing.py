@@ -4,12 +4,15 @@ from shutbox.common.errors import UserError
 from shutbox.common.language import N_, _
 from shutbox.console.activity import Activity, Close, Effects, View
 from shutbox.console.address import BESIDE, draw_code
+from shutbox.console.menu import Pager
 from shutbox.console.message import message_pages
-from shutbox.messages.events import NEVER, Event, Millis, Pressed, Sound, Tick
+from shutbox.console.preferences import Preferences
+from shutbox.messages.events import NEVER, Event, Millis, Pressed, Serving, Sound, Tick
 from shutbox.screen.canvas import HEADLINE, STRONG, Canvas
 from shutbox.screen.fonts import TINY
 
 DIGITS, GUESSES, LASTS_MS = 6, 5, 120_000
+MAX_PHONES = 16
 START_AGAIN = N_("On the box, hold BACK and choose Staff, Phones and TV, Pair a phone.")
 ENDINGS = {
     "paired": (N_("Paired"), N_("That phone can now run the box. Press any button.")),
@@ -63,3 +66,13 @@ class Pairing(Activity):
 
     def deadline(self) -> Millis:
         return NEVER if self._ending else self._ends
+
+
+def offer_pairing(preferences: Preferences, serving: Serving | None, now: Millis) -> Activity:
+    if preferences.removed_code:  # a backup would tell whoever removed it the old code
+        why = _("The lock was reset. Choose Lock reset in the menu first.")
+    elif len(preferences.phones) >= MAX_PHONES:
+        why = _("{most_phones} phones are paired already. Unpair one.").format(most_phones=MAX_PHONES)
+    else:
+        return Pairing(serving.host_code if serving else (), now)
+    return Pager(message_pages(_("Cannot pair"), why))

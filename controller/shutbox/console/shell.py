@@ -18,8 +18,7 @@ from shutbox.console.idle import DarkScreen, Idle, IdleTimes
 from shutbox.console.lock import Lock
 from shutbox.console.main_menu import main_menu
 from shutbox.console.menu import Item, Pager, choice, confirm, grouped, opens, submenu
-from shutbox.console.message import message_pages
-from shutbox.console.pairing import START_AGAIN, Pairing
+from shutbox.console.pairing import START_AGAIN, Pairing, offer_pairing
 from shutbox.console.preferences import Equipment, Preferences
 from shutbox.console.resume import ResumeOffer
 from shutbox.console.sensor_test import SensorTest
@@ -31,7 +30,7 @@ from shutbox.messages.commands import Command
 from shutbox.messages.events import (
     NEVER,
     Button,
-    DiceMoving,
+    DiceEvent,
     Event,
     Flipped,
     Health,
@@ -43,14 +42,11 @@ from shutbox.messages.events import (
     Requested,
     Serving,
     Sound,
-    Thrown,
     Tick,
-    Unsure,
 )
 from shutbox.screen.widgets import TileRow
 
 WALK_OFF_MS = 45_000
-MAX_PHONES = 16
 # Whatever the preset, or anyone could get in first. A paired phone can change the code.
 GUARD_THE_CODE = (commands.SetCode, commands.LockAlways, commands.OfferPairing, commands.Unpair)
 
@@ -106,7 +102,7 @@ class Shell:
                 self._organiser.note(fact)
             case Requested() if isinstance(top, Idle):  # so that the panel shows what was asked for
                 yield Close(everything=True)
-            case Thrown() | DiceMoving() | Unsure():
+            case _ if isinstance(event, DiceEvent):
                 yield Close(everything=True)
             case Held(Button.BACK):
                 yield from (Sound.CLICK, Close(everything=True))
@@ -179,7 +175,7 @@ class Shell:
                 self._lock.opened = True  # whoever set it knows it
                 yield CodeSet(removed=not code)
             case commands.OfferPairing():
-                yield Open(self._pairing(now))
+                yield Open(offer_pairing(self.preferences, self.serving, now))
             case commands.ShutDown():
                 yield from (Open(Pager([ShuttingDownScreen()])), PowerOff())
             case commands.Restart():
@@ -191,20 +187,6 @@ class Shell:
             case _:
                 yield from self._organiser.follow(self.game.submit(command, now), now)
 
-    def _pairing(self, now: Millis) -> Activity:
-        if self.preferences.removed_code:  # a backup would tell whoever removed it the old code
-            return Pager(
-                message_pages(_("Cannot pair"), _("The lock was reset. Choose Lock reset in the menu first."))
-            )
-        if len(self.preferences.phones) >= MAX_PHONES:
-            return Pager(
-                message_pages(
-                    _("Cannot pair"),
-                    _("{most_phones} phones are paired already. Unpair one.").format(most_phones=MAX_PHONES),
-                )
-            )
-        return Pairing(self.serving.host_code if self.serving else (), now)
-
     def _keep_up(self, event: Event, now: Millis) -> None:
         match event:
             case Flipped(standing, row):
@@ -215,7 +197,7 @@ class Shell:
                 self.faults.note(event)
             case Tick():
                 self._lock.pass_time(now)
-        if isinstance(event, Flipped | Pressed | Held | Thrown | DiceMoving | Unsure | Requested):
+        if isinstance(event, Flipped | Pressed | Held | DiceEvent | Requested):
             self._touched_at = now
         if isinstance(event, Flipped | Health):  # the other games must still know how things stand
             for game in self._games.values():

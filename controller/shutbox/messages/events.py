@@ -81,9 +81,20 @@ class DiceMoving(Struct, frozen=True):
 
 
 class Unsure(Struct, frozen=True):
-    """A reader saw a throw, and cannot swear to what fell."""
+    """A tray saw a throw, and cannot say what fell."""
 
-    guess: Roll = ()
+
+USUAL_CONFIDENCE = 0.8  # above which a camera is believed, until players show that it is better or worse
+
+
+class DiceRead(Struct, frozen=True):
+    """A camera's reading of a throw. The referee decides whether to believe it, or to ask."""
+
+    roll: Roll
+    confidence: float  # in the faces, up to 1. It is 0 if a die is missing, or they may not have been thrown.
+
+
+DiceEvent = Thrown | DiceMoving | Unsure | DiceRead
 
 
 class Tick(Struct, frozen=True):
@@ -176,6 +187,7 @@ Event: TypeAlias = (
     | Thrown
     | DiceMoving
     | Unsure
+    | DiceRead
     | Tick
     | LeftAlone
     | Health
