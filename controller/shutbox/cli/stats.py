@@ -10,6 +10,13 @@ from shutbox.cli.tables import table
 from shutbox.records.statistics import statistics
 
 THROWN_BY = {"box": "The box's dice", "reader": "Tray or camera", "keys": "Keyed in"}
+CAMERA = {
+    "sure": "Read without asking",
+    "confirmed": "Asked, and its guess was right",
+    "changed": "Asked, and the roll was keyed in",
+    "corrected": "Read wrongly, and corrected",
+    "asks_below_percent": "It now asks when less sure than, in %",
+}
 
 
 @click.command("stats")
@@ -21,7 +28,7 @@ THROWN_BY = {"box": "The box's dice", "reader": "Tray or camera", "keys": "Keyed
 def command(
     config: Path | None, records: Path | None, as_json: bool, as_csv: bool, xlsx: Path | None
 ) -> None:
-    """Count games, fouls, faults and how often each face fell."""
+    """Count games, fouls, faults, how often each face fell, and how the camera is doing."""
     exports.one_format(as_json, as_csv, xlsx)
     with exports.reading(options.records_folder(config, records).database) as connection:
         stats = statistics(connection)
@@ -41,11 +48,13 @@ def _flattened(counts: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, 
 
 
 def _tables(stats: dict[str, Any]) -> Iterator[str]:
-    totals = {key: value for key, value in stats.items() if key not in ("faces", "tiles")}
+    totals = {key: value for key, value in stats.items() if key not in ("camera", "faces", "tiles")}
     totals["matches"] = sum(totals["matches"].values())
     yield table(
         ("", "Count"), [(name.replace("_", " ").capitalize(), count) for name, count in _flattened(totals)]
     )
+    if "camera" in stats:
+        yield table(("The camera", ""), [(CAMERA[key], count) for key, count in stats["camera"].items()])
     yield table(
         ("Faces", *"123456"), [(THROWN_BY[by], *faces.values()) for by, faces in stats["faces"].items()]
     )

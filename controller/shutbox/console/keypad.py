@@ -100,8 +100,13 @@ class Keypad(Activity):
     """It offers the likely rolls first. Until a button is pressed, it follows the tiles."""
 
     def __init__(
-        self, title: str, candidates: Callable[[], Candidates], enter: Callable[[Roll], Command]
+        self,
+        title: str,
+        candidates: Callable[[], Candidates],
+        enter: Callable[[Roll], Command],
+        on_other: Command | None = None,
     ) -> None:
+        self._on_other = on_other
         self._title, self._candidates, self._enter = title, candidates, enter
         self._narrowed: Offer | None = None
 
@@ -112,6 +117,7 @@ class Keypad(Activity):
             else:
                 self._narrowed = _offer(split(rolls, len(KEYS))) if rolls else self._any_roll
                 yield Sound.CLICK
+                yield from [self._on_other] if self._on_other and rolls == OTHER else ()
 
     def view(self, now: Millis) -> View:
         return KeypadScreen(self._title, tuple(self._offer.items()))

@@ -10,6 +10,8 @@ from shutbox.rules.house import StrayDie
 Dice = Annotated[list[Annotated[int, Meta(ge=1, le=6)]], Meta(max_length=2)]
 Tiles = list[Annotated[int, Meta(ge=1, le=12)]]
 Thrower = Literal["box", "reader", "keys"]
+# The camera was believed, or it asked and its guess stood, or it asked and something else was keyed in.
+CameraOutcome = Literal["sure", "confirmed", "changed"]
 Ending = Literal["dead roll", "shut box", "stray die", "given up", "left", "passed", "beaten", "stalled"]
 Refusal = Literal["first_roll_stands", "tiles_first", "too_soon", "two_dice", "one_die"]
 
@@ -21,6 +23,7 @@ class Rolled(Fact, frozen=True, omit_defaults=True):
     by: Thrower
     standing: Tiles
     row: int | None = None  # on a box of more than one
+    camera: CameraOutcome | None = None
 
     def makes_sense(self) -> bool:
         return bool(self.dice and self.standing)

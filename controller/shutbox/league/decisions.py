@@ -144,9 +144,10 @@ def _latest_cup(league: League, number: int) -> Cup:
 def _not_being_played(league: League, table: Table, tie: Tie) -> None:
     if table.in_play and league.latest_tie == tie:
         raise UserError(
-            _("{players} and {other} are playing now. End their match first.").format(
-                players=tie.players[0], other=tie.players[1]
-            )
+            _(
+                "{players} and {other} are playing now. If one has gone, use Skip player on the box. "
+                "Or end their match, and void it to give the stakes back."
+            ).format(players=tie.players[0], other=tie.players[1])
         )
 
 

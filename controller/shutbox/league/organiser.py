@@ -9,7 +9,7 @@ from shutbox.facts.league import CupDrawn, MatchVoided, PlayerRenamed, TieReopen
 from shutbox.facts.shut import RollCorrected
 from shutbox.games.shut.game import ShutTheBox
 from shutbox.games.shut.play.commands import Amend, MakeRollFinal, NoteLeague
-from shutbox.games.shut.play.state import Call
+from shutbox.games.shut.play.state import Call, LeagueNews
 from shutbox.league import commands, decisions
 from shutbox.league.cup import Tie
 from shutbox.league.state import League
@@ -84,7 +84,7 @@ class Organiser:
             players = tuple(filter(None, tie.players))
             call = Call(tie.left, players, cup.rules)
         champion = cup.winner if cup and latest and latest.left == 2 else None
-        match, state = self.league.latest_match, self._game.state
-        news = NoteLeague(call, champion, bool(match and (match.cup or match.season)))
-        if news != NoteLeague(state.call, state.champion, state.match_counts):
-            yield from self._game.submit(news, now)
+        match = self.league.latest_match
+        news = LeagueNews(call, champion, bool(match and (match.cup or match.season)))
+        if news != self._game.state.league:
+            yield from self._game.submit(NoteLeague(news), now)

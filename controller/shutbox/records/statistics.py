@@ -2,11 +2,13 @@
 
 import sqlite3
 from collections import Counter, defaultdict
-from typing import Any
+from typing import Any, get_args
 
 from shutbox.facts.common import Fact, FaultFound, Lost, MatchBegun, TurnEnded
 from shutbox.facts.liars import TakenBack
-from shutbox.facts.shut import Fouled, Moved, RollCorrected, Rolled, RollRefused, Scored
+from shutbox.facts.shut import CameraOutcome, Fouled, Moved, RollCorrected, Rolled, RollRefused, Scored
+from shutbox.games.shut.play.trust import Trust
+from shutbox.games.shut.snapshot import ShutSnapshot
 from shutbox.messages.events import Health
 from shutbox.records import checks, rows
 from shutbox.rules.house import FACES
@@ -18,6 +20,7 @@ class Counts:
         self.kinds, self.matches, self.faults = Counter[str](), Counter[str](), Counter[str]()
         self.shut, self.fouls = Counter[int](), Counter[int]()
         self.faces = defaultdict[str, Counter[int]](Counter)
+        self.camera = Counter[str]()
         self.tiles: set[int] = set()
         self.shut_boxes = 0
 
@@ -25,6 +28,7 @@ class Counts:
         self.kinds[fact.kind] += times
         if isinstance(fact, Rolled):
             self.tiles.update(fact.standing)
+            self.camera.update({fact.camera: times} if fact.camera else {})
             _count(self.faces[fact.by], fact.dice, times)
         elif isinstance(fact, Moved):
             _count(self.shut, fact.shut, times)
@@ -54,6 +58,7 @@ def statistics(connection: sqlite3.Connection) -> dict[str, Any]:
         "corrections": kinds[RollCorrected.kind],
         **({"damaged_facts": kinds[Lost.kind]} if kinds[Lost.kind] else {}),
         "faults": dict(faults),
+        **({"camera": _camera(connection, counts.camera)} if counts.camera else {}),
         "faces": {
             by: {str(face): faces[face] for face in FACES} for by, faces in sorted(counts.faces.items())
         },
@@ -66,6 +71,15 @@ def statistics(connection: sqlite3.Connection) -> dict[str, Any]:
             for tile in sorted(counts.tiles.union(counts.fouls))
         },
     }
+
+
+def _camera(connection: sqlite3.Connection, outcomes: Counter[str]) -> dict[str, int]:
+    query = f"SELECT {rows.snapshot_columns(connection)} FROM snapshots WHERE name = ?"
+    row = connection.execute(query, (ShutSnapshot.name,)).fetchone()
+    kept = rows.sound_snapshot(rows.SnapshotRow(*row)) if row else None
+    trust = kept.trust if isinstance(kept, ShutSnapshot) else Trust()
+    counts = {outcome: outcomes[outcome] for outcome in (*get_args(CameraOutcome), "corrected")}
+    return counts | {"asks_below_percent": int(trust.bar * 100)}
 
 
 def _undo_what_was_corrected(connection: sqlite3.Connection, counts: Counts) -> None:
@@ -82,6 +96,8 @@ def _undo_what_was_corrected(connection: sqlite3.Connection, counts: Counts) -> 
         fact = rows.sound_fact(tuple(content))
         if isinstance(fact, RollCorrected) and isinstance(roll := latest(Rolled.kind, game, id), Rolled):
             _count(counts.faces[roll.by], fact.was, -1)
+            if roll.camera == "sure" and fact.dice and sorted(fact.dice) != sorted(fact.was):
+                counts.camera.update(sure=-1, corrected=1)
         if (
             isinstance(fact, RollCorrected | TakenBack)
             and fact.reopens_turn

@@ -18,6 +18,7 @@ from shutbox.messages.batches import Batch
 from shutbox.messages.commands import Command
 from shutbox.messages.events import (
     Covered,
+    DiceRead,
     Event,
     Flipped,
     Health,
@@ -128,7 +129,7 @@ class Box:
         if isinstance(event, Saved):
             self._saving.answered(event.batch)
             event = Health("disk", None)
-        elif isinstance(event, Flipped | Thrown):
+        elif isinstance(event, Flipped | Thrown | DiceRead):
             self._busy_until = now + BUSY_MS
         top = self.top
         self._apply(self.shell.handle(event, top, now), None, now)

@@ -34,6 +34,7 @@ class Slip(Struct, frozen=True):
     chosen: Choice
     best: Choice
     cost: float
+    was_last: bool  # on the turn's last roll
 
 
 class Coach:
@@ -85,13 +86,13 @@ class Coach:
     def worst_slip(self, turn: Turn) -> Slip | None:
         solver, slips = self._solver(self._aim), []
         for play in turn.plays:
-            best = self.best_dice(play.standing)
+            best, last = self.best_dice(play.standing), play is turn.plays[-1]
             cost = abs(best.value - solver.dice(play.standing)[len(play.roll)])
-            slips.append(Slip(self._aim, play.roll, len(play.roll), best.choice, cost))
+            slips.append(Slip(self._aim, play.roll, len(play.roll), best.choice, cost, last))
             if play.shut:
                 move = self.best_move(play.standing, play.roll)
                 cost = abs(move.value - solver.value(play.standing - play.shut))
-                slips.append(Slip(self._aim, play.roll, play.shut, move.choice, cost))
+                slips.append(Slip(self._aim, play.roll, play.shut, move.choice, cost, last))
         return max(
             (slip for slip in slips if round(slip.cost, DIGITS)), key=lambda slip: slip.cost, default=None
         )

@@ -65,7 +65,7 @@ def public_state(state: State, presentation: Presentation, coach: Coach) -> dict
         and {"words": words.needs(needed), "chance": None if table.setup.preset.gentle else needed.chance},
         "opponent": _opponent(state),
         "in_play": table.in_play,
-        "champion": state.champion,
+        "champion": state.league.champion,
         "headline": str(screen.headline),
         "hint": str(screen.hint),
         "chances": coach.chances(turn, moved_to)

@@ -14,6 +14,7 @@ from shutbox.games.shut.play.sensors import Sensors
 from shutbox.games.shut.play.setup import Setup
 from shutbox.games.shut.play.state import Config, State
 from shutbox.games.shut.play.table import Play, Result, Table, Turn
+from shutbox.games.shut.play.trust import Trust
 from shutbox.games.stored_players import Names
 from shutbox.messages.events import Millis
 from shutbox.rules.chips import Purse
@@ -33,11 +34,16 @@ class ShutSnapshot:
     setup_from_file: Setup
     by_button: tuple[dict[int, bool], ...] = ()  # for each row
     replay: ReplayLog = field(default_factory=ReplayLog, compare=False)  # a flip alone is not worth a write
+    trust: Trust = field(default_factory=Trust)
 
     @classmethod
     def of(cls, state: State) -> Self:
         return cls(
-            state.table, state.setup_from_file, tuple(row.by_button for row in state.rows), state.replay
+            state.table,
+            state.setup_from_file,
+            tuple(row.by_button for row in state.rows),
+            state.replay,
+            state.trust,
         )
 
     def encode(self) -> bytes:
@@ -63,6 +69,7 @@ class ShutSnapshot:
                 for m in self.replay.moments
             ],
             names=dict(names),
+            trust=(self.trust.bar, self.trust.streak),
         )
         return json.encode(game)
 
@@ -90,7 +97,11 @@ class ShutSnapshot:
             for m in game.replay
         )
         return cls(
-            table, _load_setup(game.setup_from_file, names), tuple(game.by_button), ReplayLog(tuple(moments))
+            table,
+            _load_setup(game.setup_from_file, names),
+            tuple(game.by_button),
+            ReplayLog(tuple(moments)),
+            Trust(*game.trust or ()),
         )
 
 
@@ -99,12 +110,19 @@ def first_state(config: Config, snapshot: ShutSnapshot | None, sensed: Rows, now
     edited = kept.table.agreed(kept.table.setup.with_edits(kept.setup_from_file, config.setup))
     fewer_rows = config.setup.terms.rows < kept.table.terms.rows
     if fewer_rows or config.setup.rules.tiles != kept.table.rules.tiles:  # no match can go on in another box
-        kept = ShutSnapshot(edited, config.setup)
+        kept = ShutSnapshot(edited, config.setup, trust=kept.trust)
     elif config.setup != kept.setup_from_file and not kept.table.in_play:
         kept = replace(kept, table=edited, setup_from_file=config.setup)
     sensors = tuple(map(Sensors, sensed, chain(kept.by_button, repeat({}))))
     return State(
-        config, kept.setup_from_file, kept.table, sensors, GracePeriods(now), now, kept.replay
+        config,
+        kept.setup_from_file,
+        kept.table,
+        sensors,
+        GracePeriods(now),
+        now,
+        kept.replay,
+        trust=kept.trust,
     ).blameless()
 
 

@@ -1,4 +1,7 @@
-"""The form in which the game is stored. To change a released one, raise VERSION and add to `upgraded`."""
+"""The form in which the game is stored.
+
+A field with a default may be added. For any other change, raise VERSION and add to `upgraded`.
+"""
 
 from typing import Any
 
@@ -92,6 +95,7 @@ class Game(Struct):
     replay: list[Moment]
     names: dict[str, str]
     waiting: dict[str, Turn] = {}
+    trust: tuple[float, int] | None = None  # in the camera: the bar, and the streak
 
 
 def upgraded(version: int, stored: dict[str, Any]) -> dict[str, Any]:

@@ -4,7 +4,7 @@ from typing import Any
 
 from shutbox.facts.league import MatchVoided, PlayerRenamed
 from shutbox.facts.shut import Thrower
-from shutbox.games.shut.play.state import Call
+from shutbox.games.shut.play.state import LeagueNews
 from shutbox.messages import commands
 from shutbox.messages.events import Leaderboard
 from shutbox.rules.house import Roll, Rules, Tiles
@@ -74,8 +74,17 @@ class BeginThrow(DiceCommand, frozen=True):
     """The dice are moving, so the move that is down is final."""
 
 
-class DoubtThrow(DiceCommand, frozen=True):
-    guess: Roll
+class DoubtThrow(DiceCommand, frozen=True): ...
+
+
+class ReadThrow(DiceCommand, frozen=True):
+    """It counts if the camera is trusted so far, and is otherwise a guess."""
+
+    roll: Roll
+    confidence: float
+
+
+class RejectGuess(DiceCommand, frozen=True): ...
 
 
 class ChooseDice(DiceCommand, frozen=True):
@@ -183,9 +192,7 @@ class RemoveInitials(Command, frozen=True):
 
 
 class NoteLeague(Command, frozen=True):
-    call: Call | None
-    champion: str | None
-    match_counts: bool
+    news: LeagueNews
 
 
 class MakeRollFinal(Command, frozen=True):

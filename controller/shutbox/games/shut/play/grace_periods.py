@@ -12,6 +12,8 @@ from shutbox.messages.events import NEVER, Millis
 Position: TypeAlias = frozenset[tuple[int, int]]  # each row and tile that stands, on the rows in play
 
 BRUSH_MS = 500
+CONFIRM_MS = 1500  # a move for a guess may only be the start of a move for a higher roll
+THROW_MS = 5000  # from a throw's start: it may roll for long, and an arm may hide it from a camera
 LATE_MS: dict[Thrower, Millis] = {"box": 0, "reader": 1500, "keys": NEVER}
 
 
@@ -22,10 +24,13 @@ class GracePeriods(Struct, frozen=True):
     called: frozenset[int] = frozenset()  # the rows whose foul has been counted, or is nobody's
     good: Position | None = None  # the last one that could have taken a roll, and has been left
     good_until: Millis = 0
+    flipped_at: Millis = 0
+    throw_until: Millis = 0  # while a reader has seen dice move, and has yet to say what fell
 
     def after_flip(self, position: Position, before: Ruling, after: Ruling, now: Millis) -> "GracePeriods":
         """`position` is as it was before the flip."""
-        grace = replace(self, good=position, good_until=now) if before.may_roll else self
+        grace = replace(self, flipped_at=now)
+        grace = replace(grace, good=position, good_until=now) if before.may_roll else grace
         if not (before.verdict == after.verdict == Verdict.FOUL and before.row == after.row):
             return replace(grace, since=now)
         # A foul is timed from its start, however it changes, but not while the lid is down.
@@ -38,8 +43,10 @@ class GracePeriods(Struct, frozen=True):
 
     def good_for_late_roll(self, by: Thrower, ahead: bool, now: Millis) -> Position | None:
         # Keys have no time limit, so they must not reach back past a move that has been taken back.
-        return self.good if now < self.good_until + LATE_MS[by] and (ahead or by != "keys") else None
+        return self.good if now < self._late_until(by) and (ahead or by != "keys") else None
 
     def foul_due(self, by: Thrower, ahead: bool) -> Millis:
-        late_roll_excuses_until = self.good_until + LATE_MS[by] if ahead else 0
-        return max(self.since + BRUSH_MS, late_roll_excuses_until)
+        return max(self.since + BRUSH_MS, self._late_until(by) if ahead else 0)
+
+    def _late_until(self, by: Thrower) -> Millis:
+        return max(self.good_until + LATE_MS[by], self.throw_until if by == "reader" else 0)

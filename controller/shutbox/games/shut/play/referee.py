@@ -42,7 +42,7 @@ def _obey(state: State, command: Command) -> Change:
         case commands.DiceCommand():
             return (yield from rolls.obey(state, command))
         case commands.PassTime():
-            return (yield from flips.pass_time(state))
+            return (yield from flips.pass_time((yield from rolls.pass_time(state))))
         case commands.GiveUpTurn() if person_to_play and not state.table.one_roll_each:
             return (yield from turns.give_up(state))
         case commands.SkipPlayer() if person_to_play and len(state.table.current_match.still_in) > 1:
@@ -66,8 +66,8 @@ def _from_the_records(state: State, command: Command) -> Change:
     match command:
         case commands.NoteLeaderboard(leaderboard):
             return replace(state, leaderboard=leaderboard)
-        case commands.NoteLeague(call, champion, match_counts):
-            return replace(state, call=call, champion=champion, match_counts=match_counts)
+        case commands.NoteLeague(news):
+            return replace(state, league=news)
         case commands.MakeRollFinal() if not state.table.in_play:
             return replace(state, before_roll=None)
         case commands.Amend(fact):

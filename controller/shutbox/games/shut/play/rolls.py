@@ -1,10 +1,12 @@
 """Which rolls count, and how a wrong one or a stray die is put right."""
 
 from shutbox.common.values import replace
-from shutbox.facts.shut import DieStrayed, Refusal, RollCorrected, Rolled, RollRefused, Thrower
+from shutbox.facts.shut import CameraOutcome, DieStrayed, Refusal, RollCorrected, Rolled, RollRefused, Thrower
 from shutbox.games.shut.play import commands, turns
+from shutbox.games.shut.play.grace_periods import THROW_MS
 from shutbox.games.shut.play.state import Change, State
 from shutbox.games.shut.play.table import Table
+from shutbox.games.shut.play.trust import Guess
 from shutbox.games.shut.play.verdict import Verdict
 from shutbox.rules.house import Roll, Tiles
 
@@ -14,11 +16,17 @@ def obey(state: State, command: commands.DiceCommand) -> Change:
         return state
     match command:
         case commands.Throw(roll, by):
-            return (yield from _throw(replace(state, reader_guess=None), roll, by))
-        case commands.BeginThrow() if state.ruling.verdict == Verdict.LEGAL:
-            return (yield from turns.commit(state, state.standing))
-        case commands.DoubtThrow(guess) if state.position_for_roll("reader"):
-            return replace(state, reader_guess=guess)
+            return (yield from _throw(state, roll, by, state.position_for_roll(by), _answered(state, by)))
+        case commands.BeginThrow():
+            return (yield from _begin_throw((yield from _confirm_guess(state))))
+        case commands.DoubtThrow():
+            return _doubt(state, Guess())
+        case commands.ReadThrow(roll, confidence):
+            return (
+                yield from _read((yield from _confirm_guess(state)), Guess(roll, confidence, by_camera=True))
+            )
+        case commands.RejectGuess() if state.guess:
+            return replace(state, guess=replace(state.guess, roll=()))
         case commands.ChooseDice(count) if state.may_choose_dice:
             return replace(state, dice_choice=count)
         case commands.NoteReader(away):
@@ -33,14 +41,48 @@ def obey(state: State, command: commands.DiceCommand) -> Change:
     return state
 
 
+def pass_time(state: State) -> Change:
+    return (yield from _confirm_guess(state)) if state.now >= state.confirmation_due else state
+
+
 def _is_of_real_dice(command: commands.DiceCommand) -> bool:
-    return isinstance(command, commands.DoubtThrow) or (
+    return isinstance(command, commands.DoubtThrow | commands.ReadThrow) or (
         isinstance(command, commands.Throw) and command.by != "box"
     )
 
 
-def _throw(state: State, roll: Roll, by: Thrower) -> Change:
-    position = state.position_for_roll(by)
+def _answered(state: State, by: Thrower) -> Guess | None:
+    return state.guess if by == "keys" else None
+
+
+def _begin_throw(state: State) -> Change:
+    if state.ruling.verdict == Verdict.LEGAL:
+        state = yield from turns.commit(state, state.standing)
+    if not state.ruling.may_roll:
+        return state
+    return replace(state, grace=replace(state.grace, throw_until=state.now + THROW_MS))
+
+
+def _read(state: State, guess: Guess) -> Change:
+    if not state.trust.believes(guess):
+        return _doubt(state, guess)
+    return (yield from _throw(state, guess.roll, "reader", state.position_for_roll("reader"), guess))
+
+
+def _doubt(state: State, guess: Guess) -> State:
+    return replace(state, guess=guess) if state.position_for_roll("reader") else state
+
+
+def _confirm_guess(state: State) -> Change:
+    """A player who makes a legal move for it has agreed to it."""
+    if not (state.guess and state.guess_is_played):
+        return state
+    position, guess = state.position_for_roll("keys"), state.guess
+    return (yield from _throw(replace(state, guess=None), guess.roll, "reader", position, guess))
+
+
+def _throw(state: State, roll: Roll, by: Thrower, position: Tiles | None, guess: Guess | None) -> Change:
+    """`guess` is what a reader made of these dice."""
     if refusal := _refusal(state, position, roll):
         yield RollRefused(
             (state.table.player if position is None else state.table.roller).name, list(roll), refusal
@@ -48,7 +90,7 @@ def _throw(state: State, roll: Roll, by: Thrower) -> Change:
         return state
     assert position is not None
     committed = yield from turns.commit(state, position)
-    return committed if _has_ended(state, committed) else (yield from _count(committed, roll, by))
+    return committed if _has_ended(state, committed) else (yield from _count(committed, roll, by, guess))
 
 
 def _has_ended(before: State, state: State) -> bool:
@@ -68,12 +110,22 @@ def _refusal(state: State, position: Tiles | None, roll: Roll) -> Refusal | None
     return None
 
 
-def _count(state: State, roll: Roll, by: Thrower) -> Change:
+def _learn(state: State, roll: Roll, guess: Guess | None) -> tuple[State, CameraOutcome | None]:
+    if guess is None or not guess.by_camera:
+        return replace(state, believed=None), None
+    if state.trust.believes(guess):
+        return replace(state, believed=guess), "sure"
+    was_right = sorted(roll) == sorted(guess.roll)
+    trust = state.trust.after_asking(guess, was_right)
+    return replace(state, believed=None, trust=trust), "confirmed" if was_right else "changed"
+
+
+def _count(state: State, roll: Roll, by: Thrower, guess: Guess | None = None) -> Change:
     table, turn = state.table, state.table.current_turn.rolled(roll)
+    state, outcome = _learn(state, roll, guess)
     yield from turns.beginning(table)
-    yield Rolled(
-        table.player.name, list(roll), by, sorted(turn.committed), turns.row_if_many(table, table.player)
-    )
+    row = turns.row_if_many(table, table.player)
+    yield Rolled(table.player.name, list(roll), by, sorted(turn.committed), row, outcome)
     correctable = None if table.is_the_box(table.player) else table
     state = replace(state.moved_on(table.playing(turn)), before_roll=correctable, dice_choice=None)
     if table.rules.legal_moves(turn.committed, roll):
@@ -84,6 +136,8 @@ def _count(state: State, roll: Roll, by: Thrower) -> Change:
 def _correct(state: State, before_roll: Table, roll: Roll | None) -> Change:
     was, dice = list(state.table.last_roll), list(roll) if roll else None
     yield RollCorrected(before_roll.player.name, was, dice, reopens_turn=state.table.turn is None)
+    if roll and state.believed and sorted(roll) != sorted(was):
+        state = replace(state, trust=state.trust.after_mistake(state.believed))
     state = replace(state.rearranged(before_roll.playing(before_roll.current_turn)), next_turn_from=state.now)
     state = yield from (_count(state, roll, "keys") if roll else _penalise_stray_die(state))
     return state.blameless()

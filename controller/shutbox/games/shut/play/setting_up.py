@@ -39,7 +39,7 @@ def check(state: State, command: commands.SetupCommand) -> None:
     if state.table.in_play:
         raise MatchInPlayError
     setup = _chosen(state.table.setup, command, state.config.setup)
-    if state.call and setup != state.table.setup:
+    if state.league.call and setup != state.table.setup:
         raise UserError(_("The cup is choosing the players and the rules. Pause it first."))
     setup.terms.check(setup.rules)
 
@@ -47,7 +47,11 @@ def check(state: State, command: commands.SetupCommand) -> None:
 def after_walk_off(state: State) -> Change:
     """At a stand, the next visitor finds a new match. The clock never clears one that counts."""
     table, setup = state.table, state.table.setup
-    if not setup.preset.walk_up or table.terms.chips_at_stake or (table.in_play and state.match_counts):
+    if (
+        not setup.preset.walk_up
+        or table.terms.chips_at_stake
+        or (table.in_play and state.league.match_counts)
+    ):
         return state
     if table.in_play:
         state = yield from turns.abandon(state)
@@ -66,7 +70,7 @@ def follow_the_file(state: State) -> State:
 
 def follow_the_cup(state: State) -> State:
     """The next pair are seated once a turn may begin, so that the last result stays on show until then."""
-    table, call = state.table, state.call
+    table, call = state.table, state.league.call
     if not call or table.in_play or not state.ruling.may_roll or state.now < state.next_turn_from:
         return state
     seats = seat_guests(call.players, table.terms.rows)

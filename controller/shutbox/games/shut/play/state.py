@@ -9,12 +9,13 @@ from msgspec import Struct, field
 from shutbox.common.values import replace
 from shutbox.facts.common import Fact
 from shutbox.facts.shut import Thrower
-from shutbox.games.shut.play.grace_periods import BRUSH_MS, GracePeriods, Position
+from shutbox.games.shut.play.grace_periods import BRUSH_MS, CONFIRM_MS, GracePeriods, Position
 from shutbox.games.shut.play.replay_log import ReplayLog
 from shutbox.games.shut.play.sensors import Sensors
 from shutbox.games.shut.play.setup import Setup
 from shutbox.games.shut.play.stuck_tiles import StuckTileMonitor
 from shutbox.games.shut.play.table import Table
+from shutbox.games.shut.play.trust import Guess, Trust
 from shutbox.games.shut.play.verdict import Ruling, Verdict, judge, judge_between_turns
 from shutbox.messages.events import NEVER, HighScore, Leaderboard, Millis
 from shutbox.rules.house import NO_TILES, Roll, ShutBy, Tiles
@@ -42,6 +43,12 @@ class Call(Struct, frozen=True):
     rules: dict[str, Any]  # as they are recorded
 
 
+class LeagueNews(Struct, frozen=True):
+    call: Call | None = None
+    champion: str | None = None  # if the last match was a cup's final
+    match_counts: bool = False  # the latest one, for a cup or a season
+
+
 class State(Struct, frozen=True, dict=True):
     config: Config
     setup_from_file: Setup  # as the file was when it last took effect
@@ -57,11 +64,11 @@ class State(Struct, frozen=True, dict=True):
     dice_choice: int | None = None
     reader_away: bool = False
     keys_allowed: bool = False  # while it is
-    reader_guess: Roll | None = None  # of a throw that it is not sure of
+    guess: Guess | None = None  # at a throw that the reader is not sure of
+    believed: Guess | None = None  # the last roll, if the camera gave it without asking
+    trust: Trust = field(default_factory=Trust)
     box_move: Tiles = NO_TILES  # what the box has shut for its own roll, so far
-    call: Call | None = None
-    match_counts: bool = False  # the latest one, for a cup or a season
-    champion: str | None = None  # if the last match was a cup's final
+    league: LeagueNews = field(default_factory=LeagueNews)
 
     @cached_property
     def row(self) -> int:
@@ -116,7 +123,7 @@ class State(Struct, frozen=True, dict=True):
         """The buttons stand in for a reader that is away, or in doubt."""
         if self.table.is_the_box(self.table.roller):
             return "box"
-        return "keys" if self.reader_away or self.reader_guess is not None else self.config.thrower
+        return "keys" if self.reader_away or self.guess else self.config.thrower
 
     @property
     def keys_need_allowing(self) -> bool:
@@ -136,6 +143,21 @@ class State(Struct, frozen=True, dict=True):
         good = self.grace.good_for_late_roll(by, self._ahead_of_roll, self.now) or ()
         # An empty position that has been left is no good: had it held, the turn would be over.
         return frozenset(tile for row, tile in good if row == self.row) or None
+
+    def fits_tiles_down(self, roll: Roll) -> bool:
+        """Whether those that have gone down ahead of the roll are a legal move for it."""
+        table, position = self.table, self.position_for_roll("keys")
+        before = self.rolling_from(position) if position else NO_TILES
+        down = before - self.standing_on(table.row_of(table.roller))
+        return len(roll) in self.dice_allowed and bool(down) and down in table.rules.legal_moves(before, roll)
+
+    @property
+    def guess_is_played(self) -> bool:
+        return self.guess is not None and self.fits_tiles_down(self.guess.roll)
+
+    @property
+    def confirmation_due(self) -> Millis:
+        return max(self.grace.flipped_at + CONFIRM_MS, self.next_turn_from) if self.guess_is_played else NEVER
 
     def rolling_from(self, position: Tiles) -> Tiles:
         """The tiles that the next roll is for, if the move in hand leaves `position`."""
@@ -214,12 +236,12 @@ class State(Struct, frozen=True, dict=True):
 
     @property
     def deadline(self) -> Millis:
-        call_due = self.next_turn_from if self.call and self.now < self.next_turn_from else NEVER
-        return min(self.foul_due, self.last_move_due, self.stuck.due, call_due)
+        call_due = self.next_turn_from if self.league.call and self.now < self.next_turn_from else NEVER
+        return min(self.foul_due, self.last_move_due, self.confirmation_due, self.stuck.due, call_due)
 
     def moved_on(self, table: Table) -> "State":
         """In the run of play. No earlier position can take a roll."""
-        return replace(self, table=table, grace=GracePeriods(self.now), box_move=NO_TILES)
+        return replace(self, table=table, grace=GracePeriods(self.now), box_move=NO_TILES, guess=None)
 
     def rearranged(self, table: Table) -> "State":
         """From outside the run of play, so the last roll is past correcting."""

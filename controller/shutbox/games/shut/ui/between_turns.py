@@ -32,8 +32,8 @@ def screen(state: State, last: Result, presentation: Presentation, coach: Coach)
         and (beat % 4 in (1, 2) or (table.setup.preset.walk_up and beat % 4 == 0))
     ):
         hint = _invitation(state, last)
-    elif state.call and not table.in_play and (beat % 2 or not reset):
-        pair = (shortened(name, TINY, NAME_IN_A_CALL) for name in state.call.players)
+    elif state.league.call and not table.in_play and (beat % 2 or not reset):
+        pair = (shortened(name, TINY, NAME_IN_A_CALL) for name in state.league.call.players)
         hint = _("Next: {}").format(f" {_('v')} ".join(pair))
     elif beat % 4 == (3 if signing else 1) and last.ending != "left" and better_than(state):
         hint = _("Better than {better_than}% of turns").format(better_than=state.board.better_than)
@@ -56,6 +56,8 @@ def screen(state: State, last: Result, presentation: Presentation, coach: Coach)
     keyed_dead_roll = (
         last.ending == "dead roll" and state.may_correct and (state.thrower == "keys" or state.awaits_the_box)
     )
+    if keyed_dead_roll and state.awaits_the_box and beat % 4:  # or the box would seem to be stuck
+        return replace(shown, hint=_what_next(state, last, beat)[1])
     return _offering_correction(shown, beat) if keyed_dead_roll else shown
 
 
@@ -99,9 +101,9 @@ def _what_next(state: State, last: Result, beat: int) -> tuple[Text, Text]:
             again = words.to_fix(ruling, motion) + (
                 "" if only_row else _(" on row {row}").format(row=ruling.row)
             )
-        return Named(_("{} wins the cup!"), state.champion) if state.champion else words.outcome(
-            table, last
-        ), again
+        return Named(
+            _("{} wins the cup!"), state.league.champion
+        ) if state.league.champion else words.outcome(table, last), again
     if state.awaits_the_box:
         return Named(_("{}'s turn"), table.player.name), _(
             "Press ROLL to go on"

@@ -18,7 +18,9 @@ from shutbox.games.shut.ui.sounds import sound_of, sound_of_flourish
 from shutbox.messages.events import (
     Button,
     Covered,
+    DiceEvent,
     DiceMoving,
+    DiceRead,
     Event,
     Flipped,
     Health,
@@ -72,7 +74,7 @@ class Controller:
                 yield from {Button.ROLL: self._roll, Button.NEXT: self._next, Button.BACK: self._back}[
                     button
                 ](now)
-            case Thrown() | DiceMoving() | Unsure():
+            case Thrown() | DiceMoving() | Unsure() | DiceRead():
                 yield from self._dice(event, now)
             case Health():
                 yield from _noted(event)
@@ -101,7 +103,11 @@ class Controller:
             )  # the leaderboard has their name
         self.coach.follow(state.table, state.now)
         accepted = before.may_correct and not state.may_correct and state.rows != before.rows
-        if accepted or any(isinstance(fact, TurnEnded) for fact in facts):
+        if (
+            accepted
+            or (before.guess and not state.guess)
+            or any(isinstance(fact, TurnEnded) for fact in facts)
+        ):
             yield Close(everything=True)  # a question about this turn must not be answered in the next
         self._held_sound = sound_of(before, state, facts) or self._held_sound
         yield from self._sound_that_was_held()
@@ -143,7 +149,9 @@ class Controller:
             yield Open(menu.ask_initials(state))
         elif not state.table.in_play:
             yield from (
-                () if state.call else [Open(setup_menu.pick_players(self._latest, self._roster, starts=True))]
+                ()
+                if state.league.call
+                else [Open(setup_menu.pick_players(self._latest, self._roster, starts=True))]
             )
         elif state.may_choose_dice:
             self.presentation = replace(self.presentation, hinting=False)
@@ -174,7 +182,7 @@ class Controller:
         else:
             yield Open(Listing("rules", listings.rules(table)))
 
-    def _dice(self, event: Thrown | DiceMoving | Unsure, now: Millis) -> Effects:
+    def _dice(self, event: DiceEvent, now: Millis) -> Effects:
         match event:
             case Thrown(roll, by):
                 yield commands.Throw(roll, by)
@@ -184,10 +192,15 @@ class Controller:
                     self._announce(
                         "other_die" if self._latest().dice_allowed == (2,) else "other_die_or_hold", now
                     )
-            case Unsure(guess):
-                yield commands.DoubtThrow(guess)
-                if self._latest().reader_guess is not None:
-                    yield from self._key_in()
+            case Unsure():
+                yield from self._perhaps_ask(commands.DoubtThrow())
+            case DiceRead(roll, confidence):
+                yield from self._perhaps_ask(commands.ReadThrow(roll, confidence))
+
+    def _perhaps_ask(self, command: commands.DiceCommand) -> Effects:
+        yield command
+        if self._latest().guess:
+            yield from self._key_in()
 
     def _key_in(self) -> Effects:
         if self._latest().keys_need_allowing:

@@ -32,11 +32,12 @@ def _advising(screen: TurnScreen, advice: Advice[int] | Advice[Tiles], gentle: b
 
 
 def verdict_on(slip: Slip | None) -> str:
-    return (
-        _("Coach: {best}, not {chosen}").format(best=_named(slip.best), chosen=_named(slip.chosen))
-        if slip
-        else _("Coach: no slips")
-    )
+    if slip is None:
+        return _("Coach: no slips")
+    # Beside the last roll's dice, advice on their number would be taken to be about them.
+    misleads = isinstance(slip.best, int) and not slip.was_last
+    verdict = _("Earlier: {best}, not {chosen}") if misleads else _("Coach: {best}, not {chosen}")
+    return verdict.format(best=_named(slip.best), chosen=_named(slip.chosen))
 
 
 def review(slip: Slip | None, gentle: bool) -> list[Line]:

@@ -7,14 +7,16 @@ from shutbox.common.language import _
 from shutbox.console.activity import Activity
 from shutbox.console.keypad import Candidates, Keypad, every_roll
 from shutbox.console.menu import Menu, opens
-from shutbox.games.shut.play.commands import CorrectRoll, Throw
+from shutbox.games.shut.play.commands import CorrectRoll, RejectGuess, Throw
 from shutbox.games.shut.play.state import State
 from shutbox.games.shut.play.table import Table
 
 
 def for_throw(latest: Callable[[], State]) -> Keypad:
-    title = _("What did you throw?") if latest().reader_guess is None else _("Not sure. What fell?")
-    return Keypad(title, lambda: _candidates(latest()), partial(Throw, by="keys"))
+    def candidates() -> Candidates:
+        return _candidates(latest())
+
+    return Keypad(_title(latest()), candidates, partial(Throw, by="keys"), RejectGuess())
 
 
 def for_correction(before_roll: Table) -> Activity:
@@ -30,13 +32,22 @@ def for_correction(before_roll: Table) -> Activity:
     )
 
 
+def _title(state: State) -> str:
+    if not state.guess:
+        return _("What did you throw?")
+    roll, position = state.guess.roll, state.position_for_roll("keys")
+    playable = (
+        position
+        and len(roll) in state.dice_allowed
+        and state.table.rules.legal_moves(state.rolling_from(position), roll)
+    )
+    return _("Right? Then play it") if playable else _("Not sure. What fell?")
+
+
 def _candidates(state: State) -> Candidates:
     """Tiles that went down first hide the one-die prompt, so then either number is offered."""
-    allowed, guess, position = state.dice_allowed, state.reader_guess, state.position_for_roll("keys")
-    if guess and len(guess) in allowed:
-        return Candidates(allowed, [tuple(sorted(guess, reverse=True))])
-    table, before = state.table, state.rolling_from(position) if position else frozenset()
-    if down := before - state.standing_on(table.row_of(table.roller)):
-        rolls = (roll for count in allowed for roll in every_roll(count))
-        return Candidates(allowed, [roll for roll in rolls if down in table.rules.legal_moves(before, roll)])
-    return Candidates((state.dice,) if guess is None else allowed)
+    allowed, guess = state.dice_allowed, state.guess
+    fitting = [roll for count in allowed for roll in every_roll(count) if state.fits_tiles_down(roll)]
+    if guess and len(guess.roll) in allowed:
+        return Candidates(allowed, [tuple(sorted(guess.roll, reverse=True))])
+    return Candidates(allowed if guess or state.awaits_keys else (state.dice,), fitting)

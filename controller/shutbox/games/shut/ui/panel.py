@@ -18,8 +18,8 @@ def screen(state: State, presentation: Presentation, coach: Coach) -> TurnScreen
         return TurnScreen(
             "tumble", rolled.player, "", TUMBLE[flourish.frame][: len(rolled.dice)], "", "", tiles
         )
-    if state.call and not state.table.match and state.ruling.may_roll and not presentation.notice:
-        return _call(state, state.call)
+    if state.league.call and not state.table.match and state.ruling.may_roll and not presentation.notice:
+        return _call(state, state.league.call)
     row_lost = state.sensors.away and state.table.terms.rows > 1 and state.table.in_play
     shown: TurnScreen | ResultScreen
     if state.table.last and not state.table.turn and not (state.awaits_keys or row_lost):

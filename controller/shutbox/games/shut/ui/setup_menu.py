@@ -39,7 +39,7 @@ def pick_players(latest: Callable[[], State], roster: Roster, starts: bool) -> A
 
 def items(latest: Callable[[], State], roster: Roster) -> Iterator[Item]:
     table = latest().table
-    if not latest().call:  # the cup chooses the players and the rules
+    if not latest().league.call:  # the cup chooses the players and the rules
         picker = partial(pick_players, latest, roster, starts=False)
         yield opens("players", _("Players"), picker, str(len(table.terms.people)))
         yield from grouped("setup", _rules(latest))

@@ -1,0 +1,36 @@
+"""How far the camera is believed on this tray, learnt from what players confirm and correct."""
+
+from msgspec import Struct
+
+from shutbox.messages.events import USUAL_CONFIDENCE
+from shutbox.rules.house import Roll
+
+BARS = (0.5, 0.6, 0.7, USUAL_CONFIDENCE, 0.9, 0.97, 0.995)
+STREAK = 20
+
+
+class Guess(Struct, frozen=True):
+    """What a reader made of a throw. The roll is empty if it could not say."""
+
+    roll: Roll = ()
+    confidence: float = 0
+    by_camera: bool = False
+
+
+class Trust(Struct, frozen=True):
+    bar: float = USUAL_CONFIDENCE  # a reading that is more confident than this counts without asking
+    streak: int = 0  # of guesses in a row that were right, and would have cleared the next bar down
+
+    def believes(self, guess: Guess) -> bool:
+        return guess.confidence > self.bar
+
+    def after_asking(self, guess: Guess, was_right: bool) -> "Trust":
+        lower = max((bar for bar in BARS if bar < self.bar), default=None)
+        if lower is None or guess.confidence <= lower:
+            return self
+        streak = (self.streak + 1) * was_right
+        return Trust(lower) if streak >= STREAK else Trust(self.bar, streak)
+
+    def after_mistake(self, guess: Guess) -> "Trust":
+        """High enough that it would have asked."""
+        return Trust(min((bar for bar in BARS if bar >= max(guess.confidence, self.bar)), default=BARS[-1]))

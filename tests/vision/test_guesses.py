@@ -1,0 +1,146 @@
+"""What the referee makes of the camera's readings."""
+
+import json
+
+import pytest
+
+from shutbox.games.shut.play.trust import STREAK
+from shutbox.messages.events import Button, DiceMoving, DiceRead
+from shutbox.sim.scenario_runner import ScenarioRunner
+from tests.support.boxes import settings, shutbox
+
+DOUBTED, BELIEVED = 0.75, 0.85
+
+
+class Box(ScenarioRunner):
+    """Readings are put straight to the box, so no frames need rendering."""
+
+    def sees(self, event):
+        self.simulator.machine.inbox.append(event)
+        self.wait(100)
+
+    def asks_about(self, confidence):
+        """A 1 and a 2, which are then played and followed by a dead roll."""
+        self.sees(DiceRead((1, 2), confidence))
+        asked = self.screen.id == "keypad"
+        self.flip([1, 2], True)
+        self.sees(DiceRead((1, 1), 1))
+        self.lift_all()
+        self.wait(3000)
+        return asked
+
+
+@pytest.fixture
+def box(tmp_path):
+    with Box(settings(dice={"source": "serial"}, records={"directory": str(tmp_path)})) as runner:
+        yield runner
+
+
+def camera_stats(folder):
+    return json.loads(shutbox("stats", "--records", folder, "--json").stdout)["camera"]
+
+
+def test_a_legal_move_confirms_the_guess_with_no_button(box):
+    box.sees(DiceRead((3, 5), DOUBTED))
+    assert {"Right? Then play it", "5+3"} <= set(box.screen.frame().words)
+    box.wait(10_000)
+    box.flip([2, 6], True)
+    box.wait(2000)
+    assert (box.screen.id, box.state["roll"], box.state["verdict"]) == ("roll-again", [3, 5], "legal")
+
+
+def test_the_next_throw_confirms_it_at_once(box):
+    box.sees(DiceRead((3, 5), DOUBTED))
+    box.flip([8], True)
+    box.sees(DiceMoving())
+    box.sees(DiceRead((1, 2), BELIEVED))
+    assert (box.state["roll"], box.state["verdict"], 8 in box.state["open"]) == ([1, 2], "waiting", False)
+
+
+def test_a_move_for_another_roll_confirms_nothing_though_it_starts_like_one_for_the_guess(box):
+    box.sees(DiceRead((2, 3), DOUBTED))
+    box.flip([5], True)
+    box.wait(1000)
+    box.flip([4], True)
+    box.wait(10_000)
+    assert (box.screen.id, box.state["roll"]) == ("keypad", None)
+    box.press(Button.BACK)
+    box.key_in((4, 5))
+    assert (box.state["roll"], box.state["verdict"]) == ([5, 4], "legal")
+
+
+def test_a_guess_that_was_turned_down_is_not_confirmed_by_the_tiles(box):
+    box.sees(DiceRead((3, 5), DOUBTED))
+    box.press(Button.BACK)
+    box.flip([8], True)
+    box.wait(5000)
+    assert (box.screen.id, box.state["roll"]) == ("keypad", None)
+
+
+def test_a_guess_that_would_end_the_turn_waits_for_a_button(box):
+    box.sees(DiceRead((1, 1), BELIEVED))
+    box.flip([2], True)
+    box.sees(DiceRead((1, 1), DOUBTED))
+    box.wait(10_000)
+    assert "Not sure. What fell?" in box.screen.frame().words
+    box.press(Button.ROLL)
+    assert box.state["turns"][0]["score"] == 43
+
+
+def test_a_guess_does_not_outlive_its_turn(box):
+    box.sees(DiceRead((1, 1), BELIEVED))
+    box.flip([2], True)
+    box.sees(DiceRead((3, 5), DOUBTED))
+    box.hold(Button.BACK)
+    box.hold(Button.BACK)
+    box.choose("Give up turn")
+    box.press(Button.NEXT)
+    box.press(Button.ROLL)
+    assert box.simulator.machine.shut_the_box.state.guess is None
+    assert box.state["turns"]
+
+
+def test_tiles_that_go_down_while_an_arm_hides_the_dice_are_no_foul(box):
+    box.sees(DiceRead((1, 1), BELIEVED))
+    box.flip([2], True)
+    box.sees(DiceMoving())
+    box.flip([8], True)
+    box.wait(3500)
+    box.sees(DiceRead((3, 5), BELIEVED))
+    assert (box.state["roll"], box.state["verdict"], "foul" in box.heard()) == ([3, 5], "legal", False)
+
+
+def test_guesses_that_keep_being_right_are_believed_even_after_a_restart(box, tmp_path):
+    assert all(box.asks_about(DOUBTED) for _ in range(STREAK))
+    box.restart()
+    assert [box.asks_about(confidence) for confidence in (DOUBTED, 0.65)] == [False, True]
+    expected = {"sure": STREAK + 3, "confirmed": STREAK + 1, "changed": 0, "corrected": 0}
+    assert camera_stats(tmp_path) == expected | {"asks_below_percent": 70}
+
+
+def test_one_wrong_guess_starts_the_count_again(box, tmp_path):
+    for _ in range(STREAK - 1):
+        box.asks_about(DOUBTED)
+    box.sees(DiceRead((3, 5), DOUBTED))
+    box.press(Button.BACK)
+    box.key_in((1, 2))
+    box.flip([1, 2], True)
+    box.sees(DiceRead((1, 1), 1))
+    box.lift_all()
+    box.wait(3000)
+    assert [box.asks_about(DOUBTED) for _ in range(2)] == [True, True]
+    assert camera_stats(tmp_path)["changed"] == 1
+
+
+def test_after_a_correction_it_asks_about_such_readings(box, tmp_path):
+    box.sees(DiceRead((3, 5), BELIEVED))
+    box.hold(Button.BACK)
+    box.choose("Correct the roll")
+    box.key_in((3, 6))
+    box.flip([9], True)
+    box.sees(DiceRead((1, 2), BELIEVED))
+    assert box.screen.id == "keypad"
+    assert camera_stats(tmp_path) == {
+        "sure": 0, "confirmed": 0, "changed": 0, "corrected": 1, "asks_below_percent": 90
+    }  # fmt: skip
+    assert "Read wrongly, and corrected" in shutbox("stats", "--records", tmp_path).stdout
