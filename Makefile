@@ -58,6 +58,7 @@ bench: $(VENV)/.develop
 	$(BIN)/python -m scripts.bench_opponent
 	$(BIN)/python -m scripts.bench_solver
 	$(BIN)/python -m scripts.vision.evaluate
+	$(BIN)/python -m scripts.vision.throws
 
 soak: $(VENV)/.develop
 	$(BIN)/python -m scripts.kills

@@ -13,16 +13,17 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 from statistics import median
+from typing import TypeVar
 
 import cv2
 import numpy as np
 
-from shutbox.sim.render.clips import FRAME_MS, Tray
+from shutbox.sim.render.clips import Tray
 from shutbox.vision import pictures
 from shutbox.vision.inputs import Picture
 from shutbox.vision.reader import Reader
-from shutbox.vision.watcher import Watcher
 
+T = TypeVar("T")
 Scenes = Iterator[tuple[Picture, list[int]]]
 
 
@@ -35,8 +36,8 @@ def photographs(folder: Path) -> Scenes:
 def renders() -> Scenes:
     for seed in range(36):
         tray, roll = Tray(seed), sorted((seed // 6 + 1, seed % 6 + 1))
-        list(tray.throw(tuple(roll)))
-        yield cv2.resize(next(tray.still(FRAME_MS)), (640, 480)), roll
+        list(tray.throw(tuple(roll), length=0))
+        yield cv2.resize(next(tray.still(50)), (640, 480)), roll
 
 
 def usual_recipe(picture: Picture) -> list[int]:
@@ -51,10 +52,13 @@ def usual_recipe(picture: Picture) -> list[int]:
     return sorted(map(len, dice))
 
 
-def milliseconds(work: Callable[[], object]) -> float:
+def timed(work: Callable[[], T]) -> tuple[T, float]:
     began = time.perf_counter()
-    work()
-    return (time.perf_counter() - began) * 1000
+    return work(), (time.perf_counter() - began) * 1000
+
+
+def milliseconds(work: Callable[[], object]) -> float:
+    return timed(work)[1]
 
 
 def score(name: str, scenes: Scenes, reader: Reader) -> None:
@@ -66,20 +70,11 @@ def score(name: str, scenes: Scenes, reader: Reader) -> None:
         tallies.setdefault(kind, Counter())[
             "right" if faces == truth else "unsure" if faces is None else "wrong"
         ] += 1
-        watcher = Watcher(reader)
-        watcher.see(picture, 0)
-        works = (
-            partial(usual_recipe, picture),
-            partial(reader.read, picture),
-            partial(watcher.see, picture, 1),
-        )
-        times.append([milliseconds(work) for work in works])
+        times.append([milliseconds(partial(work, picture)) for work in (usual_recipe, reader.read)])
     for kind, tally in sorted(tallies.items()):
         print(f"{name:22}{kind:13}{tally['right']:4} right{tally['unsure']:4} unsure{tally['wrong']:3} wrong")
-    usual, read, glance = (median(column) for column in np.transpose(times))
-    print(
-        f"{'':22}usual recipe {usual:.1f} ms; a read {read / usual:.2f} times; no read {glance / usual:.3f}"
-    )
+    usual, read = (median(column) for column in np.transpose(times))
+    print(f"{'':22}usual recipe {usual:.1f} ms; a read {read / usual:.2f} times")
 
 
 if __name__ == "__main__":

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from scripts.vision.floors import SIDE
-from scripts.vision.scenes import DECOY
+from scripts.vision.scenes import DECOY, any_offset
 from shutbox.sim.render.die import Array
 from shutbox.vision.inputs import FINDS, STRIDE, TYPICAL, for_counter, for_finder
 
@@ -27,7 +27,7 @@ def finder_example(picture: Array, things: Array, chance: Random) -> tuple[Array
     mirror = chance.random() < 0.5
     target = np.zeros((5, len(CELLS), len(CELLS)), np.float32)
     target[1] = 1
-    for _, x, y, size in things[things[:, 0] != DECOY]:
+    for x, y, size in things[things[:, 0] != DECOY, 1:4]:
         x, y, size = (
             (x - left) * TILE / width,
             (y - top) * TILE / height,
@@ -49,17 +49,18 @@ def counter_example(
 ) -> tuple[Array, int]:
     dice = things[things[:, 0] != DECOY]
     if len(dice) and chance.random() < 0.8:
-        face, x, y, size = chance.choice(list(dice))
+        face, x, y, size, across, down = chance.choice(list(dice))
+        offset = complex(across, down)
         x, y, size = (
             chance.gauss(x, size * 0.06),
             chance.gauss(y, size * 0.06),
             size * chance.lognormvariate(0, 0.11),
         )
     else:
-        face, (x, y, size) = DECOY, _not_a_die(things, dice, false_finds, chance)
+        face, offset, (x, y, size) = DECOY, any_offset(chance), _not_a_die(things, dice, false_finds, chance)
     view = chance.gauss(0, 7), chance.lognormvariate(0, 0.06), chance.random() < 0.5
-    crop = for_counter(picture, x, y, size, *view)
-    return (crop[chance.sample(range(3), 3)] if chance.random() < 0.3 else crop), int(face)
+    crop = for_counter(picture, x, y, size, offset, *view)
+    return (crop[[*chance.sample(range(3), 3), 3, 4]] if chance.random() < 0.3 else crop), int(face)
 
 
 def is_on_a_die(x: float, y: float, size: float, dice: Array) -> bool:
@@ -72,7 +73,7 @@ def _not_a_die(
     while True:
         x, y, size = chance.uniform(0, SIDE), chance.uniform(0, SIDE), 20 * 5 ** chance.random()
         if len(dice) and chance.random() < 0.12:  # one pip, or a few
-            _, x, y, size = chance.choice(list(dice))
+            x, y, size = chance.choice(list(dice))[1:4]
             x, y, size = (
                 chance.gauss(x, size * 0.15),
                 chance.gauss(y, size * 0.15),

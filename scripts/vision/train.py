@@ -1,9 +1,11 @@
-"""Renders scenes, trains the finder and the counter on them, and writes both as ONNX.
+"""Renders scenes, trains the finder and the counter further on them, and writes both as ONNX.
 
     pip install torch onnx
     python -m scripts.vision.train WORK_FOLDER
 
-It takes about two hours on two cores, and 13 GB in the folder. A second run skips the steps that are done.
+It starts from the models that ship. Delete them to start from nothing, which takes more than one run.
+A run takes about an hour on one core that has bfloat16, and 8 GB in the folder. Run again on the same folder,
+it skips the steps that are done.
 """
 
 import sys
@@ -16,13 +18,14 @@ from typing import Any
 
 import cv2
 import numpy as np
+import onnx
 import torch
 from torch import nn
 from torch.nn import functional
 
 from scripts.vision.examples import TILE, counter_example, finder_example, is_on_a_die
 from scripts.vision.floors import SIDE
-from scripts.vision.scenes import DECOY, MAX_THINGS, scene
+from scripts.vision.scenes import COLUMNS, DECOY, MAX_THINGS, scene
 from shutbox.sim.render.die import Array
 from shutbox.vision.inputs import CROP, STRIDE, TYPICAL, for_finder
 
@@ -30,13 +33,13 @@ Scenes = list[tuple[Array, Array]]
 
 MODELS = Path(__file__).parents[2] / "controller/shutbox/vision/models"
 
-SCENES, FINDER_STEPS, COUNTER_STEPS = 64_000, 14_000, 44_000
-RATE = 4e-3
+SCENES, FINDER_STEPS, COUNTER_STEPS = 40_000, 10_000, 40_000
+RATE = 2.5e-3
 
 
-def convolutions(*layers: tuple[int, int]) -> list[Any]:
+def convolutions(before: int, *layers: tuple[int, int]) -> list[Any]:
     """Each layer is its channels and its stride."""
-    stack, before = [], 3
+    stack = []
     for channels, stride in layers:
         stack += [
             nn.Conv2d(before, channels, 3, stride, 1, bias=False),
@@ -49,12 +52,12 @@ def convolutions(*layers: tuple[int, int]) -> list[Any]:
 
 def finder() -> Any:
     return nn.Sequential(
-        *convolutions((16, 2), (24, 2), (24, 1), (32, 2), (32, 1), (32, 1), (32, 1)), nn.Conv2d(32, 4, 1)
+        *convolutions(3, (16, 2), (24, 2), (24, 1), (32, 2), (32, 1), (32, 1), (32, 1)), nn.Conv2d(32, 4, 1)
     )
 
 
 def counter() -> Any:
-    layers = convolutions((24, 2), (24, 1), (48, 2), (48, 1), (64, 2), (64, 1), (96, 2))
+    layers = convolutions(5, (24, 2), (24, 1), (48, 2), (48, 1), (64, 2), (64, 1), (96, 2))
     return nn.Sequential(*layers, nn.Conv2d(96, 64, 3), nn.ReLU(), nn.Conv2d(64, 7, 1))
 
 
@@ -75,7 +78,7 @@ def render(folder: Path) -> Scenes:
     paths = folder / "pictures.npy", folder / "things.npy"
     if not paths[1].exists():
         pictures = np.lib.format.open_memmap(paths[0], "w+", np.uint8, (SCENES, SIDE, SIDE, 3))
-        things = np.zeros((SCENES, MAX_THINGS, 4), np.float32)
+        things = np.zeros((SCENES, MAX_THINGS, COLUMNS), np.float32)
         with Pool() as pool:
             for n, rendered in enumerate(pool.imap(scene, range(SCENES), 50)):
                 pictures[n], things[n] = rendered
@@ -83,14 +86,44 @@ def render(folder: Path) -> Scenes:
     return list(zip(np.load(paths[0], "r"), np.load(paths[1]), strict=True))
 
 
+def tensors(examples: list[Any]) -> tuple[Any, Any]:
+    inputs, targets = (torch.from_numpy(np.array(part)) for part in zip(*examples, strict=True))
+    return inputs.contiguous(memory_format=torch.channels_last), targets
+
+
+def start_from(shipped: Path, model: Any, sample: Any) -> None:
+    """Export folded each batch norm into its convolution. This parts them, and leaves the answers alone."""
+    graph = onnx.load(shipped).graph
+    values = {value.name: torch.tensor(onnx.numpy_helper.to_array(value)) for value in graph.initializer}
+    folded = ([values[name] for name in node.input[1:]] for node in graph.node if node.op_type == "Conv")
+    for layer in model:
+        if isinstance(layer, nn.Conv2d):
+            weight, bias = next(folded)
+            layer.weight.zero_()[:, : weight.shape[1]] = weight
+            if layer.bias is None:  # a batch norm follows, so only the direction of a filter matters
+                scale = weight.flatten(1).norm(dim=1) / 2 + 1e-9
+                layer.weight /= scale[:, None, None, None]
+            else:
+                layer.bias.copy_(bias)
+        elif isinstance(layer, nn.BatchNorm2d):
+            layer.weight.copy_(sample.std((0, 2, 3)) * scale)
+            layer.bias.copy_(sample.mean((0, 2, 3)) * scale + bias)
+        sample = layer(sample)
+
+
 def fit(model: Any, path: Path, batch: Callable[[], list[Any]], loss_of: Any, steps: int) -> None:
     if not path.exists():
+        if (shipped := MODELS / f"{path.stem}.onnx").exists():
+            with torch.no_grad():
+                start_from(shipped, model, tensors(batch() + batch() + batch())[0])
         model.to(memory_format=torch.channels_last).train()
-        optimiser = torch.optim.AdamW(model.parameters(), weight_decay=0.05)
+        optimiser = torch.optim.AdamW(model.parameters(), weight_decay=0.05, fused=True)
         schedule, running = torch.optim.lr_scheduler.OneCycleLR(optimiser, RATE, steps, pct_start=0.1), 0.0
         for step in range(1, steps + 1):
-            inputs, targets = (torch.from_numpy(np.array(part)) for part in zip(*batch(), strict=True))
-            loss = loss_of(model(inputs.contiguous(memory_format=torch.channels_last)), targets)
+            inputs, targets = tensors(batch())
+            with torch.autocast("cpu", torch.bfloat16):
+                answer = model(inputs)
+            loss = loss_of(answer.float(), targets)
             optimiser.zero_grad()
             loss.backward()
             optimiser.step()
@@ -124,7 +157,7 @@ def false_finds(model: Any, picture: Array, things: Array) -> list[Array]:
 
 def export(model: Any, name: str, side: int) -> None:
     free = {"pictures": {0: "count", 2: "height", 3: "width"}}
-    example = (torch.zeros(1, 3, side, side),)
+    example = (torch.zeros(1, model[0].in_channels, side, side),)
     # Opset 11 is what Bookworm's OpenCV 4.6 reads.
     torch.onnx.export(
         model,

@@ -11,21 +11,20 @@ import pytest
 
 from shutbox.common.errors import UserError
 from shutbox.devices.camera import Camera
-from shutbox.messages.events import Health, Thrown
+from shutbox.messages.events import DiceRead, Health
 from shutbox.settings.model import CameraSettings
 from shutbox.settings.reading import load
-from shutbox.sim.render.clips import HEIGHT, WIDTH, Tray, two_dice
+from shutbox.sim.render.clips import Tray, two_dice
 from shutbox.vision import sources
 from shutbox.vision.reader import Reader
 from shutbox.workshop.camera_checks import judge
 from tests.support.boxes import shutbox, until
+from tests.support.films import write_video
 
 
 def film(path, roll):
-    tray, video = Tray(), cv2.VideoWriter(str(path), cv2.VideoWriter_fourcc(*"MJPG"), 20, (WIDTH, HEIGHT))
-    for frame in chain(tray.still(2000), tray.throw(roll), tray.still(100)):
-        video.write(frame)
-    video.release()
+    tray = Tray()
+    write_video(path, chain(tray.still(2000), tray.throw(roll), tray.still(100)))
 
 
 def run_until(camera, condition):
@@ -39,10 +38,11 @@ def test_the_real_child_process_reads_a_video_is_lost_and_is_found_again(tmp_pat
         run_until(camera, lambda: reports)
         assert "There is no camera or video at" in camera.advice
         film(video, (2, 6))
-        run_until(camera, lambda: Thrown((2, 6), "reader") in reports)
+        run_until(camera, lambda: any(isinstance(report, DiceRead) for report in reports))
         camera.child.kill()
         run_until(camera, lambda: reports[-1] == Health("camera", None))
     assert [report.trouble for report in reports if isinstance(report, Health)] == ["is lost", None] * 2
+    assert [report.roll for report in reports if isinstance(report, DiceRead)] == [(2, 6)]
     assert [path.name for path in tmp_path.iterdir()] == ["tray.avi"]
 
 

@@ -5,8 +5,10 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from shutbox.common.errors import UserError
 from shutbox.sim.render.die import Look, Pose
 from shutbox.sim.render.scene import Die, lay, photograph
+from shutbox.vision import pictures
 from shutbox.vision.reader import Reader
 from tests.support.boxes import peak_mib, shutbox
 
@@ -70,3 +72,42 @@ def test_bad_files_are_named_and_the_others_still_read(tmp_path):
 def test_the_largest_picture_fits_a_zero_2_w_beside_the_box(name, tmp_path):
     Image.new("RGB", (8000, 6200), "green").save(tmp_path / name, compress_level=1)
     assert peak_mib("read-dice", tmp_path / name) < 310
+
+
+@pytest.mark.parametrize("share", [0.6, 0.75, 0.9])
+def test_a_die_that_fills_the_picture(reader, share):
+    for face in range(1, 7):
+        assert reader.read(picture(Die(face, 320, 240, 480 * share, pose=Pose(face * 2)))).faces == [face]
+
+
+def test_a_large_red_one_and_a_red_four(reader):
+    red = (0.1, 0.1, 0.85)
+    look = Look(one=red, four=red, one_scale=2.6, spacing=0.42, ball=1.45)
+    for size in (28, 50, 90):
+        assert reader.read(picture(Die(1, 200, 200, size, look), Die(4, 400, 300, size, look))).faces == [
+            1,
+            4,
+        ]
+
+
+@pytest.mark.parametrize(("x", "y", "lean"), [(60, 55, -53), (580, 55, 53), (60, 425, -127), (580, 425, 127)])
+def test_a_rounded_die_in_the_corner_of_a_wide_lens_shows_its_top_and_not_its_sides(reader, x, y, lean):
+    for face in range(1, 7):
+        die = Die(face, x, y, 56, Look(ball=1.42), Pose(face * 15, 47, lean, off_axis=0.6), face)
+        assert reader.read(picture(die)).faces == [face]
+
+
+@pytest.mark.parametrize("bits", [10, 12, 16])
+@pytest.mark.parametrize("name", ["grey.png", "colour.png", "colour.tif"])
+def test_a_camera_s_own_depth_in_a_16_bit_file(reader, bits, name, tmp_path):
+    tray = picture(Die(5, 200, 200), Die(3, 400, 300))
+    tray = cv2.cvtColor(tray, cv2.COLOR_BGR2GRAY) if "grey" in name else tray
+    cv2.imwrite(str(tmp_path / name), tray.astype(np.uint16) << (bits - 8))
+    assert reader.read(pictures.load(tmp_path / name)).faces == [3, 5]
+
+
+@pytest.mark.parametrize(("brand", "words"), [(b"heic", "is HEIC.*iPhone"), (b"isom", "read-throws")])
+def test_a_file_of_another_kind_is_not_called_damaged(brand, words, tmp_path):
+    (tmp_path / "IMG_0001.jpg").write_bytes(b"\0\0\0\x18ftyp" + brand + bytes(100))
+    with pytest.raises(UserError, match=words):
+        pictures.load(tmp_path / "IMG_0001.jpg")

@@ -4,86 +4,165 @@ from itertools import chain
 import cv2
 import pytest
 
-from shutbox.messages.events import DiceMoving, Thrown, Unsure
-from shutbox.sim.render.clips import FRAME_MS, Tray
+from scripts.vision.throws import watch
+from shutbox.messages.events import USUAL_CONFIDENCE, DiceMoving, DiceRead
+from shutbox.sim.render.clips import Conditions, Tray
+from shutbox.sim.render.webcam import Flaws
 from shutbox.vision.reader import Reader
 from shutbox.vision.watcher import Watcher
 
+MOVING, QUESTION = "moving", "question"
+
 
 class Rig:
-    def __init__(self, lying=()):
-        self.tray, self.watcher, self.now = Tray(3), Watcher(Reader()), 0
-        list(self.tray.throw(lying))
-        self.at_start = self.watch(rest=600)
+    def __init__(self, lying=(), seed=3, **conditions):
+        self.tray, self.watcher = Tray(seed, Conditions(**conditions)), Watcher(Reader())
+        list(self.tray.throw(lying, length=0))
+        self.at_start = self.watch(rest=700)
 
-    def watch(self, *clips, allowed=(2,), rest=500, moving=False):
-        events = []
-        for frame in chain(*clips, self.tray.still(rest)):
-            self.now += FRAME_MS
-            events.append(self.watcher.see(frame, self.now, allowed))
-        return [event for event in events if event and (moving or event != DiceMoving())]
+    def watch(self, *clips, due=(2,), rest=400, moving=False):
+        """A throw is given as its roll."""
+        events = [
+            self.watcher.see(frame, self.tray.now, due) for frame in chain(*clips, self.tray.still(rest))
+        ]
+        return [
+            MOVING
+            if event == DiceMoving()
+            else event.roll
+            if event.confidence > USUAL_CONFIDENCE
+            else QUESTION
+            for event in events
+            if isinstance(event, DiceRead) or (event and moving)
+        ]
+
+    def take(self, count=2):
+        return chain(self.tray.pick_up(count), self.tray.reach(None))
+
+    def wave(self, hover=0):
+        tray = self.tray
+        for die in tray.dice[:]:
+            yield from chain(tray.reach(die.at - 60j), tray.still(hover))
+        yield from tray.reach(None)
 
 
-def thrown(*roll):
-    return [Thrown(roll, "reader")]
-
-
-def test_a_throw_is_reported_once_within_half_a_second_and_the_same_again_is_another():
+def test_a_throw_is_reported_once_within_400_ms_and_the_same_again_is_another():
     rig = Rig()
-    for _ in range(3):
-        assert rig.watch(rig.tray.throw((3, 5)), moving=True) == [DiceMoving(), *thrown(3, 5)]
-        assert rig.watch(rest=2000) + rig.watch(rig.tray.hand(takes=2), moving=True) == []
+    assert rig.watch(rig.tray.throw((3, 5)), moving=True) == [MOVING, (3, 5)]
+    for _ in range(2):
+        assert rig.watch(rest=1700, moving=True) + rig.watch(rig.take(), moving=True) == []
+        assert rig.watch(rig.tray.throw((3, 5))) == [(3, 5)]
+
+
+@pytest.mark.parametrize("in_view", [True, False], ids=["arm", "shadow"])
+def test_a_throw_does_not_wait_for_an_arm_a_shadow_or_a_trembling_table(in_view):
+    rig = Rig(flaws=Flaws(shake=2, hunting=0.1, flicker=0.05))
+    flight = rig.tray.throw((2, 6))
+    assert rig.watch([next(flight)], rest=0) == []
+    rig.tray.arm.in_view = in_view
+    nearest = max(rig.tray.dice, key=lambda die: die.y)
+    for swing in (0, 60, -60, 60, -60):
+        rig.tray.arm.go(nearest.at + swing + (70j if in_view else -70j), 6)
+    assert (rig.watch(flight), rig.tray.arm.busy) == ([(2, 6)], True)
 
 
 def test_the_same_numbers_in_the_very_same_places_after_an_empty_tray_are_a_throw():
     rig = Rig(lying=(2, 2))
-    dice = rig.tray.dice
-    rig.watch(rig.tray.hand(takes=2))
+    dice = rig.tray.dice[:]
+    rig.watch(rig.take(), rest=600)
     rig.tray.dice = dice
-    assert rig.watch() == thrown(2, 2)
+    assert rig.watch() == [(2, 2)]
 
 
-def test_a_throw_with_no_empty_tray_between():
+def test_the_same_numbers_with_no_empty_tray_between():
     rig = Rig(lying=(1, 6))
-    assert rig.watch(rig.tray.hand(takes=2), rig.tray.throw((1, 6))) == thrown(1, 6)
+    assert rig.watch(rig.take(), rig.tray.throw((1, 6))) == [(1, 6)]
 
 
-@pytest.mark.parametrize("shadow", [False, True])
-@pytest.mark.parametrize("hover", [0, 600, 2500])
-def test_dice_lying_at_the_start_and_a_hand_or_shadow_over_them_are_nothing(hover, shadow):
+@pytest.mark.parametrize("in_view", [True, False], ids=["arm", "shadow"])
+@pytest.mark.parametrize("hover", [0, 2500])
+def test_dice_lying_at_the_start_and_an_arm_or_shadow_over_them_are_nothing(hover, in_view):
     rig = Rig(lying=(4, 6))
-    assert rig.at_start + rig.watch(rig.tray.hand(hover, shadow=shadow), rest=1600) == []
+    rig.tray.arm.in_view = in_view
+    assert rig.at_start + rig.watch(rig.wave(hover), rest=1600, moving=True) == []
 
 
-def test_a_die_left_lying_is_no_part_of_the_throw():
+@pytest.mark.parametrize("follows", [1, 0.2], ids=["pushed", "knocked"])
+def test_dice_that_slide_to_the_next_player_are_nothing_and_their_throw_is_read(follows):
     rig = Rig(lying=(4, 6))
-    rig.watch(rig.tray.hand(takes=1))
-    assert rig.watch(rig.tray.throw((4,)), allowed=(1, 2)) == thrown(4)
+    slides = (rig.tray.push(which, follows=follows) for which in (0, 1))
+    assert rig.watch(*slides, rig.tray.reach(None), rest=1600, moving=True) == []
+    assert rig.watch(rig.take(), rig.tray.throw((1, 2))) == [(1, 2)]
+
+
+def test_dice_that_are_set_down_are_a_question():
+    rig = Rig()
+    placing = rig.tray.set_down(6), rig.tray.set_down(3), rig.tray.reach(None)
+    assert rig.watch(*placing, rest=1000, moving=True) == [QUESTION]
+
+
+def test_dice_that_are_snatched_up_before_they_stop_are_a_question():
+    rig = Rig()
+    assert rig.watch(rig.tray.throw((2, 5)), rest=0) == []
+    rig.tray.dice.clear()
+    assert rig.watch(rest=1600) == [QUESTION]
+
+
+def test_dice_that_an_arm_hides_as_they_land_are_read_when_it_has_gone():
+    rig = Rig()
+    assert rig.watch(rig.tray.throw((2, 5)), rest=0) == []
+    rig.tray.arm.tip = rig.tray.dice[0].at - 250j
+    assert rig.watch(rest=1500) == []
+    assert rig.watch(rig.tray.reach(None)) == [(2, 5)]
+
+
+def test_a_die_left_lying_is_no_part_of_the_throw_even_if_it_is_knocked():
+    rig = Rig(lying=(4, 6))
+    rig.watch(rig.take(1))
+    assert rig.watch(rig.tray.throw((4,)), due=(1, 2)) == [(4,)]
+    rig.watch(rig.take(1))
+    assert rig.watch(rig.tray.throw((2,), length=800), due=(1, 2), rest=0) == []
+    rig.tray.dice[0] = replace(rig.tray.dice[0], x=rig.tray.dice[0].x + 25)
+    assert rig.watch(due=(1, 2)) == [(2,)]
 
 
 def test_when_two_are_due_it_waits_for_the_second():
     rig = Rig()
-    assert rig.watch(rig.tray.throw((2,)), rest=700) + rig.watch(rig.tray.throw((5,))) == thrown(2, 5)
+    assert rig.watch(rig.tray.throw((2,)), rest=700) + rig.watch(rig.tray.throw((5,))) == [(2, 5)]
 
 
-def test_a_third_die_makes_it_unsure():
+def test_a_third_die_is_a_question():
     rig = Rig()
-    assert rig.watch(rig.tray.throw((1, 2, 3))) == [Unsure()]
+    assert rig.watch(rig.tray.throw((1, 2, 3))) == [QUESTION]
 
 
-def test_something_unrecognised_beside_one_die_makes_it_unsure():
+@pytest.mark.parametrize("roll", [(), (3,)])
+def test_something_unrecognised_in_place_of_a_die_is_a_question(roll):
     rig = Rig()
-    list(rig.tray.throw((3,)))
-    rig.tray.dice[0] = replace(rig.tray.dice[0], x=350)
+    list(rig.tray.throw(roll, length=0))
+    rig.tray.dice = [replace(die, x=350) for die in rig.tray.dice]
     frames = (cv2.circle(frame, (80, 80), 24, (200, 200, 230), -1) for frame in rig.tray.still(1600))
-    assert rig.watch(frames, allowed=(1, 2), rest=0) == [Unsure((3,))]
+    assert rig.watch(frames, due=(1, 2), rest=0) == [QUESTION]
 
 
-def test_the_lights_dimming_is_nothing_and_the_next_throw_is_read():
+@pytest.mark.parametrize(
+    "spoil",
+    [lambda frame: frame // 2, lambda frame: frame // 40, lambda frame: cv2.blur(frame, (15, 15))],
+    ids=["dimmed", "dark", "out of focus"],
+)
+def test_a_poor_picture_that_comes_and_goes_is_nothing(spoil):
     rig = Rig(lying=(3, 3))
+    assert rig.watch(map(spoil, rig.tray.still(2000)), rest=1600, moving=True) == []
+    assert rig.watch(rig.take(), rig.tray.throw((1, 4))) == [(1, 4)]
 
-    def dim(*clips):
-        return rig.watch((cv2.convertScaleAbs(frame, alpha=0.6) for frame in chain(*clips)), rest=0)
 
-    assert dim(rig.tray.still(1600)) == []
-    assert dim(rig.tray.hand(takes=2), rig.tray.throw((1, 4)), rig.tray.still(500)) == thrown(1, 4)
+def test_dice_of_quite_another_size_are_found():
+    rig = Rig(lying=(3, 3), edge=70)
+    rig.watch(rig.take())
+    rig.tray.conditions = replace(rig.tray.conditions, edge=22)
+    assert rig.watch(rig.tray.throw((1, 4)), rest=1000) == [(1, 4)]
+
+
+@pytest.mark.parametrize("seed", [0, 1])
+def test_unkind_play_gives_no_wrong_lost_or_false_throw(seed):
+    outcomes = [each.outcome for each in watch(seed, throws=3, others=1)]
+    assert (outcomes.count("right"), {*outcomes} - {"right", "nothing", "a question"}) == (3, set())

@@ -20,6 +20,7 @@ COMMANDS = (
     "allow-folders",
     "camera",
     "read-dice",
+    "read-throws",
     "players",
     "history",
     "stats",

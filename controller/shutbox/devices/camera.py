@@ -11,7 +11,7 @@ from contextlib import suppress
 from msgspec.structs import asdict
 
 from shutbox.devices.driver import Driver, Report
-from shutbox.messages.events import DiceMoving, Health, Millis, Thrown, Unsure
+from shutbox.messages.events import DiceMoving, DiceRead, Health, Millis
 from shutbox.settings.model import CameraSettings
 
 STARTING_MS = 30_000  # OpenCV loads slowly on a Zero
@@ -85,10 +85,8 @@ class Camera(Driver):
             raise OSError(news["trouble"])
         self._works()
         match news:
-            case {"Thrown": {"roll": roll}}:
-                self._report(Thrown(tuple(roll), "reader"))
-            case {"Unsure": {"guess": guess}}:
-                self._report(Unsure(tuple(guess)))
+            case {"DiceRead": {"roll": roll, "confidence": confidence}}:
+                self._report(DiceRead(tuple(roll), confidence))
             case {"DiceMoving": _}:
                 self._report(DiceMoving())
             case {"Health": {"part": part, "trouble": trouble, "advice": advice}}:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from shutbox.devices.driver import Driver, Report
 from shutbox.messages.events import NEVER, Millis
 from shutbox.rules.house import Roll
-from shutbox.sim.render.clips import FRAME_MS, Tray
+from shutbox.sim.render.clips import Tray
 from shutbox.sim.render.die import Array
 from shutbox.vision.reader import Reader
 from shutbox.vision.watcher import Watcher
@@ -20,7 +20,7 @@ class RenderedCamera(Driver):
     def __init__(self, report: Report, dice_allowed: Callable[[], tuple[int, ...]]) -> None:
         super().__init__(report)
         self._dice_allowed, self._tray, self._watcher = dice_allowed, Tray(), Watcher(Reader())
-        self._clips: deque[Iterator[Array]] = deque([self._tray.still(400)])
+        self._clips: deque[Iterator[Array]] = deque([self._tray.still(600)])
         self._plugged = True
         self._due: Millis = 0
 
@@ -40,7 +40,7 @@ class RenderedCamera(Driver):
     def step(self, now: Millis) -> Millis:
         self._works() if self._plugged else self._failed("is lost", "It has been unplugged.")
         if self._clips and now >= self._due:
-            frame, self._due = next(self._clips[0], None), now + FRAME_MS
+            frame, self._due = next(self._clips[0], None), now + self._tray.conditions.frame_ms
             if frame is None:
                 self._clips.popleft()
             elif event := self._watcher.see(frame, now, self._dice_allowed()):
@@ -52,7 +52,8 @@ class RenderedCamera(Driver):
 
     def _throwing(self, roll: Roll) -> Iterator[Array]:
         if self._tray.dice:
-            yield from self._tray.hand(takes=len(self._tray.dice))
-            yield from self._tray.still(350)
+            yield from self._tray.pick_up(len(self._tray.dice), 150)
+            yield from self._tray.reach(None, 150)
+            yield from self._tray.still(500)
         yield from self._tray.throw(roll)
         yield from self._tray.still(450 if len(roll) in self._dice_allowed() else 1500)

@@ -13,7 +13,7 @@ from pathlib import Path
 from msgspec import to_builtins
 
 from shutbox.common.errors import UserError
-from shutbox.messages.events import Event, Unsure
+from shutbox.messages.events import USUAL_CONFIDENCE, DiceRead, Event
 from shutbox.settings.model import CameraSettings
 from shutbox.vision import require_opencv
 
@@ -41,7 +41,8 @@ def watch(camera: CameraSettings) -> None:
         if event or time.monotonic() >= heartbeat:
             heartbeat = time.monotonic() + HEARTBEAT_SECONDS
             _send(event)
-        if camera.keep_unsure and (isinstance(event, Unsure) or number == 0):
+        unsure = isinstance(event, DiceRead) and event.confidence <= USUAL_CONFIDENCE
+        if camera.keep_unsure and (unsure or number == 0):
             picture = tray_of(frame, camera) if number else None
             _send(keep(Path(camera.keep_unsure).expanduser(), picture))
 

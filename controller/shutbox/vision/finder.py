@@ -49,6 +49,19 @@ class Finder:
         """One level is enough when the size of the dice is known."""
         return _distinct(list(self._search(_scaled(picture, min(1, TYPICAL / size)), picture, -1)))
 
+    def large_places(self, picture: Picture) -> list[Place]:
+        """It needs to see all round a die, so the picture is given a border."""
+        small = _scaled(picture, min(1, 1.4 * TYPICAL / min(picture.shape[:2])))
+        border = 2 * STRIDE
+        level = cv2.copyMakeBorder(
+            small, border, border, border, border, cv2.BORDER_CONSTANT, value=_corners(small)
+        )
+        scale = min(picture.shape[:2]) / min(small.shape[:2])
+        found = _distinct(list(self._search(level, level, -2)))
+        return [
+            Place((p.x - border) * scale, (p.y - border) * scale, p.size * scale, p.presence) for p in found
+        ]
+
     def _search(self, level: Picture, picture: Picture, depth: int) -> Iterator[Place]:
         if depth not in self._nets:
             self._nets[depth] = cv2.dnn.readNetFromONNX(str(MODELS / "finder.onnx"))
@@ -67,6 +80,11 @@ class Finder:
 def _scaled(picture: Picture, scale: float) -> Picture:
     width, height = (max(STRIDE, round(picture.shape[axis] * scale)) for axis in (1, 0))
     return cv2.resize(picture, (width, height), interpolation=cv2.INTER_AREA)
+
+
+def _corners(picture: Picture) -> list[float]:
+    """Their colour, which is the floor's if any is."""
+    return [float(part) for part in np.median(picture[[0, 0, -1, -1], [0, -1, 0, -1]], 0)]
 
 
 def _distinct(places: list[Place]) -> list[Place]:

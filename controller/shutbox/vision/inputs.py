@@ -24,11 +24,12 @@ def for_counter(
     x: float,
     y: float,
     size: float,
+    offset: complex,
     turn: float = 0,
     stretch: float = 1,
     mirror: bool = False,
 ) -> Picture:
-    """A die, cut out and brought to a standard size and contrast."""
+    """A die, cut out and brought to a standard size and contrast, and two planes for its `offset`."""
     # Warping does not average, so a large die is cut out large and then shrunk.
     width = CROP * max(1, min(4, round(size * CROP_EDGES / CROP)))
     step, (cosine, sine) = size * CROP_EDGES / width, (np.cos(np.radians(turn)), np.sin(np.radians(turn)))
@@ -41,4 +42,14 @@ def for_counter(
     crop = cv2.resize(cut, (CROP, CROP), interpolation=cv2.INTER_AREA).astype(np.float32)
     mean, spread = cv2.meanStdDev(crop[CROP // 4 : -CROP // 4, CROP // 4 : -CROP // 4])
     standard = (crop - mean.ravel().astype(np.float32)) / np.float32(spread.mean() + 4)
-    return np.ascontiguousarray(np.clip(standard, -4, 4).transpose(2, 0, 1))
+    planes = np.empty((5, CROP, CROP), np.float32)
+    planes[:3] = np.clip(standard, -4, 4).transpose(2, 0, 1)
+    offset *= complex(cosine, -sine)
+    planes[3], planes[4] = 2 * offset.real * (-1 if mirror else 1), 2 * offset.imag
+    return planes
+
+
+def offset_in(picture: Picture, x: float, y: float) -> complex:
+    """From the lens's axis, where a corner is 1 away. A die's side faces lean towards the axis."""
+    middle = complex(picture.shape[1], picture.shape[0]) / 2
+    return (complex(x, y) - middle) / abs(middle)

@@ -17,6 +17,8 @@ MAX_BYTES = 32 * 2**20
 MAX_PIXELS = 50_000_000
 MAX_PIXELS_AT_ONCE = 13_000_000
 KEPT_PIXELS = 6_000_000  # more would not fit a Zero 2 W beside the box, and the reader looks at far fewer
+DIM = 64
+CURE = "Give a JPEG or PNG file."
 GREEN, ORANGE = (60, 200, 60), (0, 140, 255)
 
 
@@ -32,14 +34,40 @@ def load(path: Path) -> Picture:
                 raise UserError(
                     f"{path} is over 13 megapixels. Scale it down, or save it as a plain JPEG or a PNG."
                 )
-            small = _reduced(image)
+            deep, small = ";16" in str(getattr(image, "tile", "")), _reduced(image)
+            if deep and np.asarray(small).max() < DIM:
+                return _stretched(path, image.width * image.height)
             small.info["exif"] = image.getexif().tobytes()
         return cv2.cvtColor(np.asarray(ImageOps.exif_transpose(small)), cv2.COLOR_RGB2BGR)
     except Image.DecompressionBombError:
         raise UserError(too_large) from None
     except (OSError, SyntaxError, ValueError) as error:
-        why = getattr(error, "strerror", None) or "it is no picture, or a damaged one"
-        raise UserError(f"{path} cannot be read: {why}. Give a JPEG or PNG file.") from None
+        why = getattr(error, "strerror", None)
+        raise UserError(f"{path} cannot be read: {f'{why}. {CURE}' if why else _what_it_is(path)}") from None
+
+
+def _what_it_is(path: Path) -> str:
+    with path.open("rb") as file:
+        start = file.read(12)
+    if start[4:11] in (b"ftyphei", b"ftyphev", b"ftypmif", b"ftypmsf"):
+        return "it is HEIC. Save it as a JPEG. On an iPhone: Settings, Camera, Formats, Most Compatible."
+    if start[4:] == b"ftypavif":
+        return f"it is AVIF. {CURE}"
+    if start[4:8] == b"ftyp" or start[8:] == b"AVI " or start.startswith(b"\x1aE\xdf\xa3"):
+        return "it is a video. Use `shutbox read-throws` for that."
+    return f"it is no picture, or a damaged one. {CURE}"
+
+
+def _stretched(path: Path, pixels: int) -> Picture:
+    """A camera's 10 or 12 bits in a 16-bit file, of which Pillow keeps only the top 8."""
+    deep = (
+        cv2.imread(str(path), cv2.IMREAD_ANYDEPTH | cv2.IMREAD_COLOR)
+        if pixels <= MAX_PIXELS_AT_ONCE
+        else None
+    )
+    if deep is None:
+        raise UserError(f"{path} is nearly black in 16 bits. Save it with 8, or under 13 megapixels.")
+    return cv2.convertScaleAbs(deep, alpha=255 / max(255, int(deep.max())))
 
 
 def _decodes_in_copies(image: Image.Image) -> bool:

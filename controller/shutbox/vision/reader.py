@@ -7,18 +7,22 @@ from math import log
 import cv2
 import numpy as np
 
+from shutbox.messages.events import USUAL_CONFIDENCE
 from shutbox.vision.finder import LARGEST_LEVEL, MODELS, Finder, Place
-from shutbox.vision.inputs import Picture, for_counter
+from shutbox.vision.inputs import Picture, for_counter, offset_in
+
+PLANES = 3
+View = tuple[float, float, bool]
 
 # Scale, turn and mirror. A guess that is mere luck does not survive being looked at in all these ways.
 VIEWS = ((1, 0, False), (1, 0, True), (0.9, 9, False), (0.9, -9, True), (1.1, -9, False), (1.1, 9, True))
 HOPELESS = 0.7  # so likely to be no die, at the first look, that it gets no more
-SURE_OF_FACE = 0.9
+PLAIN = 0.98  # and so likely to be one face, at the second
 # The evidence that something is a die is a sum of log odds. Between these two, the reader is unsure.
 WORTH_A_DOUBT, SURELY_A_DIE = 1.5, 4.0
 FINDER_WEIGHT, FACE_WEIGHT = 0.5, 4.0
 ODD_SIZE, ODD_SIZE_COST = 1.7, 2.0  # beside a sure die, one of quite another size needs more evidence
-LARGEST = 0.62  # of the picture's shorter side: anything larger is the tray or the cup
+LARGEST = 0.62  # of the picture's shorter side: anything larger is more likely the tray or the cup
 OVERLAP = 0.7
 
 
@@ -31,12 +35,17 @@ class Die:
 
     @property
     def sure(self) -> bool:
-        return self.evidence >= SURELY_A_DIE and self.share > SURE_OF_FACE
+        return self.evidence >= SURELY_A_DIE and self.share > USUAL_CONFIDENCE
 
 
 @dataclass(frozen=True)
 class Reading:
     dice: tuple[Die, ...]
+
+    @property
+    def confidence(self) -> float:
+        """In the least clear face, and none if any may be no die at all."""
+        return min((die.share * (die.evidence >= SURELY_A_DIE) for die in self.dice), default=0)
 
     @property
     def faces(self) -> list[int] | None:
@@ -49,37 +58,48 @@ class Reader:
         self._finder = Finder()
         self._counter = cv2.dnn.readNetFromONNX(str(MODELS / "counter.onnx"))
 
-    def read(self, picture: Picture, size: float | None = None) -> Reading:
-        """`size` is the dice's edge in pixels, if it is known."""
-        if size:
-            return self._count(picture, self._finder.places_of_size(picture, size))
-        reading = self._count(picture, self._finder.places(picture))
-        if not reading.dice and max(picture.shape[:2]) > 2 * LARGEST_LEVEL:  # they may be very small
-            return self._count(picture, self._finder.places(picture, 2 * LARGEST_LEVEL))
-        return reading
+    def read(self, picture: Picture) -> Reading:
+        dice = self._count(picture, self._finder.places(picture), VIEWS)
+        if not dice and max(picture.shape[:2]) > 2 * LARGEST_LEVEL:  # they may be very small
+            dice = self._count(picture, self._finder.places(picture, 2 * LARGEST_LEVEL), VIEWS)
+        return Reading(tuple(dice or self._filling(picture)))
 
-    def chances(self, picture: Picture, place: Place) -> list[float]:
+    def _filling(self, picture: Picture) -> list[Die]:
+        """A die that fills the picture. So may an empty tray or cup, so it takes more evidence."""
+        places = self._finder.large_places(picture)[:3]
+        dice = believable([weighed(place, self.chances(picture, place)) for place in places])
+        return [die for die in dice if die.evidence >= SURELY_A_DIE][:1]
+
+    def places(self, picture: Picture, size: float | None) -> list[Place]:
+        """`size` is the dice's edge in pixels, if it is known."""
+        return self._finder.places_of_size(picture, size) if size else self._finder.places(picture)
+
+    def glance(self, picture: Picture, places: Sequence[Place]) -> list[Die]:
+        """Quickly, with one look at each."""
+        return self._count(picture, places, VIEWS[:1])
+
+    def chances(self, picture: Picture, place: Place, views: Sequence[View] = VIEWS) -> list[float]:
         """That it is no die, and that it is each face."""
-        looks = []
-        for scale, turn, mirror in VIEWS:
-            self._counter.setInput(
-                for_counter(picture, place.x, place.y, place.size * scale, turn, 1, mirror)[None]
-            )
+        looks, offset = [], offset_in(picture, place.x, place.y)
+        for scale, turn, mirror in views:
+            crop = for_counter(picture, place.x, place.y, place.size * scale, offset, turn, 1, mirror)
+            self._counter.setInput(crop[None, :PLANES])
             scores = self._counter.forward().ravel()
             weights = np.exp(scores - scores.max())
             looks.append(weights / weights.sum())
-            if looks[0][0] > HOPELESS and place.presence < 0.99:
+            mean = np.mean(looks, 0)
+            if (mean[0] > HOPELESS and place.presence < 0.99) or (len(looks) > 1 and mean[1:].max() > PLAIN):
                 break
-        return [float(chance) for chance in np.mean(looks, 0)]
+        return [float(chance) for chance in mean]
 
-    def _count(self, picture: Picture, places: Sequence[Place]) -> Reading:
+    def _count(self, picture: Picture, places: Sequence[Place], views: Sequence[View]) -> list[Die]:
         candidates: list[Die] = []
         for place in places:
             if place.size < LARGEST * min(picture.shape[:2]) and not _overlaps(
                 place, [d for d in candidates if d.sure]
             ):
-                candidates.append(weighed(place, self.chances(picture, place)))
-        return Reading(tuple(believable(candidates)))
+                candidates.append(weighed(place, self.chances(picture, place, views)))
+        return believable(candidates)
 
 
 def weighed(place: Place, chances: Sequence[float]) -> Die:

@@ -1,81 +1,168 @@
-"""Moving pictures of a felt tray."""
+"""Moving pictures of a tray, under a camera that looks straight down. Points are complex numbers."""
 
-from collections.abc import Generator, Iterator
-from dataclasses import replace
+from cmath import phase
+from collections.abc import Generator, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from math import atan, degrees
 from random import Random
 
 import cv2
 import numpy as np
 
 from shutbox.rules.house import Roll
-from shutbox.sim.render.die import Array, Pose
-from shutbox.sim.render.scene import Die, lay, photograph
+from shutbox.sim.render.arm import Arm, ArmLook
+from shutbox.sim.render.die import Array, Colour, Look, Pose
+from shutbox.sim.render.scene import Die, lay
+from shutbox.sim.render.webcam import Flaws, Webcam
 
-WIDTH, HEIGHT = 480, 360
-FRAME_MS = 50
-FELT = (0.28, 0.45, 0.13)
-SKIN = (0.55, 0.65, 0.85)
+WALL = 0.05  # of the picture's height
+WOOD = (0.25, 0.42, 0.6)
+
+
+@dataclass(frozen=True)
+class Conditions:
+    """The defaults are kind: white dice on green felt, and a steady camera."""
+
+    width: int = 480
+    height: int = 360
+    frame_ms: float = 50
+    shutter: float = 0.2  # the share of a frame for which it is open
+    lens: float = 0.5  # the tangent of the angle at which it sees a corner
+    floor: Colour = (0.28, 0.45, 0.13)
+    grain: float = 0.04
+    edge: float = 42
+    die: Look = field(default_factory=Look)
+    arm: ArmLook = field(default_factory=ArmLook)
+    players_side: complex = 1j  # from the middle
+    flaws: Flaws = field(default_factory=Flaws)
 
 
 class Tray:
-    """Each method yields frames, and leaves `dice` as they then lie."""
+    """Each action yields frames, and leaves `dice` as they then lie. The arm goes on its way meanwhile."""
 
-    def __init__(self, seed: int = 0) -> None:
-        self._chance, self._noise = Random(seed), np.random.default_rng(seed)
-        self._floor = np.array(FELT, np.float32) * (1 + self._noise.normal(0, 0.04, (HEIGHT, WIDTH, 1)))
+    def __init__(self, seed: int = 0, conditions: Conditions | None = None) -> None:
+        self.conditions = given = conditions or Conditions()
+        self._chance, noise = Random(seed), np.random.default_rng(seed)
+        self.middle = complex(given.width, given.height) / 2
+        self._floor = _floor(given, noise)
+        self._webcam = Webcam(given.flaws, _bytes(self._floor), noise)
+        self.arm = Arm(self.middle, given.players_side, given.edge, given.arm)
         self.dice: list[Die] = []
+        self.now = 0.0
+        self._laid: tuple[list[Die], Array] = [], _bytes(self._floor)
+
+    def frames(self, length: float) -> int:
+        return round(length / self.conditions.frame_ms)
 
     def still(self, length: float) -> Iterator[Array]:
-        image = lay(self._floor, self.dice)
-        for _ in range(round(length / FRAME_MS)):
-            yield photograph(image, self._noise)
+        for _ in range(self.frames(length)):
+            yield self._frame(self.dice)
 
-    def throw(self, roll: Roll) -> Iterator[Array]:
-        """They tumble in from the left, among any that are lying there."""
-        lying = self.dice[:]
+    def reach(self, to: complex | None, length: float = 300) -> Iterator[Array]:
+        """After wherever the arm has been sent already. None is out of the picture."""
+        self.arm.go(to, self.frames(length))
+        while self.arm.busy:
+            yield self._frame(self.dice)
+
+    def throw(self, roll: Roll, length: float = 500, skid: float = 0) -> Iterator[Array]:
+        """From the hand, or from beyond the picture. For the last `skid` of its way a die lies flat."""
+        lying, given = self.dice[:], self.conditions
+        origin = self.arm.outside if self.arm.tip is None else self.arm.tip
         for face in roll:
             self.dice.append(self._somewhere_free(face))
-        for to_go in (0.8, 0.55, 0.35, 0.2, 0.08):
-            flying = [
-                replace(
-                    die,
-                    top=self._chance.randint(1, 6),
-                    x=die.x - to_go * (die.x - 50),
-                    pose=Pose(to_go * 500, to_go * 50, 90),
-                )
-                for die in self.dice[len(lying) :]
-            ]
-            yield photograph(lay(self._floor, lying + flying), self._noise)
+        flights = [
+            (die, self._chance.uniform(0.7, 1), self._chance.uniform(-1, 1), self._chance.uniform(-300, 300))
+            for die in self.dice[len(lying) :]
+        ]
+        longest = max((share for _, share, _, _ in flights), default=1)
+        for done in np.linspace(0, longest, self.frames(length), endpoint=False):
+            flying = []
+            for die, share, swerve, spin in flights:
+                to_go = max(0, 1 - done / share) ** 1.6
+                way = (origin - die.at) * complex(1, swerve * (1 - to_go))
+                tumble = max(0, to_go - skid) * max(abs(way) / given.edge, 5) * 80
+                pose = Pose(die.pose.spin + spin * to_go, tumble=tumble, heading=degrees(phase(way * 1j)))
+                flying.append(self._seen_at(replace(die, pose=pose), die.at + way * to_go))
+            yield self._frame(lying + flying)
 
-    def hand(self, hover: float = 0, takes: int = 0, shadow: bool = False) -> Iterator[Array]:
-        """It reaches over the whole tray, perhaps hovers, and goes back with the last `takes` dice."""
-        reaches = [0.25, 0.5, 0.75, *[1.0] * (1 + round(hover / FRAME_MS)), 0.75, 0.5, 0.25]
-        image = lay(self._floor, self.dice)
-        for reach in reaches:
-            if reach == 1 and takes:
-                self.dice, takes = self.dice[:-takes], 0
-                image = lay(self._floor, self.dice)
-            cover = np.zeros((HEIGHT, WIDTH, 1), np.float32)
-            cv2.ellipse(
-                cover, (WIDTH // 2, HEIGHT), (WIDTH * 2 // 5, round(HEIGHT * reach)), 0, 0, 360, [1], -1
-            )
-            yield photograph(
-                image * (1 - cover) + cover * (image * 0.45 if shadow else np.array(SKIN)), self._noise
-            )
+    def pick_up(self, count: int = 2, length: float = 250) -> Iterator[Array]:
+        """The last of the dice. The hand stays over the tray."""
+        for die in self.dice[::-1][:count]:
+            yield from self.reach(self._beside(die, -2), length)
+            self.dice.remove(die)
+
+    def push(self, which: int, length: float = 500, follows: float = 1, grip: float = 0.6) -> Iterator[Array]:
+        """The hand `follows` for a share of the way. Its fingers end `grip` edges from the die's middle."""
+        start = self.dice[which]
+        yield from self.reach(self._beside(start, grip))
+        end = self._somewhere_free(start.top).at
+        for share in (1 - np.cos(np.linspace(0, np.pi, self.frames(length) + 1)[1:])) / 2:
+            turned = replace(start, pose=Pose(start.pose.spin + 40 * share))
+            self.dice[which] = self._seen_at(turned, start.at + (end - start.at) * share)
+            self.arm.tip = self._beside(self.dice[which], grip) if share <= follows else self.arm.tip
+            yield self._frame(self.dice)
+
+    def set_down(self, face: int, length: float = 400, grip: float = 0.5) -> Iterator[Array]:
+        die = self._somewhere_free(face)
+        self.arm.go(self._beside(die, grip), self.frames(length))
+        while self.arm.busy:
+            held = self.arm.peek() - self._beside(die, grip) + die.at
+            yield self._frame([*self.dice, self._seen_at(die, held)])
+        self.dice.append(die)
+
+    def anywhere(self) -> complex:
+        """Where a die may lie, which is often against a wall."""
+        given = self.conditions
+        margin = given.height * WALL + given.edge * 0.75
+        across, down = (side / 2 - margin for side in (given.width, given.height))
+        x, y = (float(np.clip(self._chance.uniform(-1.15, 1.15), -1, 1)) for _ in range(2))
+        return self.middle + complex(x * across, y * down)
+
+    def _beside(self, die: Die, edges: float) -> complex:
+        """On the side that the arm comes from."""
+        return die.at + self.arm.back_from(die.at) * edges * die.size
 
     def _somewhere_free(self, face: int) -> Die:
-        while True:
-            x, y = self._chance.uniform(110, WIDTH - 110), self._chance.uniform(90, HEIGHT - 50)
-            if all(np.hypot(x - other.x, y - other.y) > 62 for other in self.dice):
-                pose = Pose(
-                    self._chance.uniform(0, 90),
-                    np.hypot(x - WIDTH / 2, y - HEIGHT / 2) / 12,
-                    self._chance.uniform(0, 360),
-                )
-                return Die(face, x, y, 42, pose=pose, sides=self._chance.randrange(8))
+        given, at = self.conditions, self.anywhere()
+        while any(abs(at - other.at) < 1.45 * given.edge for other in self.dice):
+            at = self.anywhere()
+        pose = Pose(self._chance.uniform(0, 360))
+        return self._seen_at(Die(face, 0, 0, given.edge, given.die, pose, self._chance.randrange(8)), at)
+
+    def _seen_at(self, die: Die, at: complex) -> Die:
+        slope = (at - self.middle) / abs(self.middle) * self.conditions.lens
+        tilt, lean = min(60, degrees(atan(abs(slope)))), degrees(phase(slope * 1j))
+        return replace(die, x=at.real, y=at.imag, pose=replace(die.pose, tilt=tilt, lean=lean, off_axis=0.8))
+
+    def _frame(self, dice: Sequence[Die]) -> Array:
+        self.now += self.conditions.frame_ms
+        self.arm.step()
+        before, picture = self._laid
+        if len(before) == len(dice):
+            shutter = self.conditions.shutter
+            dice = [
+                replace(die, smear=(die.at - old.at) * shutter) for die, old in zip(dice, before, strict=True)
+            ]
+        if dice != before:
+            picture = _bytes(lay(self._floor, sorted(dice, key=lambda die: -abs(die.at - self.middle))))
+            self._laid = list(dice), picture
+        return self._webcam.photograph(self.arm.draw(picture), self.now / 1000)
+
+
+def _floor(given: Conditions, noise: np.random.Generator) -> Array:
+    size, wall = (given.width, given.height), round(given.height * WALL)
+    fine, streaks = (cv2.resize(noise.normal(0, 1, shape), size) for shape in ((200, 260), (70, 6)))
+    floor = np.full((given.height, given.width, 3), WOOD)
+    floor[wall:-wall, wall:-wall] = given.floor
+    lamp = cv2.resize(noise.uniform(0.8, 1.1, (2, 3)), size, interpolation=cv2.INTER_CUBIC)
+    return np.asarray(floor * (lamp + given.grain * (fine + streaks / 2))[..., None], np.float32)
+
+
+def _bytes(image: Array) -> Array:
+    return cv2.convertScaleAbs(image, alpha=255)
 
 
 def two_dice() -> Generator[Array, None, None]:
     tray = Tray()
-    list(tray.throw((3, 5)))
+    list(tray.throw((3, 5), length=0))
     yield from tray.still(2000)

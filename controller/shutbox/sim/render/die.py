@@ -28,6 +28,7 @@ class Look:
     body: Colour = (0.88, 0.92, 0.93)
     pips: Colour = (0.08, 0.08, 0.08)
     one: Colour | None = None  # some dice colour the 1 apart
+    four: Colour | None = None  # or the 4 as well
     disc: Colour | None = None  # and some set their pips in a disc
     pip_radius: float = 0.19
     one_scale: float = 1.0
@@ -51,29 +52,49 @@ class Pose:
     spin: float = 0
     tilt: float = 0
     lean: float = 0
+    off_axis: float = 0  # how much of the tilt is a wide lens's, which does not foreshorten the top face
+    tumble: float = 0  # how far it is tipped from lying flat
+    heading: float = 0  # and which way
+
+    def view(self) -> Array:
+        """From the table's axes to the camera's: x right, y down, z towards the lens."""
+        return _tipped(self.tilt, self.lean)
 
     def rotation(self) -> Array:
-        """From the die's axes to the camera's: x right, y down, z towards the lens."""
-        c, s = cos(radians(self.tilt)), sin(radians(self.tilt))
-        tilt = np.array([[1, 0, 0], [0, c, -s], [0, s, c]])
-        return np.asarray(_about_z(self.lean) @ tilt @ _about_z(self.spin), np.float32)
+        """From the die's axes to the camera's."""
+        on_table = _tipped(self.tumble, self.heading) @ _about_z(self.spin)
+        return np.asarray(self.view() @ on_table, np.float32)
+
+    def leaning(self) -> complex:
+        """Where the middle of the top face is seen, in half edges from the middle of the die."""
+        x, y, _ = self.view()[:, 2]
+        return complex(x, y) * self.stretch()
+
+    def stretch(self) -> float:
+        return float(cos(radians(self.tilt)) ** -self.off_axis)
 
 
 def sprite(
     top: int, size: float, look: Look, pose: Pose, light: Array, sides: int = 0
 ) -> tuple[Array, Array]:
     """The colours and the coverage of a die whose edge is `size` pixels. `sides` picks its other faces."""
-    width = round(size * REACH)
+    width = round(size * REACH * pose.stretch())
     traced = min(max(width, 80), 144)
-    rotation = pose.rotation()
-    points, hit = _trace(traced, rotation, look)
+    rotation, turn = pose.rotation(), _about_z(pose.lean)
+    wide_lens = turn @ np.diag([pose.stretch(), 1, 1]) @ turn.T
+    points, hit = _trace(traced, (wide_lens @ rotation).astype(np.float32), look)
     normals = _normals(points, look)
     colours = _paint(points, normals, _faces(top, sides), look)
-    colours = _shade(colours, normals @ rotation.T, light, look)
+    colours = _shade(colours, normals @ rotation.T, pose.view() @ light, look)
     image = np.zeros((traced * traced, 4), np.float32)
     image[hit] = np.column_stack([colours, np.ones(len(colours))])
     scaled = cv2.resize(image.reshape(traced, traced, 4), (width, width), interpolation=cv2.INTER_AREA)
     return scaled[..., :3], scaled[..., 3:]
+
+
+def _tipped(degrees: float, towards: float) -> Array:
+    c, s, turn = cos(radians(degrees)), sin(radians(degrees)), _about_z(towards)
+    return np.asarray(turn @ np.array([[1, 0, 0], [0, c, -s], [0, s, c]]) @ turn.T)
 
 
 def _about_z(degrees: float) -> Array:
@@ -135,7 +156,7 @@ def _paint(points: Array, normals: Array, faces: list[int], look: Look) -> Array
         for x, y in [(-0.8, 0), (0.8, 0)] if face == 2 and look.level_two else PIPS[face]:
             centre = np.array([x * (look.six_width if face == 6 else 1), y], np.float32) * look.spacing
             in_pip = _length(flat - centre) < radius
-            colours[on_face[in_pip]] = look.one if face == 1 and look.one else look.pips
+            colours[on_face[in_pip]] = {1: look.one, 4: look.four}.get(face) or look.pips
             normals[on_face[in_pip, None], across] -= (flat[in_pip] - centre) / radius * look.dimple
     return colours
 

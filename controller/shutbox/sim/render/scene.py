@@ -19,22 +19,26 @@ class Die:
     look: Look = field(default_factory=Look)
     pose: Pose = field(default_factory=Pose)
     sides: int = 0
+    smear: complex = 0  # how far it moves while the shutter is open
+
+    @property
+    def at(self) -> complex:
+        return complex(self.x, self.y)
 
 
 def lay(
     floor: Array, dice: list[Die], light: Array = OVERHEAD, shadow: float = 0.45, softness: float = 0.15
 ) -> Array:
-    """`floor` has colours from 0 to 1, and is left as it was."""
+    """`floor` has colours from 0 to 1, and is left as it was. A later die hides an earlier one."""
     image = floor.astype(np.float32)
-    sprites = [(die, *sprite(die.top, die.size, die.look, die.pose, light, die.sides)) for die in dice]
+    sprites = [(die, *_smeared(die, light)) for die in dice]
     for die, _, cover in sprites:
         margin = round(die.size / 2)
         padded = cv2.copyMakeBorder(cover, margin, margin, margin, margin, cv2.BORDER_CONSTANT)
         soft = cv2.blur(padded, (1 + round(die.size * softness * 2),) * 2)[..., None] * shadow
-        _paste(
-            image, np.zeros_like(soft), soft, die.x - light[0] * die.size / 2, die.y - light[1] * die.size / 2
-        )
-    for die, colours, cover in sorted(sprites, key=lambda entry: entry[0].y):
+        at = die.at - (complex(*light[:2]) + die.pose.leaning() / 2) * die.size / 2
+        _paste(image, np.zeros_like(soft), soft, at.real, at.imag)
+    for die, colours, cover in sprites:
         _paste(image, colours, cover, die.x, die.y)
     return image
 
@@ -42,6 +46,18 @@ def lay(
 def photograph(image: Array, chance: np.random.Generator, noise: float = 2) -> Array:
     grain = chance.standard_normal((*image.shape[:2], 1), np.float32) * noise
     return np.asarray(np.clip(image * 255 + grain, 0, 255).astype(np.uint8))
+
+
+def _smeared(die: Die, light: Array) -> tuple[Array, Array]:
+    colours, cover = sprite(die.top, die.size, die.look, die.pose, light, die.sides)
+    if not (reach := round(abs(die.smear) / 2)):
+        return colours, cover
+    streak, half = np.zeros((2 * reach + 1,) * 2, np.float32), die.smear / 2
+    x, y = round(half.real), round(half.imag)
+    cv2.line(streak, (reach - x, reach - y), (reach + x, reach + y), [1])
+    padded = np.pad(np.dstack([colours, cover]), ((reach, reach), (reach, reach), (0, 0)))
+    smeared = cv2.filter2D(padded, -1, streak / streak.sum())
+    return smeared[..., :3], smeared[..., 3:]
 
 
 def _paste(image: Array, colours: Array, cover: Array, x: float, y: float) -> None:

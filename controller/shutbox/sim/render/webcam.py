@@ -1,0 +1,53 @@
+"""What a cheap camera on a mast does to a picture."""
+
+from dataclasses import dataclass
+from math import sin, tau
+
+import cv2
+import numpy as np
+
+from shutbox.sim.render.die import Array
+
+
+@dataclass(frozen=True)
+class Flaws:
+    noise: float = 2  # in grey levels
+    blur: float = 0.5  # in pixels
+    shake: float = 0  # likewise
+    hunting: float = 0  # how far the exposure swings
+    flicker: float = 0  # the depth of the bands that mains lighting rolls down the picture
+    grey: bool = False
+    quality: int | None = None  # of JPEG
+
+
+class Webcam:
+    def __init__(self, flaws: Flaws, first: Array, chance: np.random.Generator) -> None:
+        self._flaws, self._chance = flaws, chance
+        self._wanted, self._gain = sum(cv2.mean(first)), 1.0
+        grain = chance.normal(0, flaws.noise, (2 * len(first), *first.shape[1:]))
+        self._grain = grain.round().astype(np.int16)
+
+    def photograph(self, picture: Array, seconds: float) -> Array:
+        flaws, (height, width) = self._flaws, picture.shape[:2]
+        if flaws.shake:
+            shift = np.column_stack([np.eye(2), self._chance.uniform(-flaws.shake, flaws.shake, 2)])
+            picture = cv2.warpAffine(picture, shift, (width, height), borderMode=cv2.BORDER_REPLICATE)
+        picture = cv2.GaussianBlur(picture, (0, 0), flaws.blur)
+        if flaws.hunting or flaws.flicker:
+            picture = cv2.multiply(picture, self._exposure(picture, seconds), scale=1 / 128)
+        top = self._chance.integers(height)
+        picture = cv2.add(picture, self._grain[top : top + height], dtype=cv2.CV_8U)
+        if flaws.grey:
+            picture = cv2.cvtColor(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY), cv2.COLOR_GRAY2BGR)
+        if flaws.quality is None:
+            return picture
+        jpeg = cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, flaws.quality])[1]
+        return np.asarray(cv2.imdecode(jpeg, cv2.IMREAD_COLOR))
+
+    def _exposure(self, picture: Array, seconds: float) -> Array:
+        """It chases the picture's brightness, late, and never settles. 128 is no change."""
+        self._gain += (self._wanted / sum(cv2.mean(picture)) - self._gain) * 0.15
+        bands = np.sin(np.linspace(0, 3 * tau, len(picture)) + seconds * 37) * self._flaws.flicker
+        gains = self._gain * (1 + self._flaws.hunting * sin(seconds * 5)) * (1 + bands)
+        rows = np.clip(gains * 128, 0, 255).astype(np.uint8)
+        return np.repeat(rows, picture[0].size).reshape(picture.shape)

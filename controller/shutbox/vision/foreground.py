@@ -1,0 +1,130 @@
+"""What is in the picture besides the tray, seen in small copies of the frames.
+
+A thing has a sharp outline or a colour of its own. A soft shadow or a change of exposure has neither.
+"""
+
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+
+from shutbox.messages.events import NEVER, Millis
+from shutbox.vision.finder import Place
+from shutbox.vision.inputs import Picture
+
+WIDTH = 160
+DARKEST = 20  # grey levels: a darker frame tells nothing
+NOISY = 30  # and this many are added to a brightness before dividing by it
+STIRRED, OUTLINE, OTHER_COLOUR = 0.035, 0.025, 0.1  # as shares of the brightness
+ALL_STILL_MS, PIXEL_STILL_MS = 1500, 6000  # after either, what lies there is part of the tray
+# In edges of a die.
+DIE_AND_SHADOW, TOUCHING = 1.1, 1.4
+HAND_WIDTH, FINGERTIP_LENGTH, DIE_LENGTHS = 2.8, 1.6, (0.7, 2)
+
+_NEIGHBOURS = np.ones((3, 3), np.uint8)
+
+
+class Foreground:
+    def __init__(self, first: Picture, now: Millis) -> None:
+        """The first frame is taken to be all tray."""
+        self.shape, self._scale, self._tray = first.shape, WIDTH / first.shape[1], _thumbnail(first)
+        self._at_rest = _detail(self._tray)  # each pixel as it last stirred, so that a creep adds up
+        size = self._at_rest.shape
+        # When each pixel last stirred, last showed the tray, and last showed a hand.
+        self._stirred_at, self._clear_at, self._hand_at = (
+            np.full(size, float(at)) for at in (now, now, -NEVER)
+        )
+        self._mask: Picture = np.zeros(size, np.uint8)
+        self._outlines: Picture = np.zeros(size, bool)
+        self._hands: Picture = np.zeros(size, bool)
+        self.stirred_at = now
+        self.small_things: list[Millis] = []  # when each that is the size of a die came to rest
+
+    @property
+    def hand_in_view(self) -> bool:
+        return bool(self._hands.any())
+
+    def see(self, frame: Picture, now: Millis) -> None:
+        small = _thumbnail(frame)
+        detail = _detail(small)
+        stirred = np.abs(_beyond(self._at_rest, detail)) > STIRRED
+        self._stirred_at[stirred] = now
+        cv2.copyTo(detail, cv2.dilate(stirred.view(np.uint8), _NEIGHBOURS), self._at_rest)
+        self.stirred_at = now if np.count_nonzero(stirred) > 2 else self.stirred_at
+
+        self._outlines = np.abs(detail) > 1.3 * cv2.dilate(np.abs(_detail(self._tray)), _NEIGHBOURS) + OUTLINE
+        found = (self._outlines | (_tint(self._tray, small) > OTHER_COLOUR)).view(np.uint8)
+        self._mask = cv2.morphologyEx(found, cv2.MORPH_CLOSE, _NEIGHBOURS, iterations=2)
+
+        self._clear_at[self._mask == 0] = now
+        all_still = now - self.stirred_at > ALL_STILL_MS
+        settled = all_still | (np.maximum(self._stirred_at, self._clear_at) < now - PIXEL_STILL_MS)
+        cv2.copyTo(small, settled.view(np.uint8), self._tray)
+
+    def find_hands(self, dice: Sequence[Place], edge: float, now: Millis) -> None:
+        """And small things, in what the dice leave unexplained."""
+        rest = cv2.subtract(self._mask, self._discs(dice, DIE_AND_SHADOW).view(np.uint8))
+        count, labels, stats, _ = cv2.connectedComponentsWithStats(rest)
+        left, top, width, height, _ = stats.T
+        short, long = np.sort([width, height], 0) / (edge * self._scale)
+        # Where a die has been taken from, the colour changes, but there is no outline.
+        outlined = np.bincount(labels[self._outlines], minlength=count) > edge * self._scale
+        real = outlined & (short > DIE_LENGTHS[0]) & (np.arange(count) > 0)
+        from_outside = (left == 0) | (top == 0) | (left + width == WIDTH) | (top + height == len(rest))
+        is_hand = real & np.where(from_outside, long > FINGERTIP_LENGTH, short > HAND_WIDTH)
+        before, self._hands = self._hands, is_hand[labels]
+        self._hand_at[self._hands & before] = now  # a fast die's streak is as large, but is gone in a frame
+        small = real & ~from_outside & (long < DIE_LENGTHS[1])
+        small[labels[self._discs(dice, TOUCHING)]] = False  # a long shadow
+        self.small_things = [self._stirred_at[labels == label].max() for label in np.flatnonzero(small)]
+
+    def has_stirred(self, place: Place, since: Millis) -> bool:
+        return bool((self._stirred_at[self._discs([place], 0.6)] >= since).any())
+
+    def hand_around(self, place: Place, since: Millis = NEVER) -> float:
+        """The share of a die's surroundings that a hand is in, or has been in."""
+        ring = self._discs([place], TOUCHING) & ~self._discs([place], DIE_AND_SHADOW)
+        return float(
+            np.count_nonzero(self._hands[ring] | (self._hand_at[ring] >= since)) / max(1, ring.sum())
+        )
+
+    def _discs(self, places: Sequence[Place], edges: float) -> Picture:
+        mask = np.zeros_like(self._mask)
+        for place in places:
+            centre = round(place.x * self._scale), round(place.y * self._scale)
+            cv2.circle(mask, centre, round(place.size * self._scale * edges), [1], -1)
+        return mask.view(bool)
+
+
+def is_dark(frame: Picture) -> bool:
+    return bool(frame[::16, ::16].max() < DARKEST)
+
+
+def _thumbnail(frame: Picture) -> Picture:
+    height = max(1, round(frame.shape[0] * WIDTH / frame.shape[1]))
+    # Two quick steps that average, where one exact one would cost more than everything else here.
+    half = cv2.resize(frame, (2 * WIDTH, 2 * height), interpolation=cv2.INTER_LINEAR)
+    small = cv2.resize(half, (WIDTH, height), interpolation=cv2.INTER_AREA)
+    return cv2.GaussianBlur(small.astype(np.float32), (3, 3), 0)
+
+
+def _detail(small: Picture) -> Picture:
+    """How far each pixel is from its neighbours, as a share of their brightness."""
+    grey = cv2.cvtColor(small, cv2.COLOR_BGR2GRAY) + NOISY
+    return np.asarray(grey / cv2.blur(grey, (5, 5)) - 1)
+
+
+def _tint(tray: Picture, small: Picture) -> Picture:
+    """How far each pixel's colour is from the tray's in the same light, once white balance is undone."""
+    grey, trays_grey = (cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY) for picture in (small, tray))
+    tints = []
+    for channel in (0, 2):
+        now, before = (cv2.extractChannel(picture, channel) for picture in (small, tray))
+        tint = _beyond(before / (trays_grey + 1), now / (grey + 1)) * grey / (grey + NOISY)
+        tints.append(np.abs(tint - np.median(tint[::8, ::8])))
+    return np.asarray(tints[0] + tints[1])
+
+
+def _beyond(before: Picture, after: Picture) -> Picture:
+    """How far each pixel is from all that were near it, so that a trembling table changes nothing."""
+    return after - cv2.min(cv2.max(after, cv2.erode(before, _NEIGHBOURS)), cv2.dilate(before, _NEIGHBOURS))

@@ -1,0 +1,50 @@
+"""Runs the watcher over a video file, on the recording's own clock."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+import cv2
+
+from shutbox.common.errors import UserError
+from shutbox.messages.events import DiceRead, Millis
+from shutbox.settings.model import CameraSettings
+from shutbox.vision.inputs import Picture
+from shutbox.vision.reader import Reader
+from shutbox.vision.sources import FRAME_RATE, tray_of
+from shutbox.vision.watcher import WAIT_FOR_HAND_MS, Watcher
+
+MAX_SIDE = 1280  # a larger frame is scaled down
+CURE = "Give an MP4, MOV, AVI, MKV or WebM file."
+
+
+def throws(video: Path, camera: CameraSettings, due: tuple[int, ...]) -> Iterator[tuple[Millis, DiceRead]]:
+    watcher, count = Watcher(Reader()), 0
+    for now, whole in _frames(video):
+        frame, count = tray_of(whole, camera), count + 1
+        if isinstance(event := watcher.see(frame, now, due), DiceRead):
+            yield now, event
+    if count == 0:
+        raise UserError(f"{video} cannot be read: it is no video, or a damaged one. {CURE}")
+    if count == 1:
+        raise UserError(f"{video} is a single picture. Use `shutbox read-dice` for that.")
+    # A throw at the very end is judged as if the tray had then stayed as it was.
+    for later in range(0, WAIT_FOR_HAND_MS + 1000, 1000 // FRAME_RATE):
+        if isinstance(event := watcher.see(frame, now + 1 + later, due), DiceRead):
+            yield now, event
+
+
+def _frames(video: Path) -> Iterator[tuple[Millis, Picture]]:
+    if not (video.is_file() and os.access(video, os.R_OK)):
+        raise UserError(f"There is no file at {video} that you may read. {CURE}")
+    os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")  # silent, since the errors here say more
+    capture = cv2.VideoCapture(str(video.resolve()))
+    interval = 1000 / (capture.get(cv2.CAP_PROP_FPS) or FRAME_RATE)
+    now = -interval
+    try:
+        while (got := capture.read())[0]:
+            stamp = capture.get(cv2.CAP_PROP_POS_MSEC)  # a phone varies its frame rate
+            now, scale = stamp if stamp > now else now + interval, MAX_SIDE / max(got[1].shape)
+            yield now, got[1] if scale >= 1 else cv2.resize(got[1], None, None, scale, scale, cv2.INTER_AREA)
+    finally:
+        capture.release()

@@ -1,0 +1,180 @@
+"""Follows each die from frame to frame: where it lies, since when, and whether it can still be seen."""
+
+from collections import deque
+from dataclasses import dataclass, field
+
+import cv2
+import numpy as np
+
+from shutbox.messages.events import Millis
+from shutbox.vision.finder import Place
+from shutbox.vision.foreground import Foreground
+from shutbox.vision.inputs import Picture
+from shutbox.vision.reader import OVERLAP, WORTH_A_DOUBT, Die, Reader, weighed
+
+REST_MS = 125
+SEARCH_MS = 150  # after the last movement. Without the dice's size a search is slow, and this far apart.
+MAX_LOOKS, MAX_TRACKS = 4, 12  # in one frame
+PATCH, SLACK = 20, 2  # pixels across a die's patch, and how many it may shift by
+SAME, NOTHING_LIKE = 0.78, 0.5  # correlations with it
+USUAL_EDGE = 1 / 14  # of the picture's width
+COVERED, PLAIN_BESIDE_A_HAND = 0.4, 0.95  # a share of its surroundings, and of the faces' chances
+
+
+@dataclass(eq=False)
+class Track:
+    """A die at one place. One that moves leaves a track in each frame."""
+
+    die: Die
+    patch: Picture
+    since: Millis
+    seen_at: Millis
+    free: bool = False  # when first seen, it was plainly in no hand
+    at_hand: bool = False  # or a hand was there, or had just been
+    hand_around: float = 0  # at the last reading
+    taken: bool = False  # its place has been seen empty, with no hand in view
+    likeness: float = 1
+    readings: deque[list[float]] = field(default_factory=lambda: deque(maxlen=3))
+
+    @property
+    def place(self) -> Place:
+        return self.die.place
+
+    @property
+    def visible(self) -> bool:
+        return self.likeness > SAME and not self.taken
+
+    @property
+    def at_rest(self) -> bool:
+        return bool(self.readings)
+
+    @property
+    def covered(self) -> bool:
+        return self.hand_around > COVERED
+
+    @property
+    def is_plain(self) -> bool:
+        """A finger may be hiding a pip."""
+        return (
+            self.die.sure
+            and not self.covered
+            and (not self.hand_around or self.die.share > PLAIN_BESIDE_A_HAND)
+        )
+
+
+class Tracker:
+    def __init__(self, reader: Reader) -> None:
+        self._reader, self._foreground = reader, Foreground(np.zeros((1, 1, 3), np.uint8), 0)
+        self._edge: float | None = None
+        self.started_at = self._searched_at = self._accounted_at = self._now = 0.0
+        self.lying: list[Track] = []  # those that are accounted for, even while a hand hides them
+        self.new: list[Track] = []
+
+    @property
+    def gone(self) -> list[Track]:
+        """From their places, or only hidden."""
+        return [track for track in self.lying if not track.visible]
+
+    @property
+    def hand_in_view(self) -> bool:
+        return self._foreground.hand_in_view
+
+    def hand_touches(self, track: Track) -> bool:
+        return self._foreground.hand_around(track.place) > 0
+
+    def has_strange_thing(self, resting_since: Millis) -> bool:
+        """Something new, of a die's size, which the reader does not know for one."""
+        return any(self._accounted_at < since <= resting_since for since in self._foreground.small_things)
+
+    def see(self, frame: Picture, now: Millis) -> list[Track]:
+        """Returns the tracks of dice that have moved on."""
+        self._now = now
+        if frame.shape != self._foreground.shape:  # the first
+            self._foreground, self.started_at = Foreground(frame, now), now
+            self.search_at_any_size(frame, now)
+            self.account_for_new(replacing=self.lying)
+        self._foreground.see(frame, now)
+        for track in self.lying + self.new:
+            window = _patch(frame, track.place, SLACK)
+            track.likeness = float(cv2.matchTemplate(window, track.patch, cv2.TM_CCOEFF_NORMED).max())
+            track.seen_at = now if track.visible else track.seen_at
+        moved = [track for track in self.new if not track.visible and not track.at_rest]
+        back = [track for track in self.lying if track.visible]
+        self.new = [track for track in self.new if track not in moved and not _near(track.place, back)]
+        self._add(self._search(frame, now), frame, now)
+        moved += [
+            track for track in self.new if track.likeness < NOTHING_LIKE and not self.hand_touches(track)
+        ]
+        for track in self.new:
+            if track.visible and now - track.since >= REST_MS and not (track.at_rest and track.is_plain):
+                self._read(track, frame)
+        self.new = [track for track in self.new if track not in moved and track.die.evidence >= WORTH_A_DOUBT]
+        return moved
+
+    def search_at_any_size(self, frame: Picture, now: Millis) -> None:
+        self._add(list(self._reader.read(frame).dice), frame, now)
+
+    def note_those_taken(self) -> None:
+        for track in () if self.hand_in_view else self.lying:
+            track.taken |= track.likeness < NOTHING_LIKE
+
+    def account_for_new(self, replacing: list[Track]) -> None:
+        if sizes := [track.place.size for track in self.new if track.die.sure]:
+            self._edge = float(np.median(sizes))
+        kept = [track for track in self.lying if track not in replacing]
+        self.lying, self.new, self._accounted_at = (self.new + kept)[:MAX_TRACKS], [], self._now
+
+    def _search(self, frame: Picture, now: Millis) -> list[Die]:
+        too_soon = self._edge is None and now - self._searched_at < SEARCH_MS
+        if too_soon or self._foreground.stirred_at + SEARCH_MS < self._searched_at:
+            return []
+        self._searched_at = now
+        places = [
+            place
+            for place in self._reader.places(frame, self._edge)
+            if not _near(place, self._visible) and self._foreground.has_stirred(place, now - 3 * SEARCH_MS)
+        ]
+        dice = self._reader.glance(frame, places[:MAX_LOOKS])
+        if self._edge is None and dice and dice[0].sure:
+            self._edge = dice[0].place.size
+        return dice
+
+    @property
+    def _visible(self) -> list[Track]:
+        return [track for track in self.lying + self.new if track.visible]
+
+    def _add(self, dice: list[Die], frame: Picture, now: Millis) -> None:
+        found = [
+            Track(die, _patch(frame, die.place), now, now)
+            for die in dice
+            if not _near(die.place, self._visible)
+        ]
+        self.new = [*(track for track in self.new if not _near(track.place, found)), *found][:MAX_TRACKS]
+        places = [track.place for track in self.lying + self.new if not track.taken]
+        self._foreground.find_hands(places, self._edge or frame.shape[1] * USUAL_EDGE, now)
+        for track in found:
+            place, (height, width) = track.place, frame.shape[:2]
+            inside = min(place.x, place.y, width - place.x, height - place.y) > place.size
+            track.free = bool(inside) and not self.hand_touches(track)
+            track.at_hand = self._foreground.hand_around(place, since=now - 2 * REST_MS) > 0
+
+    def _read(self, track: Track, frame: Picture) -> None:
+        if track.covered:
+            track.readings.clear()
+        track.hand_around = self._foreground.hand_around(track.place)
+        track.readings.append(self._reader.chances(frame, track.place))
+        track.die = weighed(track.place, np.mean(track.readings, 0).tolist())
+
+
+def _near(place: Place, tracks: list[Track]) -> bool:
+    return any(place.distance(track.place) < OVERLAP for track in tracks)
+
+
+def _patch(frame: Picture, place: Place, slack: int = 0) -> Picture:
+    """Its fine detail alone, which a shadow or a change of exposure leaves much as it was."""
+    side = PATCH + 2 * SLACK
+    cut = cv2.getRectSubPix(frame, (round(place.size * 1.1 * side / PATCH),) * 2, (place.x, place.y))
+    grey = cv2.resize(cv2.cvtColor(cut, cv2.COLOR_BGR2GRAY), (side, side), interpolation=cv2.INTER_AREA)
+    light = np.log(grey.astype(np.float32) + 40)
+    detail = cv2.GaussianBlur(light, (0, 0), 0.8) - cv2.GaussianBlur(light, (0, 0), 4)
+    return np.asarray(detail[SLACK - slack : side - SLACK + slack, SLACK - slack : side - SLACK + slack])
