@@ -54,17 +54,18 @@ def counter_example(
         x, y, size = (
             chance.gauss(x, size * 0.06),
             chance.gauss(y, size * 0.06),
-            size * chance.lognormvariate(0, 0.11),
+            size * chance.lognormvariate(-0.05, 0.16),
         )
     else:
         face, offset, (x, y, size) = DECOY, any_offset(chance), _not_a_die(things, dice, false_finds, chance)
     view = chance.gauss(0, 7), chance.lognormvariate(0, 0.06), chance.random() < 0.5
     crop = for_counter(picture, x, y, size, offset, *view)
+    crop[:3] += chance.uniform(-0.12, 0.12) * crop[:3] ** 2  # another camera's tone curve
     return (crop[[*chance.sample(range(3), 3), 3, 4]] if chance.random() < 0.3 else crop), int(face)
 
 
 def is_on_a_die(x: float, y: float, size: float, dice: Array) -> bool:
-    return any(hypot(x - die[1], y - die[2]) < die[3] * 0.42 and 0.55 < size / die[3] < 1.9 for die in dice)
+    return any(hypot(x - die[1], y - die[2]) < die[3] * 0.42 and 0.48 < size / die[3] < 1.9 for die in dice)
 
 
 def _not_a_die(

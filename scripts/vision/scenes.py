@@ -64,6 +64,7 @@ def _look(chance: Random) -> Look:
         pips=body if disc and chance.random() < 0.7 else _standing_out(chance, disc or body),
         one=RED if _brightness(disc or body) > 0.6 and chance.random() < 0.2 else None,
         disc=disc,
+        disc_margin=chance.uniform(0, 0.2),
         pip_radius=min(spacing * chance.uniform(0.24, 0.48), 0.88 - spacing),
         one_scale=chance.choice([1, 1, chance.uniform(1, 2.2)]),
         spacing=spacing,
@@ -125,6 +126,7 @@ def _harder(die: Die, chance: Random) -> Die:
     )
     looks = [
         replace(in_a_disc, disc=faint, one_scale=1),
+        replace(in_a_disc, disc=(pale * chance.uniform(0.2, 0.8),) * 3, one_scale=1),
         replace(in_a_disc, disc=chance.choice([faint, colour(chance), BLACK]), one_scale=1),
         replace(
             die.look, body=(0.12, 0.12, 0.15), pips=(0.1, 0.1, chance.uniform(0.35, 0.7)), one=None, disc=None
@@ -169,6 +171,8 @@ def _dice(chance: Random) -> dict[Die, complex]:
 def _pose(offset: complex, chance: Random) -> Pose:
     """Through a camera overhead, one held upright at a slant, or one of which nothing is known."""
     spin, kind = chance.uniform(0, 360), chance.random()
+    if kind > 0.85:  # a long lens
+        return Pose(spin, chance.uniform(0, 10), chance.uniform(0, 360))
     if kind < 0.12:
         return Pose(spin, abs(chance.triangular(-40, 40)), chance.uniform(0, 360))
     if kind < 0.42:

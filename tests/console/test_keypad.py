@@ -46,8 +46,9 @@ def test_a_reader_in_doubt_has_its_guess_confirmed_and_then_carries_on(cancelled
         assert runner.screen.id == "keypad"
         if cancelled:
             runner.hold(Button.BACK)
+            runner.key_in((5, 2))
+        else:
             runner.press(Button.ROLL)
-        runner.press(Button.ROLL)
         assert runner.state["roll"] == [5, 2]
         runner.flip([7], True)
         assert "Throw the dice" in runner.state["screen"]

@@ -69,22 +69,25 @@ def test_a_move_for_another_roll_confirms_nothing_though_it_starts_like_one_for_
     assert (box.state["roll"], box.state["verdict"]) == ([5, 4], "legal")
 
 
-def test_a_guess_that_was_turned_down_is_not_confirmed_by_the_tiles(box):
+@pytest.mark.parametrize("how", [Box.press, Box.hold], ids=["other", "cancel"])
+def test_a_guess_that_was_turned_down_is_not_confirmed_by_the_tiles(box, how):
     box.sees(DiceRead((3, 5), DOUBTED))
-    box.press(Button.BACK)
+    how(box, Button.BACK)
     box.flip([8], True)
     box.wait(5000)
-    assert (box.screen.id, box.state["roll"]) == ("keypad", None)
+    assert box.state["roll"] is None
 
 
-def test_a_guess_that_would_end_the_turn_waits_for_a_button(box):
+@pytest.mark.parametrize("by_button", [True, False])
+def test_a_guess_with_no_move_is_confirmed_by_roll_or_by_standing_the_tiles_up(box, by_button):
     box.sees(DiceRead((1, 1), BELIEVED))
     box.flip([2], True)
     box.sees(DiceRead((1, 1), DOUBTED))
     box.wait(10_000)
     assert "Not sure. What fell?" in box.screen.frame().words
-    box.press(Button.ROLL)
-    assert box.state["turns"][0]["score"] == 43
+    box.press(Button.ROLL) if by_button else box.lift_all()
+    box.wait(2000)
+    assert (box.state["turns"][0]["score"], "foul" in box.heard()) == (43, False)
 
 
 def test_a_guess_does_not_outlive_its_turn(box):
@@ -144,3 +147,43 @@ def test_after_a_correction_it_asks_about_such_readings(box, tmp_path):
         "sure": 0, "confirmed": 0, "changed": 0, "corrected": 1, "asks_below_percent": 90
     }  # fmt: skip
     assert "Read wrongly, and corrected" in shutbox("stats", "--records", tmp_path).stdout
+
+
+def test_a_confirmed_guess_that_is_corrected_was_not_right(box, tmp_path):
+    box.sees(DiceRead((2, 3), DOUBTED))
+    box.flip([5], True)
+    box.wait(2000)
+    box.hold(Button.BACK)
+    box.choose("Correct the roll")
+    box.key_in((4, 5))
+    assert camera_stats(tmp_path).items() >= {"confirmed": 0, "changed": 1, "asks_below_percent": 80}.items()
+
+
+def test_for_chips_a_slow_move_for_a_higher_roll_is_not_cut_short():
+    with Box(settings(dice={"source": "serial"}, match={"players": ["Maya", "Sam"], "ante": 1})) as box:
+        box.sees(DiceRead((2, 3), DOUBTED))
+        box.flip([5], True)
+        box.wait(5000)
+        assert box.state["roll"] is None
+        box.sees(DiceMoving())
+        assert (5 in box.state["open"], box.state["verdict"]) == (False, "ready")
+
+
+def test_a_doubted_throw_makes_the_last_move_final_and_out_of_turn_is_refused_aloud(box):
+    box.sees(DiceRead((4, 5), BELIEVED))
+    box.heard()
+    box.sees(DiceRead((1, 2), DOUBTED))
+    assert "refused" in box.heard()
+    box.flip([9], True)
+    box.sees(DiceRead((4, 5), DOUBTED))
+    box.flip([9], False)
+    assert box.state["verdict"] == "foul"
+
+
+def test_real_dice_are_never_the_opponents_roll():
+    match = {"format": "one-roll", "opponent": "fair"}
+    with Box(settings(dice={"source": "serial"}, match=match)) as box:
+        box.sees(DiceRead((3, 5), DOUBTED))
+        box.flip([8], True)
+        box.sees(DiceRead((1, 1), BELIEVED))
+        assert box.state["roll"] == [3, 5]

@@ -1,10 +1,12 @@
 import json
-from itertools import chain
+from itertools import chain, islice
 
 import cv2
 import pytest
 
+from shutbox.settings.model import CameraSettings
 from shutbox.sim.render.clips import Tray
+from shutbox.vision.recordings import throws
 from tests.support.boxes import shutbox
 from tests.support.films import write_video
 
@@ -16,7 +18,7 @@ def evening(tmp_path_factory):
     clips = [tray.still(1000)]
     for roll in (2, 4), (1, 2, 3):
         clips += tray.throw(roll), tray.still(1000), tray.pick_up(3, 1000 / len(roll)), tray.reach(None)
-    write_video(path.with_name("plain.mp4"), chain(*clips, tray.throw((6,)), tray.still(50)), "mp4v")
+    write_video(path.with_name("plain.mp4"), chain(*clips, tray.throw((6,)), tray.still(100)), "mp4v")
     return path.with_name("plain.mp4").rename(path)
 
 
@@ -44,3 +46,10 @@ def test_what_is_no_video_is_named(name, words, tmp_path):
     done = shutbox("read-throws", name, "--json", cwd=tmp_path)
     assert (done.returncode, done.stdout, len(done.stderr.splitlines())) == (2, "", 1)
     assert words in done.stderr
+
+
+@pytest.mark.parametrize("frames", [5, 7, 9])
+def test_a_recording_that_ends_while_the_dice_roll_gives_no_roll(frames, tmp_path):
+    tray = Tray()
+    write_video(tmp_path / "cut.avi", chain(tray.still(1000), islice(tray.throw((2, 5)), frames)))
+    assert [read.confidence for _, read in throws(tmp_path / "cut.avi", CameraSettings(), (2,))] == [0]

@@ -166,3 +166,28 @@ def test_dice_of_quite_another_size_are_found():
 def test_unkind_play_gives_no_wrong_lost_or_false_throw(seed):
     outcomes = [each.outcome for each in watch(seed, throws=3, others=1)]
     assert (outcomes.count("right"), {*outcomes} - {"right", "nothing", "a question"}) == (3, set())
+
+
+def test_dice_that_were_laid_out_in_the_dark_are_a_question():
+    rig = Rig()
+    rig.watch((frame // 40 for frame in rig.tray.still(1000)), rest=0)
+    list(rig.tray.throw((6, 6), length=0))
+    assert rig.watch(rest=800) == [QUESTION]
+
+
+def test_a_die_that_is_tipped_over_is_a_question():
+    rig = Rig(lying=(4, 6))
+    rig.tray.dice[0] = replace(rig.tray.dice[0], top=5, x=rig.tray.dice[0].x + 30)
+    assert rig.watch(due=(1, 2), rest=800) == [QUESTION]
+
+
+def test_one_die_set_down_and_the_other_thrown_is_a_question():
+    rig = Rig()
+    first = rig.tray.set_down(6), rig.tray.reach(None), rig.tray.still(300)
+    assert rig.watch(*first, rig.tray.throw((3,)), rest=800) == [QUESTION]
+
+
+def test_a_die_that_is_taken_back_and_thrown_again_is_a_question():
+    rig = Rig()
+    first = rig.tray.throw((1,)), rig.tray.still(700), rig.take(1)
+    assert rig.watch(*first, rig.tray.throw((4, 5)), rest=800) == [QUESTION]

@@ -104,9 +104,10 @@ class Keypad(Activity):
         title: str,
         candidates: Callable[[], Candidates],
         enter: Callable[[Roll], Command],
-        on_other: Command | None = None,
+        turned_down: Sequence[Command] = (),
     ) -> None:
-        self._on_other = on_other
+        """`turned_down` is sent when the player wants none of the likely rolls."""
+        self._turned_down = turned_down
         self._title, self._candidates, self._enter = title, candidates, enter
         self._narrowed: Offer | None = None
 
@@ -117,7 +118,7 @@ class Keypad(Activity):
             else:
                 self._narrowed = _offer(split(rolls, len(KEYS))) if rolls else self._any_roll
                 yield Sound.CLICK
-                yield from [self._on_other] if self._on_other and rolls == OTHER else ()
+                yield from self._turned_down if rolls == OTHER else ()
 
     def view(self, now: Millis) -> View:
         return KeypadScreen(self._title, tuple(self._offer.items()))

@@ -14,6 +14,8 @@ from shutbox.records import checks, rows
 from shutbox.rules.house import FACES
 from shutbox.rules.seats import MAX_ROWS
 
+WHEN_CORRECTED = {"sure": "corrected", "confirmed": "changed"}
+
 
 class Counts:
     def __init__(self) -> None:
@@ -96,8 +98,8 @@ def _undo_what_was_corrected(connection: sqlite3.Connection, counts: Counts) -> 
         fact = rows.sound_fact(tuple(content))
         if isinstance(fact, RollCorrected) and isinstance(roll := latest(Rolled.kind, game, id), Rolled):
             _count(counts.faces[roll.by], fact.was, -1)
-            if roll.camera == "sure" and fact.dice and sorted(fact.dice) != sorted(fact.was):
-                counts.camera.update(sure=-1, corrected=1)
+            if roll.camera in WHEN_CORRECTED and fact.dice and sorted(fact.dice) != sorted(fact.was):
+                counts.camera.update({roll.camera: -1, WHEN_CORRECTED[roll.camera]: 1})
         if (
             isinstance(fact, RollCorrected | TakenBack)
             and fact.reopens_turn

@@ -13,13 +13,14 @@ from shutbox.vision.finder import Place
 from shutbox.vision.inputs import Picture
 
 WIDTH = 160
+WALL = 10  # pixels, in which the tray's own outlines may hide an arm's
 DARKEST = 20  # grey levels: a darker frame tells nothing
 NOISY = 30  # and this many are added to a brightness before dividing by it
 STIRRED, OUTLINE, OTHER_COLOUR = 0.035, 0.025, 0.1  # as shares of the brightness
 ALL_STILL_MS, PIXEL_STILL_MS = 1500, 6000  # after either, what lies there is part of the tray
 # In edges of a die.
 DIE_AND_SHADOW, TOUCHING = 1.1, 1.4
-HAND_WIDTH, FINGERTIP_LENGTH, DIE_LENGTHS = 2.8, 1.6, (0.7, 2)
+HAND_LENGTH, FINGERTIP_LENGTH, DIE_LENGTHS = 4.5, 1.7, (0.7, 2)
 
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
 
@@ -52,8 +53,11 @@ class Foreground:
         cv2.copyTo(detail, cv2.dilate(stirred.view(np.uint8), _NEIGHBOURS), self._at_rest)
         self.stirred_at = now if np.count_nonzero(stirred) > 2 else self.stirred_at
 
-        self._outlines = np.abs(detail) > 1.3 * cv2.dilate(np.abs(_detail(self._tray)), _NEIGHBOURS) + OUTLINE
-        found = (self._outlines | (_tint(self._tray, small) > OTHER_COLOUR)).view(np.uint8)
+        excess = np.abs(detail) - 1.3 * cv2.dilate(np.abs(_detail(self._tray)), _NEIGHBOURS)
+        self._outlines = excess > OUTLINE
+        # A faint outline counts where it continues a plain one, as round a hand of the tray's own colour.
+        near = cv2.dilate(self._outlines.view(np.uint8), _NEIGHBOURS, iterations=3).view(bool)
+        found = ((near & (excess > OUTLINE / 2)) | (_tint(self._tray, small) > OTHER_COLOUR)).view(np.uint8)
         self._mask = cv2.morphologyEx(found, cv2.MORPH_CLOSE, _NEIGHBOURS, iterations=2)
 
         self._clear_at[self._mask == 0] = now
@@ -65,16 +69,18 @@ class Foreground:
         """And small things, in what the dice leave unexplained."""
         rest = cv2.subtract(self._mask, self._discs(dice, DIE_AND_SHADOW).view(np.uint8))
         count, labels, stats, _ = cv2.connectedComponentsWithStats(rest)
-        left, top, width, height, _ = stats.T
+        left, top, width, height, pixels = stats.T
         short, long = np.sort([width, height], 0) / (edge * self._scale)
         # Where a die has been taken from, the colour changes, but there is no outline.
         outlined = np.bincount(labels[self._outlines], minlength=count) > edge * self._scale
         real = outlined & (short > DIE_LENGTHS[0]) & (np.arange(count) > 0)
-        from_outside = (left == 0) | (top == 0) | (left + width == WIDTH) | (top + height == len(rest))
-        is_hand = real & np.where(from_outside, long > FINGERTIP_LENGTH, short > HAND_WIDTH)
-        before, self._hands = self._hands, is_hand[labels]
-        self._hand_at[self._hands & before] = now  # a fast die's streak is as large, but is gone in a frame
-        small = real & ~from_outside & (long < DIE_LENGTHS[1])
+        from_outside = np.min([left, top, WIDTH - left - width, len(rest) - top - height], 0) < WALL
+        solid = pixels > width * height * 0.45  # a hand of the tray's own colour is a mere outline
+        hands = (real & (long > np.where(solid, HAND_LENGTH, FINGERTIP_LENGTH)))[labels]
+        self._hand_at[hands & self._hands] = now  # a fast die's streak is as long, but is gone in a frame
+        fingertips = real & from_outside & (long > FINGERTIP_LENGTH)
+        self._hands = hands | fingertips[labels]
+        small = real & solid & ~from_outside & (long < DIE_LENGTHS[1])
         small[labels[self._discs(dice, TOUCHING)]] = False  # a long shadow
         self.small_things = [self._stirred_at[labels == label].max() for label in np.flatnonzero(small)]
 
@@ -82,7 +88,7 @@ class Foreground:
         return bool((self._stirred_at[self._discs([place], 0.6)] >= since).any())
 
     def hand_around(self, place: Place, since: Millis = NEVER) -> float:
-        """The share of a die's surroundings that a hand is in, or has been in."""
+        """The share of a die's surroundings that a hand is in now, or has been in at any time `since`."""
         ring = self._discs([place], TOUCHING) & ~self._discs([place], DIE_AND_SHADOW)
         return float(
             np.count_nonzero(self._hands[ring] | (self._hand_at[ring] >= since)) / max(1, ring.sum())

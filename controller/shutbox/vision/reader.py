@@ -11,7 +11,6 @@ from shutbox.messages.events import USUAL_CONFIDENCE
 from shutbox.vision.finder import LARGEST_LEVEL, MODELS, Finder, Place
 from shutbox.vision.inputs import Picture, for_counter, offset_in
 
-PLANES = 3
 View = tuple[float, float, bool]
 
 # Scale, turn and mirror. A guess that is mere luck does not survive being looked at in all these ways.
@@ -83,7 +82,7 @@ class Reader:
         looks, offset = [], offset_in(picture, place.x, place.y)
         for scale, turn, mirror in views:
             crop = for_counter(picture, place.x, place.y, place.size * scale, offset, turn, 1, mirror)
-            self._counter.setInput(crop[None, :PLANES])
+            self._counter.setInput(crop[None])
             scores = self._counter.forward().ravel()
             weights = np.exp(scores - scores.max())
             looks.append(weights / weights.sum())

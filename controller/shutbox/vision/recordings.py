@@ -29,9 +29,10 @@ def throws(video: Path, camera: CameraSettings, due: tuple[int, ...]) -> Iterato
     if count == 1:
         raise UserError(f"{video} is a single picture. Use `shutbox read-dice` for that.")
     # A throw at the very end is judged as if the tray had then stayed as it was.
+    stopped = watcher.dice_stopped
     for later in range(0, WAIT_FOR_HAND_MS + 1000, 1000 // FRAME_RATE):
         if isinstance(event := watcher.see(frame, now + 1 + later, due), DiceRead):
-            yield now, event
+            yield now, DiceRead((), 0) if len(event.roll) > stopped else event
 
 
 def _frames(video: Path) -> Iterator[tuple[Millis, Picture]]:

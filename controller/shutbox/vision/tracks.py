@@ -87,11 +87,11 @@ class Tracker:
         return any(self._accounted_at < since <= resting_since for since in self._foreground.small_things)
 
     def see(self, frame: Picture, now: Millis) -> list[Track]:
-        """Returns the tracks of dice that have moved on."""
+        """Returns the new tracks that have ended, because their dice have moved on."""
         self._now = now
         if frame.shape != self._foreground.shape:  # the first
             self._foreground, self.started_at = Foreground(frame, now), now
-            self.search_at_any_size(frame, now)
+            self._add(list(self._reader.read(frame).dice), frame, now)
             self.account_for_new(replacing=self.lying)
         self._foreground.see(frame, now)
         for track in self.lying + self.new:
@@ -111,9 +111,6 @@ class Tracker:
         self.new = [track for track in self.new if track not in moved and track.die.evidence >= WORTH_A_DOUBT]
         return moved
 
-    def search_at_any_size(self, frame: Picture, now: Millis) -> None:
-        self._add(list(self._reader.read(frame).dice), frame, now)
-
     def note_those_taken(self) -> None:
         for track in () if self.hand_in_view else self.lying:
             track.taken |= track.likeness < NOTHING_LIKE
@@ -125,17 +122,21 @@ class Tracker:
         self.lying, self.new, self._accounted_at = (self.new + kept)[:MAX_TRACKS], [], self._now
 
     def _search(self, frame: Picture, now: Millis) -> list[Die]:
-        too_soon = self._edge is None and now - self._searched_at < SEARCH_MS
-        if too_soon or self._foreground.stirred_at + SEARCH_MS < self._searched_at:
+        stirred_at, edge, since = self._foreground.stirred_at, self._edge, now - 3 * SEARCH_MS
+        if self._searched_at > stirred_at + SEARCH_MS:
+            return []
+        if now > stirred_at + SEARCH_MS and not self.new:  # the last look, and these may be other dice
+            edge, since = None, max(self._accounted_at, now - 10 * SEARCH_MS)
+        elif edge is None and now - self._searched_at < SEARCH_MS:
             return []
         self._searched_at = now
         places = [
             place
-            for place in self._reader.places(frame, self._edge)
-            if not _near(place, self._visible) and self._foreground.has_stirred(place, now - 3 * SEARCH_MS)
+            for place in self._reader.places(frame, edge)
+            if not _near(place, self._visible) and self._foreground.has_stirred(place, since)
         ]
         dice = self._reader.glance(frame, places[:MAX_LOOKS])
-        if self._edge is None and dice and dice[0].sure:
+        if edge is None and dice and dice[0].sure:
             self._edge = dice[0].place.size
         return dice
 
@@ -149,6 +150,7 @@ class Tracker:
             for die in dice
             if not _near(die.place, self._visible)
         ]
+        held = [track for track in self.new if track.at_hand]
         self.new = [*(track for track in self.new if not _near(track.place, found)), *found][:MAX_TRACKS]
         places = [track.place for track in self.lying + self.new if not track.taken]
         self._foreground.find_hands(places, self._edge or frame.shape[1] * USUAL_EDGE, now)
@@ -156,14 +158,19 @@ class Tracker:
             place, (height, width) = track.place, frame.shape[:2]
             inside = min(place.x, place.y, width - place.x, height - place.y) > place.size
             track.free = bool(inside) and not self.hand_touches(track)
-            track.at_hand = self._foreground.hand_around(place, since=now - 2 * REST_MS) > 0
+            track.at_hand = _near(place, held) or self._foreground.hand_around(place, now - 2 * REST_MS) > 0
 
     def _read(self, track: Track, frame: Picture) -> None:
-        if track.covered:
+        place = track.place
+        if track.at_rest and not track.die.sure:  # it may have been half hidden when it was found
+            nearby = (other for other in self._reader.places(frame, self._edge) if _near(other, [track]))
+            place = next(nearby, place)
+        if track.covered or place.distance(track.place) > 0.1:
             track.readings.clear()
-        track.hand_around = self._foreground.hand_around(track.place)
-        track.readings.append(self._reader.chances(frame, track.place))
-        track.die = weighed(track.place, np.mean(track.readings, 0).tolist())
+        track.patch = track.patch if place is track.place else _patch(frame, place)
+        track.hand_around = self._foreground.hand_around(place)
+        track.readings.append(self._reader.chances(frame, place))
+        track.die = weighed(place, np.mean(track.readings, 0).tolist())
 
 
 def _near(place: Place, tracks: list[Track]) -> bool:

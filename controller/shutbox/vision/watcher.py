@@ -1,6 +1,6 @@
 """Reports each throw once, as soon as its dice have stopped, whatever else is moving."""
 
-from shutbox.messages.events import DiceMoving, DiceRead, Millis
+from shutbox.messages.events import NEVER, DiceMoving, DiceRead, Millis
 from shutbox.vision.foreground import is_dark
 from shutbox.vision.inputs import Picture
 from shutbox.vision.movement import Cause, Movement
@@ -16,27 +16,29 @@ class Watcher:
     def __init__(self, reader: Reader) -> None:
         self._tracker = Tracker(reader)
         self._movement = Movement(self._tracker, 0)
-        self._announced = self._searched = False
+        self._announced = False
+        self._dark_at = -NEVER
         self._rested_at: Millis = 0  # when dice that may have been thrown were last seen lying
 
     def see(self, frame: Picture, now: Millis, due: tuple[int, ...] = (2,)) -> DiceMoving | DiceRead | None:
         """`due` is how many dice may be thrown."""
         if is_dark(frame):
+            self._dark_at = now
             return None
         tracker, movement = self._tracker, self._movement
+        movement.interfered_with |= now - self._dark_at < DOUBT_MS and bool(tracker.new)
         movement.follow(tracker.see(frame, now), now)
         if movement.tumbled and not self._announced:
             self._announced = True
             return DiceMoving()
-        quiet_for = now - movement.last_at
-        if quiet_for < REST_MS / 2 or not all(track.at_rest for track in tracker.new):
-            return None
-        stirred = movement.glimpses or tracker.has_strange_thing(now - DOUBT_MS)
-        if stirred and len(tracker.new) < min(due) and quiet_for > DOUBT_MS and not self._searched:
-            self._searched = True
-            tracker.search_at_any_size(frame, now)  # these may be other dice
+        if now - movement.last_at < REST_MS / 2 or not all(track.at_rest for track in tracker.new):
             return None
         return self._judge_dice(now, due) if tracker.new else self._judge_no_dice(now)
+
+    @property
+    def dice_stopped(self) -> int:
+        """How many that have yet to be reported have held still from one frame to the next."""
+        return sum(track.seen_at > track.since for track in self._tracker.new)
 
     def _judge_dice(self, now: Millis, due: tuple[int, ...]) -> DiceRead | None:
         tracker, movement = self._tracker, self._movement
@@ -56,7 +58,8 @@ class Watcher:
         if waited < (self._patience if hidden or not complete else DOUBT_MS if in_doubt else 0):
             return None
         if len(dice) == 1:  # if two are due, the referee will say so
-            counted = complete or not (tracker.has_strange_thing(now) or tracker.hand_in_view)
+            nothing_hidden = not (tracker.has_strange_thing(now) or tracker.hand_in_view)
+            counted = complete or (nothing_hidden and bool(movement.glimpses))
         else:  # where one may be thrown, two may be one thrown and one knocked over
             counted = 2 in due and not (1 in due and movement.knocked and dice == tracker.new)
         return self._report(dice, now, certain=counted and cause is Cause.THROWN)
@@ -78,14 +81,16 @@ class Watcher:
 
     def _report(self, dice: list[Track], now: Millis, certain: bool) -> DiceRead:
         reading = Reading(tuple(track.die for track in dice) if len(dice) <= 2 else ())
-        self._tracker.account_for_new(replacing=self._tracker.gone if dice else [])
+        tracker = self._tracker
+        picked_up = [old for old in tracker.gone if dice and (old.taken or not tracker.hand_touches(old))]
+        tracker.account_for_new(replacing=picked_up)
         self._start_afresh(now)
         certain &= not any(track.covered for track in dice)
         return DiceRead(tuple(sorted(die.face for die in reading.dice)), reading.confidence if certain else 0)
 
     def _start_afresh(self, now: Millis) -> None:
         self._movement = Movement(self._tracker, now)
-        self._announced = self._searched = False
+        self._announced = False
         self._rested_at = 0
 
 

@@ -30,6 +30,7 @@ class Look:
     one: Colour | None = None  # some dice colour the 1 apart
     four: Colour | None = None  # or the 4 as well
     disc: Colour | None = None  # and some set their pips in a disc
+    disc_margin: float = 0.04
     pip_radius: float = 0.19
     one_scale: float = 1.0
     spacing: float = 0.5
@@ -151,7 +152,9 @@ def _paint(points: Array, normals: Array, faces: list[int], look: Look) -> Array
             behind = on_face[_length(flat * 1.2 - np.array(pip) * look.spacing - 0.1) < look.pip_radius]
             colours[behind] += look.clear * (look.pips - colours[behind])
         if look.disc:
-            colours[on_face[_length(flat) < look.spacing * 1.42 + look.pip_radius + 0.04]] = look.disc
+            colours[
+                on_face[_length(flat) < min(0.92, look.spacing * 1.42 + look.pip_radius + look.disc_margin)]
+            ] = look.disc
         radius = look.pip_radius * (look.one_scale if face == 1 else 1)
         for x, y in [(-0.8, 0), (0.8, 0)] if face == 2 and look.level_two else PIPS[face]:
             centre = np.array([x * (look.six_width if face == 6 else 1), y], np.float32) * look.spacing

@@ -12,19 +12,30 @@ from shutbox.rules.house import Roll, Tiles
 
 
 def obey(state: State, command: commands.DiceCommand) -> Change:
+    if isinstance(command, commands.BeginThrow | commands.ReadThrow):
+        state = yield from _confirm_guess(state)
     if state.table.is_the_box(state.table.roller) and _is_of_real_dice(command):
         return state
     match command:
         case commands.Throw(roll, by):
             return (yield from _throw(state, roll, by, state.position_for_roll(by), _answered(state, by)))
         case commands.BeginThrow():
-            return (yield from _begin_throw((yield from _confirm_guess(state))))
+            return (yield from _begin_throw(state))
         case commands.DoubtThrow():
             return _doubt(state, Guess())
         case commands.ReadThrow(roll, confidence):
-            return (
-                yield from _read((yield from _confirm_guess(state)), Guess(roll, confidence, by_camera=True))
-            )
+            return (yield from _read(state, Guess(roll, confidence, by_camera=True)))
+        case commands.CorrectRoll(roll) if state.before_roll and state.may_correct:
+            return (yield from _correct(state, state.before_roll, roll))
+        case commands.CallStrayDie() if state.may_call_stray_die:
+            committed = yield from turns.commit(state, state.standing)
+            return committed if _has_ended(state, committed) else (yield from _penalise_stray_die(committed))
+    return _noted(state, command)
+
+
+def _noted(state: State, command: commands.DiceCommand) -> State:
+    """What bears on the next roll, and is no fact."""
+    match command:
         case commands.RejectGuess() if state.guess:
             return replace(state, guess=replace(state.guess, roll=()))
         case commands.ChooseDice(count) if state.may_choose_dice:
@@ -33,11 +44,6 @@ def obey(state: State, command: commands.DiceCommand) -> Change:
             return replace(state, reader_away=away, keys_allowed=away and state.keys_allowed)
         case commands.AllowKeys():
             return replace(state, keys_allowed=state.reader_away)
-        case commands.CorrectRoll(roll) if state.before_roll and state.may_correct:
-            return (yield from _correct(state, state.before_roll, roll))
-        case commands.CallStrayDie() if state.may_call_stray_die:
-            committed = yield from turns.commit(state, state.standing)
-            return committed if _has_ended(state, committed) else (yield from _penalise_stray_die(committed))
     return state
 
 
@@ -60,17 +66,22 @@ def _begin_throw(state: State) -> Change:
         state = yield from turns.commit(state, state.standing)
     if not state.ruling.may_roll:
         return state
-    return replace(state, grace=replace(state.grace, throw_until=state.now + THROW_MS))
+    return replace(state, guess=None, grace=replace(state.grace, throw_until=state.now + THROW_MS))
 
 
 def _read(state: State, guess: Guess) -> Change:
-    if not state.trust.believes(guess):
-        return _doubt(state, guess)
-    return (yield from _throw(state, guess.roll, "reader", state.position_for_roll("reader"), guess))
+    position = state.position_for_roll("reader")
+    # Dice that were plainly thrown are refused aloud, or make the last move final, whatever their faces.
+    if state.trust.believes(guess) or (guess.confidence and position is None and not state.guess):
+        return (yield from _throw(state, guess.roll, "reader", position, guess))
+    if guess.confidence and state.ruling.verdict == Verdict.LEGAL:
+        state = yield from turns.commit(state, state.standing)
+    return _doubt(state, guess)
 
 
 def _doubt(state: State, guess: Guess) -> State:
-    return replace(state, guess=guess) if state.position_for_roll("reader") else state
+    is_news = guess.roll or not state.guess
+    return replace(state, guess=guess) if is_news and state.position_for_roll("reader") else state
 
 
 def _confirm_guess(state: State) -> Change:
@@ -112,12 +123,14 @@ def _refusal(state: State, position: Tiles | None, roll: Roll) -> Refusal | None
 
 def _learn(state: State, roll: Roll, guess: Guess | None) -> tuple[State, CameraOutcome | None]:
     if guess is None or not guess.by_camera:
-        return replace(state, believed=None), None
+        return replace(state, taken_guess=None), None
     if state.trust.believes(guess):
-        return replace(state, believed=guess), "sure"
+        return replace(state, taken_guess=guess), "sure"
     was_right = sorted(roll) == sorted(guess.roll)
     trust = state.trust.after_asking(guess, was_right)
-    return replace(state, believed=None, trust=trust), "confirmed" if was_right else "changed"
+    return replace(
+        state, taken_guess=guess if was_right else None, trust=trust
+    ), "confirmed" if was_right else "changed"
 
 
 def _count(state: State, roll: Roll, by: Thrower, guess: Guess | None = None) -> Change:
@@ -136,8 +149,8 @@ def _count(state: State, roll: Roll, by: Thrower, guess: Guess | None = None) ->
 def _correct(state: State, before_roll: Table, roll: Roll | None) -> Change:
     was, dice = list(state.table.last_roll), list(roll) if roll else None
     yield RollCorrected(before_roll.player.name, was, dice, reopens_turn=state.table.turn is None)
-    if roll and state.believed and sorted(roll) != sorted(was):
-        state = replace(state, trust=state.trust.after_mistake(state.believed))
+    if roll and state.taken_guess and sorted(roll) != sorted(was):
+        state = replace(state, trust=state.trust.after_mistake(state.taken_guess))
     state = replace(state.rearranged(before_roll.playing(before_roll.current_turn)), next_turn_from=state.now)
     state = yield from (_count(state, roll, "keys") if roll else _penalise_stray_die(state))
     return state.blameless()

@@ -65,7 +65,7 @@ class State(Struct, frozen=True, dict=True):
     reader_away: bool = False
     keys_allowed: bool = False  # while it is
     guess: Guess | None = None  # at a throw that the reader is not sure of
-    believed: Guess | None = None  # the last roll, if the camera gave it without asking
+    taken_guess: Guess | None = None  # the last roll, if it was the camera's
     trust: Trust = field(default_factory=Trust)
     box_move: Tiles = NO_TILES  # what the box has shut for its own roll, so far
     league: LeagueNews = field(default_factory=LeagueNews)
@@ -153,11 +153,20 @@ class State(Struct, frozen=True, dict=True):
 
     @property
     def guess_is_played(self) -> bool:
+        """By a move for it, or, if it has none, by standing the tiles up."""
+        if self._guess_ends_the_turn:
+            return (
+                self.standing >= self.table.rules_for(self.table.player).opening and not self.ruling.may_roll
+            )
         return self.guess is not None and self.fits_tiles_down(self.guess.roll)
 
     @property
     def confirmation_due(self) -> Millis:
-        return max(self.grace.flipped_at + CONFIRM_MS, self.next_turn_from) if self.guess_is_played else NEVER
+        # For chips no roll can be corrected, so a slow move for a higher one must not be cut short.
+        waits = self.table.terms.chips_at_stake and self.standing and not self._guess_ends_the_turn
+        if waits or not self.guess_is_played:
+            return NEVER
+        return max(self.grace.flipped_at + CONFIRM_MS, self.next_turn_from)
 
     def rolling_from(self, position: Tiles) -> Tiles:
         """The tiles that the next roll is for, if the move in hand leaves `position`."""
@@ -264,7 +273,17 @@ class State(Struct, frozen=True, dict=True):
 
     @property
     def _ahead_of_roll(self) -> bool:
-        return self.grace.ahead_of_roll(self.position, self.table.row_of(self.table.roller))
+        rollers_row = self.table.row_of(self.table.roller)
+        return self.grace.ahead_of_roll(self.position, rollers_row) or self._guess_ends_the_turn
+
+    @property
+    def _guess_ends_the_turn(self) -> bool:
+        guess, rules, turn = self.guess, self.table.rules, self.table.turn
+        if not (guess and guess.confidence and turn) or self.table.one_roll_each:
+            return False
+        return len(guess.roll) in rules.dice_allowed(turn.committed) and not rules.legal_moves(
+            turn.committed, guess.roll
+        )
 
     @property
     def _tiles_for_next_roll(self) -> Tiles:

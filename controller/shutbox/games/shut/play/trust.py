@@ -32,5 +32,6 @@ class Trust(Struct, frozen=True):
         return Trust(lower) if streak >= STREAK else Trust(self.bar, streak)
 
     def after_mistake(self, guess: Guess) -> "Trust":
-        """High enough that it would have asked."""
-        return Trust(min((bar for bar in BARS if bar >= max(guess.confidence, self.bar)), default=BARS[-1]))
+        """A step at a time, and none if no bar would have caught it."""
+        raises = self.bar < guess.confidence <= BARS[-1]
+        return Trust(min(bar for bar in BARS if bar > self.bar) if raises else self.bar)

@@ -68,6 +68,8 @@ class Controller:
             case Covered(covered):
                 self._covered = covered
                 self._opponent.follow(replace(self._latest(), now=now), covered)
+                if self._latest().guess and not covered:  # no move may confirm what is no longer shown
+                    yield commands.RejectGuess()
             case Flipped(standing, row):
                 yield commands.SenseTiles(row, standing)
             case Pressed(button):

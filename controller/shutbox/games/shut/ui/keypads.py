@@ -16,7 +16,7 @@ def for_throw(latest: Callable[[], State]) -> Keypad:
     def candidates() -> Candidates:
         return _candidates(latest())
 
-    return Keypad(_title(latest()), candidates, partial(Throw, by="keys"), RejectGuess())
+    return Keypad(_title(latest()), candidates, partial(Throw, by="keys"), [RejectGuess()])
 
 
 def for_correction(before_roll: Table) -> Activity:
