@@ -14,13 +14,13 @@ from shutbox.vision.inputs import Picture, for_counter, offset_in
 View = tuple[float, float, bool]
 
 # Scale, turn and mirror. A guess that is mere luck does not survive being looked at in all these ways.
-VIEWS = ((1, 0, False), (1, 0, True), (0.9, 9, False), (0.9, -9, True), (1.1, -9, False), (1.1, 9, True))
+VIEWS = ((1, 0, False), (1, 0, True), (0.9, 9, False), (0.9, -9, True), (1.12, -9, True), (1.12, 9, False))
 HOPELESS = 0.7  # so likely to be no die, at the first look, that it gets no more
 PLAIN = 0.98  # and so likely to be one face, at the second
 # The evidence that something is a die is a sum of log odds. Between these two, the reader is unsure.
-WORTH_A_DOUBT, SURELY_A_DIE = 1.5, 4.0
+WORTH_A_DOUBT, SURELY_A_DIE = 1.5, 3.5
 FINDER_WEIGHT, FACE_WEIGHT = 0.5, 4.0
-ODD_SIZE, ODD_SIZE_COST = 1.7, 2.0  # beside a sure die, one of quite another size needs more evidence
+ODD_SIZE, ODD_SIZE_COST = 1.7, 4.0  # beside a sure die, one of quite another size needs more evidence
 LARGEST = 0.62  # of the picture's shorter side: anything larger is more likely the tray or the cup
 OVERLAP = 0.7
 
