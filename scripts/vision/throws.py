@@ -69,7 +69,7 @@ def watch(seed: int, throws: int = 5, others: int = 2) -> list[Watched]:
     return watched
 
 
-def main(first: int = 1000, trays: int = 100) -> None:
+def main(first: int = 1000, trays: int = 130) -> None:
     with Pool() as pool:
         watched = [each for tray in pool.imap(watch, range(first, first + trays)) for each in tray]
     throws = [each for each in watched if each.play.roll]

@@ -4,7 +4,7 @@ from collections import deque
 from enum import Enum, auto
 
 from shutbox.messages.events import Millis
-from shutbox.vision.tracks import REST_MS, Track, Tracker
+from shutbox.vision.tracks import PLAIN_EVIDENCE, REST_MS, Track, Tracker
 
 CLEAR_FACE, CLEAR_EVIDENCE = 0.7, 4
 SMEARED = 6  # what any face looks like in a blur
@@ -37,7 +37,11 @@ class Movement:
         tracker = self._tracker
         if free := [track for track in moved if track.free and not _at_one_of(track, tracker.lying)]:
             self.glimpses, self.last_at = (self.glimpses + free)[-MAX_GLIMPSES:], now
-        self._by_a_hand += (track for track in moved if not track.free and _is_clear(track))
+        self._by_a_hand += (
+            track
+            for track in moved
+            if not track.free and _is_clear(track) and track.die.evidence > PLAIN_EVIDENCE
+        )
         self.interfered_with |= any(
             track.die.sure and track.seen_at - track.since > KNOCK_MS
             for track in moved
@@ -66,13 +70,11 @@ class Movement:
         dice, were = self._tracker.new, self.as_they_were()
         if self.interfered_with or self._one_was_put_there():
             return Cause.PUSHED if len(were) == len(dice) and not self.glimpses else Cause.UNCLEAR
-        if self._faces_other_than(dice) >= 2 and not self._slid:
+        # Fingers that push a die hide some of its pips, which can pass for another face.
+        may_be_pushed = len(were) == len(dice) and all(track.at_hand for track in dice)
+        if self._faces_other_than(dice) >= (4 if may_be_pushed else 2) and not self._slid:
             return Cause.THROWN
-        return (
-            self._cause_of_new_faces()
-            if len(were) < len(dice) or self.tumbled
-            else self._cause_of_same_faces(were)
-        )
+        return self._cause_of_new_faces() if len(were) < len(dice) else self._cause_of_same_faces(were)
 
     def _cause_of_new_faces(self) -> Cause:
         still_here = [old for old in self._tracker.gone if not old.taken]
@@ -88,12 +90,15 @@ class Movement:
         gently = self._handled or self._slid or (len(self.glimpses) >= 3 and not self._odd_looks)
         if all(_at_one_of(track, were) for track in dice) and (self._handled or not taken):
             return Cause.PUSHED
-        both_flew = len(dice) > 1 and self._longest_away >= REST_MS and not gently
+        others = [old for old in self._tracker.gone if old not in were and not old.taken]
+        scooped_up = not self._tracker.hand_in_view and any(old.has_left for old in others)
+        scooped_up |= len(dice) > 1 and self._longest_away >= REST_MS and not gently
         longest = PUSH_MS if gently and self._odd_looks < 2 else KNOCK_MS
-        if not (taken or both_flew) and self._longest_away < longest:
+        if not (taken or scooped_up or self.tumbled) and self._longest_away < longest:
             return Cause.PUSHED
-        picked_up = taken or self._faces_other_than(dice) or self._longest_away >= PUSH_MS
-        return Cause.THROWN if picked_up and not gently else Cause.UNCLEAR
+        picked_up = self._longest_away >= PUSH_MS or self._faces_other_than(dice)
+        thrown = taken or (picked_up and not all(track.at_hand for track in dice))
+        return Cause.THROWN if thrown and not gently else Cause.UNCLEAR
 
     @property
     def _odd_looks(self) -> int:
@@ -104,12 +109,11 @@ class Movement:
     @property
     def _handled(self) -> bool:
         """They were first seen at a hand, with little to show that they rolled there."""
-        at_hand = [track.at_hand for track in self._tracker.new]
-        return (
-            all(at_hand) and (len(self.glimpses) < 2 or not self._odd_looks)
-            if self.glimpses
-            else any(at_hand)
-        )
+        dice, glimpses = self._tracker.new, len(self.glimpses)
+        if glimpses < 2:
+            return any(track.at_hand for track in dice)
+        rolled = self._faces_other_than(dice) or (glimpses >= 4 and self._odd_looks)
+        return all(track.at_hand for track in dice) and not rolled
 
     def _one_was_put_there(self) -> bool:
         """Before the other was thrown."""

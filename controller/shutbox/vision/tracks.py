@@ -18,7 +18,9 @@ MAX_LOOKS, MAX_TRACKS = 4, 12  # in one frame
 PATCH, SLACK = 20, 2  # pixels across a die's patch, and how many it may shift by
 SAME, NOTHING_LIKE = 0.78, 0.5  # correlations with it
 USUAL_EDGE = 1 / 14  # of the picture's width
-COVERED, PLAIN_BESIDE_A_HAND = 0.4, 0.95  # a share of its surroundings, and of the faces' chances
+COVERED = 0.4  # the share of a die's surroundings that a hand is in
+PLAIN_SHARE, PLAIN_EVIDENCE = 0.95, 6  # what it takes to be sure beside a hand
+NUDGED, SIDE_FACE = 0.35, 0.95  # in edges from a die's middle
 
 
 @dataclass(eq=False)
@@ -45,21 +47,22 @@ class Track:
         return self.likeness > SAME and not self.taken
 
     @property
+    def has_left(self) -> bool:
+        return self.likeness < NOTHING_LIKE
+
+    @property
     def at_rest(self) -> bool:
         return bool(self.readings)
 
     @property
-    def covered(self) -> bool:
-        return self.hand_around > COVERED
+    def may_be_covered(self) -> bool:
+        """A finger may be hiding a pip."""
+        plain = self.die.share > PLAIN_SHARE and self.die.evidence > PLAIN_EVIDENCE
+        return self.hand_around > (COVERED if plain else 0)
 
     @property
-    def is_plain(self) -> bool:
-        """A finger may be hiding a pip."""
-        return (
-            self.die.sure
-            and not self.covered
-            and (not self.hand_around or self.die.share > PLAIN_BESIDE_A_HAND)
-        )
+    def is_read(self) -> bool:
+        return self.at_rest and self.die.sure and not self.may_be_covered
 
 
 class Tracker:
@@ -102,24 +105,26 @@ class Tracker:
         back = [track for track in self.lying if track.visible]
         self.new = [track for track in self.new if track not in moved and not _near(track.place, back)]
         self._add(self._search(frame, now), frame, now)
-        moved += [
-            track for track in self.new if track.likeness < NOTHING_LIKE and not self.hand_touches(track)
-        ]
+        moved += [track for track in self.new if track.has_left and not self.hand_touches(track)]
         for track in self.new:
-            if track.visible and now - track.since >= REST_MS and not (track.at_rest and track.is_plain):
+            if track.visible and now - track.since >= REST_MS and not track.is_read:
                 self._read(track, frame)
-        self.new = [track for track in self.new if track not in moved and track.die.evidence >= WORTH_A_DOUBT]
+        self.new = [track for track in self.new if track not in moved and self._may_be_a_die(track)]
         return moved
 
     def note_those_taken(self) -> None:
         for track in () if self.hand_in_view else self.lying:
-            track.taken |= track.likeness < NOTHING_LIKE
+            track.taken |= track.has_left
 
     def account_for_new(self, replacing: list[Track]) -> None:
         if sizes := [track.place.size for track in self.new if track.die.sure]:
             self._edge = float(np.median(sizes))
         kept = [track for track in self.lying if track not in replacing]
         self.lying, self.new, self._accounted_at = (self.new + kept)[:MAX_TRACKS], [], self._now
+
+    def _may_be_a_die(self, track: Track) -> bool:
+        plainer = [other for other in self._visible if other.die.evidence > 2 * track.die.evidence]
+        return track.die.evidence >= WORTH_A_DOUBT and not _near(track.place, plainer, SIDE_FACE)
 
     def _search(self, frame: Picture, now: Millis) -> list[Die]:
         stirred_at, edge, since = self._foreground.stirred_at, self._edge, now - 3 * SEARCH_MS
@@ -145,11 +150,11 @@ class Tracker:
         return [track for track in self.lying + self.new if track.visible]
 
     def _add(self, dice: list[Die], frame: Picture, now: Millis) -> None:
-        found = [
-            Track(die, _patch(frame, die.place), now, now)
-            for die in dice
-            if not _near(die.place, self._visible)
-        ]
+        read = [track for track in self.new if track.is_read]  # an arm that crosses one changes nothing
+        fresh = (
+            die for die in dice if not (_near(die.place, self._visible) or _near(die.place, read, NUDGED))
+        )
+        found = [Track(die, _patch(frame, die.place), now, now) for die in fresh]
         held = [track for track in self.new if track.at_hand]
         self.new = [*(track for track in self.new if not _near(track.place, found)), *found][:MAX_TRACKS]
         places = [track.place for track in self.lying + self.new if not track.taken]
@@ -165,7 +170,7 @@ class Tracker:
         if track.at_rest and not track.die.sure:  # it may have been half hidden when it was found
             nearby = (other for other in self._reader.places(frame, self._edge) if _near(other, [track]))
             place = next(nearby, place)
-        if track.covered or place.distance(track.place) > 0.1:
+        if track.may_be_covered or place.distance(track.place) > 0.1:
             track.readings.clear()
         track.patch = track.patch if place is track.place else _patch(frame, place)
         track.hand_around = self._foreground.hand_around(place)
@@ -173,8 +178,8 @@ class Tracker:
         track.die = weighed(place, np.mean(track.readings, 0).tolist())
 
 
-def _near(place: Place, tracks: list[Track]) -> bool:
-    return any(place.distance(track.place) < OVERLAP for track in tracks)
+def _near(place: Place, tracks: list[Track], within: float = OVERLAP) -> bool:
+    return any(place.distance(track.place) < within for track in tracks)
 
 
 def _patch(frame: Picture, place: Place, slack: int = 0) -> Picture:

@@ -53,7 +53,7 @@ class Watcher:
         self._rested_at = now if any(track.die.sure for track in dice) else self._rested_at
         hints_at_another = tracker.has_strange_thing(now) or movement.most_at_once > len(tracker.new)
         complete = len(dice) > 1 or (1 in due and not (2 in due and hints_at_another))
-        in_doubt = [track for track in dice if cause is Cause.UNCLEAR or not track.is_plain]
+        in_doubt = [track for track in dice if cause is Cause.UNCLEAR or not track.is_read]
         hidden = any(tracker.hand_touches(track) for track in in_doubt)
         if waited < (self._patience if hidden or not complete else DOUBT_MS if in_doubt else 0):
             return None
@@ -82,10 +82,13 @@ class Watcher:
     def _report(self, dice: list[Track], now: Millis, certain: bool) -> DiceRead:
         reading = Reading(tuple(track.die for track in dice) if len(dice) <= 2 else ())
         tracker = self._tracker
-        picked_up = [old for old in tracker.gone if dice and (old.taken or not tracker.hand_touches(old))]
-        tracker.account_for_new(replacing=picked_up)
+        hidden = [old for old in tracker.gone if not old.taken and tracker.hand_touches(old)]
+        not_thrown = max(0, sum(not old.taken for old in tracker.gone) - len(dice))
+        tracker.account_for_new(
+            replacing=[old for old in tracker.gone if dice and old not in hidden[:not_thrown]]
+        )
         self._start_afresh(now)
-        certain &= not any(track.covered for track in dice)
+        certain &= not any(track.may_be_covered for track in dice)
         return DiceRead(tuple(sorted(die.face for die in reading.dice)), reading.confidence if certain else 0)
 
     def _start_afresh(self, now: Millis) -> None:
