@@ -1,9 +1,10 @@
 """Reports each throw once, as soon as its dice have stopped, whatever else is moving."""
 
 from shutbox.messages.events import NEVER, DiceMoving, DiceRead, Millis
+from shutbox.vision.cause import Cause, cause_of
 from shutbox.vision.foreground import is_dark
 from shutbox.vision.inputs import Picture
-from shutbox.vision.movement import Cause, Movement
+from shutbox.vision.movement import Movement
 from shutbox.vision.reader import Reader, Reading
 from shutbox.vision.tracks import REST_MS, Track, Tracker
 
@@ -43,7 +44,7 @@ class Watcher:
     def _judge_dice(self, now: Millis, due: tuple[int, ...]) -> DiceRead | None:
         tracker, movement = self._tracker, self._movement
         waited = now - max(movement.last_at, *(track.since for track in tracker.new))
-        cause = movement.cause()
+        cause = cause_of(movement, tracker)
         if cause is Cause.PUSHED or (now < tracker.started_at + STARTING_MS and not movement.glimpses):
             if waited >= DOUBT_MS or cause is not Cause.PUSHED:
                 tracker.account_for_new(replacing=movement.as_they_were())
@@ -68,7 +69,7 @@ class Watcher:
         """A throw must not vanish in silence, even if its dice do."""
         last_seen = max(self._movement.last_at, self._rested_at)
         if last_seen and now - last_seen >= self._patience:
-            if self._announced or self._rested_at:
+            if self._announced or self._rested_at or self._movement.flew_in:
                 return self._report([], now, certain=False)
             self._start_afresh(now)
         if self._tracker.has_strange_thing(now - WAIT_MS):
