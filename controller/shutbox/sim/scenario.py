@@ -22,6 +22,7 @@ VERBS = (
     "lift",
     "roll",
     "key",
+    "guess",
     "press",
     "hold",
     "choose",
@@ -84,9 +85,14 @@ def _action(verb: str, rest: str, settings: Settings) -> Action:
     match verb:
         case "shut" | "lift":
             return _flipping(verb, rest, settings)
-        case "roll" | "key":
+        case "roll" | "key" | "guess":
             roll = check_roll(_numbers(rest, f"{verb} 6 3"))
-            return lambda runner: runner.roll(roll) if verb == "roll" else runner.key_in(roll)
+            method = {
+                "roll": ScenarioRunner.roll,
+                "key": ScenarioRunner.key_in,
+                "guess": ScenarioRunner.guess,
+            }
+            return lambda runner: method[verb](runner, roll)
         case "press" | "hold":
             button = Button(_one_of(rest, tuple(Button), "button"))
             return lambda runner: runner.press(button) if verb == "press" else runner.hold(button)

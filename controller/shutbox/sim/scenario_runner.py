@@ -12,7 +12,7 @@ from shutbox.console.player_picker import PlayersScreen
 from shutbox.devices.buzzer import TUNES
 from shutbox.devices.expanders import CHECK_MS, FAILURES
 from shutbox.games.shut.ui.screens import TurnScreen
-from shutbox.messages.events import FLOURISHES, Button, Millis
+from shutbox.messages.events import FLOURISHES, Button, DiceRead, Millis
 from shutbox.rules.house import Roll
 from shutbox.sensing.buttons import HOLD_MS, STEADY_MS
 from shutbox.settings.model import Settings
@@ -110,6 +110,13 @@ class ScenarioRunner:
             self.wait(0)
             while self.simulator.camera and self.simulator.camera.busy:
                 self.wait(50)
+
+    def guess(self, roll: Roll) -> None:
+        """As a camera would that is in two minds."""
+        if self.simulator.machine.settings.dice.source not in ("camera", "serial"):
+            raise UserError('Only a reader guesses. Put `set dice.source = "camera"` above the first step.')
+        self.simulator.machine.inbox.append(DiceRead(roll, 0.5))
+        self.wait(0)
 
     def key_in(self, roll: Roll) -> None:
         """On the keypad, which is opened first if need be, and cancelled if it does not offer this roll."""
