@@ -3,7 +3,7 @@
     python -m scripts.vision.throws [FIRST_SEED [TRAYS]]
 
 Each seed is another tray, camera, dice and player, with five throws and two things that are none.
-Seeds under 1,000 are for tuning, so judge on others.
+Seeds under 2,000 have been used in tuning, so judge on others.
 """
 
 import sys
@@ -20,6 +20,8 @@ from scripts.vision.plays import Play, Player
 from shutbox.messages.events import USUAL_CONFIDENCE, DiceMoving, DiceRead
 from shutbox.vision.reader import Reader
 from shutbox.vision.watcher import Watcher
+
+FAILURES = ("wrong", "lost", "reported twice", "a false throw", "dice moving")
 
 
 @dataclass
@@ -69,9 +71,14 @@ def watch(seed: int, throws: int = 5, others: int = 2) -> list[Watched]:
     return watched
 
 
-def main(first: int = 1000, trays: int = 130) -> None:
+def main(first: int = 2000, trays: int = 130) -> None:
+    seeds, watched = range(first, first + trays), list[Watched]()
     with Pool() as pool:
-        watched = [each for tray in pool.imap(watch, range(first, first + trays)) for each in tray]
+        for seed, tray in zip(seeds, pool.imap(watch, seeds), strict=True):
+            watched += tray
+            for each in tray:
+                if each.outcome in FAILURES:
+                    print(f"Seed {seed}, {each.play.kind}: {each.outcome}", flush=True)
     throws = [each for each in watched if each.play.roll]
     print(f"{len(throws)} throws:", dict(Counter(each.outcome for each in throws)))
     for kind in sorted({each.play.kind for each in watched}):

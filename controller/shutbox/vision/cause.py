@@ -46,4 +46,5 @@ def _of_same_faces(movement: Movement, tracker: Tracker, were: list[Track]) -> C
     if stayed_in_sight and not (taken or other_went_too or both_flew or movement.tumbled):
         return Cause.PUSHED
     let_go = (away >= PUSH_MS or movement.other_faces) and not movement.all_at_hand
-    return Cause.THROWN if (taken or let_go) and not gently else Cause.UNCLEAR
+    came_back = taken and (movement.glimpses or away >= PUSH_MS)
+    return Cause.THROWN if (came_back or let_go) and not gently else Cause.UNCLEAR
