@@ -69,7 +69,9 @@ def test_the_command_adds_to_a_new_box_and_to_one_that_is_running(tmp_path):
         (tmp_path / "list.csv").write_text("\n".join(["Name", *names]))
         return shutbox("players", "--records", tmp_path / "records", "--import", tmp_path / "list.csv")
 
-    assert imported("Zoë", "Ann", "ann").stdout == "Added 2. Already there: 1. The roster has 2.\n"
+    assert imported("Zoë", "Ann", "ann").stdout == (
+        f"Added 2. Already there: 1. The roster has 2. These are new records, in {tmp_path / 'records'}.\n"
+    )
     with night(tmp_path / "records") as box:
         box.match(Ann=43, Zoë=42)
         assert imported("ZOË", "Émile").returncode == 0

@@ -36,7 +36,7 @@ def verdict_on(slip: Slip | None) -> str:
         return _("Coach: no slips")
     # Beside the last roll's dice, advice on their number would be taken to be about them.
     misleads = isinstance(slip.best, int) and not slip.was_last
-    verdict = _("Earlier: {best}, not {chosen}") if misleads else _("Coach: {best}, not {chosen}")
+    verdict = _("Earlier, best was {best}") if misleads else _("Coach: {best}, not {chosen}")
     return verdict.format(best=_named(slip.best), chosen=_named(slip.chosen))
 
 
