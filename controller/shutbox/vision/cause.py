@@ -29,8 +29,8 @@ def cause_of(movement: Movement, tracker: Tracker) -> Cause:
 def _of_new_faces(movement: Movement, tracker: Tracker) -> Cause:
     still_here = [old for old in tracker.gone if not old.taken]
     tipped = not movement.glimpses and all(near_one_of(track, still_here, TIPPED) for track in tracker.new)
-    doubtful = tipped or movement.handled or movement.slid
-    return Cause.UNCLEAR if doubtful and not movement.turned_by_a_hand else Cause.THROWN
+    doubtful = tipped or movement.handled or movement.slid or movement.slipped_in
+    return Cause.UNCLEAR if doubtful and not (movement.turned_by_a_hand or movement.blurred) else Cause.THROWN
 
 
 def _of_same_faces(movement: Movement, tracker: Tracker, were: list[Track]) -> Cause:

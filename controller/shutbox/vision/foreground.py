@@ -73,7 +73,10 @@ class Foreground:
         short, long = np.sort([width, height], 0) / (edge * self._scale)
         # Where a die has been taken from, the colour changes, but there is no outline.
         outlined = np.bincount(labels[self._outlines], minlength=count) > edge * self._scale
-        real = outlined & (short > DIE_LENGTHS[0]) & (np.arange(count) > 0)
+        near_dice = self._discs(dice, TOUCHING)
+        # What ends close to a die is its own side or shadow.
+        apart = np.bincount(labels[~near_dice], minlength=count) > edge * self._scale
+        real = outlined & apart & (short > DIE_LENGTHS[0]) & (np.arange(count) > 0)
         from_outside = np.min([left, top, WIDTH - left - width, len(rest) - top - height], 0) < WALL
         solid = pixels > width * height * 0.45  # a hand of the tray's own colour is a mere outline
         hands = (real & (long > np.where(solid, HAND_LENGTH, FINGERTIP_LENGTH)))[labels]
@@ -81,7 +84,7 @@ class Foreground:
         fingertips = real & from_outside & (long > FINGERTIP_LENGTH)
         self._hands = hands | fingertips[labels]
         small = real & solid & ~from_outside & (long < DIE_LENGTHS[1])
-        small[labels[self._discs(dice, TOUCHING)]] = False  # a long shadow
+        small[labels[near_dice]] = False  # a long shadow
         self.small_things = [self._stirred_at[labels == label].max() for label in np.flatnonzero(small)]
 
     def has_stirred(self, place: Place, since: Millis) -> bool:
@@ -93,6 +96,10 @@ class Foreground:
         return float(
             np.count_nonzero(self._hands[ring] | (self._hand_at[ring] >= since)) / max(1, ring.sum())
         )
+
+    def could_hide_a_die(self, edge: float, since: Millis) -> bool:
+        """A hand has covered that much of the tray all the while."""
+        return bool(np.count_nonzero(self._hands & (self._clear_at < since)) > (edge * self._scale) ** 2)
 
     def _discs(self, places: Sequence[Place], edges: float) -> Picture:
         mask = np.zeros_like(self._mask)

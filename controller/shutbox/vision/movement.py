@@ -8,6 +8,7 @@ SMEARED, SMEARED_EVIDENCE = 6, 10  # any face looks like a six in a blur
 SAME_PLACE, FAR = 0.3, 2  # in edges
 LAST_ROLL_MS = 700
 KNOCK_MS = 400  # the longest that a knocked die is out of sight
+BLURS, FLIGHT_MS = 3, 2500  # so many frames with a blur, so lately, show that dice flew
 MAX_GLIMPSES = 200
 
 
@@ -16,9 +17,10 @@ class Movement:
         self._tracker, self._in_sight_at = tracker, now
         self.glimpses: list[Track] = []  # of dice on the move, out of any hand
         self._by_a_hand: list[Track] = []  # and plain ones beside a hand
+        self._blurs: list[Millis] = []
         self.last_at: Millis = 0  # of a glimpse
         self.longest_away: Millis = 0  # that a die was missing while no other was seen
-        self.most_at_once = 0
+        self._most_at_once = 0
         self.interfered_with = False  # a die was taken back after it had stopped, or the picture went dark
 
     def follow(self, moved: list[Track], now: Millis) -> None:
@@ -30,7 +32,8 @@ class Movement:
                 self.glimpses, self.last_at = [*self.glimpses, track][-MAX_GLIMPSES:], now
             had_stopped = track.die.sure and track.seen_at - track.since > KNOCK_MS
             self.interfered_with |= had_stopped and track.free and not track.at_hand
-        self.most_at_once = max(self.most_at_once, len(tracker.new))
+        self._blurs = [at for at in self._blurs if at > now - FLIGHT_MS] + [now] * tracker.blur_in_view
+        self._most_at_once = max(self._most_at_once, len(tracker.new))
         if tracker.new or not tracker.gone:
             self._in_sight_at = now
         away = now - self._in_sight_at
@@ -49,6 +52,13 @@ class Movement:
             were += (unmoved or alike or doubted)[:1]
         return were
 
+    def hints_at_another(self, now: Millis) -> bool:
+        """Where one new die is in sight."""
+        tracker = self._tracker
+        began = min(track.since for track in tracker.new + self.glimpses[-3:])
+        seen = tracker.has_strange_thing(now) or self._most_at_once > len(tracker.new)
+        return seen or tracker.hand_may_hide_another(began)
+
     @property
     def tumbled(self) -> bool:
         """A die that slides keeps its face up, so any other face means that it has turned over."""
@@ -58,6 +68,10 @@ class Movement:
     def flew_in(self) -> bool:
         """To a tray in which there was no die to knock."""
         return len(self.glimpses) >= 3 and all(old.taken for old in self._tracker.gone)
+
+    @property
+    def blurred(self) -> bool:
+        return len(self._blurs) >= BLURS
 
     @property
     def other_faces(self) -> int:
@@ -86,6 +100,12 @@ class Movement:
         if len(self.glimpses) < 2:
             return any(track.at_hand for track in self._tracker.new)
         return self.all_at_hand and not (self.other_faces or (len(self.glimpses) >= 4 and self.odd_looks))
+
+    @property
+    def slipped_in(self) -> bool:
+        """One die turned up where fingertips can reach unseen, with nothing to show that it rolled there."""
+        dice, rolled = self._tracker.new, len(self.glimpses) >= 2 or self._blurs or self.odd_looks
+        return len(dice) == 1 and dice[0].by_the_wall and not rolled
 
     @property
     def turned_by_a_hand(self) -> bool:

@@ -18,6 +18,7 @@ MAX_LOOKS, MAX_TRACKS = 4, 12  # in one frame
 PATCH, SLACK = 20, 2  # pixels across a die's patch, and how many it may shift by
 SAME, NOTHING_LIKE = 0.78, 0.5  # correlations with it
 USUAL_EDGE = 1 / 14  # of the picture's width
+REACH = 2.2  # in edges from the side of the picture
 COVERED = 0.4  # the share of a die's surroundings that a hand is in
 PLAIN_SHARE, PLAIN_EVIDENCE = 0.95, 6  # what it takes to be sure beside a hand
 NUDGED, SIDE_FACE = 0.35, 0.95  # in edges from a die's middle
@@ -33,6 +34,7 @@ class Track:
     seen_at: Millis
     free: bool = False  # when first seen, it was plainly in no hand
     at_hand: bool = False  # or a hand was there, or had just been
+    by_the_wall: bool = False
     hand_around: float = 0  # at the last reading
     taken: bool = False  # its place has been seen empty, with no hand in view
     likeness: float = 1
@@ -82,8 +84,18 @@ class Tracker:
     def hand_in_view(self) -> bool:
         return self._foreground.hand_in_view
 
+    @property
+    def blur_in_view(self) -> bool:
+        """Something of a die's size is moving by itself, too fast to be read."""
+        return self._now in self._foreground.small_things
+
     def hand_touches(self, track: Track) -> bool:
         return self._foreground.hand_around(track.place) > 0
+
+    def hand_may_hide_another(self, rolling_since: Millis) -> bool:
+        """Not if the other die lies in sight, or the player has come for this one."""
+        alone = self._visible == self.new
+        return alone and self._foreground.could_hide_a_die(self.new[0].place.size, rolling_since)
 
     def has_strange_thing(self, resting_since: Millis) -> bool:
         """Something new, of a die's size, which the reader does not know for one."""
@@ -161,8 +173,8 @@ class Tracker:
         self._foreground.find_hands(places, self._edge or frame.shape[1] * USUAL_EDGE, now)
         for track in found:
             place, (height, width) = track.place, frame.shape[:2]
-            inside = min(place.x, place.y, width - place.x, height - place.y) > place.size
-            track.free = bool(inside) and not self.hand_touches(track)
+            inside = float(min(place.x, place.y, width - place.x, height - place.y) / place.size)
+            track.free, track.by_the_wall = inside > 1 and not self.hand_touches(track), inside < REACH
             track.at_hand = _near(place, held) or self._foreground.hand_around(place, now - 2 * REST_MS) > 0
 
     def _read(self, track: Track, frame: Picture) -> None:

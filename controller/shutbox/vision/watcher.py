@@ -52,8 +52,7 @@ class Watcher:
             return None
         dice = _without(movement.knocked, tracker.new, fewest=min(due))
         self._rested_at = now if any(track.die.sure for track in dice) else self._rested_at
-        hints_at_another = tracker.has_strange_thing(now) or movement.most_at_once > len(tracker.new)
-        complete = len(dice) > 1 or (1 in due and not (2 in due and hints_at_another))
+        complete = len(dice) > 1 or (1 in due and not (2 in due and movement.hints_at_another(now)))
         in_doubt = [track for track in dice if cause is Cause.UNCLEAR or not track.is_read]
         hidden = any(tracker.hand_touches(track) for track in in_doubt)
         if waited < (self._patience if hidden or not complete else DOUBT_MS if in_doubt else 0):
