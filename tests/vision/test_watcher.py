@@ -130,6 +130,22 @@ def test_when_two_are_due_it_waits_for_the_second():
     assert rig.watch(rig.tray.throw((2,)), rest=700) + rig.watch(rig.tray.throw((5,))) == [(2, 5)]
 
 
+def test_where_one_or_two_may_be_thrown_it_waits_for_a_hand_that_could_hide_the_second():
+    rig = Rig()
+    flight = rig.tray.throw((2, 5))
+    assert rig.watch([next(flight)], due=(1, 2), rest=0) == []
+    rig.tray.arm.tip = max(rig.tray.dice, key=lambda die: die.y).at - 70j
+    assert rig.watch(flight, due=(1, 2), rest=1000) == []
+    assert rig.watch(rig.tray.reach(None), due=(1, 2)) == [(2, 5)]
+
+
+def test_one_die_that_turns_up_by_the_wall_without_rolling_is_a_question():
+    rig = Rig()
+    list(rig.tray.throw((4,), length=0))
+    rig.tray.dice[0] = replace(rig.tray.dice[0], x=240, y=305)
+    assert rig.watch(due=(1, 2), rest=800) == [QUESTION]
+
+
 def test_a_third_die_is_a_question():
     rig = Rig()
     assert rig.watch(rig.tray.throw((1, 2, 3))) == [QUESTION]

@@ -30,7 +30,8 @@ def _of_new_faces(movement: Movement, tracker: Tracker) -> Cause:
     still_here = [old for old in tracker.gone if not old.taken]
     tipped = not movement.glimpses and all(near_one_of(track, still_here, TIPPED) for track in tracker.new)
     doubtful = tipped or movement.handled or movement.slid or movement.slipped_in
-    return Cause.UNCLEAR if doubtful and not (movement.turned_by_a_hand or movement.blurred) else Cause.THROWN
+    rolled = movement.faces_by_a_hand >= 2 or movement.blurred
+    return Cause.UNCLEAR if doubtful and not rolled else Cause.THROWN
 
 
 def _of_same_faces(movement: Movement, tracker: Tracker, were: list[Track]) -> Cause:
@@ -43,7 +44,8 @@ def _of_same_faces(movement: Movement, tracker: Tracker, were: list[Track]) -> C
     other_went_too = not tracker.hand_in_view and any(old.has_left for old in others)
     both_flew = len(were) > 1 and away >= REST_MS and not gently
     stayed_in_sight = away < (PUSH_MS if gently and movement.odd_looks < 2 else KNOCK_MS)
-    if stayed_in_sight and not (taken or other_went_too or both_flew or movement.tumbled):
+    turned = movement.tumbled or movement.faces_by_a_hand >= (1 if away >= KNOCK_MS else 3)
+    if stayed_in_sight and not (taken or other_went_too or both_flew or turned):
         return Cause.PUSHED
     let_go = (away >= PUSH_MS or movement.other_faces) and not movement.all_at_hand
     came_back = taken and (movement.glimpses or away >= PUSH_MS)

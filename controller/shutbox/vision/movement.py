@@ -108,17 +108,17 @@ class Movement:
         return len(dice) == 1 and dice[0].by_the_wall and not rolled
 
     @property
-    def turned_by_a_hand(self) -> bool:
+    def faces_by_a_hand(self) -> int:
         """Dice that roll beside a hand are never seen free of it, but they show other faces."""
         dice, known = self._tracker.new, _faces(self._tracker.new + self._tracker.gone)
         since = min(track.since for track in dice + self._by_a_hand[-1:]) - LAST_ROLL_MS
-        return sum(track.die.face not in known and track.seen_at > since for track in self._by_a_hand) >= 2
+        return sum(track.die.face not in known and track.seen_at > since for track in self._by_a_hand)
 
     @property
     def one_was_put_there(self) -> bool:
         """Before the other was thrown."""
         began = self.glimpses[0].since if self.glimpses else 0
-        return any(track.at_hand and track.since < began - LAST_ROLL_MS for track in self._tracker.new)
+        return any(track.at_hand and track.since < began - KNOCK_MS for track in self._tracker.new)
 
     @property
     def knocked(self) -> list[Track]:

@@ -94,7 +94,7 @@ class Tracker:
 
     def hand_may_hide_another(self, rolling_since: Millis) -> bool:
         """Not if the other die lies in sight, or the player has come for this one."""
-        alone = self._visible == self.new
+        alone = self.gone == self.lying and not self.new[0].has_left
         return alone and self._foreground.could_hide_a_die(self.new[0].place.size, rolling_since)
 
     def has_strange_thing(self, resting_since: Millis) -> bool:

@@ -46,7 +46,8 @@ class Watcher:
         waited = now - max(movement.last_at, *(track.since for track in tracker.new))
         cause = cause_of(movement, tracker)
         if cause is Cause.PUSHED or (now < tracker.started_at + STARTING_MS and not movement.glimpses):
-            if waited >= DOUBT_MS or cause is not Cause.PUSHED:
+            half_hidden = any(tracker.hand_touches(track) and not track.die.sure for track in tracker.new)
+            if waited >= (self._patience if half_hidden else DOUBT_MS) or cause is not Cause.PUSHED:
                 tracker.account_for_new(replacing=movement.as_they_were())
                 self._start_afresh(now)
             return None
