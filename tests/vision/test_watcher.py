@@ -184,6 +184,11 @@ def test_unkind_play_gives_no_wrong_lost_or_false_throw(seed):
     assert (outcomes.count("right"), {*outcomes} - {"right", "nothing", "a question"}) == (3, set())
 
 
+@pytest.mark.parametrize("seed", [2245, 3055], ids=["the same face by a hand", "first seen under a finger"])
+def test_a_throw_that_a_hand_half_hides_is_not_lost(seed):
+    assert "lost" not in [each.outcome for each in watch(seed)]
+
+
 def test_dice_that_were_laid_out_in_the_dark_are_a_question():
     rig = Rig()
     rig.watch((frame // 40 for frame in rig.tray.still(1000)), rest=0)

@@ -49,4 +49,4 @@ def _of_same_faces(movement: Movement, tracker: Tracker, were: list[Track]) -> C
         return Cause.PUSHED
     let_go = (away >= PUSH_MS or movement.other_faces) and not movement.all_at_hand
     came_back = taken and (movement.glimpses or away >= PUSH_MS)
-    return Cause.THROWN if (came_back or let_go) and not gently else Cause.UNCLEAR
+    return Cause.THROWN if (came_back or let_go) and not (gently or movement.slipped_in) else Cause.UNCLEAR

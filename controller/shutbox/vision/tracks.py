@@ -179,7 +179,7 @@ class Tracker:
 
     def _read(self, track: Track, frame: Picture) -> None:
         place = track.place
-        if track.at_rest and not track.die.sure:  # it may have been half hidden when it was found
+        if track.at_rest:  # it may have been half hidden when it was found
             nearby = (other for other in self._reader.places(frame, self._edge) if _near(other, [track]))
             place = next(nearby, place)
         if track.may_be_covered or place.distance(track.place) > 0.1:
