@@ -3,7 +3,7 @@
     python -m scripts.vision.throws [FIRST_SEED [TRAYS]]
 
 Each seed is another tray, camera, dice and player, with five throws and two things that are none.
-Seeds under 4,000 have been used in tuning, so judge on others.
+Seeds under 5,000 have been used in tuning, so judge on others.
 """
 
 import sys
@@ -71,7 +71,7 @@ def watch(seed: int, throws: int = 5, others: int = 2) -> list[Watched]:
     return watched
 
 
-def main(first: int = 4000, trays: int = 130) -> None:
+def main(first: int = 5000, trays: int = 130) -> None:
     seeds, watched = range(first, first + trays), list[Watched]()
     with Pool() as pool:
         for seed, tray in zip(seeds, pool.imap(watch, seeds), strict=True):

@@ -184,9 +184,13 @@ def test_unkind_play_gives_no_wrong_lost_or_false_throw(seed):
     assert (outcomes.count("right"), {*outcomes} - {"right", "nothing", "a question"}) == (3, set())
 
 
-@pytest.mark.parametrize("seed", [2245, 3055], ids=["the same face by a hand", "first seen under a finger"])
-def test_a_throw_that_a_hand_half_hides_is_not_lost(seed):
-    assert "lost" not in [each.outcome for each in watch(seed)]
+@pytest.mark.parametrize(
+    "seed",
+    [4059, 3055, 4044],
+    ids=["the same face thrown beside a hand", "first seen under a finger", "smeared by a knock"],
+)
+def test_a_half_seen_die_gives_no_lost_or_false_throw(seed):
+    assert not {each.outcome for each in watch(seed)} & {"lost", "a false throw"}
 
 
 def test_dice_that_were_laid_out_in_the_dark_are_a_question():

@@ -20,8 +20,9 @@ def cause_of(movement: Movement, tracker: Tracker) -> Cause:
     same_faces = len(were) == len(tracker.new)
     if movement.interfered_with or movement.one_was_put_there:
         return Cause.PUSHED if same_faces and not movement.glimpses else Cause.UNCLEAR
-    # Fingers that push a die hide some of its pips, which can pass for another face.
-    if movement.other_faces >= (4 if same_faces and movement.all_at_hand else 2) and not movement.slid:
+    # Fingers that push a die hide some of its pips, and a knock smears them, which passes for another face.
+    may_be_a_push = same_faces and (movement.all_at_hand or movement.longest_away < KNOCK_MS)
+    if movement.other_faces >= (4 if may_be_a_push else 2) and not movement.slid:
         return Cause.THROWN
     return _of_same_faces(movement, tracker, were) if same_faces else _of_new_faces(movement, tracker)
 
@@ -37,8 +38,9 @@ def _of_new_faces(movement: Movement, tracker: Tracker) -> Cause:
 def _of_same_faces(movement: Movement, tracker: Tracker, were: list[Track]) -> Cause:
     """One throw in twenty has them, and every push."""
     taken, away = any(old.taken for old in were), movement.longest_away
-    if all(near_one_of(track, were) for track in tracker.new) and (movement.handled or not taken):
-        return Cause.PUSHED  # by next to nothing
+    barely_moved = all(near_one_of(track, were) for track in tracker.new) and movement.faces_by_a_hand < 3
+    if barely_moved and (movement.handled or not taken):
+        return Cause.PUSHED
     gently = movement.handled or movement.slid or (len(movement.glimpses) >= 3 and not movement.odd_looks)
     others = [old for old in tracker.gone if old not in were and not old.taken]
     other_went_too = not tracker.hand_in_view and any(old.has_left for old in others)
@@ -47,6 +49,6 @@ def _of_same_faces(movement: Movement, tracker: Tracker, were: list[Track]) -> C
     turned = movement.tumbled or movement.faces_by_a_hand >= (1 if away >= KNOCK_MS else 3)
     if stayed_in_sight and not (taken or other_went_too or both_flew or turned):
         return Cause.PUSHED
-    let_go = (away >= PUSH_MS or movement.other_faces) and not movement.all_at_hand
+    let_go = away >= (KNOCK_MS if movement.other_faces else PUSH_MS) and not movement.all_at_hand
     came_back = taken and (movement.glimpses or away >= PUSH_MS)
     return Cause.THROWN if (came_back or let_go) and not (gently or movement.slipped_in) else Cause.UNCLEAR
