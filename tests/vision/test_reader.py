@@ -3,7 +3,7 @@ import json
 import cv2
 import numpy as np
 import pytest
-from PIL import Image
+from PIL import ExifTags, Image
 
 from shutbox.common.errors import UserError
 from shutbox.sim.render.die import Look, Pose
@@ -104,6 +104,13 @@ def test_a_camera_s_own_depth_in_a_16_bit_file(reader, bits, name, tmp_path):
     tray = cv2.cvtColor(tray, cv2.COLOR_BGR2GRAY) if "grey" in name else tray
     cv2.imwrite(str(tmp_path / name), tray.astype(np.uint16) << (bits - 8))
     assert reader.read(pictures.load(tmp_path / name)).faces == [3, 5]
+
+
+def test_a_phone_s_photograph_is_turned_upright(tmp_path):
+    photograph = Image.new("RGB", (64, 48))
+    photograph.getexif()[ExifTags.Base.Orientation] = 6
+    photograph.save(tmp_path / "sideways.jpg", exif=photograph.getexif())
+    assert pictures.load(tmp_path / "sideways.jpg").shape == (64, 48, 3)
 
 
 @pytest.mark.parametrize(("brand", "words"), [(b"heic", "is HEIC.*iPhone"), (b"isom", "read-throws")])

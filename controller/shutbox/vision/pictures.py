@@ -7,7 +7,7 @@ from pathlib import Path
 
 import cv2
 import numpy as np
-from PIL import Image, ImageOps
+from PIL import ExifTags, Image, ImageOps
 
 from shutbox.common.errors import UserError
 from shutbox.vision.inputs import Picture
@@ -37,7 +37,7 @@ def load(path: Path) -> Picture:
             deep, small = ";16" in str(getattr(image, "tile", "")), _reduced(image)
             if deep and np.asarray(small).max() < DIM:
                 return _stretched(path, image.width * image.height)
-            small.info["exif"] = image.getexif().tobytes()
+            small.getexif()[ExifTags.Base.Orientation] = image.getexif().get(ExifTags.Base.Orientation, 1)
         return cv2.cvtColor(np.asarray(ImageOps.exif_transpose(small)), cv2.COLOR_RGB2BGR)
     except Image.DecompressionBombError:
         raise UserError(too_large) from None
