@@ -97,7 +97,7 @@ export function announce(state) {
   } else if (state.verdict === "foul" && changed("standings")) {
     play("foul");
     call(state.headline);
-  } else if (state.verdict === "legal" && changed("verdict")) {
+  } else if (state.verdict === "legal" && (changed("verdict") || changed("open"))) {
     play("legal");
     if (state.needs) call(state.needs.words);
   } else if (state.roll && (changed("roll") || was.verdict === "legal") && state.verdict === "waiting") {
