@@ -25,6 +25,7 @@ from shutbox.settings.model import MatchSettings, Settings
 from shutbox.sim.scenario_runner import ScenarioRunner
 
 TURNS, BACKED_UP = 24, 14
+LEADERBOARD = ("best_of_the_rest", "shut_boxes")
 AT_STAKE = ("turns", "roll", "chips", "pool", "player", "winners")
 
 
@@ -79,7 +80,7 @@ def main(flips: int = 2000) -> Counter[str]:
             where = f"byte {place}: {advice or 'unnoticed'}"
             assert all(fact in true_facts or fact["kind"] == "lost" for fact in facts), where
             assert [state[key] for key in AT_STAKE] == [true_state[key] for key in AT_STAKE], where
-            whole = (facts, state["high_scores"]) == (true_facts, true_state["high_scores"])
+            whole = facts == true_facts and all(state[key] == true_state[key] for key in LEADERBOARD)
             assert whole or "Lost from the history" in advice, where
             outcomes[
                 "mended, with the loss named" if not whole else "mended whole" if advice else "harmless"

@@ -20,13 +20,13 @@ from unittest.mock import patch
 
 from gpiozero import Device
 
+from scripts.pty_cable import PtyCable
 from shutbox.cli import shutbox
 from shutbox.messages.events import Millis
 from shutbox.records import history, schema
 from shutbox.rules import Rules
 from shutbox.runtime.loop import Loop
 from shutbox.settings.model import TILE_PINS
-from shutbox.sim.cable import Cable
 from shutbox.sim.fake_oled import FakeOled
 
 SETTINGS = """
@@ -39,7 +39,7 @@ records.directory = "{folder}"
 class Robot:
     """Plays as fast as the box allows, and prints every state that it is shown."""
 
-    def __init__(self, cable: Cable) -> None:
+    def __init__(self, cable: PtyCable) -> None:
         self._cable = cable
         self._seen: dict[str, Any] = {}
         self._throw_again: Millis = 0
@@ -61,7 +61,7 @@ class Robot:
 def live(folder: Path) -> None:
     """The real command, with mock pins and a simulated panel beneath it."""
     os.environ["GPIOZERO_PIN_FACTORY"], os.environ["TMPDIR"] = "mock", str(folder)
-    cable, run = Cable(), Loop.run
+    cable, run = PtyCable(), Loop.run
     robot = Robot(cable)
     (folder / "box.toml").write_text(SETTINGS.format(port=cable.port, folder=folder))
 

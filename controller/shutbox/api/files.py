@@ -58,8 +58,9 @@ class Files:
     async def _run(self, *arguments: str | Path) -> None:
         """In a process of its own, so that reading years of records holds up no flip."""
         places = "--records", self._parts.folder.directory, "--config", os.devnull
+        nice = ["nice"] if shutil.which("nice") else []
         child = await asyncio.create_subprocess_exec(
-            "nice", sys.executable, "-m", "shutbox", *arguments, *places, stdout=DEVNULL, stderr=PIPE
+            *nice, sys.executable, "-m", "shutbox", *arguments, *places, stdout=DEVNULL, stderr=PIPE
         )
         try:
             said = (await child.communicate())[1]

@@ -2,6 +2,7 @@
 
 import sys
 from importlib import import_module
+from io import TextIOWrapper
 
 import click
 
@@ -27,6 +28,7 @@ COMMANDS = (
     "backup",
     "restore",
 )
+POSIX_MODULES = ("fcntl", "pwd", "termios")
 
 
 class _Commands(click.Group):
@@ -47,8 +49,16 @@ def shutbox() -> None:
 
 
 def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, TextIOWrapper):  # redirected on Windows, it could not write every name
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
         shutbox(prog_name="shutbox")
     except (UserError, RulesError) as error:
         click.echo(f"shutbox: {error}", err=True)
+        sys.exit(2)
+    except ModuleNotFoundError as error:
+        if error.name not in POSIX_MODULES:
+            raise
+        click.echo("shutbox: That command needs Linux. To play on this system, run `shutbox sim`.", err=True)
         sys.exit(2)

@@ -16,7 +16,7 @@ PAUSE_SECONDS = 1.0
 def command() -> None:
     """Watch a short game in the terminal."""
     watched = sys.stdout.isatty()
-    for moment in play(parse("demo", (files("shutbox.sim") / "demo.txt").read_text(), Settings())):
+    for moment in play(parse("demo", (files("shutbox.sim") / "demo.txt").read_text("utf-8"), Settings())):
         click.clear()
         click.echo(f"{picture(moment)}\n{' | '.join(moment.state['screen'])}".encode())
         time.sleep(PAUSE_SECONDS if watched else 0)

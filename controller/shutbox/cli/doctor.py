@@ -1,7 +1,6 @@
 import logging
 import sys
 from collections.abc import Iterator
-from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -28,10 +27,10 @@ def command(config: Path | None, flip: bool, sim: bool) -> None:
     """Check every part, and give the cure for each failure. Stand the tiles up first."""
     logging.disable()  # the drivers' warnings are among the findings
     settings = options.installed_settings(config)
-    with TemporaryDirectory() as scratch, closing(Cable()) as cable:
+    with TemporaryDirectory() as scratch:
         bench, folder = Bench(), options.records_folder(config, None)
         if sim:
-            settings = replace(settings, dice=replace(settings.dice, port=str(cable.port)))
+            settings = replace(settings, dice=replace(settings.dice, port=Cable.name))
             bench, folder = SimulatedBench(settings, Path(scratch)), Folder(Path(scratch))
         failures = print_findings(examine(bench, settings, folder, flip))
     click.echo(f"\n{failures} to put right." if failures else "\nNothing is wrong.")

@@ -50,12 +50,8 @@ def command(
                 map(_fact_row, history.listed(connection, last)),
             )
             exports.write_sheet(headings, rows, xlsx) if as_csv or xlsx else _print_facts(headings, rows)
-        elif xlsx:
-            exports.write_sheet(spreadsheets.DATED_COLUMNS, spreadsheets.dated_rows(matches), xlsx)
-        elif as_csv:
-            exports.write_sheet(
-                spreadsheets.COLUMNS, chain.from_iterable(map(spreadsheets.turn_rows, matches)), None
-            )
+        elif as_csv or xlsx:
+            exports.write_sheet(spreadsheets.COLUMNS, spreadsheets.turn_rows(matches), xlsx)
         else:
             _print_matches(matches, history.unseen_reset(connection))
 

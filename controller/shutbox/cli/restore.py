@@ -1,3 +1,4 @@
+from contextlib import ExitStack
 from pathlib import Path
 
 import click
@@ -16,7 +17,8 @@ def command(file: Path, config: Path | None, records: Path | None) -> None:
     if not file.exists():
         raise UserError(f"There is no file {file}. Name one that `shutbox backup` made.")
     folder = options.records_folder(config, records)
-    with exports.explained(file):
+    with exports.explained(file), ExitStack() as held:
+        held.callback(folder.release)
         folder.claim()
         copy_checked(file, folder.to_restore)  # first, so that a bad file changes nothing
         if aside := folder.finish_restoring():

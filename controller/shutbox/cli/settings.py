@@ -39,4 +39,4 @@ def command(check: Path | None, changes: tuple[str, ...], config: Path | None) -
                 if value is not None:
                     click.echo(f"{section}.{key} = {json.dumps(value, ensure_ascii=False)}")
     else:
-        click.echo((files("shutbox.settings") / "example.toml").read_text(), nl=False)
+        click.echo((files("shutbox.settings") / "example.toml").read_text("utf-8"), nl=False)

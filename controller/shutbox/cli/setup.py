@@ -1,6 +1,5 @@
 import math
 import random
-import sys
 import time
 from collections.abc import Callable
 from contextlib import closing
@@ -15,6 +14,7 @@ from msgspec.structs import asdict
 
 from shutbox.cli import options
 from shutbox.common.errors import UserError
+from shutbox.common.textfile import read_text
 from shutbox.common.values import replace
 from shutbox.console.motions import MOTIONS
 from shutbox.devices.buzzer import Buzzer
@@ -61,7 +61,7 @@ def command(config: Path | None, is_kit: bool, sim: bool, rows: int | None) -> N
         click.echo(
             f"Saved in {path}."
             if config or not sim
-            else f"With --config, it would save this:\n\n{path.read_text()}"
+            else f"With --config, it would save this:\n\n{read_text(path)}"
         )
 
 
@@ -191,7 +191,7 @@ def _display(bench: Bench, factory: Factory, display: DisplaySettings) -> dict[s
                 if click.confirm(
                     f"Does the panel show {driver.upper()} in a clean frame, with all four sides?", None
                 ):
-                    turn = sys.stdin.isatty() and not click.confirm("Is it the right way up?", True)
+                    turn = not click.confirm("Is it the right way up?", True)
                     return {
                         "driver": driver,
                         "address": found.address,
@@ -211,8 +211,6 @@ def _reset_pin(current: int | None, taken: set[object]) -> int | None:
         return answer
 
     current = None if current in taken else current
-    if not sys.stdin.isatty():  # answers that are piped in keep their places
-        return current
     click.echo("A seven-pin panel has an RST pin, which the guide puts on GPIO 7. A four-pin one has none.")
     answer = click.prompt("Which GPIO is the panel's RST on", str(current or "none"), value_proc=free_pin)
     return int(answer) if answer.isdecimal() else None

@@ -91,7 +91,9 @@ def _serve_page(settings: Settings, listener: socket.socket, no_browser: bool, p
     if passing:
         click.echo("Names and scores last until then. To keep them, add --records DIR.")
     # With no desktop, a text browser would take over the terminal.
-    desktop = sys.platform == "darwin" or "DISPLAY" in os.environ or "WAYLAND_DISPLAY" in os.environ
+    desktop = (
+        sys.platform in ("darwin", "win32") or "DISPLAY" in os.environ or "WAYLAND_DISPLAY" in os.environ
+    )
     if desktop and sys.stdout.isatty() and not no_browser:
         webbrowser.open(address)
     live.run()

@@ -42,14 +42,16 @@ def write_text(path: Path, text: str) -> None:
     with unfinished.open("w", encoding="utf-8") as file:
         file.write(text)
         file.flush()
-        os.fchmod(file.fileno(), path.stat().st_mode if path.exists() else 0o644)
+        unfinished.chmod(path.stat().st_mode if path.exists() else 0o644)
         os.fsync(file.fileno())
     unfinished.replace(path)
     sync_directory(path.parent)
 
 
 def sync_directory(path: Path) -> None:
-    """Makes a file's new name last."""
+    """Makes a file's new name last. Windows cannot open a directory, so there it does nothing."""
+    if not hasattr(os, "O_DIRECTORY"):
+        return
     directory = os.open(path, os.O_RDONLY)
     try:
         os.fsync(directory)

@@ -7,7 +7,6 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, TypeAlias
 
-import smbus2
 from gpiozero import Factory
 
 from shutbox.devices.pins import Pins
@@ -25,6 +24,8 @@ FAILURES = 3  # in a row, before a row is given up
 
 
 def open_smbus(bus: int) -> Any:
+    import smbus2  # it needs fcntl, which Windows lacks
+
     return smbus2.SMBus(bus)
 
 

@@ -1,12 +1,8 @@
 """A dice tray on a serial port."""
 
 import errno
-import select
-import termios
 from collections.abc import Callable
-from contextlib import suppress
-
-import serial
+from typing import Protocol, TypeAlias
 
 from shutbox.devices.driver import Driver, Report
 from shutbox.devices.repeats import RepeatGuard
@@ -20,7 +16,31 @@ LISTEN_MS = 1500  # for a board to say that it is our tray
 LEAVE_ALONE_MS = 30_000  # when it has not
 GREETING_MS, GREETING_LINES = 5000, 2  # a reader may say this much as it starts, and not be blamed
 MAX_UNENDED = 16  # bytes. At the wrong baud rate, no line may ever end
-PORT_ERRORS = (OSError, termios.error)  # after an unplug the port still says that it is open
+
+
+class Port(Protocol):
+    """An open serial port, real or simulated. A failure raises OSError."""
+
+    name: str
+
+    def read(self) -> bytes:
+        """Returns whatever has arrived, without waiting."""
+
+    def write(self, data: bytes) -> None: ...
+
+    def wait(self, timeout: Millis) -> None:
+        """Blocks until there may be something to read."""
+
+    def close(self) -> None: ...
+
+
+OpenPort: TypeAlias = Callable[[str, int], Port]  # from a name and a baud rate
+
+
+def open_serial_port(name: str, baud: int) -> Port:
+    from shutbox.devices.serial_port import SerialPort
+
+    return SerialPort(name, baud)
 
 
 def picos() -> list[str]:
@@ -36,12 +56,16 @@ class Tray(Driver):
     part = "tray"
 
     def __init__(
-        self, dice: DiceSettings, report: Report, dice_allowed: Callable[[], tuple[int, ...]]
+        self,
+        dice: DiceSettings,
+        report: Report,
+        dice_allowed: Callable[[], tuple[int, ...]],
+        open_port: OpenPort = open_serial_port,
     ) -> None:
         super().__init__(report)
         self.link = TrayLink()
-        self._dice, self._dice_allowed = dice, dice_allowed
-        self._port: serial.Serial | None = None
+        self._dice, self._dice_allowed, self._open_port = dice, dice_allowed, open_port
+        self._port: Port | None = None
         self._answer_by, self._is_ours = NEVER, False
         self._strangers: dict[str, Millis] = {}
         self._repeats = RepeatGuard()
@@ -55,9 +79,9 @@ class Tray(Driver):
                 self._open(now)
                 return now  # the search took time, and the tray's time to answer starts after it
             self._listen(self._port, now)
-        except PORT_ERRORS as error:
+        except OSError as error:
             self.close()
-            if getattr(error, "errno", None) == errno.EACCES:
+            if error.errno == errno.EACCES:
                 self._failed("is off limits", f"{error}. Run `sudo usermod -aG dialout $USER`.")
             else:
                 cure = "Check its cable, and [dice] port. Until then, key the dice in."
@@ -66,16 +90,13 @@ class Tray(Driver):
 
     def wait(self, timeout: Millis) -> None:
         if self._port:
-            select.select([self._port], [], [], timeout / 1000)
+            self._port.wait(timeout)
         else:
             super().wait(timeout)
 
     def close(self) -> None:
         if self._port:
-            with suppress(*PORT_ERRORS):
-                self._port.reset_output_buffer()  # or closing waits for a dead device to take it
-            with suppress(*PORT_ERRORS):
-                self._port.close()
+            self._port.close()
         self._port = None
         self.link.unplugged()
 
@@ -83,11 +104,8 @@ class Tray(Driver):
         failure: Exception = OSError("No Pico with the tray's firmware is connected")
         for name in [self._dice.port] if self._dice.port else self._untried_picos(now):
             try:
-                # Opening drops whatever was waiting, so a throw made while unplugged never counts.
-                self._port = serial.Serial(
-                    name, self._dice.baud, timeout=0, write_timeout=0.5, exclusive=True
-                )
-            except PORT_ERRORS as error:  # just after a replug, udev may not have let us in yet
+                self._port = self._open_port(name, self._dice.baud)
+            except OSError as error:  # just after a replug, udev may not have let us in yet
                 failure = error
             else:
                 self._answer_by, self._is_ours = NEVER, False
@@ -102,9 +120,9 @@ class Tray(Driver):
         }
         return [name for name in present if name not in self._strangers]
 
-    def _listen(self, port: serial.Serial, now: Millis) -> None:
+    def _listen(self, port: Port, now: Millis) -> None:
         self._answer_by = min(self._answer_by, now + LISTEN_MS)
-        for event in self.link.receive(port.read(4096), now, plain=bool(self._dice.port)):
+        for event in self.link.receive(port.read(), now, plain=bool(self._dice.port)):
             self._understood = True
             if not isinstance(event, Thrown) or self._repeats.admits(event.roll, now):
                 self._works()
@@ -116,7 +134,7 @@ class Tray(Driver):
             self._is_ours = True
         self._judge(port, now)
 
-    def _judge(self, port: serial.Serial, now: Millis) -> None:
+    def _judge(self, port: Port, now: Millis) -> None:
         plain = self._dice.port and self.link.version is None  # such a reader has no heartbeat
         puzzling = self.link.ignored > self._greeting_lines or self.link.unended > MAX_UNENDED
         if self._repeats.ignoring(now):
@@ -137,5 +155,5 @@ class Tray(Driver):
         elif now >= self._answer_by:
             self._failed("is silent", "Unplug it and plug it in again. Until then, key the dice in.")
             if not (self._dice.port or self._is_ours):
-                self._strangers[port.name or ""] = now + LEAVE_ALONE_MS
+                self._strangers[port.name] = now + LEAVE_ALONE_MS
                 self.close()

@@ -27,7 +27,7 @@ class MatchBegun(Fact, frozen=True, omit_defaults=True):
     kind = "match"
     players: list[str]
     rules: dict[str, Any]
-    rows: list[int] | None = None  # each player's, on a box of more than one
+    rows: list[int] | None = None  # each player's, in Shut the Box
     handicaps: dict[str, list[int]] | None = None
     opponent: Skill | None = None  # if the last player is the box
     date: str | None = None  # local, in ISO 8601, if a phone has told the box

@@ -22,7 +22,7 @@ class Rolled(Fact, frozen=True, omit_defaults=True):
     dice: Dice
     by: Thrower
     standing: Tiles
-    row: int | None = None  # on a box of more than one
+    row: int | None = None  # records from before 0.4 have none on a box of one row
     camera: CameraOutcome | None = None
 
     def makes_sense(self) -> bool:

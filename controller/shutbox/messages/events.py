@@ -39,9 +39,6 @@ class Sound(StrEnum):
     NEAR_MISS = auto()
 
 
-FLOURISHES = {Sound.TUMBLE, Sound.NEW_LEADER, Sound.NEAR_MISS}  # which say nothing that the referee has not
-
-
 class Flipped(Struct, frozen=True):
     """The tiles have settled in a new position."""
 
@@ -141,7 +138,6 @@ class Leaderboard(Struct, frozen=True):
     key: str
     scores: tuple[HighScore, ...] = ()  # of those that did not shut the box
     shut: tuple[HighScore, ...] = ()  # the latest that did
-    lowest: tuple[HighScore, ...] = ()  # of both, the earliest first, for the public state
     shut_in_all: int = 0
     shut_today: int = 0
     better_than: int | None = None  # the percentage of other turns that the latest one beat

@@ -1,6 +1,5 @@
 """The records directory: its lock, its backup, and what to do when the database is damaged."""
 
-import fcntl
 import logging
 import os
 import shutil
@@ -45,7 +44,7 @@ class Folder:
         self.to_restore = (
             directory / "to-restore.db"
         )  # a checked copy, which is moved into place at the next start
-        self._lock: int | None = None
+        self._lock: sqlite3.Connection | None = None
         self._copying = threading.Lock()
 
     @property
@@ -58,27 +57,32 @@ class Folder:
         return [path.stat().st_ino for path in (self.database, Path(f"{self.database}-wal")) if path.exists()]
 
     def claim(self) -> None:
-        """The kernel lets go of this lock when the process dies, however it dies."""
+        """Takes the lock that keeps a second box out. It is released when the process ends, however it ends.
+
+        The lock is a transaction on an empty database, because SQLite locks files on every operating system.
+        """
         if self._lock is not None:
             return
         self.directory.mkdir(parents=True, exist_ok=True)
-        lock = os.open(self.directory, os.O_RDONLY)
+        lock = sqlite3.connect(self.directory / "box.lock", timeout=0, check_same_thread=False)
         try:
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            os.close(lock)
+            lock.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
+        except sqlite3.OperationalError as error:
+            lock.close()
+            if error.sqlite_errorname != "SQLITE_BUSY":
+                raise
             cure = "Stop it (the service with `sudo systemctl stop shutbox`), or name another directory."
             raise UserError(f"Another box is using {self.directory}. {cure}") from None
         self._lock = lock
 
     def release(self) -> None:
         if self._lock is not None:
-            os.close(self._lock)
+            self._lock.close()
         self._lock = None
 
     def give_to_its_owner(self) -> None:
         """After a command under sudo, the service must still be able to write everything."""
-        if os.geteuid() == 0:
+        if hasattr(os, "geteuid") and os.geteuid() == 0:
             owner = self.directory.stat()
             for path in self.directory.iterdir():
                 with suppress(FileNotFoundError):

@@ -33,9 +33,6 @@ class Board:
         """Of those that did not shut the box."""
         return self._turns("score > 0 ORDER BY score, id")
 
-    def lowest(self) -> Iterator[int]:
-        return self._turns("score >= 0 ORDER BY score, id")
-
     def shut(self, before: int = 2**62) -> Iterator[int]:
         """The latest first."""
         return self._turns(f"score = 0 AND id < {before:d} ORDER BY id DESC")
@@ -77,8 +74,8 @@ class Leaderboards:
 
     def of(self, connection: sqlite3.Connection, key: str) -> Leaderboard:
         board = Board(connection, key)
-        lists = board.best(), board.shut(), board.lowest()
-        best, shut, lowest = (tuple(map(board.entry, [*islice(turns, PLACES)])) for turns in lists)
+        lists = board.best(), board.shut()
+        best, shut = (tuple(map(board.entry, [*islice(turns, PLACES)])) for turns in lists)
         scores = self._count(connection, key, board.void_turns)
         today = scores[0] if ", day " in key else self._shut_today(board)
         query = f"SELECT score FROM facts AS turn WHERE id = ? AND board = ? AND {STANDS}"
@@ -86,7 +83,7 @@ class Leaderboards:
         better_than = None
         if latest and (others := scores.total() - 1) >= FEWEST_TO_COMPARE:
             better_than = 100 * sum(count for score, count in scores.items() if score > latest[0]) // others
-        return Leaderboard(key, best, shut, lowest, scores[0], today, better_than)
+        return Leaderboard(key, best, shut, scores[0], today, better_than)
 
     def _count(self, connection: sqlite3.Connection, key: str, void_turns: set[int]) -> Counter[int]:
         (counted, up_to), last = self._counted, rows.last_id(connection)

@@ -4,8 +4,20 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-COLUMNS = ("match", "game", "rules", "player", "initials", "score", "ending", "plays", "outcome", "winner")
-DATED_COLUMNS = ("date", *COLUMNS, "void reason")
+COLUMNS = (
+    "date",
+    "match",
+    "game",
+    "rules",
+    "player",
+    "initials",
+    "score",
+    "ending",
+    "plays",
+    "outcome",
+    "winner",
+    "void reason",
+)
 MAX_ROWS = 1_048_575  # that Excel has under a heading
 
 
@@ -22,18 +34,15 @@ def plays(turn: dict[str, Any]) -> str:
     )
 
 
-def turn_rows(match: dict[str, Any]) -> Iterator[list[object]]:
-    for turn in match["turns"] or [{}]:
-        yield [
-            *(match["id"], match["game"], listed(match["rules"])),
-            *(turn.get(key, "") for key in ("player", "initials", "score", "ending")),
-            *(plays(turn), match["outcome"], " ".join(match["winners"])),
-        ]
-
-
-def dated_rows(matches: Iterable[dict[str, Any]]) -> Iterator[list[object]]:
+def turn_rows(matches: Iterable[dict[str, Any]]) -> Iterator[list[object]]:
+    """Returns a row for each turn, and one for a match that has no turns."""
     for match in matches:
-        yield from ([date(match), *row, match.get("void_reason", "")] for row in turn_rows(match))
+        for turn in match["turns"] or [{}]:
+            yield [
+                *(date(match), match["number"], match["game"], listed(match["rules"])),
+                *(turn.get(key, "") for key in ("player", "initials", "score", "ending")),
+                *(plays(turn), match["outcome"], " ".join(match["winners"]), match.get("void_reason", "")),
+            ]
 
 
 def date(match: dict[str, Any]) -> str:

@@ -130,7 +130,8 @@ class Store(Driver):
 
     def _read_at_start(self) -> dict[str, Snapshot] | None:
         try:
-            self.folder.claim()
+            with suppress(sqlite3.OperationalError):  # a read-only card takes no lock, but can be read
+                self.folder.claim()
             self.folder.finish_restoring()
             try:
                 return self._read()

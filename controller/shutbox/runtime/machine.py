@@ -5,7 +5,7 @@ from collections.abc import Callable
 from contextlib import ExitStack, closing
 from functools import partial
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from gpiozero import Factory
 from msgspec import Struct
@@ -51,6 +51,9 @@ from shutbox.sensing.reading import Reading
 from shutbox.settings.model import Settings, WebSettings
 from shutbox.web.flip_timing import FlipTiming
 
+if TYPE_CHECKING:
+    from shutbox.devices.tray import OpenPort
+
 D = TypeVar("D", bound=Driver)
 S = TypeVar("S", bound=Snapshot)
 
@@ -68,6 +71,7 @@ class Hardware(Struct, frozen=True):
     power_off: Callable[[], object] = lambda: None
     open_smbus: Callable[[int], Any] | None = None
     scoreboard: Callable[[WebSettings, Report, Site], Scoreboard] | None = Scoreboard
+    open_port: "OpenPort | None" = None
 
 
 class Machine:
@@ -144,9 +148,10 @@ class Machine:
     def _fit_the_options(self, settings: Settings, hardware: Hardware) -> None:
         """Each is imported only if it is fitted, since imports are most of a small Pi's start."""
         if settings.dice.source == "serial":
-            from shutbox.devices.tray import Tray
+            from shutbox.devices.tray import Tray, open_serial_port
 
-            self.fit(Tray(settings.dice, self.inbox.append, self._dice_allowed))
+            open_port = hardware.open_port or open_serial_port
+            self.fit(Tray(settings.dice, self.inbox.append, self._dice_allowed, open_port))
         elif settings.dice.source == "camera":
             from shutbox.devices.camera import Camera
 

@@ -1,7 +1,6 @@
 """Opens the folders that the settings name to the service, whose sandbox lets it write nowhere else."""
 
 import os
-import pwd
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -11,7 +10,7 @@ from shutbox.settings.model import Settings
 
 DROP_IN = Path("/etc/systemd/system/shutbox.service.d/folders.conf")
 USER = "shutbox"
-OUR_FILES = ("*.db", "*.db-wal", "*.db-shm", "*.backup", "*.part", "unsure-*.jpg", "lost+found")
+OUR_FILES = ("*.db", "*.db-wal", "*.db-shm", "*.backup", "*.part", "box.lock", "unsure-*.jpg", "lost+found")
 
 
 def folders_named(settings: Settings) -> list[Path]:
@@ -23,6 +22,8 @@ def folders_named(settings: Settings) -> list[Path]:
 
 def hand_over(folder: Path, others: Iterable[Path]) -> None:
     """Makes the folder the service's own. One that holds somebody else's files is never taken."""
+    import pwd  # Windows has none, and `shutbox --help` imports this module
+
     user = pwd.getpwnam(USER)
     folder.mkdir(parents=True, exist_ok=True)
     inside = set(folder.iterdir()) - set(others)

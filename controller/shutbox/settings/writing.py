@@ -16,7 +16,9 @@ from shutbox.settings.values import plain
 
 def update(path: Path, changes: Mapping[str, Mapping[str, Any]]) -> None:
     """A key that is given None is removed."""
-    text = read_text(path) if path.exists() else (files("shutbox.settings") / "example.toml").read_text()
+    text = (
+        read_text(path) if path.exists() else (files("shutbox.settings") / "example.toml").read_text("utf-8")
+    )
     document: Any = tomlkit.parse(lower_keywords(text))
     for section, keys in changes.items():
         if _as_spelt(section, document) not in document and all(value is None for value in keys.values()):

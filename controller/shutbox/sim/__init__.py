@@ -1,1 +1,1 @@
-"""Stand-ins for the hardware, placed beneath gpiozero, luma and pyserial."""
+"""Stand-ins for the hardware, placed beneath gpiozero, luma and the drivers."""

@@ -9,6 +9,7 @@ from typing import Any
 from gpiozero import Factory
 
 from shutbox.common.values import replace
+from shutbox.devices.tray import Port
 from shutbox.messages.events import Millis
 from shutbox.settings.model import (
     EXPANDER_ADDRESSES,
@@ -20,6 +21,7 @@ from shutbox.settings.model import (
     ExpandersSettings,
     Settings,
 )
+from shutbox.sim.cable import Cable
 from shutbox.sim.fake_expanders import FakeExpanders
 from shutbox.sim.fake_oled import FakeOled
 from shutbox.sim.header import MockHeader
@@ -64,6 +66,9 @@ class SimulatedBench(Bench):
 
     def open_smbus(self, bus: int) -> Any:
         return self.fake_expanders
+
+    def open_port(self, name: str, baud: int) -> Port:
+        return Cable().open(name, baud) if name == Cable.name else super().open_port(name, baud)
 
     def frames(self, camera: CameraSettings) -> Any:
         from shutbox.sim.render.clips import two_dice

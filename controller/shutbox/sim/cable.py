@@ -1,38 +1,51 @@
-"""A serial cable: a pseudo-terminal under a stable name, which can be pulled out and put back."""
+"""The simulated tray's cable. It is a buffer in memory, so it works on every operating system."""
 
-import os
-import tty
-from pathlib import Path
-from tempfile import TemporaryDirectory
+import errno
+import threading
+from collections import deque
+
+from shutbox.messages.events import Millis
 
 
 class Cable:
+    """Stands in for a serial port. It can be pulled out and put back."""
+
+    name = "simulated"
+
     def __init__(self) -> None:
-        self._folder = TemporaryDirectory(prefix="shutbox-")
-        self.port = Path(self._folder.name, "tray")
-        self._ends: tuple[int, int] | None = None
-        self.plug(True)
+        self._plugged, self._open = True, False
+        self._lines: deque[bytes] = deque()
+        self._changed = threading.Event()
 
     def plug(self, plugged: bool) -> None:
-        if self._ends:
-            self.port.unlink()
-            for end in self._ends:
-                os.close(end)
-        self._ends = os.openpty() if plugged else None
-        if self._ends:
-            tty.setraw(self._ends[1])
-            os.set_blocking(self._ends[0], False)
-            self.port.symlink_to(os.ttyname(self._ends[1]))
-
-    @property
-    def far_end(self) -> int | None:
-        """Where the tray is."""
-        return self._ends[0] if self._ends else None
+        """Either way, a port that was open stops working, as it does when a USB device is reset."""
+        self._plugged, self._open = plugged, False
+        self._changed.set()
 
     def send(self, line: bytes) -> None:
-        if self._ends:
-            os.write(self._ends[0], line)
+        """Sends bytes from the tray's end."""
+        if self._open:
+            self._lines.append(line)
+            self._changed.set()
+
+    def open(self, name: str, baud: int) -> "Cable":
+        if not self._plugged:
+            raise OSError(errno.ENOENT, "The simulated tray is unplugged")
+        self._lines.clear()
+        self._open = True
+        return self
+
+    def read(self) -> bytes:
+        if not self._open:
+            raise OSError(errno.EIO, "The simulated tray was unplugged")
+        return b"".join(self._lines.popleft() for _ in range(len(self._lines)))
+
+    def write(self, data: bytes) -> None:
+        """The simulated tray sends plain lines, and ignores what it receives."""
+
+    def wait(self, timeout: Millis) -> None:
+        self._changed.wait(timeout / 1000)
+        self._changed.clear()
 
     def close(self) -> None:
-        self.plug(False)
-        self._folder.cleanup()
+        self._open = False

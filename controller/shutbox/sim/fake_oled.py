@@ -1,10 +1,12 @@
 """An OLED on an I2C bus: turns the bytes that luma sends back into pixels."""
 
 import errno
+import sys
 from collections.abc import Iterable
+from types import SimpleNamespace
 from typing import Any
 
-import smbus2
+from luma.core.error import DeviceNotFoundError
 
 from shutbox.devices.oled import open_i2c
 from shutbox.screen.canvas import BLANK, PAGES, WIDTH, Frame, upside_down
@@ -15,6 +17,16 @@ DATA = 0x40
 SHARED_ARGUMENTS = dict.fromkeys((0x81, 0xA8, 0xD3, 0xD5, 0xD9, 0xDA, 0xDB), 1)
 SH1106_ARGUMENTS = SHARED_ARGUMENTS | {0xAD: 1}
 SSD130X_ARGUMENTS = SHARED_ARGUMENTS | {0x20: 1, 0x21: 2, 0x22: 2, 0x8D: 1}
+
+
+class _Message:
+    """The part of `smbus2.i2c_msg` that the panel reads."""
+
+    def __init__(self, addr: int, data: Iterable[int]) -> None:
+        self.addr, self._data = addr, bytes(data)
+
+    def __bytes__(self) -> bytes:
+        return self._data
 
 
 class FakeOled:
@@ -43,16 +55,24 @@ class FakeOled:
         return Frame(upside_down(pixels) if self._mounted_upside_down else pixels)
 
     def open_bus(self, display: DisplaySettings) -> Any:
-        # Handing luma a bus would take it down another path than it takes on a Pi.
-        real = vars(smbus2)["SMBus"]
-        vars(smbus2)["SMBus"] = lambda port: self
+        """Opens luma's interface over a stand-in for smbus2, which cannot be imported on Windows.
+
+        Handing luma a bus would be simpler, but it would then send pixels in another way than on a Pi.
+        """
+        real = sys.modules.pop("smbus2", None)
+        stand_in: Any = SimpleNamespace(SMBus=lambda port: self, i2c_msg=SimpleNamespace(write=_Message))
+        sys.modules["smbus2"] = stand_in
         try:
             return open_i2c(display)
         finally:
-            vars(smbus2)["SMBus"] = real
+            del sys.modules["smbus2"]
+            sys.modules.update({"smbus2": real} if real else {})
 
     def write_i2c_block_data(self, address: int, control: int, data: Iterable[int]) -> None:
-        self.receive(address, bytes([control, *data]))
+        try:
+            self.receive(address, bytes([control, *data]))
+        except OSError as error:  # luma's own conversion uses errno.EREMOTEIO, which only Linux has
+            raise DeviceNotFoundError(f"I2C device not found on address: 0x{address:02X}") from error
 
     def i2c_rdwr(self, *messages: Any) -> None:
         for message in messages:

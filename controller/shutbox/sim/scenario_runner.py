@@ -12,7 +12,7 @@ from shutbox.console.player_picker import PlayersScreen
 from shutbox.devices.buzzer import TUNES
 from shutbox.devices.expanders import CHECK_MS, FAILURES
 from shutbox.games.shut.ui.screens import TurnScreen
-from shutbox.messages.events import FLOURISHES, Button, DiceRead, Millis
+from shutbox.messages.events import Button, DiceRead, Millis
 from shutbox.rules.house import Roll
 from shutbox.sensing.buttons import HOLD_MS, STEADY_MS
 from shutbox.settings.model import Settings
@@ -20,7 +20,7 @@ from shutbox.sim.header import Header
 from shutbox.sim.simulator import BOUNCE_MS, Simulator
 
 BETWEEN_PRESSES_MS = 130  # of one button: as fast as a finger goes
-OPENING_PITCHES = {tune[0][0]: sound.value for sound, tune in TUNES.items() if sound not in FLOURISHES}
+OPENING_PITCHES = {tune[0][0]: sound.value for sound, tune in TUNES.items()}
 
 
 class ScenarioRunner:
@@ -30,7 +30,6 @@ class ScenarioRunner:
         self.now: Millis = 0
         self.simulator = Simulator(settings, self.now, header)
         self._settling = settings.box.settle_ms + BOUNCE_MS + 1
-        self._unasked_group: str | None = None
         self._may_press: dict[Button, Millis] = {}
         self.wait(0)
 
@@ -49,7 +48,7 @@ class ScenarioRunner:
         return self.simulator.machine.box.view.content
 
     def heard(self) -> list[str]:
-        """The referee's tunes that have begun on the buzzer's pin since this was last asked."""
+        """The tunes that have begun on the buzzer's pin since this was last asked."""
         pitches = self.simulator.header.pitches
         sounds = [OPENING_PITCHES[pitch] for pitch in pitches if pitch in OPENING_PITCHES]
         pitches.clear()
@@ -78,13 +77,6 @@ class ScenarioRunner:
             self.wait(length)
 
     def press(self, button: Button, held_for: Millis = 0) -> None:
-        leaves_group = button == Button.BACK and not held_for and self.screen.id == self._unasked_group
-        for _ in range(1 + leaves_group):  # whoever did not ask to go into a group means to leave the menu
-            self._press(button, held_for)
-        if leaves_group or held_for:
-            self._unasked_group = None
-
-    def _press(self, button: Button, held_for: Millis = 0) -> None:
         self.wait(max(0, self._may_press.get(button, 0) - self.now))
         self._may_press[button] = self.now + BETWEEN_PRESSES_MS
         self.simulator.push(button, True, self.now)
@@ -145,17 +137,16 @@ class ScenarioRunner:
         if self._step_to(wanted, passed):
             return self.press(Button.ROLL)
         if self.screen.id in GROUPS:
-            self._press(Button.BACK)
+            self.press(Button.BACK)
             passed.clear()
             if self._step_to(wanted, passed):
                 return self.press(Button.ROLL)
         for group in [line.id for line in passed if self.screen.id == "menu" and line.id in GROUPS]:
             self._step_to(group, [])
-            self._press(Button.ROLL)
+            self.press(Button.ROLL)
             if self._step_to(wanted, passed):
-                self._unasked_group = group
                 return self.press(Button.ROLL)
-            self._press(Button.BACK)
+            self.press(Button.BACK)
         cure = suggest(wanted, [line.label.lower() for line in passed]) if passed else "Hold back first."
         raise UserError(f'No open menu has "{wanted}". {cure}')
 
@@ -177,7 +168,7 @@ class ScenarioRunner:
             if wanted.lower() in (line.id, line.label.lower()):
                 return True
             passed.append(line)
-            self._press(Button.NEXT)
+            self.press(Button.NEXT)
         return False
 
     def _key_for(self, roll: Roll) -> Button | None:

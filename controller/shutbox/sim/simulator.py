@@ -43,7 +43,7 @@ class Simulator:
         display = settings.display
         self.oled = oled or FakeOled(display.driver, display.address, display.upside_down)
         self.cable = Cable()
-        self.settings = replace(settings, dice=replace(settings.dice, port=str(self.cable.port)))
+        self.settings = replace(settings, dice=replace(settings.dice, port=self.cable.name))
         self._scoreboard = scoreboard
         self._loop: Loop | None = None
         self._stopped = False
@@ -69,6 +69,7 @@ class Simulator:
             self.power_off,
             lambda bus: self.expanders,
             self._scoreboard,
+            self.cable.open,
         )
         self.camera = None
         self.machine = Machine(self.settings, hardware, now)
@@ -135,7 +136,6 @@ class Simulator:
 
     def close(self) -> None:
         self.machine.close()
-        self.cable.close()
 
     @property
     def _wiring(self) -> list[tuple[int, dict[int, tuple[int, bool]]]]:

@@ -1,12 +1,7 @@
 """The address at which a phone can reach the box."""
 
-import fcntl
 import ipaddress
 import socket
-import struct
-from contextlib import suppress
-
-SIOCGIFADDR = 0x8915
 
 
 def address_of(listener: socket.socket) -> str:
@@ -18,16 +13,11 @@ def address_of(listener: socket.socket) -> str:
 
 def _own_address() -> str:
     """Asked of the interfaces, Wi-Fi first: a hotspot has no route to the outside to go by."""
-    names = sorted(
-        (name for _, name in socket.if_nameindex() if name != "lo"), key=lambda name: name[0] != "w"
-    )
-    with socket.socket() as asker:
-        for name in names:
-            with suppress(OSError):
-                return socket.inet_ntoa(
-                    fcntl.ioctl(asker, SIOCGIFADDR, struct.pack("256s", name.encode()))[20:24]
-                )
-    return "127.0.0.1"
+    import ifaddr  # only a box that serves the network needs it
+
+    adapters = sorted(ifaddr.get_adapters(), key=lambda adapter: not adapter.name.startswith("w"))
+    addresses = (str(each.ip) for adapter in adapters for each in adapter.ips if each.is_IPv4)
+    return next((address for address in addresses if not is_loopback(address)), "127.0.0.1")
 
 
 def is_loopback(host: str | None) -> bool:

@@ -16,6 +16,7 @@ from shutbox.common.errors import UserError
 from shutbox.devices.expanders import levels_of, open_smbus
 from shutbox.devices.factory import is_pi_5, open_factory, pi_model
 from shutbox.devices.oled import open_i2c
+from shutbox.devices.tray import Port, open_serial_port
 from shutbox.messages.events import Millis
 from shutbox.settings.model import EXPANDER_ADDRESSES, CameraSettings, DisplaySettings
 
@@ -36,6 +37,9 @@ class Bench:
 
     def open_smbus(self, bus: int) -> Any:
         return open_smbus(bus)
+
+    def open_port(self, name: str, baud: int) -> Port:
+        return open_serial_port(name, baud)
 
     @contextmanager
     def expanders(self, bus: int) -> Iterator[tuple[Any, list[int]]]:

@@ -170,7 +170,7 @@ def tray(bench: Bench, settings: Settings) -> Iterator[Finding]:
     if port and os.path.exists(port) and not os.access(port, os.R_OK | os.W_OK):  # noqa: PTH110
         yield Finding("FAIL", "tray", f"{port} is not yours to use. Run `sudo usermod -aG dialout $USER`.")
         return
-    with closing(Tray(settings.dice, lambda event: None, lambda: (2,))) as reader:
+    with closing(Tray(settings.dice, lambda event: None, lambda: (2,), bench.open_port)) as reader:
         reader.step(time.monotonic() * 1000)  # the search, which is no part of the tray's time
         end = time.monotonic() + TRAY_SECONDS
         while time.monotonic() < end and not reader.link.up:

@@ -17,7 +17,7 @@ def public_state(state: State, presentation: Presentation, coach: Coach) -> dict
     moved_to = state.standing if ruling.verdict == Verdict.LEGAL else None
     last = table.last if not table.turn else None
     needed = moments.last_roll(state)
-    many, board = len(state.rows) > 1, state.board
+    board = state.board
     return {
         "verdict": ruling.verdict.value,
         "open": sorted(state.standing),
@@ -25,8 +25,7 @@ def public_state(state: State, presentation: Presentation, coach: Coach) -> dict
         "row": state.row,
         "roll": list(table.current_turn.roll or ()) or None,
         "dice_allowed": list(state.dice_allowed),
-        "fix": {"lift": sorted(ruling.lift), "shut": sorted(ruling.shut)}
-        | ({"row": ruling.row} if many else {}),
+        "fix": {"lift": sorted(ruling.lift), "shut": sorted(ruling.shut), "row": ruling.row},
         "player": table.player.name,
         "turns": [_score(each) for each in match.turns] if match else [],
         "winners": [winner.name for winner in match.winners] if match else [],
@@ -51,7 +50,6 @@ def public_state(state: State, presentation: Presentation, coach: Coach) -> dict
             }
             for line in table.standings
         ],
-        "high_scores": [{"name": score.name, "score": score.score} for score in board.lowest],
         "best_of_the_rest": [{"name": score.name, "score": score.score} for score in board.scores],
         "shut_boxes": {
             "names": [each.name for each in board.shut],

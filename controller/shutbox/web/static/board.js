@@ -33,7 +33,7 @@ function shutTheBox(state, winChances) {
   return {
     tally: last ? _("{player} scored {score}", { player: last.player, score: last.score }) : _("Score {score}", { score: state.score }),
     dice: state.last_roll ?? [],
-    headline: verdict === "foul" ? [state.fix.row ? _("Foul on row {row}!", state.fix) : _("Foul!"), state.headline].join(" ") : state.headline,
+    headline: verdict === "foul" ? [state.rows.length > 1 ? _("Foul on row {row}!", state.fix) : _("Foul!"), state.headline].join(" ") : state.headline,
     hint: state.better_than ? _("{player}'s {score} is better than {better_than}% of turns", { player: last.player, score: last.score, better_than: state.better_than }) : state.over || !state.last_roll ? state.goal : state.hint,
     oddsTitle: _("Chance of shutting the box"),
     chances: state.chances,
@@ -79,7 +79,7 @@ function showTiles(state) {
   const motion = MOTIONS[state.shut_by];
   showRows(state, state, () => element("div", "tile")).forEach((nodes, row) => nodes.forEach((node, place) => {
     const tile = place + 1;
-    const atFault = verdict === "foul" && (fix.row ?? 1) === row + 1;
+    const atFault = verdict === "foul" && fix.row === row + 1;
     const repair = !atFault ? "" : fix.lift.includes(tile) ? motion.open : fix.shut.includes(tile) ? motion.shut : "";
     node.classList.toggle("fix", Boolean(repair));
     node.replaceChildren(String(tile), element("b", "", repair));

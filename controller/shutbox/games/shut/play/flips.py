@@ -41,9 +41,7 @@ def pass_time(state: State) -> Change:
         return (yield from turns.commit(state, state.standing))
     if state.now >= state.foul_due:
         ruling, player = state.ruling, state.judged[state.ruling.row]
-        yield Fouled(
-            player.name, sorted(ruling.lift), sorted(ruling.shut), turns.row_if_many(state.table, player)
-        )
+        yield Fouled(player.name, sorted(ruling.lift), sorted(ruling.shut), ruling.row)
         grace = replace(state.grace, called=state.grace.called | {ruling.row})
         return replace(state, table=state.table.fouled(player), grace=grace)
     return state

@@ -137,7 +137,7 @@ def _count(state: State, roll: Roll, by: Thrower, guess: Guess | None = None) ->
     table, turn = state.table, state.table.current_turn.rolled(roll)
     state, outcome = _learn(state, roll, guess)
     yield from turns.beginning(table)
-    row = turns.row_if_many(table, table.player)
+    row = table.row_of(table.player)
     yield Rolled(table.player.name, list(roll), by, sorted(turn.committed), row, outcome)
     correctable = None if table.is_the_box(table.player) else table
     state = replace(state.moved_on(table.playing(turn)), before_roll=correctable, dice_choice=None)

@@ -66,11 +66,6 @@ def change_row(state: State, player: Player, row: int) -> Change:
     return state.rearranged(table).blameless()
 
 
-def row_if_many(table: Table, player: Player) -> int | None:
-    """For a fact."""
-    return table.row_of(player) if table.terms.rows > 1 else None
-
-
 def give_up(state: State) -> Change:
     return (yield from end(state.rearranged(state.table.playing(state.table.current_turn)), "given up"))
 
@@ -103,7 +98,7 @@ def beginning(table: Table) -> Iterator[Fact]:
     """A match begins with its first roll."""
     if not table.in_play:
         terms = table.terms
-        rows = [seat.row for seat in terms.seats] if terms.rows > 1 else None
+        rows = [seat.row for seat in terms.seats]
         handicaps = {seat.player.name: list(seat.start_shut) for seat in terms.seats if seat.start_shut}
         opponent = None if terms.opponent == "off" else terms.opponent
         yield MatchBegun(

@@ -92,9 +92,10 @@ def _house_rules(latest: Callable[[], State]) -> Iterator[Item]:
     setup = latest().table.setup
     for rule, (label, names) in words.HOUSE_RULES.items():
         only = setup.terms.format.scoring if rule == "scoring" else None
-        label = words.FORMATS[setup.terms.format.id].name if only else _(label)
         offered: Mapping[Any, str] = {only: names[only]} if only else names
-        yield choice(rule, label, getattr(setup.rules, rule), offered, partial(set_rule, setup.rules, rule))
+        yield choice(
+            rule, _(label), getattr(setup.rules, rule), offered, partial(set_rule, setup.rules, rule)
+        )
     if latest().config.setup.coach and not setup.terms.chips_at_stake:
         yield choice("coach", _("Coach"), setup.coach, {True: _("On"), False: _("Off")}, commands.SetCoach)
     shut, take = setup.rules.start_shut, partial(set_rule, setup.rules, "start_shut")
