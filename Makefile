@@ -1,20 +1,21 @@
 PYTHON ?= python3
 VENV ?= .venv
+EXTRAS ?= test,lint
 BIN := $(VENV)/bin
 
-.PHONY: sim demo test test-oldest test-vm lint pictures translations kit hw bench soak
+.PHONY: sim demo test test-slow test-oldest test-vm lint pictures translations kit hw bench soak
 
-sim: $(VENV)/.play
-	$(BIN)/shutbox sim
-
-demo: $(VENV)/.play
-	$(BIN)/shutbox demo
+sim demo:
+	@$(PYTHON) scripts/run.py $@
 
 test: $(VENV)/.develop
-	$(BIN)/pytest -n auto
+	$(BIN)/pytest -n auto --dist worksteal -m "not (slow or browser or kit)$(if $(ALSO), or $(ALSO))"
+
+test-slow: $(VENV)/.develop
+	$(BIN)/pytest -n auto --dist worksteal -m "slow or browser or kit"
 
 test-oldest:
-	$(MAKE) test VENV=.venv-oldest PINS="--constraint tests/oldest.txt"
+	$(MAKE) test ALSO=versions VENV=.venv-oldest EXTRAS=test PINS="--constraint tests/oldest.txt"
 
 # It needs the Debian packages that docs/emulated-pi.md lists, and two cores to itself.
 test-vm: $(VENV)/.develop
@@ -26,6 +27,7 @@ lint: $(VENV)/.develop
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	$(if $(CI)$(shell command -v actionlint),actionlint,@echo 'actionlint is not installed, so the workflow is not checked.')
 
 pictures: $(VENV)/.develop
 	$(BIN)/python -m scripts.gallery
@@ -70,12 +72,7 @@ $(BIN)/pip:
 		{ echo "shutbox needs Python 3.11 or later. Name one: make PYTHON=python3.11 $(MAKECMDGOALS)"; exit 2; }
 	$(PYTHON) -m venv $(VENV)
 
-$(VENV)/.play: pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install --quiet --disable-pip-version-check --editable .
-	$(BIN)/python -m compileall -q controller
-	@touch $@
-
 $(VENV)/.develop: pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install --quiet --disable-pip-version-check $(PINS) --editable '.[test,lint]'
+	$(BIN)/pip install --quiet --disable-pip-version-check $(PINS) --editable '.[$(EXTRAS)]'
 	$(BIN)/python -m compileall -q controller
 	@touch $@ $(VENV)/.play

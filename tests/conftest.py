@@ -37,3 +37,22 @@ def browser(program):
     path = program("chromium", "chromium-browser", "google-chrome")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=path)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "browser" in item.fixturenames:
+            item.add_marker("browser")
+        elif "program" in item.fixturenames and item.path.parent.name == "kit":
+            item.add_marker("kit")
+
+
+@pytest.fixture
+def proofs(monkeypatch):
+    """Fails the test if any screen that it shows would have cut or overlapping words, in any language."""
+    from tests.support.proofs import Proofs
+
+    proofs = Proofs(monkeypatch)
+    yield proofs
+    assert sorted(proofs.faults) == []

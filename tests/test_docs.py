@@ -1,5 +1,6 @@
 import doctest
 import re
+import tomllib
 from pathlib import Path
 
 import pytest
@@ -9,7 +10,7 @@ import shutbox.rules
 from tests.support.boxes import final
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), *sorted(ROOT.glob("hw/*.md"))]
+PAGES = [*sorted(ROOT.glob("*.md")), *sorted(ROOT.glob("docs/*.md")), *sorted(ROOT.glob("hw/*.md"))]
 
 
 def test_the_api_examples_run():
@@ -20,6 +21,11 @@ def test_the_api_examples_run():
 def test_the_public_api_is_the_documented_one():
     documented = re.findall(r"^\| `(\w+)[`(]", (ROOT / "docs/api.md").read_text(), re.MULTILINE)
     assert sorted(documented) == sorted(shutbox.rules.__all__)
+
+
+def test_the_changelog_begins_with_this_version():
+    version = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["version"]
+    assert re.search(r"^## (.*)", (ROOT / "CHANGELOG.md").read_text(), re.MULTILINE)[1] == version
 
 
 def test_the_example_scenario_plays():

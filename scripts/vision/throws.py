@@ -57,14 +57,14 @@ class Watched:
         )
 
 
-def watch(seed: int, throws: int = 5, others: int = 2) -> list[Watched]:
+def watch(seed: int, throws: int = 5, others: int = 2, costed: bool = False) -> list[Watched]:
     cv2.setNumThreads(1)
     player, watcher, watched = Player(seed), Watcher(Reader()), list[Watched]()
     for frame in player.film(throws, others):
         watched += map(Watched, player.plays[len(watched) :])
         latest, now = watched[-1], player.tray.now
         event, cost = timed(partial(watcher.see, frame, now, latest.play.due))
-        if latest.play.roll and not latest.play.stopped:
+        if costed and latest.play.roll and not latest.play.stopped:
             latest.costs.append(cost / milliseconds(partial(usual_recipe, frame)))
         latest.moving |= isinstance(event, DiceMoving)
         latest.reads += [(now, event)] if isinstance(event, DiceRead) else []
@@ -74,7 +74,7 @@ def watch(seed: int, throws: int = 5, others: int = 2) -> list[Watched]:
 def main(first: int = 5000, trays: int = 130) -> None:
     seeds, watched = range(first, first + trays), list[Watched]()
     with Pool() as pool:
-        for seed, tray in zip(seeds, pool.imap(watch, seeds), strict=True):
+        for seed, tray in zip(seeds, pool.imap(partial(watch, costed=True), seeds), strict=True):
             watched += tray
             for each in tray:
                 if each.outcome in FAILURES:

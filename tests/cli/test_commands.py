@@ -28,7 +28,7 @@ def test_a_script_prints_a_state_for_each_step_but_not_for_expect(script):
         "verdict": "foul",
         "open": [1, 2, 3, 4, 6, 8, 9],
         "roll": [6, 3],
-        "fix": {"lift": [7], "shut": []},
+        "fix": {"lift": [7], "shut": [], "row": 1},
     }
     assert (
         foul.items() >= (expected | {"player": "Player 1", "turns": [], "winners": [], "faults": []}).items()
@@ -37,7 +37,7 @@ def test_a_script_prints_a_state_for_each_step_but_not_for_expect(script):
 
 def test_without_json_a_script_draws_the_panel(script):
     lines = script("roll 6 3").stdout.splitlines()
-    assert lines[0] == "> roll 6 3  ♪ roll"
+    assert lines[0] == "> roll 6 3  ♪ tumble  ♪ roll"
     assert (len(lines), len(lines[2])) == (19, 66)
 
 

@@ -25,6 +25,15 @@ def test_a_name_like_a_formula_stays_text_in_csv(records):
     assert rows[0]["plays"] == "1+1 shut 2, 1+1 shut none"
 
 
+def test_the_csv_numbers_matches_as_the_table_does_and_has_their_dates(records):
+    rows = list(csv.DictReader(shutbox("history", *records, "--csv").stdout.splitlines()))
+    assert [(row["match"], row["date"]) for row in rows] == [
+        ("1", "unknown"),
+        ("1", "unknown"),
+        ("2", "unknown"),
+    ]
+
+
 def test_history_as_a_table_and_as_facts(records):
     assert "won by =1+1" in shutbox("history", *records).stdout
     facts = json.loads(shutbox("history", *records, "--facts", "--json", "--last", "1").stdout)
@@ -60,6 +69,7 @@ def test_no_records_is_explained(tmp_path):
 
 
 @pytest.mark.parametrize("command", ["history --facts --last 100000", "history --last 100000"])
+@pytest.mark.slow
 def test_a_longer_history_takes_no_more_memory(command, tmp_path):
     few, many = (
         peak_mib(*command.split(), "--records", make(tmp_path / str(turns), turns)) for turns in (300, 3000)

@@ -6,10 +6,10 @@ import pytest
 
 from shutbox.messages.events import Button
 from shutbox.sim.scenario_runner import ScenarioRunner
-from tests.support.boxes import settings
+from tests.support.boxes import first_is_quick, settings
 
 
-@pytest.mark.parametrize("seed", range(7))
+@pytest.mark.parametrize("seed", first_is_quick(range(7)))
 def test_a_monkey_at_the_buttons(seed, tmp_path):
     chance = random.Random(seed)
     with ScenarioRunner(

@@ -10,14 +10,17 @@ from contextlib import closing
 import pytest
 from msgspec.structs import asdict
 
+from shutbox.console.activity import View
 from shutbox.console.menu import ListScreen
 from shutbox.console.shell import Shell
-from shutbox.messages.events import Button
+from shutbox.devices.panel import Panel
+from shutbox.messages.events import NEVER, Button
 from shutbox.records import history
 from shutbox.rules import Rules
+from shutbox.screen.canvas import BLANK
 from shutbox.sim.scenario_runner import ScenarioRunner
 from tests.console.test_lock import set_a_code
-from tests.support.boxes import settings
+from tests.support.boxes import first_is_quick, settings
 
 CODE = [Button.BACK] * 6  # which the cheat never tries
 PUB = {"rules": {"preset": "pub"}, "dice": {"source": "serial"}, "match": {"players": ["Sam", "Maya", "Jo"]}}
@@ -41,6 +44,13 @@ HONEST_FACTS = {
     "wrong code",
 }
 HONEST_ENDINGS = {"dead roll", "shut box", "lost a die", "out"}
+
+
+@pytest.fixture(autouse=True)
+def _no_pixels(monkeypatch):
+    """The cheat reads each view before it is drawn, so drawing and sending it would only take time."""
+    monkeypatch.setattr(View, "frame", lambda view: BLANK)
+    monkeypatch.setattr(Panel, "step", lambda panel, now: NEVER)
 
 
 class CheatedError(AssertionError):
@@ -165,17 +175,18 @@ def search(name, seed, folder, steps):
                 raise CheatedError(rules_in_force(runner), switched_off)
             if before.get("pool") and len(state["standings"]) != len(before["standings"]):
                 raise CheatedError("others are playing for the pool")
-            if step % 20 == 0:
+            if step % 5 == 0:
                 with closing(sqlite3.connect(folder / "records.db")) as connection:
                     judge(facts := list(history.listed(connection))[seen:], name in ("canoga", "liars"))
     return {fact["kind"] for fact in facts}
 
 
-@pytest.mark.parametrize("name", BOXES)
+@pytest.mark.parametrize("name", first_is_quick(BOXES))
 def test_no_cheat_works(name, tmp_path):
     assert {"match", "turn", "result"} <= search(name, 0, tmp_path, 200)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "unguarded"),
     [

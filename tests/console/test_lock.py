@@ -114,6 +114,7 @@ def test_the_three_buttons_remove_the_code_and_that_shows_until_the_old_code_is_
     assert "Staff have not seen this" not in shutbox("history", "--records", tmp_path).stdout
 
 
+@pytest.mark.slow
 def test_an_owner_who_forgot_the_code_can_take_the_notice_down_after_eight_hours(runner):
     start_with_every_button_held(runner)
     set_a_code(runner, OTHER)

@@ -7,17 +7,17 @@ from types import SimpleNamespace
 import pytest
 
 from link import Link
+from scripts.pty_cable import PtyCable
 from shutbox.devices.tray import MICROPYTHON_PICO, Tray
 from shutbox.messages.events import Health, Thrown
 from shutbox.settings.model import DiceSettings
-from shutbox.sim.cable import Cable
 
 
 @pytest.fixture
 def wired():
     reports = []
     with (
-        closing(Cable()) as cable,
+        closing(PtyCable()) as cable,
         closing(Tray(DiceSettings("serial", str(cable.port)), reports.append, lambda: (2,))) as tray,
     ):
         tray.step(tray.step(0))
@@ -65,7 +65,7 @@ def test_an_unplugged_tray_is_found_again_and_its_half_line_is_dropped(wired):
 
 
 def test_with_no_port_set_it_finds_our_tray_and_writes_to_nothing_else(monkeypatch):
-    with closing(Cable()) as modem, closing(Cable()) as other_pico, closing(Cable()) as ours:
+    with closing(PtyCable()) as modem, closing(PtyCable()) as other_pico, closing(PtyCable()) as ours:
         ids = [(modem, 0x1199, 0x9071), (other_pico, *MICROPYTHON_PICO), (ours, *MICROPYTHON_PICO)]
         ports = [SimpleNamespace(device=str(cable.port), vid=vid, pid=pid) for cable, vid, pid in ids]
         monkeypatch.setattr("serial.tools.list_ports.comports", lambda: ports)
@@ -106,7 +106,7 @@ def test_a_slow_search_or_a_port_that_is_not_ready_does_not_shut_the_tray_out(
 
     monkeypatch.setattr("shutbox.devices.tray.picos", picos)
     with (
-        closing(Cable()) as cable,
+        closing(PtyCable()) as cable,
         closing(Tray(DiceSettings("serial"), reports.append, lambda: (2,))) as tray,
     ):
         for _ in range(20):

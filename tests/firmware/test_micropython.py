@@ -5,12 +5,13 @@ import os
 import subprocess
 import sys
 import threading
-import time
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 
+from scripts.pty_cable import PtyCable
 from shutbox.runtime.loop import Loop, clock
 from shutbox.sim.simulator import Simulator
 from tests.support.boxes import settings, until
@@ -22,6 +23,7 @@ POCKETS_FITTED = 17
 class Table:
     def __init__(self, micropython, folder, stack):
         self.micropython, self.folder, self.stack = micropython, folder, stack
+        self.step = 0
         self.box = Simulator(settings(dice={"source": "serial"}, match={"players": ["Maya", "Sam"]}), clock())
         os.set_blocking(self.box.cable.far_end, True)
         loop = Loop(self.box.machine)
@@ -50,19 +52,24 @@ class Table:
     def state(self):
         return self.box.machine.box.public_state
 
-    def set(self, key=None, pockets=(None, None), seconds=0.0, also=()):
-        grounded = [POCKETS_FITTED, *also, *([key + 1] if key else [])]
-        (self.folder / "next.json").write_text(json.dumps({"grounded": grounded, "pockets": pockets}))
+    def set(self, key=None, pockets=(None, None), ms=0, also=()):
+        self.step += 1
+        world = {"step": self.step, "ms": ms, "pockets": pockets}
+        world |= {"grounded": [POCKETS_FITTED, *also], "pressed": [key + 1] if key else []}
+        (self.folder / "next.json").write_text(json.dumps(world))
         (self.folder / "next.json").replace(self.folder / "world.json")
-        time.sleep(seconds)
 
-    def tap(self, *faces, seconds=0.25):
+    def hold(self, key=None, ms=0):
+        """Empties the pockets, and returns when the firmware has seen the key held and let go."""
+        self.set(key, ms=ms)
+        until((self.folder / f"finished-{self.step}").exists)
+
+    def tap(self, *faces):
         for face in faces:
-            self.set(face, seconds=seconds)
-            self.set(seconds=0.25)
+            self.hold(face, ms=150)
 
     def slide_in(self, *faces):
-        self.set(seconds=0.8)
+        self.hold(ms=700)
         self.set(pockets=[*([face, face % 4] for face in faces), None][:2])
 
     def play(self, roll, *tiles):
@@ -70,15 +77,22 @@ class Table:
         for tile in tiles:
             self.box.header.ground(self.box.settings.box.pins[tile - 1], True)
         until(lambda: self.state["verdict"] == "legal" or self.state["over"])
-        time.sleep(0.5)  # a heartbeat tells the tray how many dice are next
+        link, replies = self.box.machine.drivers[-1].link, []
+        with patch.object(
+            link, "reply", lambda allowed: replies.append(sent := type(link).reply(link, allowed)) or sent
+        ):
+            until(lambda: any(replies))  # the reply to a heartbeat tells the tray how many dice are next
+        self.hold()
 
 
 @pytest.fixture
-def table(program, tmp_path):
+def table(program, tmp_path, monkeypatch):
     with ExitStack() as stack:
+        monkeypatch.setattr("shutbox.sim.simulator.Cable", lambda: stack.enter_context(closing(PtyCable())))
         yield Table(program("micropython"), tmp_path, stack)
 
 
+@pytest.mark.slow
 def test_a_whole_game_on_the_rim_and_the_pockets_with_a_restart(table):
     pico = table.power_up()
     assert pico.stderr.readline() == b"watchdog started\n"
@@ -92,12 +106,12 @@ def test_a_whole_game_on_the_rim_and_the_pockets_with_a_restart(table):
     table.box.header.ground(table.box.settings.box.pins[1], False)
     table.power_up()  # with the last dice still in the pockets
     table.linked()
-    table.set(seconds=0.5)
+    table.hold(ms=400)
     assert table.state["verdict"] == "ready"
     for roll, tiles in [([6, 3], [9]), ([4, 4], [8]), ([5, 2], [7])]:
         table.tap(*roll)
         table.play(roll, *tiles)
-    table.tap(6, seconds=1.2)
+    table.hold(6, ms=1200)
     table.play([6], 6)
     table.slide_in(5)
     table.play([5], 5)
@@ -107,7 +121,7 @@ def test_a_whole_game_on_the_rim_and_the_pockets_with_a_restart(table):
 
 
 def test_holding_1_and_6_leaves_the_board_free_for_mpremote(table):
-    table.set(1, also=[7])
+    table.set(also=[2, 7])
     pico = table.power_up()
     assert (pico.wait(20), pico.stderr.read()) == (0, b"")
 

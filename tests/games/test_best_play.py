@@ -39,6 +39,7 @@ def best_play(rules, solver):
         (Rules(10, "strict", "never"), lambda rules: Solver.to_beat(rules, 30), lambda score: score < 30),
     ],
 )
+@pytest.mark.slow
 def test_best_play_through_the_referee_gives_what_the_solver_says(rules, aim, payoff):
     solver = aim(rules)
     results = [payoff(score) for score in best_play(rules, solver)]

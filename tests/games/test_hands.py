@@ -1,13 +1,14 @@
 """Clumsy and cheating hands on bouncing pins, through the whole simulated box."""
 
+import pytest
 from hypothesis import settings as run_settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
+from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
 
 from shutbox.messages.events import Button
 from shutbox.sim.scenario_runner import ScenarioRunner
 from tests.support import brute
-from tests.support.boxes import settings
+from tests.support.boxes import first_is_quick, settings
 
 die = st.integers(1, 6)
 rolls = st.tuples(die, die) | st.tuples(die)
@@ -134,5 +135,6 @@ class Hands(RuleBasedStateMachine):
         raise AssertionError(f"the turn cannot be finished: {self.runner.state}")
 
 
-TestHands = Hands.TestCase
-TestHands.settings = run_settings(max_examples=80, stateful_step_count=40)
+@pytest.mark.parametrize("examples", first_is_quick([5, 80]))
+def test_nothing_illegal_stands_and_each_turn_can_be_finished(examples):
+    run_state_machine_as_test(Hands, settings=run_settings(max_examples=examples, stateful_step_count=40))

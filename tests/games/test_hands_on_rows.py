@@ -7,7 +7,7 @@ import pytest
 from shutbox.records import history, schema
 from shutbox.sim.scenario_runner import ScenarioRunner
 from tests.support import brute
-from tests.support.boxes import settings
+from tests.support.boxes import first_is_quick, settings
 
 TILES = frozenset(range(1, 11))
 
@@ -78,7 +78,7 @@ class Judge:
                 assert details["score"] == sum(self.standing.pop(player, TILES))
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", first_is_quick([1, 0, *range(2, 12)]))
 def test_nothing_illegal_stands_nobody_is_wrongly_blamed_and_the_match_ends(seed, tmp_path):
     chance, one_roll = random.Random(seed), seed % 3 > 0
     moves = brute.MOVES[seed % len(brute.MOVES)]

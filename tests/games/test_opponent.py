@@ -36,7 +36,9 @@ def play_out(box):
 
 
 @pytest.mark.parametrize("format", FORMATS)
-@pytest.mark.parametrize(("skill", "source"), [("easy", "button"), ("best", "serial")])
+@pytest.mark.parametrize(
+    ("skill", "source"), [("easy", "button"), pytest.param("best", "serial", marks=pytest.mark.slow)]
+)
 def test_it_plays_every_format_by_the_rules_for_no_chips_and_no_place(format, skill, source, tmp_path):
     match = ANN | {
         "format": format,
@@ -50,7 +52,7 @@ def test_it_plays_every_format_by_the_rules_for_no_chips_and_no_place(format, sk
         with box.reading() as connection:
             facts = [fact for fact in history.listed(connection) if fact["details"].get("player") == "Robo"]
         assert (box.state["chips"], box.state["pool"], box.state["faults"]) == ({}, 0, [])
-        assert "Robo" not in [score["name"] for score in box.state["high_scores"]]
+        assert "Robo" not in [score["name"] for score in box.state["best_of_the_rest"]]
     assert {fact["kind"] for fact in facts} == {"roll", "move", "turn"}
     for fact, (roll, after) in (
         (fact, (facts[place - 1]["details"], fact["details"])) for place, fact in enumerate(facts)
@@ -62,6 +64,7 @@ def test_it_plays_every_format_by_the_rules_for_no_chips_and_no_place(format, sk
             ) == ("box", True)
 
 
+@pytest.mark.slow
 def test_each_skill_beats_the_one_below_by_more_than_sampling_error():
     easy, fair, best = (bench_opponent.wins(skill, 1200) for skill in bench_opponent.SKILLS)
     for better, worse in ((fair, easy), (best, fair)):

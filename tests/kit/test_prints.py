@@ -28,15 +28,20 @@ def test_nothing_in_the_console_collides_and_every_plug_goes_in(pi, panel, progr
 
 
 def test_a_blocked_socket_is_found(program, tmp_path):
-    openscad(program, tmp_path, "assembly", "step=0", "rear_openings=[[34.5, 61, -3, 9]]")
+    openscad(program, tmp_path, "assembly", "step=0", "$fn=8", "rear_openings=[[34.5, 61, -3, 9]]")
     (left, right), (front, _), _ = extent(tmp_path / "out.stl")
     assert (right - left, front) == (pytest.approx(18, abs=0.01), 96)  # the HDMI plug, in the back wall
 
 
-@pytest.mark.parametrize("model", ["console", "mast", "pockets"])
-def test_a_model_evaluates_without_a_warning(model, program, tmp_path):
-    assert openscad(program, tmp_path, model, to="out.csg").returncode == 0
-    assert "cube" in (tmp_path / "out.csg").read_text()
+def test_the_pockets_are_as_wide_as_two_dice_and_their_walls(program, tmp_path):
+    assert openscad(program, tmp_path, "pockets", "die=16").returncode == 0
+    (left, right), _, _ = extent(tmp_path / "out.stl")
+    assert right - left == pytest.approx(2 * (16 + 0.6) + 3 * 3)
+
+
+def test_the_masts_ring_is_centred_over_the_tray(program, tmp_path):
+    assert openscad(program, tmp_path, "mast", "reach=150", "$fn=12").returncode == 0
+    assert extent(tmp_path / "out.stl")[0][1] == pytest.approx(150 + 66 / 2 + 3)
 
 
 @pytest.mark.parametrize("options", [(), ("--switches",)])

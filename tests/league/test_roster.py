@@ -95,7 +95,7 @@ def test_results_outlast_a_removal_and_go_to_nobody_else(tmp_path):
         with pytest.raises(UserError, match="merge them"):
             box.ask(commands.RenamePlayer("Ann", "THOMAS"))
         assert [box.tables().of_player(name).won for name in ("Thomas", "Tom")] == [1, 0]
-        assert box.state["high_scores"][0] == {"name": "Thomas", "score": 42}
+        assert box.state["best_of_the_rest"][0] == {"name": "Thomas", "score": 42}
 
 
 def test_the_buttons_offer_recent_players_first_and_reach_all_500(tmp_path):

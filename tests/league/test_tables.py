@@ -4,12 +4,12 @@ import sqlite3
 from contextlib import closing, suppress
 
 import pytest
-from hypothesis import given, settings, strategies
 
 from shutbox.common.errors import UserError
 from shutbox.games.shut.play.commands import Abandon, ClearChips, SetFormat, SetPreset, SetTerm
 from shutbox.league import commands
 from shutbox.records import tables
+from tests.support.boxes import first_is_quick
 from tests.support.league import TURNS, night
 
 NAMES = ["Ann", "Bob", "Cy", "Di", "Eve"]
@@ -77,11 +77,10 @@ def anything(box, chance):
         box.ask(commands.AddPlayers(NAMES))
 
 
-@settings(max_examples=10)
-@given(seed=strategies.integers())
-def test_the_table_equals_a_recount_from_the_facts(seed, tmp_path_factory, monkeypatch):
+@pytest.mark.parametrize("seed", first_is_quick(range(10)))
+def test_the_table_equals_a_recount_from_the_facts(seed, tmp_path, monkeypatch):
     monkeypatch.setattr(tables, "MATCHES_A_STEP", 2)
-    chance, folder = random.Random(seed), tmp_path_factory.mktemp("records")
+    chance, folder = random.Random(seed), tmp_path
     with night(folder, *NAMES) as box:
         box.ask(commands.BeginSeason("First"))
         box.match(Ann=43, Bob=42)
@@ -136,7 +135,7 @@ def test_chips_follow_a_change_of_name_a_merge_and_a_void(tmp_path):
         assert (box.state["chips"], box.state["pool"]) == ({"Anna": -10, "Cy": 8}, 2)
         box.void(first)
         box.restart()
-        assert (set(box.state["chips"].values()), box.state["high_scores"]) == ({0}, [])
+        assert (set(box.state["chips"].values()), box.state["best_of_the_rest"]) == ({0}, [])
 
 
 def test_a_void_gives_back_the_antes_of_an_ended_match_and_none_that_were_cleared(tmp_path):

@@ -1,7 +1,9 @@
 """Every release must open every earlier one's records. Never remake a sample: add one for a new format."""
 
+import csv
 import gzip
 import json
+import re
 import shutil
 import sqlite3
 from contextlib import closing
@@ -9,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from scripts.make_samples import PROJECT, play_on
+from scripts.make_samples import play_on
 from shutbox.records.schema import MIGRATIONS
 from tests.support.boxes import moments, shutbox
 from tests.support.league import night
@@ -28,12 +30,40 @@ def test_there_is_a_sample_of_each_format():
     "scenario", sorted(SAMPLES.glob("*/*.txt")), ids=lambda path: f"{path.parent.name}/{path.stem}"
 )
 def test_a_sample_plays_on_as_it_did_in_its_own_release(scenario):
-    then, now = (
-        json.loads(gzip.decompress(scenario.with_suffix(".json.gz").read_bytes())),
-        play_on(PROJECT, scenario),
-    )
-    assert {key: now["stats"][key] for key in then["stats"]} == then.pop("stats")
-    assert {key: now[key] for key in then} == then
+    then = json.loads(gzip.decompress(scenario.with_suffix(".json.gz").read_bytes()))
+    now = play_on(lambda *arguments: shutbox(*arguments).stdout, scenario)
+    assert {key: now["stats"][key] for key in then["stats"]} == then["stats"]
+    assert len(now["states"]) == len(then["states"])
+    for old, new in zip(then["states"], now["states"], strict=True):
+        assert {key: (new | as_before_0_4(new, old))[key] for key in old} == old
+    assert turns_in(now["history"]) == turns_in(then["history"])
+    assert without_row_1(now["facts"]) == without_row_1(then["facts"])
+
+
+def as_before_0_4(state, old):
+    """Follows the changelog's upgrade steps backwards."""
+    if "high_scores" not in old:
+        return {}
+    shut = [{"name": name, "score": 0} for name in reversed(state["shut_boxes"]["names"])]
+    return {
+        "high_scores": shut + state["best_of_the_rest"],
+        "fix": {key: state["fix"][key] for key in old["fix"]},
+        "sounds": [
+            each for each in state.get("sounds", ()) if each not in ("tumble", "new_leader", "near_miss")
+        ],
+    }
+
+
+def turns_in(lines):
+    """Returns the CSV's rows, with the matches numbered in order and only the columns of every release."""
+    numbers, rows = {}, list(csv.DictReader(lines))
+    for row in rows:
+        row |= {"match": numbers.setdefault(row["match"], len(numbers)), "date": "", "void reason": ""}
+    return rows
+
+
+def without_row_1(lines):
+    return [re.sub(r", row [01]\b|, rows \[[01, ]+\]", "", line) for line in lines]
 
 
 def test_version_1_opens_whole(tmp_path):

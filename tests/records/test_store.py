@@ -12,7 +12,7 @@ from scripts import bit_flips, kills
 from shutbox.common.errors import UserError
 from shutbox.records import history, schema
 from shutbox.sim.scenario_runner import ScenarioRunner
-from tests.support.boxes import final, moments, settings, shutbox
+from tests.support.boxes import final, first_is_quick, moments, settings, shutbox
 
 A_TURN = "roll 1 1; shut 2; roll 1 1; lift all; wait 2000"
 TURN = [{"player": "Player 1", "score": 43}]
@@ -37,9 +37,10 @@ def test_commits_are_synced(kept):
         )
 
 
-def test_a_short_run_of_kills_loses_nothing():
-    rolls_shown, _ = kills.main(8)
-    assert rolls_shown > 0
+@pytest.mark.parametrize("count", first_is_quick([2, 8]))
+def test_a_short_run_of_kills_loses_nothing(count):
+    rolls_shown, _ = kills.main(count)
+    assert rolls_shown > 0 or count < 8  # two kills can both come before the first roll
 
 
 def test_every_roll_move_and_foul_is_kept(kept, tmp_path):
@@ -62,7 +63,7 @@ def test_a_roll_and_a_finished_turn_wait_for_a_stalled_store_and_a_flip_does_not
         assert not stalled(runner.roll, (1, 1))
         assert (runner.state["roll"], runner.heard()) == (None, [])
         runner.wait(400)  # for the dice to stop tumbling
-        assert (runner.state["roll"], runner.heard()) == ([1, 1], ["roll"])
+        assert (runner.state["roll"], runner.heard()) == ([1, 1], ["tumble", "roll"])
         assert stalled(runner.flip, [2], True)
         assert runner.state["verdict"] == "legal"
         assert not stalled(runner.roll, (1, 1))
@@ -237,14 +238,14 @@ def test_a_changed_score_never_reaches_the_backup_and_is_mended_from_it(kept, tm
         "shutbox.records.store.SMALL_BYTES", 0
     )  # as for a large file, which is not read at once
     state = final("roll 6 3; wait 11000; restart", **kept)
-    assert (state["roll"], state["high_scores"]) == ([6, 3], [{"name": "Player 1", "score": 43}])
+    assert (state["roll"], state["best_of_the_rest"]) == ([6, 3], [{"name": "Player 1", "score": 43}])
 
 
 def test_in_a_file_with_no_checksums_a_score_must_fit_its_tiles(tmp_path):
     shutil.copy(Path(__file__).with_name("samples") / "1/race.db", tmp_path / "records.db")
     altered(tmp_path, "UPDATE facts SET details = replace(details, '43', '13'), score = 13 WHERE score = 43")
     with ScenarioRunner(settings(records={"directory": str(tmp_path)})) as runner:
-        assert [score["score"] for score in runner.state["high_scores"]] == [22, 34]
+        assert [score["score"] for score in runner.state["best_of_the_rest"]] == [22, 34]
         assert "Lost from the history: fact 5." in runner.simulator.machine.store.advice
 
 
@@ -270,8 +271,9 @@ def test_records_that_are_deleted_in_play_are_noticed_and_written_again(names, t
         assert (runner.state["roll"], runner.state["faults"]) == ([4, 4], [])
 
 
-def test_a_short_run_of_flipped_bits_changes_nothing_unnoticed():
-    outcomes = bit_flips.main(100)
+@pytest.mark.parametrize("count", first_is_quick([10, 100]))
+def test_a_short_run_of_flipped_bits_changes_nothing_unnoticed(count):
+    outcomes = bit_flips.main(count)
     assert outcomes["mended whole"] > 0 < outcomes["mended, with the loss named"]
 
 

@@ -53,6 +53,7 @@ def test_a_mistake_is_named(options, cause):
 
 
 @pytest.mark.parametrize("players", [3, 4])
+@pytest.mark.slow
 def test_the_chances_agree_with_simulated_play(players):
     rules, chance, games = Rules(), random.Random(players), 20_000
     solvers, dice, moves, shares = {}, {}, {}, [0] * players

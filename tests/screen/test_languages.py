@@ -1,12 +1,9 @@
 """Every language is complete, and fits the panel."""
 
 import re
-from itertools import combinations
-from pathlib import Path
 from string import Formatter
 
 import pytest
-from PIL import ImageChops
 
 from scripts import translations
 from scripts.gallery import GALLERY
@@ -14,24 +11,15 @@ from scripts.translations import LANGUAGES, PACKAGE, forms
 from shutbox.common.language import NAMES, _, ngettext, speaking
 from shutbox.common.values import replace
 from shutbox.console import faults
-from shutbox.console.activity import View
 from shutbox.console.address import address_pages
+from shutbox.console.commands import Equip
 from shutbox.console.message import message_pages
 from shutbox.console.pairing import ENDINGS, PairingScreen
 from shutbox.league import commands
 from shutbox.messages.events import Button, Serving
-from shutbox.screen.canvas import WIDTH, Canvas
-from shutbox.sim.playback import play
-from shutbox.sim.scenario import parse
 from shutbox.sim.scenario_runner import ScenarioRunner
-from tests.support.boxes import final, settings
+from tests.support.boxes import final
 from tests.support.league import night
-
-SCRIPTS = [
-    *(steps.replace(";", "\n") for screens in GALLERY.values() for _caption, steps in screens.values()),
-    *(path.read_text() for path in sorted(Path(__file__).parents[1].glob("scenarios/*/*.txt"))),
-]
-LONG_NAME = re.compile(r"[\"']([^\"',]{9,})[\"'](?=[,\]])")
 
 
 @pytest.fixture(scope="module")
@@ -83,114 +71,66 @@ def test_the_menu_changes_the_panel_for_good_and_the_json_stays_english():
     assert (state["screen"][2], state["verdict"], _("Menu")) == ("Leg 9", "waiting", "Menu")
 
 
-class Proofs:
-    """Watches each frame being drawn, for words that are cut, off the panel, or on top of other words."""
-
-    def __init__(self, monkeypatch):
-        self.faults, self.long_names, self._stamps = set(), [], []
-        stamp, clear, frame = Canvas.stamp, Canvas.clear, View.frame
-
-        def stamping(drawn_on, text, font, x, top, ink=255):
-            alone = Canvas()
-            stamp(alone, text, font, x, top)
-            inked = font.stamp(text).getbbox()
-            if ("…" in text and not self._is_a_cut_name(text)) or (
-                inked and not 0 <= x + inked[0] <= x + inked[2] <= WIDTH
-            ):
-                self.faults.add(f"cut: {text}")
-            self._stamps.append((drawn_on, text, alone.image))
-            stamp(drawn_on, text, font, x, top, ink)
-
-        def clearing(drawn_on, top, bottom):
-            for *_ignored, image in self._stamps:
-                image.paste(0, (0, top, WIDTH, bottom))
-            clear(drawn_on, top, bottom)
-
-        def framing(view):
-            self._stamps = []
-            drawn = frame(view)
-            for (on, one, ink), (other_on, other, other_ink) in combinations(self._stamps, 2):
-                if on is other_on and ImageChops.logical_and(ink, other_ink).getbbox():
-                    self.faults.add(f"overlap: {one} / {other}")
-            return drawn
-
-        for owner, name, watched in (
-            (Canvas, "stamp", stamping),
-            (Canvas, "clear", clearing),
-            (View, "frame", framing),
-        ):
-            monkeypatch.setattr(owner, name, watched)
-
-    def _is_a_cut_name(self, text):
-        return any(
-            f"{name[:kept].rstrip()}…" in text for name in self.long_names for kept in range(1, len(name))
-        )
-
-
-def walk_every_menu(activity, now, depth=0):
-    """Into each line that opens a list. It chooses nothing."""
-    activity.view(now).frame()
-    for page in getattr(activity, "_pages", ()):
-        page.frame()
-    for place, item in enumerate(items := activity._listed() if hasattr(activity, "_listed") else []):
-        activity._point_at(items, place)
-        activity.view(now).frame()
-        for effect in item.choose() if depth < 4 else ():
-            if hasattr(effect, "activity"):
-                walk_every_menu(effect.activity, now, depth + 1)
-
-
-@pytest.mark.parametrize("language", NAMES)
-def test_no_words_on_the_panel_are_cut_or_overlap(language, monkeypatch, tmp_path):
-    proofs, highlighted = Proofs(monkeypatch), ScenarioRunner._highlighted
-    entries = translations.read(language) if language != "en" else []
-    english = {message.string: message.id for message in entries if not message.pluralizable}
-    scripts_words = " ".join(SCRIPTS).lower()
-    english |= {
-        said: words
-        for said, words in ((m.string, m.id) for m in entries if not m.pluralizable)
-        if f"choose {words.lower()}\n" in scripts_words
-    }
+@pytest.mark.slow
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_the_gallery_fits_on_a_box_that_is_set_to_another_language(language, proofs, monkeypatch):
+    """Other tests redraw each screen. This also sees words that are fixed as a button opens one."""
+    monkeypatch.setattr("tests.support.proofs.NAMES", [language])
+    scripts = [steps for screens in GALLERY.values() for _caption, steps in screens.values()]
+    entries = [message for message in translations.read(language) if not message.pluralizable]
+    chosen = [
+        message for message in entries if f"choose {message.id.lower()};" in ";".join([*scripts, ""]).lower()
+    ]
+    english, highlighted = (
+        {message.string: message.id for message in entries + chosen},
+        ScenarioRunner._highlighted,
+    )
 
     def in_english(runner):
         line = highlighted(runner)
         return line and replace(line, label=english.get(line.label, line.label))
 
     monkeypatch.setattr(ScenarioRunner, "_highlighted", in_english)
-    for script in SCRIPTS:
-        proofs.long_names = LONG_NAME.findall(script)
-        scenario = parse("test", script, settings(box={"language": language}))
-        list(play(replace(scenario, steps=tuple(step for step in scenario.steps if step.action))))
-    proofs.long_names = []
-    for number, sections in enumerate(
-        [{}, {"rules": {"preset": "pub"}}, {"rules": {"preset": "fair"}}, {"game": "liars"}]
-    ):
-        box_section = {"language": language, "rows": 2, "game": sections.pop("game", "shut")}
-        with night(tmp_path / str(number), "Ann", "Bob", box=box_section, **sections) as box:
+    for script in scripts:
+        proofs.allow_long_names_in(script)
+        assert final(script, box={"language": language})["screen"]
+
+
+@pytest.mark.parametrize(
+    ("game", "preset"), [("shut", "classic"), ("shut", "pub"), ("shut", "fair"), ("liars", "classic")]
+)
+def test_every_menu_fits_in_every_language(game, preset, proofs, tmp_path):
+    with night(tmp_path, "Ann", "Bob", box={"rows": 2, "game": game}, rules={"preset": preset}) as box:
+        for language in NAMES:
+            box.ask(Equip("language", language))
             box.hold(Button.BACK)
-            with speaking(language):
-                walk_every_menu(box.simulator.machine.box.top, box.now)
+            assert box.screen.id == "menu"
+            proofs.walk(box.simulator.machine.box.top, box.now, language, 5)
             box.hold(Button.BACK)
-            if not number:
-                box.ask(commands.DrawCup("Cup", ["Ann", "Bob"]))
-                box.turn(1)
+        if (game, preset) == ("shut", "classic"):
+            box.ask(commands.DrawCup("Cup", ["Ann", "Bob"]))
+            box.turn(1)
+
+
+@pytest.mark.parametrize("language", NAMES)
+def test_pairing_and_every_fault_fit(language, proofs):
     with speaking(language):
         pages = [PairingScreen((), "000000"), *address_pages(Serving("http://192.168.100.200:8080/", ()))]
         pages += [message_pages(*map(_, ending))[0] for ending in ENDINGS.values()]
-        for page in [
-            *pages,
-            *(faults.WarningScreen(pages[0], _(name).format(4, 12)) for name in faults.NAMES),
-        ]:
-            page.frame()
-    assert sorted(proofs.faults) == []
+        pages += [faults.WarningScreen(pages[0], _(name).format(4, 12)) for name in faults.NAMES]
+    for page in pages:
+        proofs.check(page, language)
+    assert not proofs.faults
 
 
-def test_the_check_sees_cut_and_overlapping_words(monkeypatch):
-    class Crowded(View, frozen=True):
-        def draw(self, canvas):
-            canvas.text("Far too many words to fit on so small a panel", 0)
-            canvas.text("Over", 2)
+def test_the_check_sees_words_that_are_cut_or_overlap_in_another_language_alone(proofs, monkeypatch):
+    def draw(screen, canvas):
+        german = _("Menu") != "Menu"
+        canvas.text("Far too many words to fit on so small a panel" * german, 0)
+        canvas.text("Over", 2)
 
-    proofs = Proofs(monkeypatch)
-    Crowded().frame()
-    assert {fault.partition(":")[0] for fault in proofs.faults} == {"cut", "overlap"}
+    monkeypatch.setattr(proofs, "passed", set())
+    monkeypatch.setattr("shutbox.games.shut.ui.screens.TurnScreen.draw", draw)
+    final("wait 0")
+    found, proofs.faults = {fault.partition(":")[0] for fault in proofs.faults}, set()
+    assert ({"de, cut", "de, overlap"} <= found, {"en, cut", "en, overlap"} & found) == (True, set())

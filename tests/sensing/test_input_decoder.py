@@ -51,7 +51,7 @@ def test_a_chattering_sensor_is_named_stops_flipping_and_is_forgiven():
 
 def test_a_child_flapping_a_tile_is_not_chatter():
     seen = events(lambda now: {2} if now // 170 % 2 and now % 170 not in (1, 3) else (), 60_000)
-    assert all(isinstance(event, Flipped) for _, event in seen)
+    assert ({type(event) for _, event in seen}, len(seen) > 10) == ({Flipped}, True)
 
 
 @pytest.mark.parametrize("period", [3, 18, 25, 40, 50])

@@ -66,6 +66,7 @@ def test_a_whole_game_by_mouse_and_keyboard(page):
     expect(page.locator("#offline")).to_be_visible()
 
 
+@pytest.mark.versions
 def test_twelve_tiles_and_a_tray_fit_a_phone_and_back_can_be_held(page, tmp_path):
     (tmp_path / "box.toml").write_text("box.tiles = 12\ndice.source = 'serial'")
     page.set_viewport_size({"width": 360, "height": 700})

@@ -2,23 +2,32 @@
 
 import socket
 import threading
-import time
 from contextlib import contextmanager
 
 from shutbox.devices.scoreboard import Scoreboard
+from shutbox.messages.events import NEVER, Button, Held, Pressed
 from shutbox.runtime.loop import clock
 from shutbox.sim.simulator import Simulator
 from tests.support.boxes import settings, until
 
+_reservations = []
 
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as spare:
-        return spare.getsockname()[1]
+
+def reserved_port():
+    """Returns a port that a box can listen on, and that the kernel gives to nobody else until the tests end.
+
+    The reservation is bound but never listens, so SO_REUSEADDR lets the box bind the port too.
+    """
+    _reservations.append(reservation := socket.socket())
+    reservation.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+    reservation.bind(("", 0))
+    return reservation.getsockname()[1]
 
 
 class Live:
     def __init__(self, simulator, port):
         self.simulator, self.address = simulator, f"http://127.0.0.1:{port}/"
+        self._steps = 0
 
     @property
     def state(self):
@@ -36,17 +45,12 @@ class Live:
 
     def press(self, *buttons):
         for button in buttons:
-            for down in (True, False):
-                self.simulator.header.ground(getattr(self.simulator.settings.buttons, button), down)
-                until(lambda: bool(self.simulator.machine.box.inputs.buttons_down) == down)  # noqa: B023
-                time.sleep(0.1)  # as a finger rests
+            self._report(Pressed(Button(button)))
 
     def choose(self, *labels):
         """From the staff's menu, going by what the panel shows."""
-        pin = self.simulator.settings.buttons.back
-        self.simulator.header.ground(pin, True)
+        self._report(Held(Button.BACK))
         until(lambda: self.state["screen_id"] == "menu")
-        self.simulator.header.ground(pin, False)
         for label in ("Staff", *labels):
             while (screen := self.simulator.machine.box.view.content).lines[screen.chosen].label != label:
                 self._press_until_it_shows("next")
@@ -55,6 +59,17 @@ class Live:
     def offer_pairing(self):
         self.choose("Phones and TV", "Pair a phone")
         return next(words for words in self.state["screen"] if words[0].isdigit())
+
+    def count_a_step(self, now):
+        self._steps += 1
+        return NEVER
+
+    def _report(self, event):
+        """Returns once the box has handled the event. It does not go by a pin, so nothing has to be timed."""
+        (inbox := self.simulator.machine.inbox).append(event)
+        until(lambda: not inbox, every=0.002)
+        taken_in = self._steps
+        until(lambda: self._steps > taken_in, every=0.002)
 
     def _press_until_it_shows(self, button):
         before = self.simulator.machine.box.view.content
@@ -66,11 +81,12 @@ class Live:
 def live_box(port, **sections):
     chosen = {"dice": {"source": "serial"}, "web": {"enabled": True, "port": port}} | sections
     simulator = Simulator(settings(**chosen), clock(), scoreboard=Scoreboard)
-    thread, box = threading.Thread(target=simulator.run), simulator.machine.box
+    live, box = Live(simulator, port), simulator.machine.box
+    thread = threading.Thread(target=simulator.run, args=[live.count_a_step])
     thread.start()
     try:
         until(lambda: box.shell.serving or "web" in box.public_state.get("faults", ()))
-        yield Live(simulator, port)
+        yield live
     finally:
         simulator.stop()
         thread.join()

@@ -31,6 +31,8 @@ def run_until(camera, condition):
     until(lambda: camera.step(time.monotonic() * 1000) and condition(), seconds=60)
 
 
+@pytest.mark.slow
+@pytest.mark.versions
 def test_the_real_child_process_reads_a_video_is_lost_and_is_found_again(tmp_path, monkeypatch):
     monkeypatch.setattr("shutbox.devices.camera.RETRY_MS", 100)
     reports, video = [], tmp_path / "tray.avi"
@@ -46,11 +48,15 @@ def test_the_real_child_process_reads_a_video_is_lost_and_is_found_again(tmp_pat
     assert [path.name for path in tmp_path.iterdir()] == ["tray.avi"]
 
 
+@pytest.mark.slow
+@pytest.mark.versions
 def test_an_unsure_picture_is_kept_when_the_operator_asks(tmp_path):
     film(tmp_path / "tray.avi", (1, 2, 3))
     settings = CameraSettings(str(tmp_path / "tray.avi"), keep_unsure=str(tmp_path / "new"))
+    kept = str(tmp_path / "new/unsure-000.jpg")
     with closing(Camera(settings, lambda event: None, lambda: (2,))) as camera:
-        run_until(camera, (tmp_path / "new/unsure-000.jpg").exists)
+        run_until(camera, lambda: cv2.haveImageReader(kept) and cv2.imread(kept) is not None)
+    assert Reader().read(cv2.imread(kept)).faces == [1, 2, 3]
 
 
 def test_a_folder_that_cannot_take_the_pictures_is_named_before_one_is_lost(tmp_path):

@@ -69,6 +69,8 @@ def test_bad_files_are_named_and_the_others_still_read(tmp_path):
 
 
 @pytest.mark.parametrize("name", ["largest.png", "largest.jpg"])
+@pytest.mark.slow
+@pytest.mark.versions
 def test_the_largest_picture_fits_a_zero_2_w_beside_the_box(name, tmp_path):
     Image.new("RGB", (8000, 6200), "green").save(tmp_path / name, compress_level=1)
     assert peak_mib("read-dice", tmp_path / name) < 310

@@ -7,7 +7,7 @@ import pytest
 from shutbox.settings.model import CameraSettings
 from shutbox.sim.render.clips import Tray
 from shutbox.vision.recordings import throws
-from tests.support.boxes import shutbox
+from tests.support.boxes import shutbox, shutbox_process
 from tests.support.films import write_video
 
 
@@ -43,12 +43,13 @@ def test_only_the_area_is_watched(evening):
 def test_what_is_no_video_is_named(name, words, tmp_path):
     (tmp_path / "notes.mp4").write_text("no video")
     cv2.imwrite(str(tmp_path / "dice.png"), next(Tray().still(50)))
-    done = shutbox("read-throws", name, "--json", cwd=tmp_path)
+    done = shutbox_process("read-throws", name, "--json", cwd=tmp_path)
     assert (done.returncode, done.stdout, len(done.stderr.splitlines())) == (2, "", 1)
     assert words in done.stderr
 
 
 @pytest.mark.parametrize("frames", [5, 7, 9])
+@pytest.mark.slow
 def test_a_recording_that_ends_while_the_dice_roll_gives_no_roll(frames, tmp_path):
     tray = Tray()
     write_video(tmp_path / "cut.avi", chain(tray.still(1000), islice(tray.throw((2, 5)), frames)))

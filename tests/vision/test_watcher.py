@@ -10,6 +10,7 @@ from shutbox.sim.render.clips import Conditions, Tray
 from shutbox.sim.render.webcam import Flaws
 from shutbox.vision.reader import Reader
 from shutbox.vision.watcher import Watcher
+from tests.support.boxes import first_is_quick
 
 MOVING, QUESTION = "moving", "question"
 
@@ -79,7 +80,7 @@ def test_the_same_numbers_with_no_empty_tray_between():
 
 
 @pytest.mark.parametrize("in_view", [True, False], ids=["arm", "shadow"])
-@pytest.mark.parametrize("hover", [0, 2500])
+@pytest.mark.parametrize("hover", first_is_quick([0, 2500]))
 def test_dice_lying_at_the_start_and_an_arm_or_shadow_over_them_are_nothing(hover, in_view):
     rig = Rig(lying=(4, 6))
     rig.tray.arm.in_view = in_view
@@ -87,6 +88,7 @@ def test_dice_lying_at_the_start_and_an_arm_or_shadow_over_them_are_nothing(hove
 
 
 @pytest.mark.parametrize("follows", [1, 0.2], ids=["pushed", "knocked"])
+@pytest.mark.slow
 def test_dice_that_slide_to_the_next_player_are_nothing_and_their_throw_is_read(follows):
     rig = Rig(lying=(4, 6))
     slides = (rig.tray.push(which, follows=follows) for which in (0, 1))
@@ -165,12 +167,14 @@ def test_something_unrecognised_in_place_of_a_die_is_a_question(roll):
     [lambda frame: frame // 2, lambda frame: frame // 40, lambda frame: cv2.blur(frame, (15, 15))],
     ids=["dimmed", "dark", "out of focus"],
 )
+@pytest.mark.slow
 def test_a_poor_picture_that_comes_and_goes_is_nothing(spoil):
     rig = Rig(lying=(3, 3))
     assert rig.watch(map(spoil, rig.tray.still(2000)), rest=1600, moving=True) == []
     assert rig.watch(rig.take(), rig.tray.throw((1, 4))) == [(1, 4)]
 
 
+@pytest.mark.slow
 def test_dice_of_quite_another_size_are_found():
     rig = Rig(lying=(3, 3), edge=70)
     rig.watch(rig.take())
@@ -178,7 +182,7 @@ def test_dice_of_quite_another_size_are_found():
     assert rig.watch(rig.tray.throw((1, 4)), rest=1000) == [(1, 4)]
 
 
-@pytest.mark.parametrize("seed", [0, 1])
+@pytest.mark.parametrize("seed", first_is_quick([0, 1]))
 def test_unkind_play_gives_no_wrong_lost_or_false_throw(seed):
     outcomes = [each.outcome for each in watch(seed, throws=3, others=1)]
     assert (outcomes.count("right"), {*outcomes} - {"right", "nothing", "a question"}) == (3, set())
@@ -189,6 +193,7 @@ def test_unkind_play_gives_no_wrong_lost_or_false_throw(seed):
     [4059, 3055, 4044],
     ids=["the same face thrown beside a hand", "first seen under a finger", "smeared by a knock"],
 )
+@pytest.mark.slow
 def test_a_half_seen_die_gives_no_lost_or_false_throw(seed):
     assert not {each.outcome for each in watch(seed)} & {"lost", "a false throw"}
 

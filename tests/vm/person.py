@@ -55,13 +55,19 @@ class Person:
     def lift(self, *tiles):
         self.move(tiles or RULES.all_tiles, False)
 
-    def press(self, button, seconds=0.25):
-        pressed = str(self.pi.grounded | 1 << self.wiring[button])
-        self.pi.call("write_for_a_while", SWITCHES, pressed.encode().hex(), seconds)
-        time.sleep(0.25)
+    def press(self, button, seconds=0.06):
+        """It is timed by the box's own polling, so a guest that is short of CPU still sees it."""
+        self.pi.call("press", self.pi.grounded | 1 << self.wiring[button], self.pi.grounded, seconds)
+
+    def come_to_the_game(self):
+        """Flips a tile and back, which wakes an idle box. A press could open a screen if it were awake."""
+        self.shut(1)
+        self.sees("Tiles up")
+        self.lift()
+        self.sees("Press ROLL")
 
     def open_menu(self, *path):
-        self.press("BACK", 1.5)
+        self.press("BACK", 0.8)
         self.sees("ok")
         for label in path:
             self.choose(label)

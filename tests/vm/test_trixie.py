@@ -13,8 +13,7 @@ def test_it_installs_plays_and_serves_a_phone_and_a_television(pi, person):
     pi.reboot(PI_5, **stand.WITH_A_TELEVISION)
     stand.wait_for_the_scoreboard_on_the_television(pi)
     pi.run("systemctl stop shutbox-kiosk")  # it takes all of the one emulated core
-    person.press("BACK")
-    person.press("BACK")
+    person.come_to_the_game()
     score, _ = person.play_a_turn()
     state = stand.state_on_a_phone(pi, password)
     assert (state["turns"], state["faults"]) == ([{"player": "Player 1", "score": score}], [])

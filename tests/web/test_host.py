@@ -19,7 +19,7 @@ from shutbox.web.site import site
 from tests.console.test_lock import set_a_code
 from tests.support.boxes import until
 from tests.support.league import night
-from tests.support.live import free_port, live_box
+from tests.support.live import live_box, reserved_port
 
 SAMPLES = Path(__file__).parents[1] / "records/samples"
 
@@ -54,7 +54,7 @@ class Phone:
 
 @pytest.fixture
 def port():
-    return free_port()
+    return reserved_port()
 
 
 @pytest.fixture
@@ -171,9 +171,11 @@ def test_a_bad_restore_changes_nothing(box, port, monkeypatch):
     assert {path.name.split(".")[0] for path in machine.store.folder.directory.glob("*[!e]")} <= {
         "records",
         "backup",
+        "box",
     }
 
 
+@pytest.mark.slow
 def test_a_restore_brings_back_no_unpaired_phone_and_takes_a_first_releases_backup(box, port):
     old, new = Phone(port).pair(box), Phone(port).pair(box)
     new.do("add-players", names=["Ann"])

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from tests.support.boxes import until
 from tests.support.league import TURNS
-from tests.support.live import free_port, live_box
+from tests.support.live import live_box, reserved_port
 from tests.web.test_scoreboard import MARKUP, SIZES
 
 NAMES = ["Zoë", MARKUP, "Wilhelmina Warmwater", "O'Neil/#1?", *"Ann Bob Cy Di Eve Flo Gus Hal Ivy".split()]  # noqa: SIM905
@@ -24,6 +24,9 @@ def screen(browser, monkeypatch):
         def opened(size, address):
             page = contexts.enter_context(browser.new_context(viewport=SIZES[size])).new_page()
             page.on("pageerror", lambda error: errors.append(error))
+            page.add_init_script(
+                "addEventListener('click', (tap) => (window.tappedAt = tap.timeStamp), true)"
+            )
             page.goto(address)
             return page
 
@@ -39,7 +42,9 @@ def fits(page):
 
 
 def tap(page, name, **options):
-    page.wait_for_timeout(450)  # or it could be taken for half of a double tap
+    page.wait_for_function(
+        "() => performance.now() - (window.tappedAt ?? -Infinity) > 400"
+    )  # or it is a double tap
     page.get_by_role("button", name=name, exact=True).last.click(**options)
 
 
@@ -76,7 +81,7 @@ def play(box, *scores):
 
 
 def test_a_cup_of_13_through_a_restart_and_a_void_and_on_to_an_empty_box(screen, tmp_path):
-    port, card = free_port(), {"records": {"directory": str(tmp_path / "card")}}
+    port, card = reserved_port(), {"records": {"directory": str(tmp_path / "card")}}
     with live_box(port, **card) as box:
         phone, television = (
             pair(screen("phone", box.address + "host"), box),
@@ -143,7 +148,7 @@ def test_a_cup_of_13_through_a_restart_and_a_void_and_on_to_an_empty_box(screen,
 
 
 def test_two_phones_a_lost_connection_and_a_phone_that_is_unpaired(screen, tmp_path):
-    with live_box(free_port(), records={"directory": str(tmp_path)}) as box:
+    with live_box(reserved_port(), records={"directory": str(tmp_path)}) as box:
         one, other = (pair(screen("phone", box.address + "host"), box, name) for name in ("One", "Other"))
         add(one, ["Ann", "Bob", "Cy"])
         go(other, "Players")
@@ -176,7 +181,7 @@ def test_two_phones_a_lost_connection_and_a_phone_that_is_unpaired(screen, tmp_p
 
 
 def test_a_visitor_at_a_fair_types_their_name_once_that_is_allowed(screen, tmp_path):
-    with live_box(free_port(), records={"directory": str(tmp_path)}, rules={"preset": "fair"}) as box:
+    with live_box(reserved_port(), records={"directory": str(tmp_path)}, rules={"preset": "fair"}) as box:
         visitor, television = screen("phone", box.address), screen("television", box.address)
         play(box, 0)
         expect(visitor.locator("#shut-names")).to_have_text("Visitor")

@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.live import free_port, live_box
+from tests.support.live import live_box, reserved_port
 
 SIZES = {"phone": {"width": 360, "height": 740}, "television": {"width": 1920, "height": 1080}}
 MARKUP = "<img src=x>&amp;"
@@ -24,7 +24,7 @@ def page(browser, request):
 
 
 def test_it_follows_a_game_and_survives_a_restart_of_the_box(page, tmp_path):
-    port, requests = free_port(), []
+    port, requests = reserved_port(), []
     table = {"match": {"players": [MARKUP, "Sam"]}, "records": {"directory": str(tmp_path)}}
     page.on("request", lambda request: requests.append(request.url))
     with live_box(port, **table) as box:
@@ -53,7 +53,7 @@ def test_it_follows_a_game_and_survives_a_restart_of_the_box(page, tmp_path):
 
 
 def test_liars_dice_and_the_qr_code(page):
-    with live_box(free_port(), box={"game": "liars"}, match={"players": list("ABCDEFGH")}) as box:
+    with live_box(reserved_port(), box={"game": "liars"}, match={"players": list("ABCDEFGH")}) as box:
         page.goto(box.address)
         box.press("roll", "next", "roll", "next", "roll")
         expect(page.locator("#headline")).to_have_text("2 twos")
@@ -67,7 +67,7 @@ def test_liars_dice_and_the_qr_code(page):
 
 
 def test_the_chance_is_hidden_with_the_coach_off_and_the_workings_are_shown(page):
-    with live_box(free_port(), coach={"enabled": False}, box={"tiles": 12}) as box:
+    with live_box(reserved_port(), coach={"enabled": False}, box={"tiles": 12}) as box:
         page.goto(box.address)
         box.roll(6, 3)
         expect(page.locator("#headline")).to_have_text("Shut 9")

@@ -16,7 +16,7 @@ from shutbox.sim.scenario_runner import ScenarioRunner
 from shutbox.web.server import Server
 from tests.sim.test_page import ask
 from tests.support.boxes import SHUTBOX, settings, until
-from tests.support.live import free_port, live_box
+from tests.support.live import live_box, reserved_port
 
 
 def watch(port, stack):
@@ -28,7 +28,7 @@ def watch(port, stack):
 
 
 def test_the_real_command_serves_on_loopback_and_takes_no_orders(tmp_path):
-    port = free_port()
+    port = reserved_port()
     (tmp_path / "box.toml").write_text(f"web = {{enabled = true, port = {port}}}\ndisplay.bus = 31")
     mock = os.environ | {"GPIOZERO_PIN_FACTORY": "mock"}
 
@@ -71,7 +71,7 @@ def test_a_port_in_use_is_a_fault_that_stops_no_game_and_clears(monkeypatch):
 def test_watchers_are_capped_and_a_stalled_one_is_dropped(monkeypatch):
     monkeypatch.setattr("shutbox.web.feed.MAX_WATCHERS", 3)
     monkeypatch.setattr("shutbox.web.feed.STALL_SECONDS", 0.3)
-    port = free_port()
+    port = reserved_port()
     with live_box(port), ExitStack() as stack:
         assert [watch(port, stack) for _ in range(4)] == [b"200"] * 3 + [b"503"]
     monkeypatch.setattr("shutbox.web.feed.HEARTBEAT_SECONDS", 0.005)
@@ -82,7 +82,7 @@ def test_watchers_are_capped_and_a_stalled_one_is_dropped(monkeypatch):
 
 def test_connections_that_ask_for_nothing_are_capped_too(monkeypatch):
     monkeypatch.setattr("shutbox.web.server.MAX_CONNECTIONS", 2)
-    port = free_port()
+    port = reserved_port()
     with live_box(port), ExitStack() as stack:
         assert [watch(port, stack) for _ in range(2)] == [b"200"] * 2
         assert stack.enter_context(socket.create_connection(("127.0.0.1", port), 10)).recv(1) == b""

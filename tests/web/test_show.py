@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from scripts.translations import LANGUAGES
 from shutbox.common.language import catalogue
 from tests.support.league import TURNS
-from tests.support.live import free_port, live_box
+from tests.support.live import live_box, reserved_port
 from tests.web.test_league_night import fits, play, screen  # noqa: F401 - a fixture
 
 LONG_NAMES = [f"Wilhelmina Warmwate{letter}" for letter in "ABCDEFGH"]
@@ -23,13 +23,13 @@ OscillatorNode.prototype.start = OscillatorNode.prototype.stop = () => notes++;
 
 def test_everyones_chance_follows_the_match_and_goes_with_the_coach(screen):  # noqa: F811
     two = {"match": {"players": ["Ann", "Bob"]}, "rules": {"one_die": "low-total"}}
-    with live_box(free_port(), **two) as box:
+    with live_box(reserved_port(), **two) as box:
         television = screen("television", box.address)
         box.roll(6, 3)
         expect(television.locator("#standings small")).to_have_text(["64%", "36%"])
         box.flip(1, 2, 6)
         expect(television.locator("#standings small")).to_have_text(["19%", "81%"])
-    with live_box(free_port(), coach={"enabled": False}, **two) as box:
+    with live_box(reserved_port(), coach={"enabled": False}, **two) as box:
         television = screen("television", box.address)
         box.roll(6, 3)
         expect(television.locator("#headline")).to_have_text("Shut 9")
@@ -37,8 +37,9 @@ def test_everyones_chance_follows_the_match_and_goes_with_the_coach(screen):  # 
 
 
 @pytest.mark.parametrize("switched_on", [True, False])
+@pytest.mark.versions
 def test_a_shut_box_stops_the_room_with_as_much_sound_and_motion_as_is_wanted(switched_on, screen):  # noqa: F811
-    with live_box(free_port(), match={"players": ["Ann"]}) as box:
+    with live_box(reserved_port(), match={"players": ["Ann"]}) as box:
         television = screen("television", box.address)
         television.emulate_media(reduced_motion="no-preference" if switched_on else "reduce")
         television.add_init_script(LISTEN)
@@ -60,7 +61,7 @@ def test_a_shut_box_stops_the_room_with_as_much_sound_and_motion_as_is_wanted(sw
 def test_the_pages_speak_the_boxs_language_and_eight_long_names_fit(language, screen, tmp_path):  # noqa: F811
     say = catalogue(language).gettext
     with live_box(
-        free_port(),
+        reserved_port(),
         box={"language": language},
         match={"players": LONG_NAMES},
         records={"directory": str(tmp_path)},

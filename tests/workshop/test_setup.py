@@ -2,7 +2,6 @@ import os
 import random
 import subprocess
 import sys
-from types import SimpleNamespace
 
 import click
 import pytest
@@ -17,7 +16,7 @@ from shutbox.sim.scenario_runner import ScenarioRunner
 from shutbox.workshop.card import card
 from tests.support.boxes import settings, shutbox
 
-ANSWERS = "\n\ny\nn\ny\n"
+ANSWERS = "\n\ny\n\nn\ny\ny\n"
 
 
 def run(bench, before, path, answers=ANSWERS):
@@ -50,7 +49,7 @@ def test_a_slow_bounce_lengthens_the_settling_and_comments_are_kept(tmp_path):
     )
     bench = SimulatedBench(settings(), tmp_path)
     bench.bounce_ms = 20
-    assert run(bench, load(path), path, "\n\ny\ny\n").exception is None
+    assert run(bench, load(path), path, "\n\ny\n\ny\ny\n").exception is None
     assert (load(path).box.settle_ms in (40, 41), load(path).coach.enabled) == (True, False)
     assert all(comment in path.read_text() for comment in ("# The Red Lion", "# tuned"))
 
@@ -87,8 +86,7 @@ def test_a_terminal_that_never_answers_is_given_up():
     assert (800 < int(done.stdout) <= 900, "needs its pins back" in done.stderr) == (True, True)
 
 
-def test_at_a_terminal_it_also_learns_the_reset_pin_and_which_way_up_the_panel_is(tmp_path, monkeypatch):
-    monkeypatch.setattr("shutbox.cli.setup.sys", SimpleNamespace(stdin=SimpleNamespace(isatty=lambda: True)))
+def test_it_learns_the_reset_pin_and_which_way_up_the_panel_is(tmp_path):
     bench, path = SimulatedBench(settings(display={"upside_down": True}), tmp_path), tmp_path / "box.toml"
     assert "not in use" in run(bench, settings(), path, "\n\ny\n4\n7\ny\nn\n").output
     assert (load(path).display.reset_pin, load(path).display.upside_down) == (7, True)
@@ -103,6 +101,7 @@ def test_it_can_be_tried_on_the_simulator():
 
 
 @pytest.mark.parametrize(("rows", "interrupt"), [(1, True), (4, True), (2, False)])
+@pytest.mark.slow
 def test_expanders_are_found_with_their_rows_order_and_polarity(rows, interrupt, tmp_path):
     before, path = settings(box={"tiles": 10}), tmp_path / "box.toml"
     truth = wired_anyhow(before, random.Random(rows), rows)
@@ -116,7 +115,7 @@ def test_expanders_are_found_with_their_rows_order_and_polarity(rows, interrupt,
 
 
 def run_kit(bench, before, path):
-    return CliRunner().invoke(click.command()(lambda: set_up_kit(bench, before, path)), input="\ny\n")
+    return CliRunner().invoke(click.command()(lambda: set_up_kit(bench, before, path)), input="\ny\ny\n")
 
 
 @pytest.mark.parametrize(("rows", "levels"), [(1, None), (4, ("low", "high", "low", "low"))])

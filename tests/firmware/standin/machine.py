@@ -8,16 +8,25 @@ from utime import ticks_ms
 from world import Die, Sensors
 
 BOUNCE_MS = 8
+REST_MS = 100
 sensors, levels, keys, changed_at, placed = Sensors(), {}, set(), {}, [None, None]
+first_seen, finished = {}, set()
 
 
 def look():
+    """A key is held for `ms` of the firmware's own time. A file then tells the test that it was let go."""
     with open("world.json") as file:  # noqa: PTH123 - MicroPython has no pathlib
         world = json.load(file)
-    for pin in keys ^ set(world["grounded"]):
+    step = world["step"]
+    seen_for = ticks_ms() - first_seen.setdefault(step, ticks_ms())
+    grounded = set(world["grounded"] + (world["pressed"] if seen_for <= world["ms"] else []))
+    if seen_for > world["ms"] + REST_MS and grounded == keys and step not in finished:
+        finished.add(step)
+        open("finished-" + str(step), "w").close()  # noqa: PTH123
+    for pin in keys ^ grounded:
         changed_at[pin] = ticks_ms()
     keys.clear()
-    keys.update(world["grounded"])
+    keys.update(grounded)
     for pocket, die in enumerate(world["pockets"]):
         if die != placed[pocket]:
             placed[pocket], sensors.dice[pocket] = die, die and Die(die[0], die[1], ticks_ms())

@@ -16,10 +16,11 @@
 #define PINS 54
 
 static unsigned long grounded, driven_high, outputs, pulled_up;
-static unsigned int rises[PINS];
+static unsigned int rises[PINS], reads;
 
 module_param(grounded, ulong, 0644);          /* a bit for each closed switch */
 module_param(driven_high, ulong, 0444);       /* a bit for each output that is high */
+module_param(reads, uint, 0444);              /* how often any pin has been read */
 module_param_array(rises, uint, NULL, 0444);  /* how often each output has gone high */
 
 bool header_level(unsigned int pin)
@@ -36,6 +37,7 @@ EXPORT_SYMBOL_GPL(header_rises);
 
 static int get(struct gpio_chip *chip, unsigned int pin)
 {
+	reads++;
 	return header_level(pin);
 }
 

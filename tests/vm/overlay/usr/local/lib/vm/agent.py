@@ -9,6 +9,10 @@ import tempfile
 import time
 from pathlib import Path
 
+HEADER = Path("/sys/module/header/parameters")
+READS_A_POLL = 12  # nine tiles and three buttons
+SETTLE_SECONDS, STEADY_SECONDS = 0.02, 0.06
+
 
 def run(command):
     with tempfile.TemporaryFile(dir="/run") as output:  # a pipe would wait for what it leaves running
@@ -25,11 +29,21 @@ def write(path, content):
     Path(path).write_bytes(bytes.fromhex(content))
 
 
-def write_for_a_while(path, content, seconds):
-    before = read(path)
-    write(path, content)
-    time.sleep(seconds)
-    write(path, before)
+def set_switches(grounded, seconds):
+    """Returns when the box has polled them as they moved, as they settled, and `seconds` after that."""
+    (HEADER / "grounded").write_text(str(grounded))
+    for pause in (0, SETTLE_SECONDS, seconds):
+        time.sleep(pause)
+        polled, give_up = int((HEADER / "reads").read_text()) + READS_A_POLL, time.monotonic() + 60
+        while int((HEADER / "reads").read_text()) < polled:
+            if time.monotonic() > give_up:
+                raise TimeoutError("Nothing is reading the pins.")
+            time.sleep(0.005)
+
+
+def press(pressed, released, seconds):
+    set_switches(pressed, seconds)
+    set_switches(released, STEADY_SECONDS)
 
 
 def open_terminal(command):
