@@ -140,14 +140,14 @@ def flips_while_busy(folder: Path, cookie: str) -> None:
 
 
 def main() -> None:
-    paired, response = guards.new_phone("Bench")
+    paired, secret = guards.new_phone("Bench")
     with TemporaryDirectory() as few, TemporaryDirectory() as many:
         connections = [schema.open_to_write(Path(folder, "records.db")) for folder in (few, many)]
         for connection, turns in zip(connections, SIZES, strict=True):
             ledger.write(connection, season(turns), [Preferences(phones=(paired,))])
         with closing(connections[0]), closing(connections[1]):
             compare(jobs(Path(few), connections[0]), jobs(Path(many), connections[1]))
-        flips_while_busy(Path(many), f"{guards.COOKIE}={response.cookies[guards.COOKIE].value}")
+        flips_while_busy(Path(many), f"{guards.COOKIE}={secret}")
 
 
 if __name__ == "__main__":

@@ -38,7 +38,7 @@ def play(directory: str) -> None:
 
         def ask(command: Command) -> None:
             box.simulator.machine.inbox.append(
-                Requested(command, lambda refusal: refusal and sys.exit(refusal))
+                Requested(command, lambda answer: answer.refusal and sys.exit(answer.refusal))
             )
             box.wait(0)
 

@@ -15,13 +15,13 @@ def snapshots_are_checked(monkeypatch):
     """Each snapshot that the box would save must come back the same from its stored form."""
     send, checked = Saving.send, {}
 
-    def sending(saving, snapshots, *others):
+    def sending(saving, snapshots, *others, **options):
         for name, snapshot in snapshots.items():
             kept = snapshot, getattr(snapshot, "replay", None)
             if checked.get(name) != kept:
                 again, checked[name] = snapshot.decode(snapshot.version, snapshot.encode()), kept
                 assert (again, getattr(again, "replay", None)) == kept
-        send(saving, snapshots, *others)
+        send(saving, snapshots, *others, **options)
 
     monkeypatch.setattr(Saving, "send", sending)
 

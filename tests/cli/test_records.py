@@ -6,7 +6,7 @@ import pytest
 
 from scripts.bench_stats import make
 from tests.records.test_released import SAMPLES
-from tests.support.boxes import peak_mib, shutbox
+from tests.support.boxes import moments, peak_mib, shutbox
 
 
 @pytest.fixture
@@ -32,6 +32,26 @@ def test_the_csv_numbers_matches_as_the_table_does_and_has_their_dates(records):
         ("1", "unknown"),
         ("2", "unknown"),
     ]
+
+
+@pytest.mark.parametrize("name", ["a;=1+1", 'a;"=1+1', "a; @SUM(1)", "-1"])
+@pytest.mark.parametrize("separator", ",;")
+def test_no_cell_is_a_formula_however_a_spreadsheet_splits_the_csv(name, separator, tmp_path):
+    (tmp_path / "list.txt").write_text(f"Name\t\n{name}")
+    printed = shutbox("players", "--records", tmp_path, "--import", tmp_path / "list.txt", "--csv").stdout
+    cells = [cell for row in csv.reader(printed.splitlines(), delimiter=separator) for cell in row]
+    assert name in printed.replace("'", "").replace('""', '"')
+    assert not [cell for cell in cells if cell.lstrip(' "').startswith(("=", "@", "-"))]
+
+
+def test_records_backups_and_workbooks_are_for_their_owner_alone(records, tmp_path):
+    (tmp_path / "old/records.db").chmod(0o644)
+    moments("roll 6 3", records={"directory": str(records[1])})
+    for command in (("backup", tmp_path / "b.db"), ("history", "--xlsx", tmp_path / "h.xlsx"), ("players",)):
+        assert shutbox(*command, *records).returncode == 0
+    assert shutbox("restore", tmp_path / "b.db", "--records", tmp_path / "new").returncode == 0
+    files = [path for path in tmp_path.rglob("*") if path.is_file() and path.stat().st_size]
+    assert (len(files) > 5, [path.name for path in files if path.stat().st_mode & 0o77]) == (True, [])
 
 
 def test_history_as_a_table_and_as_facts(records):

@@ -1,6 +1,6 @@
 import pytest
 
-from shutbox.messages.events import Button
+from shutbox.messages.events import Button, Thrown
 from shutbox.sim.scenario_runner import ScenarioRunner
 from tests.support.boxes import settings, shutbox
 
@@ -59,6 +59,17 @@ def test_outside_the_pub_preset_only_the_code_is_guarded_until_the_lock_is_alway
     assert all(asks_for_the_code(runner, line) for line in ("house-rules", "game", "sensors"))
     runner.roll((6, 3))
     assert all(asks_for_the_code(runner, line) for line in ("correct", "stray-die", "new-match", "shut-down"))
+
+
+def test_a_keyed_roll_needs_the_code_while_the_tray_is_unplugged(tmp_path):
+    with box(tmp_path, rules={"preset": "pub"}) as runner:
+        set_a_code(runner, CODE)
+        runner.restart()
+        runner.simulator.plug("tray", False)
+        runner.wait(1100)
+        runner.simulator.machine.inbox.append(Thrown((6, 3), "keys"))
+        runner.wait(0)
+        assert (runner.screen.id, runner.state["roll"]) == ("code", None)
 
 
 def test_a_fair_is_locked_too(tmp_path):

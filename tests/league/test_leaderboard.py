@@ -3,7 +3,7 @@ from datetime import datetime
 import pytest
 
 from shutbox.common.errors import UserError
-from shutbox.games.shut.play.commands import SignScore
+from shutbox.games.shut.play.commands import OfferName, RemoveInitials, ReviewName, SignScore
 from shutbox.messages.events import Button
 from tests.support.league import night
 
@@ -68,3 +68,33 @@ def test_a_visitor_can_sign_once_and_while_the_next_one_plays(tmp_path):
             None,
             None,
         ]
+
+
+@pytest.mark.parametrize("waits", [False, True])
+def test_a_name_that_staff_removed_or_turned_down_stays_off_through_a_restart(waits, tmp_path):
+    with night(tmp_path, rules={"preset": "fair"}) as box:
+        box.turn(0)
+        (turn,) = box.matches()[0].turns
+        box.ask((OfferName if waits else SignScore)("Rude", turn))
+        box.ask(ReviewName(turn, approved=False) if waits else RemoveInitials(turn))
+        for _ in range(2):
+            for command in (SignScore, OfferName):
+                with pytest.raises(UserError, match="has a name already"):
+                    box.ask(command("Ruder", turn))
+            box.press(Button.NEXT)
+            assert (box.screen.id != "initials", box.state["shut_boxes"]["names"]) == (True, ["Visitor"])
+            box.restart()
+
+
+def test_a_name_waits_through_a_restart_and_later_turns_and_is_approved_at_the_box(tmp_path):
+    with night(tmp_path, rules={"preset": "fair"}) as box:
+        box.turn(0)
+        box.ask(OfferName("Zoë", *box.matches()[0].turns))
+        box.restart()
+        for _ in range(4):
+            box.turn(43)
+        assert "Zoë" not in str(box.state)
+        box.hold(Button.BACK)
+        for line in ("Names waiting", "Zoë", "Approve"):
+            box.choose(line)
+        assert box.state["shut_boxes"]["names"] == ["Zoë"]

@@ -1,13 +1,13 @@
 import json
+import zipfile
 
 import openpyxl
 import pytest
 
 from shutbox.common.errors import UserError
-from shutbox.common.textfile import as_text
 from shutbox.games.shut.play.commands import SeatPlayers
 from shutbox.league import commands
-from shutbox.league.name_lists import names_in
+from shutbox.league.name_lists import read_names
 from shutbox.messages.events import Button
 from tests.support.boxes import shutbox
 from tests.support.league import night
@@ -22,13 +22,20 @@ TABLE = [
 ]
 
 
+def names_in(raw, **options):
+    found = read_names(raw, "list", **options)
+    if found.problem:
+        raise UserError(found.problem)
+    return found.names
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 @pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
 @pytest.mark.parametrize("separator", ",;\t")
 @pytest.mark.parametrize("above", ["", "Players, winter 2026\n\n", "sep={}\n", "Players{0}{0}\n"])
 def test_a_list_reads_the_same_however_it_was_saved(encoding, ending, separator, above):
     text = above.format(separator) + "\n".join(separator.join(row).replace("1,50", '"1,50"') for row in TABLE)
-    assert names_in(as_text(text.replace("\n", ending).encode(encoding), "list"), "list") == WANTED
+    assert names_in(text.replace("\n", ending).encode(encoding)) == WANTED
 
 
 @pytest.mark.parametrize(
@@ -37,13 +44,14 @@ def test_a_list_reads_the_same_however_it_was_saved(encoding, ending, separator,
         "Zoë\nSmith, Jo\n\nAl\n",
         'Zoë,,\n"Smith, Jo",,\n,,\nAl,,\n',
         ";Zoë\n;Smith, Jo\n;Al",
+        pytest.param("Zoë;\nSmith, Jo;\nAl;" + "\n;" * 400_000, id="Excel's empty rows"),
         "The Red Lion\n\n NAME \n-----\nZoë\nSmith, Jo\nAl",
         "Player\nZoe\u0308\nSmith,\xa0Jo\nAl",
         'First name,Last name\nZoë,\n"Smith,",Jo\nAl,',
     ],
 )
 def test_one_column_needs_no_heading(text):
-    assert names_in(text, "list") == WANTED
+    assert names_in(text.encode()) == WANTED
 
 
 @pytest.mark.parametrize(
@@ -55,13 +63,88 @@ def test_one_column_needs_no_heading(text):
         ("Name\nAnn\nChristopher Featherstonehaugh", "row 3: .* 1 to 20"),
         ('Name\n"Ann\nBob\nCy', "row 2"),
         ("Name\nAnn\u202e", "row 2"),
-        ('Name\n"' + "a" * 200_000, "quotation mark"),
+        ("BEGIN:VCARD\nVERSION:3.0\nFN:Anna Weber\nEND:VCARD", "Send .xlsx or CSV"),
+        ("PK\3\4 and no more", "Send .xlsx or CSV"),
+        ("a\n" * 500_000, "too large"),
+        ("a," * 500_000, "too large"),
+        ("\n" * 1_000_000 + "a", "too large"),
+        ('Name\n"' + "a\n" * 100_000, "quotation mark"),
     ],
     ids=lambda value: value[:20],
 )
 def test_a_list_that_cannot_be_read_says_why(text, cause):
     with pytest.raises(UserError, match=cause):
-        names_in(text, "list")
+        names_in(text.encode())
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding", "names"),
+    [
+        ("Vorname;Name\r\nIda;Köhler\r\nUwe;Köhler", "utf-8-sig", ["Ida Köhler", "Uwe Köhler"]),
+        ("Name,Surname\nJo,Hill\nJo,Dale", "ascii", ["Jo Hill", "Jo Dale"]),
+        ("NOM;Prénom;Payé\nRoux;Léa;oui", "cp1252", ["Léa Roux"]),
+        ("Apellidos\tNombre\nPeña\tJosé", "cp1252", ["José Peña"]),
+        ("Spieler\nJürgen", "cp1252", ["Jürgen"]),
+        ("Joueurs :\nRenée", "cp1252", ["Renée"]),
+        ("Jugador;Equipo\nAna;A", "ascii", ["Ana"]),
+        ("The Red Lion;;\r\n;;\r\nÉlodie;;\r\nJürgen;;", "cp1252", ["Élodie", "Jürgen"]),
+        ("Winter 2026\nAnn\nBob", "ascii", ["Ann", "Bob"]),
+        ("Ann\n\nBob\n\nCy", "ascii", ["Ann", "Bob", "Cy"]),
+        (
+            "Name\r\nŁukasz\r\nMałgorzata\r\nPaweł\r\nŻaneta",
+            "cp1250",
+            ["Łukasz", "Małgorzata", "Paweł", "Żaneta"],
+        ),
+        ("Name\nИван\nМария\nСергей", "cp1251", ["Иван", "Мария", "Сергей"]),  # noqa: RUF001
+    ],
+)
+def test_headings_titles_and_older_encodings(text, encoding, names):
+    assert names_in(text.encode(encoding)) == names
+
+
+def test_another_column_or_encoding_can_be_chosen():
+    table = "Ann;Hill;Zoë\rBob;Dale;José".encode("mac-roman")
+    assert names_in(table, columns=["1", "2"]) == ["Ann Hill", "Bob Dale"]
+    assert names_in(table, columns=["3"], encoding="mac_roman") == ["Zoë", "José"]
+    assert names_in(b"Team,Nick\nA,Ace", columns=["nick"]) == ["Ace"]
+    for options, cause in (({"columns": ["9"]}, "number up to 3"), ({"encoding": "mack"}, "macintosh")):
+        with pytest.raises(UserError, match=cause):
+            names_in(table, **options)
+
+
+def workbook(path, rows):
+    book = openpyxl.Workbook()
+    for row in rows:
+        book.active.append(row)
+    book.save(path)
+    return path
+
+
+def test_a_workbook_is_read_as_it_is_and_one_that_unpacks_too_large_is_refused(tmp_path):
+    rows = [["Winter league"], [], ["No.", "First name", "Last name"], [1, "Zoë", "Hill"], [2, "Al", None]]
+    assert names_in(workbook(tmp_path / "a.xlsx", rows).read_bytes()) == ["Zoë Hill", "Al"]
+    with pytest.raises(UserError, match="too large"):
+        names_in(workbook(tmp_path / "b.xlsx", [[f"{n:a>30000}"] for n in range(40)]).read_bytes())
+    with zipfile.ZipFile(tmp_path / "a.xlsx", "a") as parts:
+        parts.writestr("xl/more.xml", "<xf/>" * 20_000)
+    with pytest.raises(UserError, match="too large"):
+        names_in((tmp_path / "a.xlsx").read_bytes())
+
+
+def test_names_that_look_alike_are_one_player(tmp_path):
+    with night(tmp_path, "O'Neil", "O\u2019Neil", "Sam", "Sam\u200e", "Sam\u200d", "Jo") as box:
+        assert box.league.roster.names == ["Jo", "O'Neil", "Sam"]
+        with pytest.raises(UserError, match="O'Neil is on the roster already"):
+            box.ask(commands.RenamePlayer("Jo", "O\u2019neil"))
+
+
+def test_at_a_terminal_nobody_is_added_until_the_names_have_been_seen(tmp_path):
+    (tmp_path / "list.csv").write_bytes("Name\rZoë\rRenée".encode("mac-roman"))
+    command = "players", "--records", tmp_path / "records", "--import", tmp_path / "list.csv"
+    refused = shutbox(*command, input="no\n", terminal=True)
+    assert (refused.returncode, (tmp_path / "records").exists()) == (2, False)
+    shutbox(*command, input="e\nmacintosh\ny\n", terminal=True)
+    assert [each["name"] for each in json.loads(shutbox(*command[:3], "--json").stdout)] == ["Renée", "Zoë"]
 
 
 def test_the_command_adds_to_a_new_box_and_to_one_that_is_running(tmp_path):
@@ -69,9 +152,11 @@ def test_the_command_adds_to_a_new_box_and_to_one_that_is_running(tmp_path):
         (tmp_path / "list.csv").write_text("\n".join(["Name", *names]))
         return shutbox("players", "--records", tmp_path / "records", "--import", tmp_path / "list.csv")
 
-    assert imported("Zoë", "Ann", "ann").stdout == (
-        f"Added 2. Already there: 1. The roster has 2. These are new records, in {tmp_path / 'records'}.\n"
-    )
+    assert imported("Zoë", "Ann", "ann").stdout.splitlines()[1:] == [
+        *("  Zoë", "  Ann", "  ann"),
+        "Added 2. Listed more than once: ann. The roster has 2."
+        f" These are new records, in {tmp_path / 'records'}.",
+    ]
     with night(tmp_path / "records") as box:
         box.match(Ann=43, Zoë=42)
         assert imported("ZOË", "Émile").returncode == 0

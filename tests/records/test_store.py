@@ -91,7 +91,7 @@ def test_a_disk_that_takes_no_writes_warns_and_later_catches_up(pragma, kept, tm
         runner.roll((6, 6))
         runner.simulator.machine.store.connection.execute(f"PRAGMA {pragma}")
         presses = 0
-        while not runner.state["faults"] and presses < 500:
+        while not runner.state["faults"] and presses < 190:
             runner.roll((1, 1))
             presses += 1
         assert "Records are not saving" in runner.state["screen"]
@@ -239,6 +239,12 @@ def test_a_changed_score_never_reaches_the_backup_and_is_mended_from_it(kept, tm
     )  # as for a large file, which is not read at once
     state = final("roll 6 3; wait 11000; restart", **kept)
     assert (state["roll"], state["best_of_the_rest"]) == ([6, 3], [{"name": "Player 1", "score": 43}])
+
+
+def test_a_change_that_still_makes_sense_is_found_by_its_checksum(kept, tmp_path):
+    moments(A_TURN, **kept)
+    altered(tmp_path, "UPDATE facts SET details = replace(details, '[1, 1]', '[1, 2]') WHERE kind = 'roll'")
+    assert '"damaged_facts": 2' in shutbox("stats", "--records", tmp_path, "--json").stdout
 
 
 def test_in_a_file_with_no_checksums_a_score_must_fit_its_tiles(tmp_path):

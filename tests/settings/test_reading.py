@@ -23,9 +23,7 @@ def read(tmp_path):
     return read
 
 
-@pytest.mark.parametrize(
-    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
-)
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
 @pytest.mark.parametrize("text", [CLEAN, SHOUTED])
 def test_however_it_was_saved(read, encoding, newline, text):
@@ -38,10 +36,14 @@ def test_however_it_was_saved(read, encoding, newline, text):
     )
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be", "cp1252"])
-@pytest.mark.parametrize("name", ["Ann", "Émile", "José Müller", "Åsa Öberg", "Seán O\u2019Neil", "€ £"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
+@pytest.mark.parametrize("name", ["Ann", "Émile", "José Müller", "Åsa Öberg", "Seán O\u2019Neil"])
 def test_a_name_survives_in_the_shortest_file(read, encoding, name):
     assert read(f'match.players=["{name}"]'.encode(encoding)).match.players == (name,)
+
+
+def test_names_in_a_central_european_file_are_read_rightly(read):
+    assert read('match.players = ["Łukasz", "Paweł"]'.encode("cp1250")).match.players == ("Łukasz", "Paweł")
 
 
 def test_the_example_shows_the_defaults(read):

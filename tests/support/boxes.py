@@ -33,9 +33,10 @@ def final(steps, **sections):
     return moments(steps, **sections)[-1].state
 
 
-def shutbox(*arguments, input="", cwd="."):
+def shutbox(*arguments, input="", cwd=".", terminal=False):
     """Runs the command in this process, which saves starting Python and importing the libraries again."""
     stdin, stdout, stderr = (TextIOWrapper(BytesIO(text.encode()), "utf-8") for text in (input, "", ""))
+    stdin.isatty = lambda: terminal
     argv = ["shutbox", *map(str, arguments)]
     with patch.multiple(sys, argv=argv, stdin=stdin, stdout=stdout, stderr=stderr), chdir(cwd):
         with pytest.raises(SystemExit) as ending:

@@ -34,9 +34,10 @@ class Night(ScenarioRunner):
         answers = []
         self.simulator.machine.inbox.append(Requested(command, answers.append))
         self.wait(0)
-        (refusal,) = answers
-        if refusal:
-            raise UserError(refusal)
+        (answer,) = answers
+        if answer.refusal:
+            raise UserError(answer.refusal)
+        return answer
 
     def stand_the_tiles_up(self):
         self.lift_all()

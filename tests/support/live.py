@@ -56,6 +56,13 @@ class Live:
                 self._press_until_it_shows("next")
             self._press_until_it_shows("roll")
 
+    def confirm(self, code=(), agree=True):
+        """Answers what a phone asks, and returns the words that the panel showed."""
+        until(lambda: self.state["screen_id"] == "confirm")
+        asked = " ".join(self.state["screen"])
+        self.press(*["next"] * agree, "roll", *code)
+        return asked
+
     def offer_pairing(self):
         self.choose("Phones and TV", "Pair a phone")
         return next(words for words in self.state["screen"] if words[0].isdigit())

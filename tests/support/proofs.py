@@ -82,7 +82,7 @@ class Proofs:
     def _check_the_box(self, box, now, language):
         with speaking(language):
             top = box.top
-            self.check(box.shell.with_warning(top.view(now), now), language)
+            self.check(box.shell.with_warning(top.view(now), top, now), language)
             if type(top) is Menu:  # a list gets its words as it opens, so open it in this language
                 items = top._listed()
                 for effect in items[top._place_in(items)].choose():

@@ -5,8 +5,11 @@ import io
 import json
 import re
 import sqlite3
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 from pathlib import Path
+from types import SimpleNamespace
+from unittest.mock import Mock
 
 import openpyxl
 import pytest
@@ -17,11 +20,13 @@ from shutbox.messages.events import Button, Serving
 from shutbox.web.feed import Feed
 from shutbox.web.site import site
 from tests.console.test_lock import set_a_code
-from tests.support.boxes import until
+from tests.records.test_full_card import full_card
+from tests.support.boxes import shutbox, until
 from tests.support.league import night
 from tests.support.live import live_box, reserved_port
 
 SAMPLES = Path(__file__).parents[1] / "records/samples"
+CODE = ["next", "back", "back", "roll", "next", "roll"]
 
 
 class Phone:
@@ -42,12 +47,23 @@ class Phone:
     def do(self, action, **body):
         assert self.ask(f"/api/host/{action}", body) == (200, b"{}")
 
+    def ask_and_confirm(self, box, action, body, **answer):
+        """Returns the status, and what the panel asked."""
+        with ThreadPoolExecutor(1) as waiting:
+            asked = waiting.submit(self.ask, f"/api/host/{action}", body)
+            shown = box.confirm(**answer)
+            return asked.result()[0], shown
+
+    def set_a_code(self, box, old=()):
+        assert self.ask_and_confirm(box, "code", {}, code=old)[0] == 200
+        box.press(*CODE * 2)
+
     def read(self, path):
         with suppress(OSError):  # while the box starts again
             return json.loads(self.ask(path)[1])
 
-    def pair(self, box):
-        assert self.ask("/api/pair", {"code": box.offer_pairing(), "name": "Landlord"})[0] == 200
+    def pair(self, box, name="Landlord"):
+        assert self.ask("/api/pair", {"code": box.offer_pairing(), "name": name})[0] == 200
         box.press("back")
         return self
 
@@ -105,7 +121,7 @@ def test_paired_no_route_touches_the_tiles_the_dice_or_a_score(box, port):
     phone = Phone(port).pair(box)
     box.roll(6, 3)
     hopes = {"flip": 9, "standing": [], "roll": [1, 1], "score": 0, "setting": "score", "value": "0"}
-    ending = {"/api/host/end-match", "/api/host/unpair"}
+    ending = {f"/api/host/{action}" for action in ("end-match", "unpair", "code", "remove-code")}
     for path in (path for method, path in every_route(box) if method == "POST" and path not in ending):
         for body in (hopes, b"[" * 50_000, b"\xff", {"names": [1]}, {"match": 10**30, "reason": "x"}):
             assert phone.ask(path, body)[0] < 500, (path, body)
@@ -135,7 +151,7 @@ def test_guesses_sizes_and_rates_are_limited(box, port, monkeypatch):
     box.press("back")
     phone = Phone(port).pair(box)
     assert phone.ask("/api/host/add-players", {"names": ["a" * 70_000]})[0] == 413
-    assert b"limit of 1 MiB" in phone.ask("/api/host/import", b"a\n" * 600_000)[1]
+    assert b"limit of 1 MiB" in phone.ask("/api/host/preview", b"a\n" * 600_000)[1]
     monkeypatch.setattr(guards, "BURST", 5)
     monkeypatch.setattr(guards, "A_SECOND", 0.01)
     assert [phone.ask("/api/league")[0] for _ in range(7)][::6] == [200, 429]
@@ -183,8 +199,8 @@ def test_a_restore_brings_back_no_unpaired_phone_and_takes_a_first_releases_back
     old.do("unpair")
     for file, roster in (((SAMPLES / "1/signed-scores.db").read_bytes(), []), (backup, ["Ann"])):
         if box.state["in_play"]:
-            new.do("end-match")
-        assert new.ask("/api/host/restore", file)[0] == 200
+            assert new.ask_and_confirm(box, "end-match", {})[0] == 200
+        assert new.ask_and_confirm(box, "restore", file)[0] == 200
         until(lambda: (new.read("/api/league") or {}).get("roster") == roster)  # noqa: B023
         assert (new.ask("/api/host")[0], old.ask("/api/host")[0]) == (200, 401)
 
@@ -194,7 +210,7 @@ def test_the_dice_the_code_and_the_date_are_set_from_the_phone(box, port):
     phone.do("choose", setting="dice", value="button")
     until(lambda: "Press ROLL" in box.state.get("screen", ()) and phone.read("/api/host"))
     phone.do("date", local="2026-12-26T20:15:00+01:00")
-    phone.do("code", code=["next"] * 6)
+    phone.set_a_code(box)
     phone.do("choose", setting="preset", value="pub")
     box.press("roll")
     until(lambda: box.state["roll"])
@@ -207,7 +223,9 @@ def test_the_dice_the_code_and_the_date_are_set_from_the_phone(box, port):
 
 def test_the_roster_and_the_table_download_as_workbooks(box, port):
     phone = Phone(port).pair(box)
-    assert json.loads(phone.ask("/api/host/import", "Name;Team\nZoë;A".encode("cp1252"))[1])["added"] == 1
+    preview = json.loads(phone.ask("/api/host/preview", "Name;Team\nZoë;A".encode("cp1252"))[1])
+    assert (preview["columns"], phone.read("/api/league")["roster"]) == (["Name", "Team"], [])
+    phone.do("add-players", names=preview["new"])
     for name, expected in (("players", ["name", "Zoë"]), ("season-1", ["name"])):
         sheet = openpyxl.load_workbook(io.BytesIO(phone.ask(f"/api/host/{name}.xlsx")[1])).active
         assert [cell.value for cell in sheet["A"]] == expected
@@ -218,3 +236,123 @@ def test_the_scoreboard_is_switched_off_and_on_at_the_box(box, port):
         box.choose("Phones and TV", "Scoreboard", label)
         until(lambda: bool(Phone(port).read("/api/state")) == answers)  # noqa: B023
         box.press("back", "back", "back")
+
+
+def preferences(box):
+    return box.simulator.machine.box.shell.preferences
+
+
+@pytest.mark.parametrize("from_the_phone", [True, False])
+def test_the_first_code_ends_every_pairing_but_that_of_the_phone_which_asked(from_the_phone, box, port):
+    customer, landlord = Phone(port).pair(box, "Customer"), Phone(port).pair(box)
+    if from_the_phone:
+        landlord.set_a_code(box)
+        landlord.set_a_code(box, old=CODE)
+    else:
+        box.choose("Lock", "Set a code")
+        box.press(*CODE * 2)
+    assert list(preferences(box).code) == CODE
+    assert [phone.ask("/api/host")[0] for phone in (customer, landlord)] == [
+        401,
+        200 if from_the_phone else 401,
+    ]
+
+
+def test_the_code_is_in_no_answer_and_no_request_can_set_it(box, port):
+    phone = Phone(port).pair(box)
+    assert phone.ask_and_confirm(box, "code", {"code": ["roll"] * 6})[0] == 200
+    assert preferences(box).code == ()
+    box.press(*CODE * 2)
+    phone.do("choose", setting="sound", value="True")
+    answers = [
+        phone.ask(path)[1] for method, path in every_route(box) if method == "GET" and "events" not in path
+    ]
+    assert sum(answer.startswith(b"SQLite") for answer in answers) == 1
+    assert not [answer for answer in answers if re.search(rb'"back", ?"back"', answer)]
+
+
+def test_what_cannot_be_undone_needs_a_yes_and_the_code_at_the_box(box, port):
+    phone = Phone(port).pair(box, "Sam")
+    phone.do("add-players", names=["Ann", "Anna", "Bob"])
+    phone.do("begin-season", name="Winter")
+    phone.set_a_code(box)
+    phone.do("choose", setting="locked", value="True")
+    box.roll(1, 1)
+    box.flip(2)
+    box.roll(1, 1)
+    backup = phone.ask("/api/host/backup")[1]
+    phone.do("draw-cup", name="The Cup", players=["Ann", "Bob"])
+    match = phone.read("/api/matches/before/999")["items"][0]["id"]
+    before = all_that_is_kept(box)
+    for action, body, words in [
+        ("merge", {"name": "Anna", "into": "Ann"}, "Merge Anna into Ann"),
+        ("restore", backup, "Replace all records"),
+        ("void", {"match": match, "reason": "A dispute"}, "Void Player 1"),
+        ("end-season", {"season": 1}, "End Winter"),
+        ("call-off-cup", {"cup": 1}, "Call The Cup off"),
+        ("remove-code", {}, "Remove the code"),
+        ("choose", {"setting": "locked", "value": "False"}, "only in Pub and Fair"),
+    ]:
+        status, shown = phone.ask_and_confirm(box, action, body, agree=False)
+        assert (status, shown.startswith("Sam asks"), words in shown) == (409, True, True)
+    assert all_that_is_kept(box) == before
+    with ThreadPoolExecutor(1) as waiting:
+        asked = waiting.submit(phone.ask, "/api/host/merge", {"name": "Anna", "into": "Ann"})
+        box.confirm(code=["roll"] * 6)
+        until(lambda: box.state["screen_id"] == "wrong-code")
+        assert (asked.done(), len(phone.read("/api/league")["roster"])) == (False, 3)
+        box.press(*CODE)
+        assert (asked.result()[0], phone.read("/api/league")["roster"]) == (200, ["Ann", "Bob"])
+    changes = [(each["phone"], each["change"]) for each in phone.read("/api/host")["changes"]]
+    assert changes[:3] == [("Sam", "merge"), ("Sam", "draw-cup"), ("Sam", "choose locked True")]
+
+
+def test_a_question_that_nobody_answers_runs_out(box, port, monkeypatch):
+    monkeypatch.setattr("shutbox.console.shell.ANSWER_WITHIN_MS", 50)
+    status, said = Phone(port).pair(box).ask("/api/host/code", {})
+    assert (status, b"not confirmed" in said) == (409, True)
+    until(lambda: box.state["screen_id"] == "start")
+
+
+@pytest.mark.parametrize("from_the_phone", [True, False])
+def test_restoring_an_old_backup_keeps_the_box_locked(from_the_phone, port, tmp_path):
+    kept = {"records": {"directory": str(tmp_path / "records")}}
+    with live_box(port, **kept) as box:
+        customer, phone = Phone(port).pair(box, "Customer"), Phone(port).pair(box)
+        assert shutbox("backup", tmp_path / "old.db", "--records", tmp_path / "records").returncode == 0
+        phone.set_a_code(box)
+        phone.do("choose", setting="preset", value="pub")
+        if from_the_phone:
+            machine = box.simulator.machine
+            assert (
+                phone.ask_and_confirm(box, "restore", (tmp_path / "old.db").read_bytes(), code=CODE)[0] == 200
+            )
+            until(lambda: box.simulator.machine is not machine)
+    if not from_the_phone:
+        assert shutbox("restore", tmp_path / "old.db", "--records", tmp_path / "records").returncode == 0
+    with live_box(port, **kept) as box:
+        assert [each.ask("/api/host")[0] for each in (customer, phone)] == [401, 200]
+        box.choose("Shut down")
+        assert (box.state["screen_id"], list(preferences(box).code)) == ("code", CODE)
+
+
+def test_on_a_full_card_a_phone_is_told_the_truth_and_downloads_what_was_not_saved(
+    box, port, tmp_path, monkeypatch
+):
+    Phone(port).pair(box).do("add-players", names=["Ann"])
+    (tmp_path / "memory").mkdir()
+    monkeypatch.setenv("RUNTIME_DIRECTORY", str(tmp_path / "memory"))
+    monkeypatch.setattr(
+        "shutil.disk_usage", lambda path: SimpleNamespace(free=10**9 * (path.name == "memory"))
+    )
+    monkeypatch.setattr(files, "TemporaryDirectory", scratch := Mock(wraps=files.TemporaryDirectory))
+    with full_card():
+        phone = Phone(port)
+        assert phone.ask("/api/pair", {"code": box.offer_pairing(), "name": "Late"})[0] == 507
+        status, said = phone.ask("/api/host/add-players", {"names": ["Bob"]})
+        assert (status, b"NOT SAVED" in said) == (507, True)
+        (tmp_path / "backup.db").write_bytes(phone.ask("/api/host/backup")[1])
+    assert scratch.call_args.kwargs["dir"] == tmp_path / "memory"
+    assert shutbox("restore", tmp_path / "backup.db", "--records", tmp_path / "new").returncode == 0
+    listed = json.loads(shutbox("players", "--records", tmp_path / "new", "--json").stdout)
+    assert [each["name"] for each in listed] == ["Ann", "Bob"]

@@ -64,7 +64,9 @@ def pair(page, box, name="Landlord"):
 
 def add(page, names):
     go(page, "Players")
-    page.get_by_label("One name to a line").fill("\n".join(names))
+    page.get_by_label("Type or paste names").fill("\n".join(names))
+    tap(page, "Add…", click_count=2)
+    expect(page.locator("dialog li")).to_have_text(names)
     tap(page, "Add", click_count=2)
     expect(page.get_by_role("heading", name=f"{len(names)} players")).to_be_visible()
 
@@ -120,6 +122,8 @@ def test_a_cup_of_13_through_a_restart_and_a_void_and_on_to_an_empty_box(screen,
         tap(phone, "Void this match")
         phone.get_by_label("Why?").fill("The <b>dog</b> rolled")
         tap(phone, "Void it", click_count=2)
+        expect(phone.locator("dialog")).to_contain_text("confirm it there")
+        box.confirm()
         expect(phone.get_by_text("Void: The <b>dog</b> rolled")).to_be_visible()
         until(lambda: [seat["player"] for seat in box.state["seats"]] == [first, second])
         play(box, *[42, 43] * 11)
@@ -134,6 +138,7 @@ def test_a_cup_of_13_through_a_restart_and_a_void_and_on_to_an_empty_box(screen,
         pair(phone, box)
         phone.get_by_label("Restore a backup").set_input_files(tmp_path / "backup.db")
         tap(phone, "Restore")
+        box.confirm()
         go(phone, "League")
         expect(phone.get_by_text(f"{winner} won The Cup")).to_be_visible()
         expect(phone.locator("tbody tr")).to_have_count(13)
@@ -161,11 +166,12 @@ def test_two_phones_a_lost_connection_and_a_phone_that_is_unpaired(screen, tmp_p
         expect(other.locator("dialog")).to_contain_text("Ann is not on the roster")
         tap(other, "Cancel")
 
-        one.get_by_label("One name to a line").fill("Di")
+        one.get_by_label("Type or paste names").fill("Di")
         one.context.set_offline(True)
-        tap(one, "Add")
+        tap(one, "Add…")
         expect(one.locator("#said")).to_contain_text("The box did not answer")
         one.context.set_offline(False)
+        tap(one, "Add…")
         tap(one, "Add")
         expect(other.get_by_role("link", name="Di")).to_be_visible()
 
@@ -189,5 +195,30 @@ def test_a_visitor_at_a_fair_types_their_name_once_that_is_allowed(screen, tmp_p
         box.choose("Phones and TV", "Visitors type names")
         visitor.get_by_label("Your name").fill(MARKUP)
         tap(visitor, "Sign")
+        expect(visitor.locator("#sign-waits")).to_be_visible()
+        expect(television.locator("#shut-names")).to_have_text("Visitor")
+        box.press("back", "back", "back")
+        host = pair(screen("phone", box.address + "host#box"), box)
+        tap(host, "Approve")
         expect(television.locator("#shut-boxes")).to_have_text(f"Shut the box1 today, 1 in all{MARKUP}")
         expect(visitor.locator("#sign")).to_be_hidden()
+
+
+def test_a_list_is_shown_and_can_be_read_another_way_before_anyone_is_added(screen, tmp_path):
+    (tmp_path / "list.csv").write_bytes("Zoë;Hill\rRenée;Dale".encode("mac-roman"))
+    with live_box(reserved_port(), records={"directory": str(tmp_path / "records")}) as box:
+        phone = pair(screen("phone", box.address + "host#players"), box)
+        phone.get_by_label("Import a file").set_input_files(tmp_path / "list.csv")
+        expect(phone.locator("dialog")).to_contain_text("Choose a column")
+        for label, option, shown in (
+            ("Column", "2", ["Hill", "Dale"]),
+            ("If accents look wrong", "macintosh", ["Hill", "Dale"]),
+            ("Joined with", "1", ["Hill Zoë", "Dale Renée"]),
+        ):
+            with phone.expect_response("**/preview*"):
+                phone.locator("dialog label", has_text=label).locator("select").select_option(option)
+            expect(phone.locator("body")).to_have_attribute("aria-busy", "false")
+            expect(phone.locator("dialog li")).to_have_text(shown)
+        assert box.simulator.machine.league.roster.names == []
+        tap(phone, "Add")
+        expect(phone.get_by_role("link", name="Dale Renée")).to_be_visible()

@@ -108,6 +108,7 @@ TRAPS = {
     "usermod -aG i2c": lambda c: c.denied("i2c-1"),
     "runs at 100 kHz": lambda c: c.write(SPEED, (100_000).to_bytes(4)),
     "Nothing answers": lambda c: c.bench.oled.plug(False),
+    "has a short: 0x20 reads as all zeros": lambda c: c.bench.fake_expanders.spoil(0x20, "zeros"),
     "address = 0x3c": lambda c: c.set(display={"address": 0x3D}),
     "belongs to SPI": lambda c: (c.write("dev/spidev0.0"), c.set(buzzer={"pin": 10})),
     "shut_level is wrong": lambda c: c.set(box={"shut_level": "high"}),
@@ -217,6 +218,10 @@ def test_it_can_be_tried_on_the_simulator():
             lambda bench: bench.fake_expanders.ground(0x21, 6, True),
             "tile 7 of row 2: Input 6 of 0x21 reads down",
         ),
+        (lambda bench: bench.fake_expanders.spoil(0x21, "zeros"), "I2C: The I2C bus has a short"),
+        (lambda bench: bench.fake_expanders.spoil(0x21, "ones"), "I2C: The I2C bus has a short"),
+        (lambda bench: bench.fake_expanders.spoil(0x21, "hang"), "I2C: The I2C bus hangs when 0x21"),
+        (lambda bench: bench.fake_expanders.spoil(0x21, "polarity"), ""),
         (lambda bench: setattr(bench, "interrupt_pin", None), "No interrupt reached GPIO 4"),
     ],
 )

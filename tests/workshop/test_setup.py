@@ -141,3 +141,13 @@ def test_a_kit_with_a_tile_left_shut_or_no_strip_is_named_and_nothing_is_written
         run_kit(SimulatedBench(settings(), tmp_path), settings(), path).exception
     )
     assert not path.exists()
+
+
+@pytest.mark.parametrize("setting_up", [run, run_kit])
+@pytest.mark.parametrize("fault", ["zeros", "ones"])
+def test_a_short_that_makes_every_address_answer_is_named_and_nothing_is_written(fault, setting_up, tmp_path):
+    bench, path = SimulatedBench(as_a_kit(settings(), 1), tmp_path), tmp_path / "box.toml"
+    for address in range(0x20, 0x28):
+        bench.fake_expanders.spoil(address, fault)
+    assert "has a short" in str(setting_up(bench, settings(), path).exception)
+    assert not path.exists()

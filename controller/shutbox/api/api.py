@@ -13,11 +13,11 @@ from shutbox.api import guards
 from shutbox.api.chances import LiveChances
 from shutbox.api.files import Files
 from shutbox.api.host import Host, Id
-from shutbox.api.parts import Parts
+from shutbox.api.parts import NotSavedError, Parts
 from shutbox.api.results import Results
 from shutbox.common.language import Language, _, for_pages, speaking
 from shutbox.console.commands import Pair
-from shutbox.games.shut.play.commands import SignScore
+from shutbox.games.shut.play.commands import OfferName, SignScore
 from shutbox.league.roster import checked
 from shutbox.league.state import League
 
@@ -103,9 +103,12 @@ class Api:
 
     async def _pair(self, request: web.Request) -> web.Response:
         typed = await guards.body(request, PairingCode)
-        phone, response = guards.new_phone(checked(typed.name))
-        await self._parts.ask(Pair(typed.code, phone))
-        return response
+        phone, secret = guards.new_phone(checked(typed.name))
+        try:
+            await self._parts.ask(Pair(typed.code, phone), phone, "pair")
+        except NotSavedError:  # it must still be able to download a backup
+            return guards.with_pairing(guards.not_saved(), secret)
+        return guards.with_pairing(web.json_response({}), secret)
 
     async def _sign(self, request: web.Request) -> web.Response:
         if not self._parts.shell.preferences.visitors_sign:
@@ -113,5 +116,6 @@ class Api:
                 text=_("Sign on the box itself. Whoever runs it can let visitors type their names.")
             )
         signature = await guards.body(request, Signature)
-        await self._parts.ask(SignScore(checked(signature.name), signature.turn))
-        return web.json_response({})
+        waits = self._parts.shell.preferences.approve_names
+        await self._parts.ask((OfferName if waits else SignScore)(checked(signature.name), signature.turn))
+        return web.json_response({"waits": waits})

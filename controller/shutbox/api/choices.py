@@ -105,4 +105,5 @@ def of_the_box(parts: Parts) -> dict[str, Choice]:
         "visitors": Choice(
             _("Visitors type their names"), kept.visitors_sign, ON_OR_OFF, shell_commands.LetVisitorsSign
         ),
+        "approval": Choice(_("Approve names"), kept.approve_names, ON_OR_OFF, shell_commands.ApproveNames),
     }

@@ -13,9 +13,11 @@ from aiohttp import web
 from aiohttp.typedefs import Handler
 from msgspec import MsgspecError, json
 
+from shutbox.api.parts import NotSavedError
 from shutbox.common.errors import UserError
 from shutbox.common.language import _
-from shutbox.console.preferences import Phone, Preferences
+from shutbox.console.preferences import Preferences
+from shutbox.messages.events import Phone
 from shutbox.rules.house import RulesError
 
 T = TypeVar("T")
@@ -67,6 +69,8 @@ async def explained(handler: Handler, request: web.Request) -> web.StreamRespons
         return await handler(request)
     except (UserError, RulesError) as error:
         raise web.HTTPConflict(text=str(error)) from None
+    except NotSavedError:
+        return not_saved()
     except (sqlite3.Error, OSError) as error:
         cure = _("See the box's faults, and check that its SD card has room.")
         raise web.HTTPServiceUnavailable(
@@ -74,13 +78,21 @@ async def explained(handler: Handler, request: web.Request) -> web.StreamRespons
         ) from None
 
 
+def not_saved() -> web.Response:
+    warning = _(
+        "That is done but NOT SAVED, and switching off would lose it. Download a backup, and see Faults."
+    )
+    return web.Response(status=507, text=warning)
+
+
 async def read(request: web.Request, most: int) -> bytes:
     """For more than the site's usual limit. Bookworm's aiohttp cannot raise that for one request."""
-    raw = b""
+    raw = bytearray()
     async for chunk in request.content.iter_any():
-        if len(raw := raw + chunk) > most:
+        raw += chunk
+        if len(raw) > most:
             raise web.HTTPRequestEntityTooLarge(most, len(raw))
-    return raw
+    return bytes(raw)
 
 
 async def body(request: web.Request, kind: type[T]) -> T:
@@ -102,11 +114,15 @@ def paired_phone(request: web.Request, preferences: Preferences) -> Phone:
     raise web.HTTPUnauthorized(text=_("This phone is not paired with the box."))
 
 
-def new_phone(name: str) -> tuple[Phone, web.Response]:
-    """The box keeps only a digest, so a backup gives no phone's secret away."""
-    secret, response = secrets.token_urlsafe(), web.json_response({})
+def new_phone(name: str) -> tuple[Phone, str]:
+    """Returns the phone and its secret. The box keeps only a digest, so a backup gives no secret away."""
+    secret = secrets.token_urlsafe()
+    return Phone(name, _digest(secret)), secret
+
+
+def with_pairing(response: web.Response, secret: str) -> web.Response:
     response.set_cookie(COOKIE, secret, max_age=COOKIE_SECONDS, httponly=True, samesite="Strict")
-    return Phone(name, _digest(secret)), response
+    return response
 
 
 def _digest(secret: str) -> str:

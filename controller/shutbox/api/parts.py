@@ -18,12 +18,16 @@ from shutbox.games.shut.game import ShutTheBox
 from shutbox.games.shut.play.state import State
 from shutbox.league.state import League
 from shutbox.messages.commands import Command
-from shutbox.messages.events import Requested
+from shutbox.messages.events import Answer, Phone, Requested
 from shutbox.records import schema
 from shutbox.records.folder import Folder
 from shutbox.records.store import Store
 
 RESTART_SECONDS = 0.3
+
+
+class NotSavedError(Exception):
+    """The box has made a change, and its card has not taken it."""
 
 
 class Parts(Struct, frozen=True):
@@ -46,13 +50,18 @@ class Parts(Struct, frozen=True):
         with closing(schema.open_to_read(self.folder.database)) as connection:
             yield connection
 
-    async def ask(self, command: Command) -> None:
-        """Returns once the box has obeyed and saved it, or raises the box's reason."""
-        answer = Future[str | None]()
-        answer.set_running_or_notify_cancel()  # so that a phone which goes away cannot cancel it
-        self.report(Requested(command, answer.set_result))
-        if refusal := await asyncio.wrap_future(answer):
-            raise UserError(refusal)
+    async def ask(
+        self, command: Command, phone: Phone | None = None, change: str = "", question: str | None = None
+    ) -> None:
+        """Returns once the box has obeyed and saved it. Otherwise it raises the reason."""
+        answered = Future[Answer]()
+        answered.set_running_or_notify_cancel()  # so that a phone which goes away cannot cancel it
+        self.report(Requested(command, answered.set_result, phone, change, question))
+        answer = await asyncio.wrap_future(answered)
+        if answer.refusal:
+            raise UserError(answer.refusal)
+        if not answer.saved:
+            raise NotSavedError
 
     def restart_soon(self) -> None:
         """Once the phone has had its answer."""

@@ -4,6 +4,7 @@ import click
 
 from shutbox.cli import exports, options
 from shutbox.common.errors import UserError
+from shutbox.common.folders import give_to_the_sudo_user
 from shutbox.records.folder import copy_checked
 
 
@@ -20,4 +21,5 @@ def command(file: Path, config: Path | None, records: Path | None) -> None:
         )
     with exports.explained(database):
         copy_checked(database, file)
+    give_to_the_sudo_user(file)
     click.echo(f"The records are in {file}. On a new card, run `shutbox restore {file.name}`.")

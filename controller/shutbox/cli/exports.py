@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import re
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
@@ -11,9 +12,11 @@ from pathlib import Path
 import click
 
 from shutbox.common.errors import UserError
+from shutbox.common.folders import give_to_the_sudo_user
 from shutbox.records import schema, spreadsheets
 
-FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+# A spreadsheet that expects semicolons or tabs starts a cell after each one, whatever the quotes say.
+BEFORE_A_FORMULA = re.compile(r"""(?:^|(?<=[;\t\r\n]))(?=[\s"]*[=+\-@])|^(?=[\t\r])""")
 
 
 @contextmanager
@@ -62,6 +65,7 @@ def write_sheet(headings: Sequence[str], rows: Iterable[Sequence[object]], xlsx:
         spreadsheets.write_workbook(xlsx, headings, rows)
     except OSError as error:
         raise UserError(f"{xlsx} cannot be written ({error.strerror}). Name another file.") from None
+    give_to_the_sudo_user(xlsx)
     click.echo(f"{xlsx} is written.", err=True)
 
 
@@ -77,9 +81,7 @@ def _print_csv(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> Non
     """A spreadsheet would run text that looks like a formula, so an apostrophe goes before it."""
     click.echo(_csv_line(headings), nl=False)
     for row in rows:
-        cells = [
-            f"'{cell}" if isinstance(cell, str) and cell.startswith(FORMULA_STARTS) else cell for cell in row
-        ]
+        cells = [BEFORE_A_FORMULA.sub("'", cell) if isinstance(cell, str) else cell for cell in row]
         click.echo(_csv_line(cells), nl=False)
 
 

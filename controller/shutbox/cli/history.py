@@ -54,6 +54,8 @@ def command(
             exports.write_sheet(spreadsheets.COLUMNS, spreadsheets.turn_rows(matches), xlsx)
         else:
             _print_matches(matches, history.unseen_reset(connection))
+            if lost := history.matches_lost(connection):
+                click.echo(f"\nMatches that are missing, because the card was full: {lost}.")
 
 
 def _print_facts(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

@@ -18,7 +18,7 @@ from shutbox.common.textfile import read_text
 from shutbox.common.values import replace
 from shutbox.console.motions import MOTIONS
 from shutbox.devices.buzzer import Buzzer
-from shutbox.devices.expanders import levels_of
+from shutbox.devices.tca9555 import checked_levels_of
 from shutbox.messages.events import NEVER, Button, Sound
 from shutbox.rules.seats import MAX_ROWS
 from shutbox.settings.model import BoxSettings, ButtonsSettings, BuzzerSettings, DisplaySettings, Settings
@@ -89,10 +89,10 @@ def set_up_kit(bench: Bench, settings: Settings, path: Path) -> None:
         _rows_found(found, settings)
         click.prompt(f"{MOTIONS[settings.box.shut_by].reset_all}, and press Enter", "", show_default=False)
         try:
-            levels = {address: levels_of(bus, address) for address in found}
+            levels = {address: checked_levels_of(bus, address) for address in found}
         except OSError:
             raise UserError(
-                "A strip has stopped answering. Push its plugs home, and run this again."
+                "A strip has stopped answering. Push its plugs home, look for a short, and run this again."
             ) from None
     sections = kit.tile_settings(levels, settings.box.tiles)
     with bench.pin_factory() as factory:

@@ -1,7 +1,22 @@
-"""What to do about a folder that cannot be written."""
+"""Who may read the box's files, and what to do about a folder that cannot be written."""
 
 import os
+from contextlib import suppress
 from pathlib import Path
+
+
+def created_private(path: Path) -> Path:
+    """Creates the file, if it is missing, so that only its owner can read it. Returns the path."""
+    if not path.exists():
+        path.touch(0o600)
+    return path
+
+
+def give_to_the_sudo_user(path: Path) -> None:
+    """Otherwise a private file that was made under sudo could not be copied off the Pi."""
+    if "SUDO_UID" in os.environ:
+        with suppress(OSError):  # a FAT stick has no owners
+            os.lchown(path, int(os.environ["SUDO_UID"]), int(os.environ["SUDO_GID"]))
 
 
 def cure_for_writing(folder: Path) -> str:

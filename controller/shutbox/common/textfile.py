@@ -4,35 +4,60 @@ import os
 import unicodedata
 from pathlib import Path
 
+import chardetng_py
+import webencodings
+
 from shutbox.common.errors import UserError
+from shutbox.common.language import _
 
 MAX_BYTES = 1024 * 1024
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+# Python's names for some encodings, which the web calls something else.
+LABELS = {"cp874": "windows-874", "mac-roman": "macintosh", "macroman": "macintosh", "latin-1": "latin1"}
 
 
-def read_text(path: Path) -> str:
+def read_bytes(path: Path) -> bytes:
+    """Reads one byte more than the limit at most, so that the caller can refuse a large file quickly."""
     try:
         with path.open("rb") as file:
-            raw = file.read(MAX_BYTES + 1)
+            return file.read(MAX_BYTES + 1)
     except OSError as error:
         raise UserError(
             f"{path} cannot be read ({error.strerror}). Check its name and permissions."
         ) from None
-    return as_text(raw, str(path))
 
 
-def as_text(raw: bytes, path: str) -> str:
+def read_text(path: Path) -> str:
+    return decode(read_bytes(path), str(path))[0]
+
+
+def check_size(raw: bytes, called: str) -> None:
     if len(raw) > MAX_BYTES:
-        raise UserError(f"{path} is larger than the limit of 1 MiB. Check that it is the right file.")
+        raise UserError(
+            _("{called} is larger than the limit of 1 MiB. Check that it is the right file.").format(
+                called=called
+            )
+        )
+
+
+def decode(raw: bytes, called: str, encoding: str | None = None) -> tuple[str, str]:
+    """Decodes as a browser does, and returns the text and its encoding. A message calls the file `called`."""
+    check_size(raw, called)
     if raw and not any(raw):
         raise UserError(
-            f"{path} holds only zeros, as a power cut can leave a file. Replace it, or delete it."
+            f"{called} holds only zeros, as a power cut can leave a file. Replace it, or delete it."
         )
-    text = raw.decode() if raw.isascii() and all(raw) else _decoded(raw)
+    try:
+        label = encoding or chardetng_py.detect(raw, allow_utf8=True)
+        text, used = webencodings.decode(raw, LABELS.get(label.lower().replace("_", "-"), label))
+    except LookupError:
+        examples = "utf-8, utf-16, windows-1252, windows-1250, macintosh"
+        raise UserError(f'There is no encoding "{encoding}". Use one such as {examples}.') from None
     if "\0" in text:
-        raise UserError(f"{path} is not a text file. Save it as plain text, or a spreadsheet as CSV.")
+        raise UserError(
+            _("{called} is not a text file. Save it as UTF-8 text, or as CSV.").format(called=called)
+        )
     text = text.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " ")
-    return unicodedata.normalize("NFC", text)
+    return unicodedata.normalize("NFC", text), used.name
 
 
 def write_text(path: Path, text: str) -> None:
@@ -57,15 +82,3 @@ def sync_directory(path: Path) -> None:
         os.fsync(directory)
     finally:
         os.close(directory)
-
-
-def _decoded(raw: bytes) -> str:
-    from charset_normalizer import from_bytes  # it takes 3 MiB, and most settings files are ASCII
-
-    # It ranks readings by how like prose they are, which garbles a short file with an emoji in it.
-    readings = from_bytes(raw, cp_isolation=ENCODINGS, threshold=100, preemptive_behaviour=False)
-    return max(map(str, readings), key=_share_of_ascii, default="\0")
-
-
-def _share_of_ascii(text: str) -> float:
-    return len(text.replace("\0", "").encode("ascii", "ignore")) / (len(text) or 1)

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from shutbox.facts.common import Fact
 from shutbox.messages.commands import Command
-from shutbox.messages.events import NEVER, Event, Flipped, Millis, Pressed, Sound
+from shutbox.messages.events import NEVER, Event, Flipped, Millis, Pressed, Requested, Sound
 from shutbox.rules.house import Rows
 from shutbox.screen.canvas import Canvas, Frame
 
@@ -17,6 +17,7 @@ class View(Struct, frozen=True):
     """What the panel should show. Views are values: the box redraws when one differs from the last."""
 
     header_rows = 37  # how many rows, from the top, say what matters most
+    banner_rows = 12  # how many a warning hides, so that it cuts nothing in half
 
     @property
     def is_fleeting(self) -> bool:
@@ -91,6 +92,19 @@ class Rebuild(Struct, frozen=True):
     """Close the box and build it again, with the Pi left on."""
 
 
+class Reply(Struct, frozen=True):
+    """Answer a phone, once whatever it changed has been saved."""
+
+    request: Requested
+    refusal: str | None = None
+
+
+class Confirmed(Struct, frozen=True):
+    """Somebody at the box has agreed to what a phone asked for."""
+
+
 # A press among the effects is passed on to whichever activity is then on top.
-Effect: TypeAlias = Command | Fact | Sound | Open | Close | RollDice | PowerOff | Rebuild | Pressed
+Effect: TypeAlias = (
+    Command | Fact | Sound | Open | Close | RollDice | PowerOff | Rebuild | Reply | Confirmed | Pressed
+)
 Effects: TypeAlias = Iterator[Effect]

@@ -3,9 +3,9 @@
 from typing import Literal
 
 from shutbox.common.values import replace
-from shutbox.console.preferences import Equipment, Override, Phone, Preferences
+from shutbox.console.preferences import Equipment, Override, Preferences
 from shutbox.messages import commands
-from shutbox.messages.events import Button
+from shutbox.messages.events import Button, Phone
 
 
 class Command(commands.Command, frozen=True):
@@ -24,6 +24,19 @@ class SetCode(Command, frozen=True):
     """An empty one removes it."""
 
     code: tuple[Button, ...]
+    asked_by: Phone | None = None  # the first code ends every pairing but this one
+
+
+class OfferCode(Command, frozen=True):
+    """Asks for a new code on the box's own buttons, since a code must never cross the network."""
+
+
+class Restore(Command, frozen=True):
+    """Changes nothing by itself. A phone may restore a backup once this has been obeyed."""
+
+
+class SetDate(Command, frozen=True):
+    """Changes nothing by itself. It has the records say which phone told the box the date."""
 
 
 class LockAlways(Command, frozen=True):
@@ -44,6 +57,10 @@ class Equip(Command, frozen=True):
 
 class LetVisitorsSign(Command, frozen=True):
     allowed: bool
+
+
+class ApproveNames(Command, frozen=True):
+    needed: bool
 
 
 class OfferPairing(Command, frozen=True): ...
@@ -71,6 +88,8 @@ def preferred(kept: Preferences, command: Command, in_file: Equipment) -> Prefer
             return replace(kept, overrides=kept.overrides | {part: Override(chosen, getattr(in_file, part))})
         case LetVisitorsSign(allowed):
             return replace(kept, visitors_sign=allowed)
+        case ApproveNames(needed):
+            return replace(kept, approve_names=needed)
         case Pair(_, phone):
             return replace(kept, phones=(*kept.phones, phone))
         case Unpair(digest):

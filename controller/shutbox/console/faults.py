@@ -23,6 +23,8 @@ NAMES = (
     N_("Records had a bad backup"),
     N_("Records are too new"),
     N_("Records are not saving"),
+    N_("Records are losing matches"),
+    N_("Records lost some matches"),
     N_("Records were deleted"),
     N_("Records were damaged"),
     N_("Camera is lost"),
@@ -37,6 +39,8 @@ NAMES = (
     N_("Row {} tile {} by NEXT"),
     N_("Loom is unplugged"),
     N_("Row {} is unplugged"),
+    N_("Row {} has a short"),
+    N_("Row {} is not answering"),
     N_("Pictures are not kept"),
     N_("Settings have a mistake"),
     N_("Display is not answering"),
@@ -64,7 +68,7 @@ class WarningScreen(View, frozen=True):
 
     def draw(self, canvas: Canvas) -> None:
         self.beneath.draw(canvas)
-        canvas.clear(0, 12)
+        canvas.clear(0, self.content.banner_rows)
         canvas.text(self.warning, 1, STRONG, align="centre")
         canvas.invert(0, 0, WIDTH, 11)
 
@@ -110,6 +114,7 @@ class Faults:
 
     def over(self, view: View, now: Millis) -> View:
         spell = int((now - self._since) // SPELL_MS) % (len(self.current) + SPELLS_BETWEEN)
+        view = view.beneath if type(view) is WarningScreen and spell < len(self.current) else view
         return WarningScreen(view, named(self.current[spell])) if spell < len(self.current) else view
 
     def next_change(self, now: Millis) -> Millis:

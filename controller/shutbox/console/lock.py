@@ -7,8 +7,8 @@ from shutbox.common.values import replace
 from shutbox.console.activity import Effect, Effects, Open
 from shutbox.console.code_pad import CodePad
 from shutbox.console.preferences import Code, Preferences
-from shutbox.facts.common import CodeRefused, CodeRemoved, ResetSeen
-from shutbox.messages.events import NEVER, Health, Millis, Sound
+from shutbox.facts.common import CodeRefused, CodeRemoved, CodeSet, ResetSeen
+from shutbox.messages.events import NEVER, Health, Millis, Phone, Sound
 
 FREE_TRIES = 3
 MINUTE_MS, HOUR_MS = 60_000, 3600_000
@@ -51,6 +51,14 @@ class Lock:
             self.preferences = replace(
                 self.preferences, hours_since_removal=self.preferences.hours_since_removal + 1
             )
+
+    def set_code(self, code: Code, asked_by: Phone | None) -> Effects:
+        """Anyone could pair a phone while there was no code, so the first code ends those pairings."""
+        kept = self.preferences
+        phones = tuple(phone for phone in kept.phones if kept.code or not code or phone == asked_by)
+        self.preferences = replace(kept, code=code, phones=phones)
+        self.opened = True  # whoever set it knows it
+        yield CodeSet(removed=not code)
 
     def reset(self) -> Effects:
         """The way back in. The first code to be removed is the one that staff know."""

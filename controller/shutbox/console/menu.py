@@ -169,7 +169,7 @@ def choice(
     """An item that shows a setting, and opens the list of what it could be. Each one's id is its value."""
 
     def options() -> Iterable[Item]:
-        return (does(str(option).lower(), name, take(option), Close(leave)) for option, name in names.items())
+        return (does(str(option).lower(), name, Close(leave), take(option)) for option, name in names.items())
 
     return opens(
         id,

@@ -69,7 +69,7 @@ class Pairing(Activity):
 
 
 def offer_pairing(preferences: Preferences, serving: Serving | None, now: Millis) -> Activity:
-    if preferences.removed_code:  # a backup would tell whoever removed it the old code
+    if preferences.removed_code:  # whoever removed it must not get a phone in too
         why = _("The lock was reset. Choose Lock reset in the menu first.")
     elif len(preferences.phones) >= MAX_PHONES:
         why = _("{most_phones} phones are paired already. Unpair one.").format(most_phones=MAX_PHONES)

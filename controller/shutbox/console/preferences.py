@@ -6,7 +6,7 @@ from msgspec import Struct, json
 
 from shutbox.common.language import Language
 from shutbox.common.values import replace
-from shutbox.messages.events import Button
+from shutbox.messages.events import Button, Phone
 from shutbox.settings.model import DiceSource
 
 Code: TypeAlias = tuple[Button, ...]
@@ -22,11 +22,6 @@ class Equipment(Struct, frozen=True):
     scoreboard: Reach = "off"
     language: Language = "en"
     size: Literal["usual", "large"] = "usual"
-
-
-class Phone(Struct, frozen=True):
-    name: str
-    digest: str  # of the secret that it holds
 
 
 class Override(Struct, frozen=True):
@@ -49,6 +44,7 @@ class Stored(Struct):
     phones: tuple[Phone, ...] = ()
     overrides: dict[str, Override] = {}
     visitors_sign: bool = False
+    approve_names: bool = True
 
 
 class Preferences(Struct, frozen=True):
@@ -65,6 +61,7 @@ class Preferences(Struct, frozen=True):
     phones: tuple[Phone, ...] = ()  # that are paired
     overrides: dict[str, Override] = {}  # by `Equipment`'s fields
     visitors_sign: bool = False  # their own turns, from their own phones
+    approve_names: bool = True  # such a name is shown only once the host has approved it
 
     def in_force(self, in_file: Equipment) -> Equipment:
         chosen = {
@@ -88,6 +85,7 @@ class Preferences(Struct, frozen=True):
                 self.phones,
                 self.overrides,
                 self.visitors_sign,
+                self.approve_names,
             )
         )
 
@@ -108,4 +106,5 @@ class Preferences(Struct, frozen=True):
             it.phones,
             it.overrides,
             it.visitors_sign,
+            it.approve_names,
         )

@@ -10,9 +10,22 @@ from shutbox.common.errors import MatchInPlayError, UserError
 from shutbox.common.language import Translated, _
 from shutbox.common.values import replace
 from shutbox.console import commands
-from shutbox.console.activity import Activity, Close, Effects, Open, PowerOff, Rebuild, View
+from shutbox.console.activity import (
+    Activity,
+    Close,
+    Confirmed,
+    Effect,
+    Effects,
+    Open,
+    PowerOff,
+    Rebuild,
+    Reply,
+    View,
+)
 from shutbox.console.address import address_pages
-from shutbox.console.faults import Faults
+from shutbox.console.code_pad import CodePad
+from shutbox.console.confirmation import ANSWER_WITHIN_MS, Confirmation
+from shutbox.console.faults import SPELL_MS, Faults, WarningScreen
 from shutbox.console.game import Game, Organiser
 from shutbox.console.idle import DarkScreen, Idle, IdleTimes
 from shutbox.console.lock import Lock
@@ -23,8 +36,8 @@ from shutbox.console.preferences import Equipment, Preferences
 from shutbox.console.resume import ResumeOffer
 from shutbox.console.sensor_test import SensorTest
 from shutbox.console.shutting_down import ShuttingDownScreen
-from shutbox.console.staff_menu import phone_items, staff_items
-from shutbox.facts.common import CodeSet
+from shutbox.console.staff_menu import ask_for_a_new_code, phone_items, staff_items, suggest_a_code
+from shutbox.facts.common import PhoneAsked
 from shutbox.messages.batches import Snapshot
 from shutbox.messages.commands import Command
 from shutbox.messages.events import (
@@ -38,16 +51,18 @@ from shutbox.messages.events import (
     Imported,
     LeftAlone,
     Millis,
+    Phone,
     Pressed,
     Requested,
     Serving,
     Sound,
     Tick,
 )
+from shutbox.rules.house import RulesError
 from shutbox.screen.widgets import TileRow
 
 WALK_OFF_MS = 45_000
-# Whatever the preset, or anyone could get in first. A paired phone can change the code.
+# These need the code whatever the preset, or anyone could get in first.
 GUARD_THE_CODE = (commands.SetCode, commands.LockAlways, commands.OfferPairing, commands.Unpair)
 
 
@@ -70,6 +85,8 @@ class Shell:
         self.serving: Serving | None = None
         self._idle, self._touched_at = config.idle, now
         self._rows = list(config.rows)
+        self._last_touch = self._confirm_by = now
+        self._unconfirmed: Requested | None = None
 
     @property
     def preferences(self) -> Preferences:
@@ -100,7 +117,9 @@ class Shell:
                 yield from (Close(everything=True), Open(Idle(self.game, self._idle, now)))
             case Imported(fact):
                 self._organiser.note(fact)
-            case Requested() if isinstance(top, Idle):  # so that the panel shows what was asked for
+            case Requested(command) if (
+                isinstance(top, Idle) and command != commands.SetDate()
+            ):  # so that the panel shows what was asked for
                 yield Close(everything=True)
             case _ if isinstance(event, DiceEvent):
                 yield Close(everything=True)
@@ -116,38 +135,65 @@ class Shell:
         else:
             yield from self._obey(command, now)
 
-    def request(self, command: Command, top: Activity, now: Millis) -> Effects:
-        """From the web, which has checked who asks. If it cannot be obeyed, an error says why."""
-        if isinstance(command, commands.Pair):
-            if not isinstance(top, Pairing):
-                raise UserError(_("The box is not showing a code.") + " " + _(START_AGAIN))
-            top.admit(command.code)
-        elif self.game.in_play and (isinstance(command, commands.SwitchGame) or _equips(command, "dice")):
-            raise MatchInPlayError
-        elif not (isinstance(command, commands.Command) or self._organiser.takes(command)):
-            self.game.check(command)
-        yield from self._obey(command, now)
-        self._lock.opened &= not isinstance(command, commands.SetCode)  # not for whoever is at the box
+    def request(self, request: Requested, top: Activity, now: Millis) -> Effects:
+        """Obeys a command from the web, which has checked who asks, or first has it confirmed at the box."""
+        try:
+            self._check(request.command, top)
+            if request.question and self._unconfirmed:
+                raise UserError(
+                    _("The box is waiting for the answer to another question. Try again in a minute.")
+                )
+        except (UserError, RulesError) as refusal:
+            yield Reply(request, str(refusal))
+            return
+        if request.question and request.phone:
+            self._unconfirmed, self._confirm_by, self._lock.opened = request, now + ANSWER_WITHIN_MS, False
+            asking = Confirmation(request.phone.name, request.question, self._confirm)
+            yield from (Close(everything=True), Open(asking), Sound.OOPS)
+            return
+        yield from [PhoneAsked(request.phone.name, request.change)] if request.phone else ()
+        yield from self._obey(request.command, now, request.phone)
         if isinstance(top, ResumeOffer) and not self.game.in_play:
             yield Close(everything=True)
+        yield Reply(request)
+
+    def confirmed(self, top: Activity, now: Millis) -> Effects:
+        request, self._unconfirmed = self._unconfirmed, None
+        yield from self.request(replace(request, question=None), top, now) if request else ()
+
+    def review_question(self, top: Activity, now: Millis) -> Effects:
+        """Tells the phone when its question has been turned down, pushed aside by play, or left too long."""
+        if self._unconfirmed and (now >= self._confirm_by or not isinstance(top, Confirmation | CodePad)):
+            request, self._unconfirmed = self._unconfirmed, None
+            yield from [Close(everything=True)] if now >= self._confirm_by else ()
+            yield Reply(request, _("That was not confirmed on the box, so nothing was changed."))
 
     def review_faults(self, now: Millis) -> Effects:
         return self.faults.review([*self.game.faults, *self._lock.faults], now)
 
-    def with_warning(self, view: View, now: Millis) -> View:
-        return view if isinstance(view, DarkScreen) else self.faults.over(view, now)
+    def with_warning(self, view: View, top: Activity, now: Millis) -> View:
+        if isinstance(view, DarkScreen):
+            return view
+        if self._shows_unlocked(view, top, now):
+            view = WarningScreen(view, _("Unlocked: no code"))
+        return self.faults.over(view, now)
 
     def deadline(self, shown: View, now: Millis) -> Millis:
-        return min(
-            self._idle_at,
-            self._lock.deadline,
-            NEVER if isinstance(shown, DarkScreen) else self.faults.next_change(now),
-        )
+        due = [self._idle_at, self._lock.deadline, self._confirm_by if self._unconfirmed else NEVER]
+        if not isinstance(shown, DarkScreen):
+            next_spell = now + SPELL_MS - (now - self._last_touch) % SPELL_MS
+            due += [self.faults.next_change(now), next_spell if self.needs_a_code else NEVER]
+        return min(due)
+
+    @property
+    def needs_a_code(self) -> bool:
+        """Whether the box is meant to be locked, and has no code to lock it with."""
+        return self._wants_the_lock and not self.preferences.code
 
     def public_state(self, top: Activity) -> dict[str, Any]:
         demo = top.demonstration.public_state() if isinstance(top, Idle) and top.demonstration else None
         idle = top.teasers if isinstance(top, Idle) else None
-        shown = {"language": self.equipment.language, "teasers": idle}
+        shown = {"language": self.equipment.language, "teasers": idle, "unlocked": self.needs_a_code}
         faults = sorted(fault.part for fault in self.faults.current)
         return self.game.public_state() | {"game": self.game.id, "faults": faults, "demo": demo} | shown
 
@@ -162,18 +208,53 @@ class Shell:
         )
 
     @property
-    def _locked(self) -> bool:
-        wanted = self.preferences.always_locked or any(game.preset.locked for game in self._games.values())
-        return wanted and bool(self.preferences.code)
+    def _wants_the_lock(self) -> bool:
+        return self.preferences.always_locked or any(game.preset.locked for game in self._games.values())
 
-    def _obey(self, command: Command, now: Millis) -> Effects:
+    @property
+    def _locked(self) -> bool:
+        return self._wants_the_lock and bool(self.preferences.code)
+
+    def _shows_unlocked(self, view: View, top: Activity, now: Millis) -> bool:
+        """The banner covers the top line, so in play it waits for a pause."""
+        spell = (now - self._last_touch) // SPELL_MS
+        is_due = spell % 2 == 0 if view.id in ("start", "attract") else spell % 4 == 2
+        return (
+            self.needs_a_code and is_due and view.id != "demo" and (top is self.game or isinstance(top, Idle))
+        )
+
+    def _check(self, command: Command, top: Activity) -> None:
+        """Raises an error that says why a phone's command cannot be obeyed."""
+        if isinstance(command, commands.Pair):
+            if not isinstance(top, Pairing):
+                raise UserError(_("The box is not showing a code.") + " " + _(START_AGAIN))
+            top.admit(command.code)
+        elif isinstance(command, commands.SwitchGame | commands.Restore) or _equips(command, "dice"):
+            if self.game.in_play:
+                raise MatchInPlayError
+        elif self._organiser.takes(command):
+            self._organiser.check(command)
+        elif not isinstance(command, commands.Command):
+            self.game.check(command)
+
+    def _confirm(self) -> list[Effect]:
+        """A box with a code asks for that too, since whoever copied the pairing may be standing there."""
+        return [self._lock.ask(lambda: [Confirmed()]) if self.preferences.code else Confirmed()]
+
+    def _obey(self, command: Command, now: Millis, phone: Phone | None = None) -> Effects:
+        preset = self.game.preset
+        yield from self._carry_out(command, now, phone)
+        if self.needs_a_code and self.game.preset != preset and not isinstance(command, commands.SwitchGame):
+            yield Open(suggest_a_code(phone))
+
+    def _carry_out(self, command: Command, now: Millis, phone: Phone | None) -> Effects:
         match command:
             case commands.SwitchGame() if self.game.in_play:
                 pass
-            case commands.SetCode(code):
-                self._lock.preferences = replace(self.preferences, code=code)
-                self._lock.opened = True  # whoever set it knows it
-                yield CodeSet(removed=not code)
+            case commands.SetCode(code, asked_by):
+                yield from self._lock.set_code(code, asked_by)
+            case commands.OfferCode():
+                yield Open(ask_for_a_new_code(phone))
             case commands.OfferPairing():
                 yield Open(offer_pairing(self.preferences, self.serving, now))
             case commands.ShutDown():
@@ -198,7 +279,7 @@ class Shell:
             case Tick():
                 self._lock.pass_time(now)
         if isinstance(event, Flipped | Pressed | Held | DiceEvent | Requested):
-            self._touched_at = now
+            self._touched_at = self._last_touch = now
         if isinstance(event, Flipped | Health):  # the other games must still know how things stand
             for game in self._games.values():
                 if game is not self.game:
@@ -225,6 +306,8 @@ class Shell:
     def _all_items(self) -> Iterator[Item]:
         if self.preferences.removed_code:
             yield Item("lock-reset", _("Lock reset"), lambda: [self._lock.ask_to_dismiss_notice()])
+        if self.needs_a_code and not self.game.in_play:
+            yield opens("set-code", _("Set a code"), ask_for_a_new_code)
         phones = submenu("phones", _("Phones and TV"), self._phone_items)
         yield from grouped(
             "staff",

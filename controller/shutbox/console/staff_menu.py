@@ -7,10 +7,19 @@ from shutbox.common.language import N_, NAMES, Translated, _
 from shutbox.common.values import replace
 from shutbox.console.activity import Close, Effects, Open
 from shutbox.console.code_pad import CodePad
-from shutbox.console.commands import Equip, LetVisitorsSign, LockAlways, Mute, OfferPairing, SetCode, Unpair
-from shutbox.console.menu import Item, choice, confirm, does, opens, submenu
+from shutbox.console.commands import (
+    ApproveNames,
+    Equip,
+    LetVisitorsSign,
+    LockAlways,
+    Mute,
+    OfferPairing,
+    SetCode,
+    Unpair,
+)
+from shutbox.console.menu import Item, Menu, choice, confirm, does, opens, submenu
 from shutbox.console.preferences import Code, Equipment, Preferences, Reach
-from shutbox.messages.events import Millis, Sound
+from shutbox.messages.events import Millis, Phone, Sound
 from shutbox.screen.canvas import Named
 
 WHEN_LOCKED = Translated({False: N_("In Pub and Fair"), True: N_("Always")})
@@ -49,20 +58,37 @@ def phone_items(preferences: Preferences, reach: Reach, serving: bool) -> Iterat
         LetVisitorsSign(not allowed),
         value=_("Yes") if allowed else _("No"),
     )
+    if allowed:
+        needed = preferences.approve_names
+        yield does(
+            "approval", _("Approve names"), ApproveNames(not needed), value=_("Yes") if needed else _("No")
+        )
+
+
+def ask_for_a_new_code(asked_by: Phone | None = None, title: str = "new-code") -> CodePad:
+    def ask_again(first: Code, now: Millis) -> Effects:
+        def compare(second: Code, now: Millis) -> Effects:
+            if second == first:
+                yield SetCode(first, asked_by)
+            else:
+                yield from (Open(ask_for_a_new_code(asked_by, "codes-differ")), Sound.REFUSED)
+
+        yield Open(CodePad("code-again", compare))
+
+    return CodePad(title, ask_again)
+
+
+def suggest_a_code(asked_by: Phone | None) -> Menu:
+    """For when Pub or Fair is chosen on a box with no code."""
+    answers = [
+        does("not-now", _("Not now"), Close()),
+        Item("set-code", _("Set a code"), lambda: [Close(), Open(ask_for_a_new_code(asked_by))]),
+    ]
+    return Menu("unlocked", _("Lock it with a code?"), lambda: answers)
 
 
 def _lock_items(preferences: Preferences) -> Iterator[Item]:
-    yield opens("set-code", _("Set a code"), lambda: CodePad("new-code", _ask_again))
+    yield opens("set-code", _("Set a code"), ask_for_a_new_code)
     if preferences.code:
         yield choice("always-locked", _("Locked"), preferences.always_locked, WHEN_LOCKED, LockAlways)
         yield does("remove-code", _("Remove the code"), SetCode(()), Close())
-
-
-def _ask_again(first: Code, now: Millis) -> Effects:
-    def compare(second: Code, now: Millis) -> Effects:
-        if second == first:
-            yield SetCode(first)
-        else:
-            yield from (Open(CodePad("codes-differ", _ask_again)), Sound.REFUSED)
-
-    yield Open(CodePad("code-again", compare))

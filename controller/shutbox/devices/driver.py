@@ -4,6 +4,7 @@ import logging
 import threading
 from abc import ABC, abstractmethod
 from collections.abc import Callable
+from contextlib import suppress
 from typing import TypeAlias
 
 from shutbox.messages.events import NEVER, Event, Health, Millis
@@ -13,6 +14,22 @@ Report: TypeAlias = Callable[[Event], None]
 log = logging.getLogger(__name__)
 
 
+class Wakeup:
+    """Lets one thread end another's wait. Each wait costs less than a `threading.Event`'s."""
+
+    def __init__(self) -> None:
+        self._silent = threading.Lock()
+        self._silent.acquire()
+
+    def ring(self) -> None:
+        with suppress(RuntimeError):  # it has been rung already
+            self._silent.release()
+
+    def wait(self, timeout: Millis) -> bool:
+        """Returns whether it has been rung since the last wait ended."""
+        return self._silent.acquire(timeout=-1 if timeout == NEVER else timeout / 1000)
+
+
 class Driver(ABC):
     part: str  # its name among the faults
 
@@ -20,7 +37,7 @@ class Driver(ABC):
         self._report = report
         self._trouble: str | None = None
         self.advice = ""  # while it is in trouble
-        self._woken = threading.Event()
+        self._woken = Wakeup()
 
     @abstractmethod
     def step(self, now: Millis) -> Millis:
@@ -31,11 +48,10 @@ class Driver(ABC):
 
     def wait(self, timeout: Millis) -> None:
         """Block until there may be work."""
-        self._woken.wait(None if timeout == NEVER else timeout / 1000)
-        self._woken.clear()
+        self._woken.wait(timeout)
 
     def wake(self) -> None:
-        self._woken.set()
+        self._woken.ring()
 
     def _failed(self, trouble: str, advice: str) -> None:
         """`trouble` follows the part's name on the panel, and `advice` goes to the menu and the log."""

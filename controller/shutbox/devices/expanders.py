@@ -1,92 +1,138 @@
-"""Rows that are read through I2C expanders: a TCA9555 or PCA9555 to each.
+"""Rows of tiles that are read through I2C expanders, one to each row.
 
-Their pins are inputs from power-on, so one that is plugged back in needs no set-up.
+The game's thread never reads the bus, because a transfer on a bus that hangs takes a second to fail.
 """
 
-from collections.abc import Callable
-from contextlib import suppress
-from typing import Any, TypeAlias
+import errno
+from collections.abc import Callable, Sequence
+from typing import Any
 
 from gpiozero import Factory
 
+from shutbox.devices.driver import Driver
 from shutbox.devices.pins import Pins
-from shutbox.messages.events import Millis
-from shutbox.rules.house import Tiles
+from shutbox.devices.tca9555 import OpenSmbus, ShortCircuitError, checked_levels_of, levels_of
+from shutbox.messages.events import NEVER, Millis
+from shutbox.sensing.reading import RowReading, RowTrouble
 from shutbox.settings.model import Settings
 
-OpenSmbus: TypeAlias = Callable[[int], Any]
-
-# Port 1's register, which a read of two bytes follows with port 0's. A PCA9555 that was last asked for
-# register 0 can drop its interrupt when another part is read (TI's SCPS131J, 8.4.1.1).
-INPUT_PORTS = 1
 CHECK_MS = 1000  # a pulled plug raises no interrupt
+HUNG_RETRY_MS = 5000  # each try can hold the whole bus, and so the panel, for a second
+OVERDUE_MS = 400  # after this, the rows that are waiting to be read can no longer be trusted
 FAILURES = 3  # in a row, before a row is given up
 
 
-def open_smbus(bus: int) -> Any:
-    import smbus2  # it needs fcntl, which Windows lacks
-
-    return smbus2.SMBus(bus)
-
-
-def levels_of(bus: Any, address: int) -> int:
-    """A bit for each of the 16 inputs. Reading them ends the interrupt."""
-    return int.from_bytes(bus.read_i2c_block_data(address, INPUT_PORTS, 2), "big")
-
-
 class Row:
+    """One row's latest trusted reading, or else what is wrong with it."""
+
     def __init__(self, address: int, wiring: dict[int, tuple[int, bool]]) -> None:
         self.address, self._wiring = address, wiring
-        self.shut: Tiles | None = None
+        self.reading: RowReading = RowTrouble.UNPLUGGED
+        self.check_at: Millis = -NEVER
+        self.unsure = False  # a change or a failure is confirmed by the next poll
         self._levels: int | None = None
         self._failures = FAILURES
-        self.unsure = False  # a change or a failure is confirmed by the next poll
 
-    def take(self, levels: int | None) -> None:
-        self._failures = self._failures + 1 if levels is None else 0
-        self.unsure = self._failures < FAILURES and levels != self._levels
-        if self._failures >= FAILURES:
-            self.shut = self._levels = None
-        elif levels is not None and self.unsure:
-            self._levels = levels
-            self.shut = frozenset(
-                tile for tile, (bit, high) in self._wiring.items() if levels >> bit & 1 == high
-            )
+    @property
+    def works(self) -> bool:
+        return not isinstance(self.reading, RowTrouble)
+
+    def read(self, bus: Callable[[], Any], now: Millis) -> None:
+        """A reading that differs from the last is only taken if the expander passes its check."""
+        checking = self.unsure or now >= self.check_at
+        self.check_at = now + CHECK_MS if checking else self.check_at
+        try:
+            levels = None if checking else levels_of(bus(), self.address)
+            if levels is None or levels != self._levels:
+                levels = checked_levels_of(bus(), self.address)
+        except OSError as error:
+            self._fail(error, now)
+            return
+        self._failures, self.unsure, self._levels = 0, levels != self._levels, levels
+        if self.unsure:
+            wiring = self._wiring.items()
+            self.reading = frozenset(tile for tile, (bit, high) in wiring if levels >> bit & 1 == high)
+
+    def _fail(self, error: OSError, now: Millis) -> None:
+        hangs = error.errno == errno.ETIMEDOUT
+        self._failures = FAILURES if hangs else self._failures + 1
+        self.unsure = self._failures < FAILURES
+        self.check_at = now if self.unsure else now + (HUNG_RETRY_MS if hangs else CHECK_MS)
+        if not self.unsure:
+            failure = RowTrouble.SHORTED if isinstance(error, ShortCircuitError) else RowTrouble.UNPLUGGED
+            self._levels, self.reading = None, RowTrouble.HUNG if hangs else failure
+
+
+class RowReader(Driver):
+    """Reads either the rows that work or those that have failed, so that retrying one delays no other."""
+
+    part = "rows"
+
+    def __init__(
+        self, rows: Sequence[Row], working: bool, open_bus: Callable[[], Any], changed: Callable[[], None]
+    ) -> None:
+        super().__init__(lambda event: None)  # a row's faults are reported with its reading
+        self._rows, self._working, self._open_bus, self._changed = rows, working, open_bus, changed
+        self._bus: Any = None
+        self.poll_wanted = False
+        self.reading_since: Millis = NEVER
+
+    def step(self, now: Millis) -> Millis:
+        polling, self.poll_wanted, self.reading_since = self.poll_wanted, False, now
+        for row in self._rows:
+            if row.works == self._working and (polling or now >= row.check_at) and self._read(row, now):
+                self._changed()
+        self.reading_since = NEVER
+        due = (row.check_at for row in self._rows if row.works == self._working)
+        return max(now + 1, min([now + CHECK_MS, *due]))
+
+    def close(self) -> None:
+        if self._bus:
+            self._bus.close()
+
+    def _read(self, row: Row, now: Millis) -> bool:
+        """Returns whether the reading has changed."""
+        before = row.reading
+        row.read(self._opened, now)
+        return row.reading != before
+
+    def _opened(self) -> Any:
+        self._bus = self._bus or self._open_bus()
+        return self._bus
 
 
 class ExpanderRows:
-    """With the interrupt line wired, a quiet box is read only once a second. Without it, at every poll."""
+    """Gives the game the latest readings at once, and asks for new ones.
 
-    def __init__(self, settings: Settings, factory: Factory, open_bus: OpenSmbus) -> None:
+    A quiet box is read once a second if the interrupt line is wired, and otherwise at every poll.
+    """
+
+    def __init__(
+        self,
+        settings: Settings,
+        factory: Factory,
+        open_bus: OpenSmbus,
+        changed: Callable[[], None],
+        now: Millis,
+    ) -> None:
+        """`changed` is called, from another thread, when there is a new reading."""
         self._rows = [Row(address, wiring) for address, wiring in settings.expander_wiring.items()]
         self.parts = [f"row {row}" for row in range(1, len(self._rows) + 1)]
         pin = settings.expanders.interrupt_pin
         self._interrupt = None if pin is None else Pins({"interrupt": (pin, False)}, factory)
-        self._number, self._open_bus = settings.expanders.bus, open_bus
-        self._bus: Any = None
-        self._check_at: Millis = -1
-        self._unsure = False
-        self._shut: tuple[Tiles | None, ...] = ()
+        self._poller, retrier = self.drivers = [
+            RowReader(self._rows, working, lambda: open_bus(settings.expanders.bus), changed)
+            for working in (True, False)
+        ]
+        retrier.step(now)  # the game starts from where the tiles are
 
-    def read(self, now: Millis) -> tuple[Tiles | None, ...]:
-        checking, changed = now >= self._check_at, not self._interrupt or self._interrupt.active()
-        if checking or changed or self._unsure:
-            for row in self._rows:
-                if checking or row.unsure or (changed and row.shut is not None):
-                    row.take(self._levels(row.address))
-            self._check_at = now + CHECK_MS if checking else self._check_at
-            self._unsure, self._shut = (
-                any(row.unsure for row in self._rows),
-                tuple(row.shut for row in self._rows),
-            )
-        return self._shut
+    def read(self, now: Millis) -> tuple[RowReading, ...]:
+        if not self._interrupt or self._interrupt.active() or any(row.unsure for row in self._rows):
+            self._poller.poll_wanted = True
+            self._poller.wake()
+        overdue = now >= self._poller.reading_since + OVERDUE_MS
+        return tuple(RowTrouble.HUNG if overdue and row.works else row.reading for row in self._rows)
 
     def close(self) -> None:
-        for part in filter(None, (self._interrupt, self._bus)):
-            part.close()
-
-    def _levels(self, address: int) -> int | None:
-        with suppress(OSError):
-            self._bus = self._bus or self._open_bus(self._number)
-            return levels_of(self._bus, address)
-        return None
+        if self._interrupt:
+            self._interrupt.close()

@@ -61,9 +61,11 @@ class Tray(Driver):
         report: Report,
         dice_allowed: Callable[[], tuple[int, ...]],
         open_port: OpenPort = open_serial_port,
+        tiles: Callable[[], object] = object,
     ) -> None:
+        """`tiles` returns a value that changes when a tile moves."""
         super().__init__(report)
-        self.link = TrayLink()
+        self.link, self._tiles = TrayLink(), tiles
         self._dice, self._dice_allowed, self._open_port = dice, dice_allowed, open_port
         self._port: Port | None = None
         self._answer_by, self._is_ours = NEVER, False
@@ -124,7 +126,7 @@ class Tray(Driver):
         self._answer_by = min(self._answer_by, now + LISTEN_MS)
         for event in self.link.receive(port.read(), now, plain=bool(self._dice.port)):
             self._understood = True
-            if not isinstance(event, Thrown) or self._repeats.admits(event.roll, now):
+            if not isinstance(event, Thrown) or self._repeats.admits(event.roll, now, self._tiles()):
                 self._works()
                 self._report(event)
         if now < self._opened_at + GREETING_MS:

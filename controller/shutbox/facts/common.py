@@ -88,7 +88,7 @@ class ResetSeen(Fact, frozen=True):
 
 
 class CodeSet(Fact, frozen=True):
-    """From the menu. The code itself is never a fact."""
+    """The code itself is never a fact."""
 
     kind = "code set"
     removed: bool
@@ -98,6 +98,22 @@ class CodeRefused(Fact, frozen=True):
     """It is decisive, so that pulling the plug cannot take a guess back."""
 
     kind, decisive = "wrong code", True
+
+
+class PhoneAsked(Fact, frozen=True):
+    """A paired phone made this change. Any facts that say more follow it."""
+
+    kind = "phone"
+    phone: str
+    change: str
+
+
+class MatchesLost(Fact, frozen=True, omit_defaults=True):
+    """Stands in the place of whole matches that were dropped while the card was full."""
+
+    kind = "matches lost"
+    count: int
+    chips: dict[str, int] | None = None  # as they stood afterwards
 
 
 class Erased(Fact, frozen=True):

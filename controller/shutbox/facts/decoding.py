@@ -17,6 +17,8 @@ _EITHER_GAME: tuple[type[Fact], ...] = (
     common.ResetSeen,
     common.CodeSet,
     common.CodeRefused,
+    common.PhoneAsked,
+    common.MatchesLost,
 )
 GAMES: dict[str, tuple[type[Fact], ...]] = {
     "shut": (

@@ -46,10 +46,10 @@ def _roster(league: League, table: Table, command: commands.RosterCommand) -> li
             return [facts.PlayerRemoved(roster.find(name))]
         case commands.RenamePlayer(name, to):
             name, to = roster.find(name), checked(to)
-            if to in roster and not same_name(name, to):
+            if roster.look_alike(to) not in (None, name):
                 raise UserError(
                     _("{name} is on the roster already. If they are one person, merge them.").format(
-                        name=roster.find(to)
+                        name=roster.look_alike(to)
                     )
                 )
             if to.casefold() in roster.removed:

@@ -27,6 +27,10 @@ class Organiser:
     def takes(self, command: Command) -> bool:
         return isinstance(command, commands.Command)
 
+    def check(self, command: Command) -> None:
+        assert isinstance(command, commands.Command)
+        decisions.decide(self.league, self._game.state.table, command)
+
     def submit(self, command: Command, now: Millis) -> Effects:
         assert isinstance(command, commands.Command)
         for fact in decisions.decide(self.league, self._game.state.table, command):

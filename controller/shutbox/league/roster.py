@@ -2,16 +2,25 @@
 
 from collections.abc import Iterable
 from functools import cached_property
+from typing import NamedTuple
 
 from msgspec import Struct, field
 
 from shutbox.common.errors import UserError
 from shutbox.common.language import _
 from shutbox.common.values import replace
-from shutbox.rules.seats import BOX_NAME, LONGEST_NAME, alphabetical, is_name, same_name, tidied
+from shutbox.rules.seats import BOX_NAME, LONGEST_NAME, alphabetical, appearance, is_name, same_name, tidied
 
 MAX_ROSTER = 500
 MAX_RECENT = 24
+
+
+class SortedOut(NamedTuple):
+    """A list of names, by what adding each would do."""
+
+    new: list[str]
+    known: list[str]  # on the roster already
+    repeated: list[str]  # earlier in the same list
 
 
 class Roster(Struct, frozen=True, dict=True):
@@ -39,11 +48,30 @@ class Roster(Struct, frozen=True, dict=True):
             )
         return self.players[name.casefold()]
 
-    def new_among(self, names: Iterable[str]) -> list[str]:
-        new: dict[str, str] = {}
+    def look_alike(self, name: str) -> str | None:
+        """Returns the name on the roster that a reader would take this one for."""
+        return self.players.get(name.casefold()) or self._by_appearance.get(appearance(name))
+
+    @cached_property
+    def _by_appearance(self) -> dict[str, str]:
+        return {appearance(name): name for name in self.players.values()}
+
+    def sorted_out(self, names: Iterable[str]) -> SortedOut:
+        found, seen = SortedOut([], [], []), set[str]()
         for name in map(checked, names):
-            if name not in self:
-                new.setdefault(name.casefold(), name)
+            group = (
+                found.repeated
+                if appearance(name) in seen
+                else found.known
+                if self.look_alike(name)
+                else found.new
+            )
+            group.append(name)
+            seen.add(appearance(name))
+        return found
+
+    def new_among(self, names: Iterable[str]) -> list[str]:
+        new = self.sorted_out(names).new
         if (total := len(self.players) + len(new)) > MAX_ROSTER:
             raise UserError(
                 _(
@@ -51,7 +79,7 @@ class Roster(Struct, frozen=True, dict=True):
                     " Nobody was added. Remove some who no longer come."
                 ).format(total=total, most_roster=MAX_ROSTER)
             )
-        return list(new.values())
+        return new
 
     def added(self, names: Iterable[str]) -> "Roster":
         new = {name.casefold(): name for name in names}

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import StrEnum, auto
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from msgspec import Struct
 
@@ -121,6 +121,7 @@ class Saved(Struct, frozen=True):
     """The store has answered every batch up to this one, for better or worse."""
 
     batch: int
+    written: bool  # or they are only held in memory
 
 
 class HighScore(Struct, frozen=True):
@@ -130,6 +131,7 @@ class HighScore(Struct, frozen=True):
     signed: bool = False
     latest: bool = False  # made by the last turn played
     recent: bool = False  # by one of the last few
+    barred: bool = False  # staff removed a name from it, so it cannot be signed again
 
 
 class Leaderboard(Struct, frozen=True):
@@ -142,13 +144,11 @@ class Leaderboard(Struct, frozen=True):
     shut_today: int = 0
     better_than: int | None = None  # the percentage of other turns that the latest one beat
 
-    def signed(self, turn: int | None, name: str) -> "Leaderboard":
-        """Ahead of the store's answer, so that two phones cannot both sign it."""
+    def with_turn(self, turn: int | None, **changes: Any) -> "Leaderboard":
+        """Changes one entry ahead of the store's answer, so that two phones cannot both sign it."""
 
         def in_list(scores: tuple[HighScore, ...]) -> tuple[HighScore, ...]:
-            return tuple(
-                replace(each, name=name, signed=True) if each.fact == turn else each for each in scores
-            )
+            return tuple(replace(each, **changes) if each.fact == turn else each for each in scores)
 
         return replace(self, scores=in_list(self.scores), shut=in_list(self.shut))
 
@@ -159,11 +159,28 @@ class Imported(Struct, frozen=True):
     fact: PlayersImported
 
 
+class Phone(Struct, frozen=True):
+    """A phone that is paired with the box."""
+
+    name: str
+    digest: str  # of the secret that it holds
+
+
+class Answer(Struct, frozen=True):
+    """The box's answer to a request."""
+
+    refusal: str | None = None  # the reason, if nothing was changed
+    saved: bool = True  # or the change is in force, but a power cut would lose it
+
+
 class Requested(Struct, frozen=True):
-    """From the web. It is answered once it has been saved, with the reason if it was refused."""
+    """A command from the web. It is answered once it has been saved."""
 
     command: Command
-    answer: Callable[[str | None], object]
+    answer: Callable[[Answer], object]
+    phone: Phone | None = None  # the paired phone that asks
+    change: str = ""  # what the records call it
+    question: str | None = None  # for a change that cannot be undone, which must be confirmed at the box
 
 
 class Serving(Struct, frozen=True):

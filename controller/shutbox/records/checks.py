@@ -9,11 +9,12 @@ from shutbox.facts.common import Fact
 from shutbox.messages.batches import Snapshot
 from shutbox.records import rows, schema
 
-CHUNK, MAX_DISTINCT = 500, 50_000  # rows. The second bounds the memory
+MAX_DISTINCT, LONGEST_TO_KEEP = 2000, 500  # rows, and characters. Together they bound the memory
 
 
 def check(connection: sqlite3.Connection) -> None:
     """Reads every row."""
+    schema.check_ids(connection)
     schema.check_structure(connection)
     snapshots(connection)
     if unsound := sum(count for fact, _, count in tally(connection) if fact is None):
@@ -36,11 +37,15 @@ def snapshots(connection: sqlite3.Connection) -> dict[str, Snapshot]:
 def tally(connection: sqlite3.Connection) -> Iterator[tuple[Fact | None, str, int]]:
     """Facts, each with its game and how many rows it stands for. A garbled one is None."""
     select = f"SELECT {rows.content_columns(connection)} FROM facts WHERE kind"
-    for content in connection.execute(f"{select} IS 'turn'"):  # hardly two are alike
+    text = (
+        "details || game || kind || version || ifnull(board, '') || ifnull(score, '') || ifnull(amends, '')"
+    )
+    is_short = f"ifnull(length(CAST({text} AS BLOB)) <= {LONGEST_TO_KEEP}, 0)"
+    for content in connection.execute(f"{select} IS 'turn' OR NOT {is_short}"):  # hardly two are alike
         yield rows.sound_fact(content), content[1], 1
-    cursor, alike = connection.execute(f"{select} IS NOT 'turn'"), Counter[Any]()
-    while chunk := cursor.fetchmany(CHUNK):
-        alike.update(chunk)
+    alike = Counter[Any]()
+    for content in connection.execute(f"{select} IS NOT 'turn' AND {is_short}"):
+        alike[content] += 1
         if len(alike) > MAX_DISTINCT:
             yield from ((rows.sound_fact(content), content[1], count) for content, count in alike.items())
             alike.clear()

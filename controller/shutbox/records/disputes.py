@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import takewhile
 from typing import Any
 
-from shutbox.facts.common import Fact, MatchBegun
+from shutbox.facts.common import Fact, MatchBegun, MatchesLost
 from shutbox.facts.league import MatchVoided
 from shutbox.facts.shut import (
     ChipsCleared,
@@ -64,13 +64,16 @@ def _winnings(connection: sqlite3.Connection, match: PastMatch) -> dict[str, int
         return {}
     if any(rows.select(connection, "id > ? AND kind = ? LIMIT 1", match.id, ChipsCleared.kind)):
         return {}
-    counted = "id < ? AND +game = 'shut' AND kind IN ('result', 'chips cleared') ORDER BY id DESC LIMIT 1"
+    counted = "id < ? AND +game = 'shut' AND kind IN ('result', 'chips cleared', 'matches lost')"
+    counted += " AND details LIKE '%chips%' ORDER BY id DESC LIMIT 1"
     since = next((id for id, _ in rows.select(connection, counted, match.id)), 0)
     before = caught_up(
         None, _facts(connection, "id >= ? AND id < ? AND +game IN ('shut', 'league')", since, match.id)
     )
     later = _facts(connection, "id > ? AND +game = 'shut'", match.id)
-    after = caught_up(before, [match.begun, *takewhile(lambda fact: not isinstance(fact, MatchBegun), later)])
+    after = caught_up(
+        before, [match.begun, *takewhile(lambda fact: not isinstance(fact, MatchBegun | MatchesLost), later)]
+    )
     players = map(Player.guest, match.begun.players)
     return {player.name: after.table.chips.of(player) - before.table.chips.of(player) for player in players}
 

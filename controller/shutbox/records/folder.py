@@ -10,12 +10,14 @@ from itertools import count
 from pathlib import Path
 
 from shutbox.common.errors import UserError
+from shutbox.common.folders import created_private
 from shutbox.common.textfile import sync_directory
 from shutbox.records import checks, rows, schema
 from shutbox.records.mending import Losses, mend
 from shutbox.settings.model import Settings
 
 SERVICE_HOME = Path("/var/lib/shutbox")
+RECORD_FILES = ("*.db", "*.db-wal", "*.db-shm", "*.backup", "tables-*.cache")
 SMALL_BYTES = 4 * 1024 * 1024  # small enough to check or copy while someone waits
 
 log = logging.getLogger(__name__)
@@ -56,6 +58,13 @@ class Folder:
         """Of the database and its log, to tell whether they are still the files that were opened."""
         return [path.stat().st_ino for path in (self.database, Path(f"{self.database}-wal")) if path.exists()]
 
+    def create(self) -> None:
+        """Makes the directory, and makes private any records that an earlier release left readable."""
+        self.directory.mkdir(0o700, parents=True, exist_ok=True)
+        for path in (path for pattern in RECORD_FILES for path in self.directory.glob(pattern)):
+            with suppress(OSError):  # a FAT stick has no modes
+                path.chmod(0o600)
+
     def claim(self) -> None:
         """Takes the lock that keeps a second box out. It is released when the process ends, however it ends.
 
@@ -63,7 +72,7 @@ class Folder:
         """
         if self._lock is not None:
             return
-        self.directory.mkdir(parents=True, exist_ok=True)
+        self.create()
         lock = sqlite3.connect(self.directory / "box.lock", timeout=0, check_same_thread=False)
         try:
             lock.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
@@ -117,7 +126,7 @@ class Folder:
         self.claim()
         incoming = self.directory / "incoming.db"
         with self._copying:
-            with closing(sqlite3.connect(incoming)) as copy:
+            with closing(sqlite3.connect(created_private(incoming))) as copy:
                 connection.backup(copy)
                 copy.execute("PRAGMA journal_mode = DELETE")
             self.set_aside("replaced")
@@ -157,7 +166,10 @@ def copy_checked(source: Path, target: Path, at_least: int = 0) -> None:
     unfinished = target.with_name(f"{target.name}.part")
     try:
         unfinished.unlink(missing_ok=True)
-        with closing(schema.open_to_read(source)) as original, closing(sqlite3.connect(unfinished)) as copy:
+        with (
+            closing(schema.open_to_read(source)) as original,
+            closing(sqlite3.connect(created_private(unfinished))) as copy,
+        ):
             original.backup(copy)
             copy.execute("PRAGMA journal_mode = DELETE")  # one file, to be carried away
             checks.check(copy)

@@ -15,6 +15,7 @@ from shutbox.facts.common import (
     Lost,
     MatchBegun,
     MatchEnded,
+    MatchesLost,
     ResetSeen,
     TurnEnded,
 )
@@ -102,6 +103,12 @@ def unseen_reset(connection: sqlite3.Connection) -> int | None:
         connection.execute(query, (each.kind,)).fetchone()[0] or 0 for each in (CodeRemoved, ResetSeen)
     )
     return _matches_before(connection, removed) if removed > seen else None
+
+
+def matches_lost(connection: sqlite3.Connection) -> int:
+    """Returns how many whole matches were dropped while the card was full."""
+    found = rows.select(connection, "kind = ?", MatchesLost.kind)
+    return sum(fact.count for _, fact in found if isinstance(fact, MatchesLost))
 
 
 def _matches_before(connection: sqlite3.Connection, id: int) -> int:

@@ -7,7 +7,7 @@ from datetime import date, datetime, timedelta
 from itertools import islice, takewhile
 
 from shutbox.facts.common import MatchBegun
-from shutbox.facts.shut import Scored, Signed
+from shutbox.facts.shut import InitialsRemoved, Scored, Signed
 from shutbox.messages.events import HighScore, Leaderboard
 from shutbox.records import ledger, rows
 from shutbox.records.league import Amendments
@@ -48,7 +48,16 @@ class Board:
                 name = self._amendments.name_now(player, turn)
             case _:
                 raise sqlite3.DatabaseError("a high score is garbled")
-        return HighScore(turn, name, score, bool(signed), [turn] == self.latest[:1], turn in self.latest)
+        recent = turn in self.latest
+        return HighScore(
+            turn,
+            name,
+            score,
+            bool(signed),
+            [turn] == self.latest[:1],
+            recent,
+            recent and self._is_barred(turn),
+        )
 
     def day_of(self, fact: int) -> date | None:
         """Of the match that it is in."""
@@ -58,6 +67,10 @@ class Board:
             if isinstance(match, MatchBegun) and match.date:
                 return (datetime.fromisoformat(match.date) - DAY_BEGINS).date()
         return None
+
+    def _is_barred(self, turn: int) -> bool:
+        removals = rows.select(self._connection, "id > ? AND kind = ?", turn, InitialsRemoved.kind)
+        return any(fact == InitialsRemoved(turn) for _, fact in removals)
 
     def _turns(self, where: str) -> Iterator[int]:
         query = f"SELECT id FROM facts AS turn WHERE board = ? AND {STANDS} AND {where}"

@@ -7,6 +7,7 @@ from pathlib import Path
 from types import NoneType
 from typing import Any
 
+from shutbox.common.folders import created_private
 from shutbox.records import rows, schema
 from shutbox.records.rows import UNCHECKED, Content, FactRow, SnapshotRow
 
@@ -17,8 +18,10 @@ UNREADABLE = (sqlite3.Error, UnicodeDecodeError, MemoryError)
 
 def salvage(damaged: Path, scratch: Path, found: sqlite3.Connection) -> None:
     """Writes them to `found`. A row with no checksum is of format 1."""
-    snapshots = []
+    snapshots, most_ids = [], damaged.stat().st_size
     for id, *stored in _every_row(damaged, scratch):
+        if id > most_ids:  # in format 1, which has no checksum to say that the id is damaged
+            continue
         if stored[0] is None:  # a fact's id is kept as the row's, and not in its column
             _, version, game, kind, details, clock, board, score, amends, checksum = stored
             if type(clock) in (int, NoneType) and type(checksum) in (int, NoneType):
@@ -37,7 +40,7 @@ def salvage(damaged: Path, scratch: Path, found: sqlite3.Connection) -> None:
 
 def _every_row(damaged: Path, scratch: Path) -> Iterator[Any]:
     """SQLite is given a copy under a new first page, and told that each page in turn is a whole table."""
-    with closing(sqlite3.connect(scratch)) as blank:
+    with closing(sqlite3.connect(created_private(scratch))) as blank:
         blank.execute(f"CREATE TABLE page ({', '.join(f'c{column}' for column in range(10))})")
     leaves = []
     with damaged.open("rb") as old, scratch.open("r+b") as copy:

@@ -8,8 +8,11 @@ from zlib import crc32
 
 from msgspec import msgpack
 
+from shutbox.common.folders import created_private
+
 APPLICATION_ID = 0x53484258  # "SHBX"
 FACT_VERSION = 1
+LONGEST_ROW = 1024 * 1024  # bytes. A row of ours is a hundred times shorter
 
 # The nth script takes a database from version n to n + 1. A released script never changes.
 MIGRATIONS = [
@@ -45,6 +48,8 @@ MIGRATIONS = [
     """,
     # Format 2 would take the league's facts for damage.
     "CREATE INDEX league ON facts (kind) WHERE game = 'league';",
+    # Format 3 would take the phones' facts, and lost matches, for damage.
+    "CREATE INDEX phones ON facts (id) WHERE kind = 'phone';",
 ]
 
 
@@ -68,20 +73,26 @@ def crc(*values: object) -> int:
 
 def open_to_write(path: Path) -> sqlite3.Connection:
     # The store's thread uses it, and the main thread closes it.
-    connection = sqlite3.connect(path, timeout=1, check_same_thread=False)
+    connection = sqlite3.connect(created_private(path), timeout=1, check_same_thread=False)
     try:
-        version = version_of(connection)
-        connection.create_function("crc", -1, crc)
+        version_of(connection)
+        check_ids(connection)
         connection.execute("PRAGMA journal_mode = WAL")
         connection.execute(
             "PRAGMA synchronous = FULL"
         )  # in WAL, anything less can lose a commit to a power cut
-        for number, script in enumerate(MIGRATIONS[version:], version + 1):
-            connection.executescript(f"BEGIN; {script}; PRAGMA user_version = {number}; COMMIT;")
+        migrate(connection)
     except sqlite3.Error:
         connection.close()
         raise
     return connection
+
+
+def migrate(connection: sqlite3.Connection, to: int = len(MIGRATIONS)) -> None:
+    connection.create_function("crc", -1, crc)
+    (version,) = connection.execute("PRAGMA user_version").fetchone()
+    for number, script in enumerate(MIGRATIONS[version:to], version + 1):
+        connection.executescript(f"BEGIN; {script}; PRAGMA user_version = {number}; COMMIT;")
 
 
 def open_to_read(path: Path) -> sqlite3.Connection:
@@ -94,6 +105,14 @@ def open_to_read(path: Path) -> sqlite3.Connection:
         return _to_read(path, "mode=ro&immutable=1")
 
 
+def check_ids(connection: sqlite3.Connection) -> None:
+    """Format 1 deleted erased facts, and its migration fills each gap. So one high id could fill the card."""
+    if connection.execute("PRAGMA user_version").fetchone()[0] == 1:
+        (too_many_gaps,) = connection.execute("SELECT max(id) > 2 * count(*) FROM facts").fetchone()
+        if too_many_gaps:
+            raise sqlite3.DatabaseError("most of its facts are missing")
+
+
 def check_structure(connection: sqlite3.Connection) -> None:
     """Reads the whole file, and compares each index with its table."""
     (finding,) = connection.execute("PRAGMA integrity_check(1)").fetchone()
@@ -103,6 +122,7 @@ def check_structure(connection: sqlite3.Connection) -> None:
 
 def _to_read(path: Path, options: str, index_in_memory: bool = False) -> sqlite3.Connection:
     connection = sqlite3.connect(f"{path.resolve().as_uri()}?{options}", uri=True, timeout=1)
+    connection.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, LONGEST_ROW)
     try:
         if index_in_memory:
             connection.execute("PRAGMA locking_mode = EXCLUSIVE")
@@ -135,7 +155,7 @@ def version_of(connection: sqlite3.Connection) -> int:
 
 def _tables(connection: sqlite3.Connection) -> list[tuple[object, ...]]:
     """Without any index or view that someone has added for queries of their own."""
-    ours = "name IN ('facts', 'snapshots', 'boards', 'amendments', 'league')"
+    ours = "name IN ('facts', 'snapshots', 'boards', 'amendments', 'league', 'phones')"
     return connection.execute(
         f"SELECT type, name, tbl_name, sql FROM sqlite_master WHERE {ours} ORDER BY 2"
     ).fetchall()
@@ -144,6 +164,5 @@ def _tables(connection: sqlite3.Connection) -> list[tuple[object, ...]]:
 @cache
 def _tables_of(version: int) -> list[tuple[object, ...]]:
     with closing(sqlite3.connect(":memory:")) as connection:
-        connection.create_function("crc", -1, crc)
-        connection.executescript("".join(MIGRATIONS[:version]))
+        migrate(connection, version)
         return _tables(connection)

@@ -4,6 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
+from shutbox.common.folders import created_private
+
 COLUMNS = (
     "date",
     "match",
@@ -54,7 +56,7 @@ def write_workbook(path: Path, headings: Sequence[str], rows: Iterable[Sequence[
     from xlsxwriter import Workbook  # few runs need it
 
     options = {"constant_memory": True, "strings_to_formulas": False, "strings_to_urls": False}
-    with path.open("wb") as file, Workbook(file, options) as workbook:
+    with created_private(path).open("wb") as file, Workbook(file, options) as workbook:
         sheet = workbook.add_worksheet()
         sheet.set_column(0, len(headings) - 1, 18)
         sheet.freeze_panes(1, 0)

@@ -6,11 +6,12 @@ import threading
 from collections import deque
 from contextlib import closing, suppress
 from enum import Enum, auto
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from shutbox.common.errors import UserError
 from shutbox.common.folders import cure_for_writing
 from shutbox.devices.driver import Driver, Report
+from shutbox.facts.common import Fact
 from shutbox.facts.league import PlayersImported
 from shutbox.league.state import League
 from shutbox.messages.batches import Batch, Snapshot
@@ -37,6 +38,18 @@ class Condition(Enum):
     UNWRITABLE = auto()  # the file is sound, so it is simply tried again
     DAMAGED = auto()  # the file must be replaced before the next write
     RECOVERED = auto()  # it has been, and the warning is still on the panel
+
+
+class Unwritten(NamedTuple):
+    """Facts that are only in memory, and the latest snapshots, after this many saves."""
+
+    saves: int
+    facts: list[tuple[str, Fact]]
+    snapshots: dict[str, Snapshot]
+
+
+def _matches_lost(count: int) -> str:
+    return f"Friendly matches dropped while the card was full: {count}. The chips and the league are whole."
 
 
 class Store(Driver):
@@ -73,13 +86,18 @@ class Store(Driver):
         self._inbox.append(message)
         self.wake()
 
+    def unwritten(self) -> Unwritten:
+        """Returns what the disk has not taken. Any thread may ask."""
+        with self._busy:
+            return Unwritten(self.saves, list(self._backlog.facts), dict(self._backlog.snapshots))
+
     def step(self, now: Millis) -> Millis:
         with self._busy:
             newest = self._empty_inbox()
             if self._has_work and now >= self._retry_at:
                 self._try_to_write(now)
             if newest:
-                self._report(Saved(newest.number))
+                self._report(Saved(newest.number, written=not self._backlog))
             self._look_for_imports()
             if self._has_work:
                 return max(self._retry_at, now + 1)
@@ -183,9 +201,12 @@ class Store(Driver):
         elif first_try and self._condition == Condition.DAMAGED:  # the backup may mend it at once
             self._retry_at = now + 1
         else:
-            self._failed(
-                "are not saving", f"{error}. Play goes on. {cure_for_writing(self.folder.directory)}"
-            )
+            lost, cure = self._backlog.matches_lost, cure_for_writing(self.folder.directory)
+            held = "Play goes on, but switching off would lose it. A phone can still download it in a backup."
+            if lost:
+                self._failed("are losing matches", f"{_matches_lost(lost)} {held} {cure}")
+            else:
+                self._failed("are not saving", f"{error}. {held} {cure}")
 
     def _write(self) -> None:
         if self.connection and self.folder.inodes != self._inodes:
@@ -195,7 +216,9 @@ class Store(Driver):
         self.folder.claim()
         self.connection = self.connection or schema.open_to_write(self.folder.database)
         backlog, key = self._backlog, self._backlog.leaderboard
-        ledger.write(self.connection, backlog.facts(), backlog.snapshots.values())
+        ledger.write(self.connection, backlog.facts, backlog.snapshots.values())
+        if backlog.matches_lost:
+            self._warn("lost some matches", _matches_lost(backlog.matches_lost), LOSS_SHOWN_MS)
         backlog.written()
         self._inodes = self.folder.inodes
         self.saves += 1

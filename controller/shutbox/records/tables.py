@@ -8,6 +8,7 @@ from typing import Any
 
 from msgspec import MsgspecError, Struct, field, msgpack
 
+from shutbox.common.folders import created_private
 from shutbox.facts.league import MatchVoided
 from shutbox.facts.shut import Scored
 from shutbox.records import history, league, rows, schema
@@ -81,7 +82,7 @@ class Tables:
             return
         kept, unfinished = msgpack.encode(self._totals), self._cache.with_suffix(".part")
         with suppress(OSError):
-            unfinished.write_bytes(msgpack.encode((kept, schema.crc(kept))))
+            created_private(unfinished).write_bytes(msgpack.encode((kept, schema.crc(kept))))
             unfinished.replace(self._cache)
 
     def step(self, connection: sqlite3.Connection) -> bool:

@@ -10,6 +10,15 @@ MAX_ROWS = 4
 LONGEST_NAME = 20
 NAME_RULE = f"A name has 1 to {LONGEST_NAME} printable characters."
 DIRECTION_OVERRIDES = {"LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI"}
+INVISIBLE_MARKS = dict.fromkeys(
+    map(ord, "\u00ad\u061c\u200b\u200e\u200f\u202a\u202b\u202c\u2060\u2066\u2067\u2068\u2069\ufeff")
+)
+LOOK_ALIKES = {
+    **dict.fromkeys(map(ord, "`\u00b4\u02bc\u2018\u2019\u2032"), "'"),
+    **dict.fromkeys(map(ord, "\u201c\u201d\u201e"), '"'),
+    **dict.fromkeys(map(ord, "\u2010\u2011\u2012\u2013\u2014\u2212"), "-"),
+    **dict.fromkeys(map(ord, "\ufe0e\ufe0f"), ""),
+}
 
 PlayedBy = Literal["person", "box"]
 Skill = Literal["off", "easy", "fair", "best"]  # at which the box plays
@@ -66,7 +75,14 @@ def is_name(text: str, longest: int = LONGEST_NAME) -> bool:
 
 
 def tidied(typed: str) -> str:
-    return unicodedata.normalize("NFC", " ".join(typed.split()))
+    """Drops extra spaces, and the invisible marks that come with a pasted name. Joiners belong in some."""
+    return unicodedata.normalize("NFC", " ".join(typed.translate(INVISIBLE_MARKS).split()))
+
+
+def appearance(name: str) -> str:
+    """Returns a key that is the same for two names that a reader could not tell apart."""
+    visible = (letter for letter in name.translate(LOOK_ALIKES) if unicodedata.category(letter) != "Cf")
+    return " ".join(unicodedata.normalize("NFKC", "".join(visible)).casefold().split())
 
 
 def same_name(one: str, other: str) -> bool:

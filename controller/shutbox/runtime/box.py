@@ -3,20 +3,30 @@
 import logging
 from collections import deque
 from collections.abc import Callable
-from functools import partial
 from typing import Any
 
 from msgspec import Struct
 
-from shutbox.common.errors import UserError
-from shutbox.common.language import speaking
-from shutbox.console.activity import Activity, Close, Effects, Open, PowerOff, Rebuild, RollDice, View
+from shutbox.common.language import _, speaking
+from shutbox.console.activity import (
+    Activity,
+    Close,
+    Confirmed,
+    Effects,
+    Open,
+    PowerOff,
+    Rebuild,
+    Reply,
+    RollDice,
+    View,
+)
 from shutbox.console.idle import DarkScreen
 from shutbox.console.shell import Shell
 from shutbox.facts.common import Fact
 from shutbox.messages.batches import Batch
 from shutbox.messages.commands import Command
 from shutbox.messages.events import (
+    Answer,
     Covered,
     DiceRead,
     Event,
@@ -32,7 +42,7 @@ from shutbox.messages.events import (
     Thrown,
     Tick,
 )
-from shutbox.rules.house import Roll, RulesError
+from shutbox.rules.house import Roll
 from shutbox.runtime.saving import Saving
 from shutbox.screen.canvas import BLANK, Frame
 from shutbox.sensing.input_decoder import InputDecoder
@@ -66,7 +76,7 @@ class Box:
         self._saving = Saving(ports.save)
         self._overlays: list[Activity] = []
         self._sound: Sound | None = None
-        self._answers: list[Callable[[], object]] = []  # to requests that are being saved
+        self._answers: list[Callable[[Answer], object]] = []  # to requests that are being saved
         self.view: View = DarkScreen()  # the one on the panel
         self._frame, self._row_shown = BLANK, 1
         self._drawn_for: Flipped | None = None
@@ -97,6 +107,10 @@ class Box:
         with speaking(self._language):
             return self._step(now)
 
+    def close(self) -> None:
+        """Hands the store anything that was waiting for the write allowance."""
+        self._saving.send(self.shell.snapshots(), self.shell.game.leaderboard_key, 0, awaited=True)
+
     def _step(self, now: Millis) -> Millis:
         events = self.inputs.sample(self._ports.read_inputs(now), now)
         while self._ports.inbox:
@@ -108,15 +122,16 @@ class Box:
         if events:
             for event in events:
                 self._handle(event, now)
+            self._apply(self.shell.review_question(self.top, now), None, now)
             self._tell_the_game_if_covered(now)
             self._save(now)
             self._change_language()
             with speaking(self._language):
                 self._present(now)
             while self._answers and not self.is_saving:
-                self._answers.pop(0)()
+                self._answers.pop(0)(Answer(saved=self._saving.has_written_all_awaited))
             waits = (activity.deadline() for activity in self._stack)
-            self._due = min(self.shell.deadline(self.view, now), self._saving.gives_up_at, *waits)
+            self._due = min(self.shell.deadline(self.view, now), self._saving.deadline, *waits)
         elif (flip := self.inputs.settling_to) and flip != self._drawn_for:
             self._draw_ahead(flip, now)
         return min(self._due, self.inputs.deadline())
@@ -127,14 +142,14 @@ class Box:
 
     def _handle(self, event: Event, now: Millis) -> None:
         if isinstance(event, Saved):
-            self._saving.answered(event.batch)
+            self._saving.answered(event)
             event = Health("disk", None)
         elif isinstance(event, Flipped | Thrown | DiceRead):
             self._busy_until = now + BUSY_MS
         top = self.top
         self._apply(self.shell.handle(event, top, now), None, now)
         if isinstance(event, Requested):
-            self._answers.append(partial(event.answer, self._request(event.command, now)))
+            self._apply(self._request(event, now), None, now)
         for activity in [top] if isinstance(event, Pressed | Held) else self._stack:
             if activity in self._stack and not (isinstance(event, Tick) and now < activity.deadline()):
                 self._apply(activity.handle(event, now), activity, now)
@@ -150,12 +165,11 @@ class Box:
             self.view = DarkScreen()  # so that even the same view is drawn again
             self._close(None)  # their words are in the old one
 
-    def _request(self, command: Command, now: Millis) -> str | None:
-        try:
-            self._apply(self.shell.request(command, self.top, now), None, now)
-        except (UserError, RulesError) as refusal:
-            return str(refusal)
-        return None
+    def _request(self, request: Requested, now: Millis) -> Effects:
+        if request.phone and not self._saving.has_allowance(now):
+            yield Reply(request, _("That is too many changes. Wait a minute, and try again."))
+        else:
+            yield from self.shell.request(request, self.top, now)
 
     def _apply(self, effects: Effects, source: Activity | None, now: Millis) -> None:
         for effect in effects:
@@ -172,13 +186,24 @@ class Box:
                     self._handle(Thrown(self._ports.throw(count), "box"), now)
                 case Fact():
                     log.debug("%s", effect)
-                    self._saving.add(self.shell.game.id, effect)
-                case PowerOff():
-                    self._ports.power_off()
-                case Rebuild():
-                    self._ports.rebuild()
+                    self._saving.add(self.shell.game.id, effect, now)
                 case Pressed():
                     self._handle(effect, now)
+                case _:
+                    self._apply_rarer(effect, now)
+
+    def _apply_rarer(self, effect: PowerOff | Rebuild | Reply | Confirmed, now: Millis) -> None:
+        match effect:
+            case PowerOff():
+                self._ports.power_off()
+            case Rebuild():
+                self._ports.rebuild()
+            case Reply(request, refusal) if refusal:
+                request.answer(Answer(refusal))
+            case Reply(request):
+                self._answers.append(request.answer)
+            case Confirmed():
+                self._apply(self.shell.confirmed(self.top, now), None, now)
 
     def _close(self, activity: Activity | None) -> None:
         """With all that are over it. Anything that is not an overlay closes them all."""
@@ -201,7 +226,7 @@ class Box:
             )  # the box's own has no wood
             self.public_state = self.public_state | {"rows": rows} | in_play
             return
-        self._show(self.shell.with_warning(self.top.view(now), now))
+        self._show(self.shell.with_warning(self.top.view(now), self.top, now))
         if self._sound and not self.shell.preferences.muted:
             self._ports.play(self._sound)
         self._sound, self._row_shown = None, self.shell.game.row
@@ -219,5 +244,5 @@ class Box:
         """While a flip settles there is time to draw what it will probably show."""
         self._drawn_for = flip
         if preview := self.top.preview(flip, now):
-            view = self.shell.with_warning(preview, now)
+            view = self.shell.with_warning(preview, self.top, now)
             self._drawn_ahead = view, view.frame()

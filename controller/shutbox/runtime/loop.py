@@ -42,7 +42,7 @@ class Loop:
                 while self._running and not machine.wants_rebuilding:
                     now = clock()
                     due = min(beside(now), machine.step(now), now + machine.box.poll_ms(now))
-                    time.sleep(max(0, due - clock()) / 1000)
+                    machine.wakeup.wait(max(0, due - clock()))
             finally:
                 self.stop()
                 for driver, thread in zip(machine.drivers, threads, strict=True):

@@ -19,7 +19,7 @@ from shutbox.console.preferences import Preferences
 from shutbox.console.shell import Shell, ShellConfig
 from shutbox.devices import dice
 from shutbox.devices.buzzer import Buzzer
-from shutbox.devices.driver import Driver, Report
+from shutbox.devices.driver import Driver, Report, Wakeup
 from shutbox.devices.oled import Oled, OpenBus, open_i2c
 from shutbox.devices.panel import Panel
 from shutbox.devices.pins import Pins
@@ -81,6 +81,7 @@ class Machine:
         self.inbox: deque[Event] = deque()
         self.drivers: list[Driver] = []
         self.wants_rebuilding = False
+        self.wakeup = Wakeup()  # for a driver whose news cannot wait for the next poll
         self._parts = ExitStack()
         with ExitStack() as on_failure:  # so that the next try finds the pins and the records free
             on_failure.callback(self.close)
@@ -97,7 +98,9 @@ class Machine:
         preferences, self._in_file = self._recall(Preferences) or Preferences(), settings
         source = preferences.in_force(equipment_in(settings)).dice
         self.settings = settings = replace(settings, dice=replace(settings.dice, source=source))
-        tiles = self._parts.enter_context(closing(_tile_inputs(settings, hardware)))
+        tiles = self._parts.enter_context(closing(_tile_inputs(settings, hardware, self.wakeup.ring, now)))
+        for driver in tiles.drivers:
+            self.fit(driver)
         wiring = {button: (getattr(settings.buttons, button), False) for button in Button}
         buttons = self._parts.enter_context(closing(Pins(wiring, hardware.pin_factory)))
 
@@ -120,6 +123,7 @@ class Machine:
             read, self.inbox, panel.show, play, hardware.throw, save, hardware.power_off, self._rebuild
         )
         self.box = Box(self._shell(settings, preferences, inputs.standing, now), inputs, ports, now)
+        self._parts.callback(self.box.close)
         self._preferences, self._scoreboard = preferences, None
         if hardware.scoreboard:
             self._scoreboard = self.fit(
@@ -151,7 +155,7 @@ class Machine:
             from shutbox.devices.tray import Tray, open_serial_port
 
             open_port = hardware.open_port or open_serial_port
-            self.fit(Tray(settings.dice, self.inbox.append, self._dice_allowed, open_port))
+            self.fit(Tray(settings.dice, self.inbox.append, self._dice_allowed, open_port, self._tiles))
         elif settings.dice.source == "camera":
             from shutbox.devices.camera import Camera
 
@@ -221,14 +225,20 @@ class Machine:
     def _recall(self, kind: type[S]) -> S | None:
         return self.store.recall(kind) if self.store else None
 
+    def _tiles(self) -> object:
+        return self.shut_the_box.state.rows
+
     def _dice_allowed(self) -> tuple[int, ...]:
         """The state is frozen, so a reader's thread may ask."""
         return self.shut_the_box.state.dice_allowed
 
 
-def _tile_inputs(settings: Settings, hardware: Hardware) -> TileInputs:
+def _tile_inputs(
+    settings: Settings, hardware: Hardware, changed: Callable[[], None], now: Millis
+) -> TileInputs:
     if not settings.uses_expanders:
         return HeaderRow(settings.box, hardware.pin_factory)
-    from shutbox.devices.expanders import ExpanderRows, open_smbus
+    from shutbox.devices.expanders import ExpanderRows
+    from shutbox.devices.tca9555 import open_smbus
 
-    return ExpanderRows(settings, hardware.pin_factory, hardware.open_smbus or open_smbus)
+    return ExpanderRows(settings, hardware.pin_factory, hardware.open_smbus or open_smbus, changed, now)

@@ -2,13 +2,16 @@
 
 from collections.abc import Iterator, Sequence
 
-from shutbox.messages.events import Button, Event, Flipped, Health, Millis
+from shutbox.messages.events import Button, Event, Flipped, Health, Millis, Pressed
 from shutbox.rules.house import Rows, Tiles
 from shutbox.sensing.buttons import Buttons
 from shutbox.sensing.chatter import Chatter
 from shutbox.sensing.reading import Reading
 from shutbox.sensing.row_decoder import RowDecoder
 from shutbox.sensing.settling import Settler
+
+MAX_ROLLS_IN_A_ROW = 200  # with nothing else touched. A slow, loose wire would play Liar's Dice for ever
+CHATTER_ADVICE = "It is ignored until it is still. Check its wires."
 
 
 class InputDecoder:
@@ -23,6 +26,7 @@ class InputDecoder:
         self._chatter = Chatter[Button](forgiven_a_second=16, too_many=12)
         self._row_due: list[Millis] = [0] * len(parts)
         self._due: Millis = 0
+        self._rolls_in_a_row = 0
         self.settling_to: Flipped | None = None
 
     @property
@@ -46,18 +50,29 @@ class InputDecoder:
         self._due = min(
             *self._row_due, self._settler.deadline(now), self._buttons.deadline(), self._chatter.deadline()
         )
-        return events
+        return [passed for event in events for passed in self._unless_endless(event)]
 
     def deadline(self) -> Millis:
         return self._due
+
+    def _unless_endless(self, event: Event) -> Iterator[Event]:
+        """Ignores ROLL after too many presses in a row, until a tile or another button is moved."""
+        if event == Pressed(Button.ROLL):
+            self._rolls_in_a_row += 1
+            if self._rolls_in_a_row > MAX_ROLLS_IN_A_ROW:
+                yield Health("roll button", "chatters", "Check its wires, and press another button.")
+                return
+        elif isinstance(event, Flipped | Pressed):
+            yield from [Health("roll button", None)] * (self._rolls_in_a_row > MAX_ROLLS_IN_A_ROW)
+            self._rolls_in_a_row = 0
+        yield event
 
     def _button_events(
         self, down: frozenset[Button], edges: frozenset[Button], now: Millis
     ) -> Iterator[Event]:
         changed = self._settler.sample(down, now)
         for button, chatters in self._chatter.sample(edges, now):
-            advice = "It is ignored until it is still. Check its wires."
-            yield Health(f"{button} button", "chatters" if chatters else None, advice)
+            yield Health(f"{button} button", "chatters" if chatters else None, CHATTER_ADVICE)
         yield from self._buttons.events(now)
         for button in Button:
             if button in self._chatter.chattering:

@@ -1,11 +1,23 @@
 """One look at every input."""
 
-from typing import NamedTuple
+from enum import StrEnum
+from typing import NamedTuple, TypeAlias
 
 from shutbox.messages.events import Button
 from shutbox.rules.house import Tiles
 
 
+class RowTrouble(StrEnum):
+    """Why a row has no reading that can be trusted. Each value follows the row's name in its fault."""
+
+    UNPLUGGED = "is unplugged"
+    SHORTED = "has a short"
+    HUNG = "is not answering"
+
+
+RowReading: TypeAlias = Tiles | RowTrouble  # the tiles that are shut
+
+
 class Reading(NamedTuple):
-    shut: tuple[Tiles | None, ...]  # for each row, or None if it cannot be read
+    shut: tuple[RowReading, ...]  # for each row
     buttons: frozenset[Button]  # those that are down

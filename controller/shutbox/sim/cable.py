@@ -1,9 +1,9 @@
 """The simulated tray's cable. It is a buffer in memory, so it works on every operating system."""
 
 import errno
-import threading
 from collections import deque
 
+from shutbox.devices.driver import Wakeup
 from shutbox.messages.events import Millis
 
 
@@ -15,18 +15,18 @@ class Cable:
     def __init__(self) -> None:
         self._plugged, self._open = True, False
         self._lines: deque[bytes] = deque()
-        self._changed = threading.Event()
+        self._changed = Wakeup()
 
     def plug(self, plugged: bool) -> None:
         """Either way, a port that was open stops working, as it does when a USB device is reset."""
         self._plugged, self._open = plugged, False
-        self._changed.set()
+        self._changed.ring()
 
     def send(self, line: bytes) -> None:
         """Sends bytes from the tray's end."""
         if self._open:
             self._lines.append(line)
-            self._changed.set()
+            self._changed.ring()
 
     def open(self, name: str, baud: int) -> "Cable":
         if not self._plugged:
@@ -44,8 +44,7 @@ class Cable:
         """The simulated tray sends plain lines, and ignores what it receives."""
 
     def wait(self, timeout: Millis) -> None:
-        self._changed.wait(timeout / 1000)
-        self._changed.clear()
+        self._changed.wait(timeout)
 
     def close(self) -> None:
         self._open = False

@@ -2,8 +2,13 @@
 
 import errno
 from collections.abc import Callable, Iterable
+from typing import Literal
 
 ALL_HIGH = 0xFFFF  # each input has a pull-up
+
+
+Fault = Literal["zeros", "ones", "hang", "polarity", ""]
+AT_POWER_ON = (ALL_HIGH, ALL_HIGH, 0, ALL_HIGH)  # inputs, outputs, polarity, direction
 
 
 class FakeExpanders:
@@ -11,8 +16,10 @@ class FakeExpanders:
 
     def __init__(self, addresses: Iterable[int], interrupt: Callable[[bool], None]) -> None:
         self._levels = dict.fromkeys(addresses, ALL_HIGH)
+        self._registers = {address: list(AT_POWER_ON) for address in self._levels}
         self._last_read, self._interrupt = dict(self._levels), interrupt
         self._unplugged: set[int] = set()
+        self._faults: dict[int, Fault] = {}
         self.reads = 0
 
     def ground(self, address: int, bit: int, grounded: bool) -> None:
@@ -21,18 +28,40 @@ class FakeExpanders:
 
     def plug(self, address: int, plugged: bool) -> None:
         (self._unplugged.discard if plugged else self._unplugged.add)(address)
+        self._registers[address] = list(AT_POWER_ON)
         self._last_read[address] = self._levels[address]  # power-on raises no interrupt
         self._signal()
 
+    def spoil(self, address: int, fault: Fault) -> None:
+        """Shorts or hangs this address, or inverts its third input. An empty fault ends a short or a hang."""
+        if fault == "polarity":
+            self._registers[address][2] = 0b100
+        else:
+            self._faults[address] = fault
+
+    def write_i2c_block_data(self, address: int, register: int, pair: list[int]) -> None:
+        if not self._shorted(address):
+            self._registers[address][register // 2] = int.from_bytes(pair, "little")
+
     def read_i2c_block_data(self, address: int, register: int, length: int) -> list[int]:
         self.reads += 1
-        if address not in self._levels or address in self._unplugged:
-            raise OSError(errno.EIO, "Input/output error")
-        self._last_read[address] = levels = self._levels[address]
-        self._signal()
-        # The registers are in pairs: inputs, outputs, polarity and direction.
-        pair = (levels, ALL_HIGH, 0, ALL_HIGH)[register // 2].to_bytes(2, "little")
+        if self._shorted(address):
+            return [0 if self._faults[address] == "zeros" else 0xFF] * length
+        registers = self._registers[address]
+        if register < 2:
+            self._last_read[address] = self._levels[address]
+            registers[0] = self._last_read[address] ^ registers[2]
+            self._signal()
+        pair = registers[register // 2].to_bytes(2, "little")
         return [pair[(register + byte) % 2] for byte in range(length)]
+
+    def _shorted(self, address: int) -> bool:
+        """Raises the error that Linux gives if nothing answers."""
+        if self._faults.get(address) == "hang":
+            raise OSError(errno.ETIMEDOUT, "Connection timed out")
+        if not self._faults.get(address) and (address not in self._levels or address in self._unplugged):
+            raise OSError(errno.EIO, "Input/output error")
+        return bool(self._faults.get(address))
 
     def close(self) -> None:
         """There is no file to close."""

@@ -191,5 +191,5 @@ class ScenarioRunner:
         while True:
             due = min(self.simulator.bounce(self.now), machine.step(self.now))
             due = min([due, *(driver.step(self.now) for driver in machine.drivers)])
-            if not machine.inbox and due > self.now:
+            if not (machine.wakeup.wait(0) or machine.inbox) and due > self.now:
                 return due

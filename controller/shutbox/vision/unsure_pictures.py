@@ -5,7 +5,7 @@ from pathlib import Path
 
 import cv2
 
-from shutbox.common.folders import cure_for_writing
+from shutbox.common.folders import created_private, cure_for_writing
 from shutbox.messages.events import Health
 from shutbox.vision.inputs import Picture
 
@@ -17,7 +17,7 @@ def keep(folder: Path, picture: Picture | None) -> Health:
     try:
         folder.mkdir(parents=True, exist_ok=True)
         if picture is not None:
-            _next_name(folder).write_bytes(cv2.imencode(".jpg", picture)[1].tobytes())
+            created_private(_next_name(folder)).write_bytes(cv2.imencode(".jpg", picture)[1].tobytes())
         elif not os.access(folder, os.W_OK):
             raise PermissionError(f"{folder} cannot be written")
     except OSError as error:

@@ -1,21 +1,22 @@
 """The Pi as `setup` and `doctor` see it. The simulator has a bench of its own."""
 
+import errno
 import os
 import signal
 import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import Any, TypeAlias
 
 from gpiozero import Factory
 
 from shutbox.common.errors import UserError
-from shutbox.devices.expanders import levels_of, open_smbus
 from shutbox.devices.factory import is_pi_5, open_factory, pi_model
 from shutbox.devices.oled import open_i2c
+from shutbox.devices.tca9555 import SHORT_ADVICE, ShortCircuitError, check_for_short, open_smbus
 from shutbox.devices.tray import Port, open_serial_port
 from shutbox.messages.events import Millis
 from shutbox.settings.model import EXPANDER_ADDRESSES, CameraSettings, DisplaySettings
@@ -23,6 +24,14 @@ from shutbox.settings.model import EXPANDER_ADDRESSES, CameraSettings, DisplaySe
 Name: TypeAlias = int | str | tuple[int, int]  # a tile, a button, or a row and a tile
 
 MAX_PAUSE_MINUTES = 15
+
+
+def _explain_a_bad_bus(error: OSError, address: int) -> None:
+    if isinstance(error, ShortCircuitError):
+        raise UserError(f"The I2C bus has a short: {error}. {SHORT_ADVICE}")
+    if error.errno == errno.ETIMEDOUT:
+        cure = "Look for a pinched cable or a bent pin that joins SCL to ground."
+        raise UserError(f"The I2C bus hangs when {address:#x} is read, as it does with a short. {cure}")
 
 
 class Bench:
@@ -43,14 +52,19 @@ class Bench:
 
     @contextmanager
     def expanders(self, bus: int) -> Iterator[tuple[Any, list[int]]]:
-        """The bus, and the addresses on it at which something answers as an expander would."""
+        """The bus, and the addresses on it at which something answers as an expander would.
+
+        A bus that is shorted or hangs raises a UserError, since nothing that it reads can be trusted.
+        """
         with ExitStack() as opened:
             smbus, found = None, []
             for address in EXPANDER_ADDRESSES:
-                with suppress(OSError):
+                try:
                     smbus = smbus or opened.enter_context(closing(self.open_smbus(bus)))
-                    levels_of(smbus, address)
+                    check_for_short(smbus, address)
                     found.append(address)
+                except OSError as error:
+                    _explain_a_bad_bus(error, address)
             yield smbus, found
 
     def frames(self, camera: CameraSettings) -> Any:

@@ -40,8 +40,10 @@ def on_the_header(bench: Bench, settings: Settings, say: Callable[[str], None] |
             yield _panel(found, settings.display)
         except UserError as error:
             yield Finding("FAIL", "panel", str(error))
-        if factory:
-            yield from _pins(bench, factory, settings, say)
+        try:
+            yield from _pins(bench, factory, settings, say) if factory else ()
+        except UserError as error:
+            yield Finding("FAIL", "I2C", str(error))
 
 
 def _pins(
@@ -54,7 +56,8 @@ def _pins(
         yield Finding("ok", "pins", f"Through {library}")
     if not settings.uses_expanders:
         yield from _inputs(bench, factory, settings, say)
-        return
+        with bench.expanders(settings.display.bus):  # a shorted bus makes the panel seem to answer
+            return
     with bench.expanders(settings.expanders.bus) as (bus, found):
         spare = " ".join(
             f"Something answers at {each:#x}." for each in found if each not in settings.expander_wiring
@@ -65,7 +68,7 @@ def _pins(
             else:
                 cure = spare and f"{spare} Run `shutbox setup`."
                 yield Finding("FAIL", f"row {row}", f"Nothing answers at {address:#x}. {cure or NO_EXPANDER}")
-        yield from _inputs(bench, factory, settings, say, bus, found)
+        yield from _inputs(bench, factory, settings, say, bus, sorted({*found} & {*settings.expander_wiring}))
 
 
 def _inputs(

@@ -7,8 +7,8 @@ from typing import Any, TypeAlias
 from gpiozero import Factory, InputDevice
 
 from shutbox.common.errors import UserError
-from shutbox.devices.expanders import levels_of
 from shutbox.devices.pins import claiming
+from shutbox.devices.tca9555 import SHORT_ADVICE, ShortCircuitError, checked_levels_of, levels_of
 from shutbox.messages.events import Millis
 from shutbox.workshop.bench import Bench
 
@@ -36,6 +36,7 @@ class Probe:
         self._bench, self._bus, self._expanders = bench, bus, expanders
         self.seen_low: set[int] = set()  # of the GPIOs. The expanders' interrupt is low only for a moment
         self._devices: dict[int, InputDevice] = {}
+        self._bits: dict[int, int] = {}  # each expander's last checked reading
         self.busy: dict[int, str] = {}
         for pin in pins:
             try:
@@ -52,7 +53,10 @@ class Probe:
         self.seen_low.update(number for number in self._pins if not levels[number])
         for address in self._expanders:
             try:
-                bits = levels_of(self._bus, address)
+                if (bits := levels_of(self._bus, address)) != self._bits.get(address):
+                    bits = self._bits[address] = checked_levels_of(self._bus, address)
+            except ShortCircuitError as error:
+                raise UserError(f"The I2C bus has a short: {error}. {SHORT_ADVICE}") from None
             except OSError:
                 raise UserError(
                     f"The expander at {address:#x} has stopped answering. Check its plug."

@@ -38,15 +38,19 @@ static bool expander_answers(struct i2c_msg *message)
 {
 	static u8 pointer[4];
 	unsigned int which = message->addr - 0x20;
-	u16 pairs[] = { 0, 0xffff, 0, 0xffff }; /* inputs, outputs, polarity, direction */
+	static u8 registers[4][8]; /* pairs of inputs, outputs, polarity and direction. All zero until written */
+	u16 levels = ~(expanders_grounded >> 16 * (which & 3));
 
 	if (which >= ARRAY_SIZE(pointer) || !(expanders_plugged >> which & 1))
 		return false;
-	pairs[0] = ~(expanders_grounded >> 16 * which);
+	registers[which][0] = levels ^ registers[which][4];
+	registers[which][1] = levels >> 8 ^ registers[which][5];
 	if (!(message->flags & I2C_M_RD) && message->len)
 		pointer[which] = message->buf[0] & 7;
+	for (int at = 1; at < message->len && !(message->flags & I2C_M_RD); at++, pointer[which] ^= 1)
+		registers[which][pointer[which]] = message->buf[at];
 	for (int at = 0; at < message->len && message->flags & I2C_M_RD; at++, pointer[which] ^= 1)
-		message->buf[at] = pairs[pointer[which] / 2] >> 8 * (pointer[which] & 1);
+		message->buf[at] = registers[which][pointer[which]];
 	return true;
 }
 

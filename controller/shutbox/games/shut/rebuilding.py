@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 
 from shutbox.common.values import replace
-from shutbox.facts.common import Abandoned, Fact, Forfeited, MatchBegun, MatchEnded, Skipped
+from shutbox.facts.common import Abandoned, Fact, Forfeited, MatchBegun, MatchEnded, MatchesLost, Skipped
 from shutbox.facts.league import MatchVoided, PlayerRenamed
 from shutbox.facts.shut import (
     ChipsCleared,
@@ -75,7 +75,9 @@ def _between_turns(table: Table, fact: Fact) -> Table:
             return table.agreed(_agreed(table.setup, fact))
         case RowChanged(name, row):
             return table.with_seat(replace(table.terms.seat_of(Player.guest(name)), row=row))
-        case MatchEnded(_, dict(chips)) if chips != table.chips.by_name() or table.in_play:
+        case MatchEnded(_, dict(chips)) | MatchesLost(_, dict(chips)) if (
+            chips != table.chips.by_name() or table.in_play
+        ):
             return replace(
                 table.cleared(), purse=Purse({Player.guest(name): held for name, held in chips.items()})
             )

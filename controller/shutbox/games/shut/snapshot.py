@@ -35,6 +35,7 @@ class ShutSnapshot:
     by_button: tuple[dict[int, bool], ...] = ()  # for each row
     replay: ReplayLog = field(default_factory=ReplayLog, compare=False)  # a flip alone is not worth a write
     trust: Trust = field(default_factory=Trust)
+    names_waiting: dict[int, tuple[str, int]] = field(default_factory=dict)
 
     @classmethod
     def of(cls, state: State) -> Self:
@@ -44,6 +45,7 @@ class ShutSnapshot:
             tuple(row.by_button for row in state.rows),
             state.replay,
             state.trust,
+            state.names_waiting,
         )
 
     def encode(self) -> bytes:
@@ -70,6 +72,7 @@ class ShutSnapshot:
             ],
             names=dict(names),
             trust=(self.trust.bar, self.trust.streak),
+            names_waiting=self.names_waiting,
         )
         return json.encode(game)
 
@@ -102,6 +105,7 @@ class ShutSnapshot:
             tuple(game.by_button),
             ReplayLog(tuple(moments)),
             Trust(*game.trust or ()),
+            game.names_waiting,
         )
 
 
@@ -110,7 +114,7 @@ def first_state(config: Config, snapshot: ShutSnapshot | None, sensed: Rows, now
     edited = kept.table.agreed(kept.table.setup.with_edits(kept.setup_from_file, config.setup))
     fewer_rows = config.setup.terms.rows < kept.table.terms.rows
     if fewer_rows or config.setup.rules.tiles != kept.table.rules.tiles:  # no match can go on in another box
-        kept = ShutSnapshot(edited, config.setup, trust=kept.trust)
+        kept = ShutSnapshot(edited, config.setup, trust=kept.trust, names_waiting=kept.names_waiting)
     elif config.setup != kept.setup_from_file and not kept.table.in_play:
         kept = replace(kept, table=edited, setup_from_file=config.setup)
     sensors = tuple(map(Sensors, sensed, chain(kept.by_button, repeat({}))))
@@ -123,6 +127,7 @@ def first_state(config: Config, snapshot: ShutSnapshot | None, sensed: Rows, now
         now,
         kept.replay,
         trust=kept.trust,
+        names_waiting=kept.names_waiting,
     ).blameless()
 
 

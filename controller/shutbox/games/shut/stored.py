@@ -96,6 +96,7 @@ class Game(Struct):
     names: dict[str, str]
     waiting: dict[str, Turn] = {}
     trust: tuple[float, int] | None = None  # in the camera: the bar, and the streak
+    names_waiting: dict[int, tuple[str, int]] = {}  # by turn, each with its score
 
 
 def upgraded(version: int, stored: dict[str, Any]) -> dict[str, Any]:

@@ -26,8 +26,8 @@ export async function attempt(work, refuse = (text) => say(text, true)) {
     say((await work()) ?? "");
     return true;
   } catch (error) {
-    refuse(error.message);
-    return false;
+    (error.done ? (text) => say(text, true) : refuse)(error.message); // done, but not saved
+    return Boolean(error.done);
   } finally {
     busy = false;
     document.body.ariaBusy = false;
@@ -36,6 +36,18 @@ export async function attempt(work, refuse = (text) => say(text, true)) {
 }
 
 export const send = (action, body, done) => post(`/api/host/${action}`, body).then(() => done);
+export function sendToConfirm(action, body, done) {
+  sayToConfirm();
+  return post(`/api/host/${action}`, body, true).then(() => done);
+}
+
+export function sayToConfirm() {
+  const text = _("Now go to the box, and confirm it there.");
+  const waiting = $("dialog[open] [role=alert]");
+  if (waiting) waiting.textContent = text;
+  else say(text);
+}
+
 export const act = (action, body, done) => attempt(() => send(action, body, done));
 
 // The second tap of two may land on whatever the first has put in its place.
@@ -90,7 +102,8 @@ export function choices(settings) {
   return Object.entries(settings).map(([setting, { label, current, options }]) => {
     const select = element("select", "", ...options.map(([value, name]) => new Option(name, value, false, value === current)));
     select.onchange = async () => {
-      if (!(await act("choose", { setting, value: select.value }, _("Saved")))) select.value = current;
+      const sending = setting === "locked" && select.value === "False" ? sendToConfirm : send;
+      if (!(await attempt(() => sending("choose", { setting, value: select.value }, _("Saved"))))) select.value = current;
     };
     return element("label", "choice", label, select);
   });

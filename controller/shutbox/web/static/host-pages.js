@@ -1,14 +1,14 @@
 // Each page of the host's, as router() takes them. `box` and `league` are the latest that the box has said.
 
 import { _, ngettext } from "./language.js";
-import { act, ask, attempt, buttons, choices, field, fileButton, finder, form, picker, say, send } from "./host-controls.js";
+import { act, ask, attempt, buttons, choices, field, fileButton, finder, form, picker, say, sayToConfirm, send, sendToConfirm } from "./host-controls.js";
+import { previewNames } from "./host-import.js";
 import { day, matchCard, replayCard } from "./matches.js";
 import { card, link, list, note } from "./pages.js";
 import { button, element } from "./parts.js";
 import { download, get, post, upload } from "./requests.js";
 import { playerLink, table, versus } from "./results.js";
 
-const CODE_LENGTH = 6;
 const picked = { match: [], cup: [] };
 
 const isCalling = (cup) => cup?.running && !cup.paused;
@@ -17,20 +17,22 @@ const saver = (label, name) => button(label, () => attempt(async () => _("Saved 
 export function tonight({ box, league }) {
   const calling = isCalling(league.cup);
   return [
-    [[box.seated, box.in_play, box.faults.length], () => atTheBox(box)],
+    [[box.seated, box.in_play, box.faults.length, box.needs_a_code, box.waiting.length], () => atTheBox(box)],
     [[box.recent_first, calling], () => card(_("Who plays next"), ...(calling ? [note(_("The cup is calling the players. Pause it under League to play other matches."))] : nextMatch(box)))],
     [[box.rules, calling, box.off_season], () => card(_("Rules"), ...(calling ? [note(league.cup.rules)] : rules(box)))],
     [[box.showing.view, Boolean(league.cup), Boolean(league.season)], () => television(box.showing.view, league)],
   ];
 }
 
-function atTheBox({ seated, in_play: inPlay, faults }) {
-  const end = () => ask(_("End this match with no result? Any stakes stay in the pool."), _("End it"), () => send("end-match", {}, _("The match is ended")));
+function atTheBox({ seated, in_play: inPlay, faults, needs_a_code: needsACode, waiting }) {
+  const end = () => ask(_("End this match with no result? Any stakes stay in the pool."), _("End it"), () => sendToConfirm("end-match", {}, _("The match is ended")));
   return card(
     inPlay ? _("Playing now") : _("Seated at the box"),
     element("p", "seated", seated.join(", ")),
     inPlay && buttons(button(_("End this match"), end)),
     faults.length && element("p", "", link("#box", ngettext("The box has {count} fault", "The box has {count} faults", faults.length))),
+    needsACode && element("p", "", link("#box", _("The box is unlocked, because it has no code."))),
+    waiting.length && element("p", "", link("#box", `${_("Names waiting")}: ${waiting.length}`)),
   );
 }
 
@@ -68,18 +70,19 @@ export function players({ league: { roster } }) {
 }
 
 function addPlayers() {
-  const add = ({ names }) => send("add-players", { names: names.trim().split(/\s*\n\s*/) }, _("They are on the roster"));
-  const importing = (file) => attempt(async () => {
-    const { added, already } = await upload("/api/host/import", file);
-    return _("Added: {added}. Already there: {already}.", { added, already });
-  });
-  return card(_("Add players"), form(_("Add"), add, field(_("One name to a line"), { name: "names", rows: 3 }, "textarea")), buttons(fileButton(_("Import a CSV file"), importing)));
+  const names = field(_("Type or paste names, one to a line"), { name: "names", rows: 3 }, "textarea");
+  const typed = element("form", "", names, buttons(element("button", "main", _("Add…")), fileButton(_("Import a file"), previewNames)));
+  typed.onsubmit = (event) => {
+    event.preventDefault();
+    previewNames(new Blob(["\ufeff", typed.elements.names.value]), () => typed.reset());
+  };
+  return card(_("Add players"), typed);
 }
 
 function change(name, roster) {
   const others = roster.filter((other) => other !== name);
   const into = element("label", "", _("Is the same person as"), Object.assign(element("select", "", new Option(_("Choose…"), ""), ...others.map((other) => new Option(other, other))), { name: "into", required: true }));
-  const merge = () => ask(_("{name}'s results and chips will go to the other player, for good.", { name }), _("Merge"), ({ into: other }) => send("merge", { name, into: other }, _("Merged")), into);
+  const merge = () => ask(_("{name}'s results and chips will go to the other player, for good.", { name }), _("Merge"), ({ into: other }) => sendToConfirm("merge", { name, into: other }, _("Merged")), into);
   const remove = () => ask(_("Take {name} off the roster? Their results stay, and adding the name again brings them back.", { name }), _("Remove"), () => send("remove", { name }, _("Removed")));
   const rename = ({ to }) => send("rename", { name, to }, _("Renamed"));
   ask(name, _("Rename"), rename, buttons(others.length && button(_("Merge…"), merge), button(_("Remove…"), remove)), field(_("New name"), { name: "to", value: name, maxLength: 20 }));
@@ -129,7 +132,7 @@ function runningCup(cup) {
     ask(versus(tie), _("Give the walkover"), (chosen) => send("walkover", { cup: cup.number, tie: tie.number, ...chosen }, _("{winner} goes through", { winner: chosen.winner })), element("label", "", _("Who goes through?"), winner));
   };
   const line = (tie) => [element("span", "", versus(tie), element("br", ""), element("small", "", tie.round)), button(_("Walkover"), () => walkover(tie))];
-  const callOff = () => ask(_("Call {name} off, with no winner?", { name: cup.name }), _("Call it off"), () => send("call-off-cup", { cup: cup.number }, _("The cup is called off")));
+  const callOff = () => ask(_("Call {name} off, with no winner?", { name: cup.name }), _("Call it off"), () => sendToConfirm("call-off-cup", { cup: cup.number }, _("The cup is called off")));
   return card(
     cup.paused ? _("{name}: paused", { name: cup.name }) : cup.name,
     note(_("The box calls the ties in this order. To have one replayed, void it under Matches.")),
@@ -145,7 +148,7 @@ function newSeason() {
 }
 
 function runningSeason(season) {
-  const end = () => ask(_("End {name}? Its table stays under Results.", { name: season.name }), _("End it"), () => send("end-season", { season: season.number }, _("The season is over")));
+  const end = () => ask(_("End {name}? Its table stays under Results.", { name: season.name }), _("End it"), () => sendToConfirm("end-season", { season: season.number }, _("The season is over")));
   return card(season.name, note(season.rules), table(season), buttons(saver(_("Download the table"), `season-${season.number}.xlsx`), button(_("End the season"), end)));
 }
 
@@ -153,7 +156,7 @@ export async function match(id) {
   const found = await get(`/api/matches/${id}`);
   const reason = field(_("Why?"), { name: "reason", maxLength: 200 });
   const question = _("Void this match, for good? Its chips go back, it leaves the tables, and a cup tie is played again.");
-  const voiding = () => ask(question, _("Void it"), (typed) => send("void", { match: found.id, ...typed }, _("The match is void")), reason);
+  const voiding = () => ask(question, _("Void it"), (typed) => sendToConfirm("void", { match: found.id, ...typed }, _("The match is void")), reason);
   return [[found, () => matchCard(found)], [found.outcome, () => buttons(found.outcome !== "void" && button(_("Void this match"), voiding))]];
 }
 
@@ -182,39 +185,50 @@ export async function replay(id, turn) {
 export function theBox({ box }) {
   const fault = ({ name, advice }) => element("span", "", element("b", "", name), note(advice));
   const signed = ({ fact, name, score }) => [`${name}: ${score}`, button(_("Remove"), () => act("remove-name", { turn: fact }, _("Removed")))];
+  const review = (turn, approved) => button(approved ? _("Approve") : _("Remove"), () => act("review-name", { turn, approved }, approved ? _("Saved") : _("Removed")));
+  const waiting = ({ turn, name, score }) => [`${name}: ${score}`, buttons(review(turn, true), review(turn, false))];
   const unpair = () => ask(_("Unpair this phone? Pairing it again starts at the box."), _("Unpair"), () => send("unpair"));
   return [
+    ...(box.waiting.length ? [[box.waiting, () => card(_("Names waiting"), list(box.waiting.map(waiting)))]] : []),
     [box.faults, () => card(_("Faults"), box.faults.length ? list(box.faults.map(fault)) : note(_("None.")))],
     [[box.box, box.has_code], () => card(_("Settings"), ...choices(box.box), ...lock(box.has_code))],
     [null, backups],
     ...(box.signed.length ? [[box.signed, () => card(_("Names on the leaderboard"), list(box.signed.map(signed)))]] : []),
+    [box.changes, () => card(_("Changes from phones"), box.changes.length ? list(box.changes.map((each) => changeLine(each, box))) : note(_("None.")))],
     [[box.phone, day(box.date)], () => card(_("This phone"), note(_("Paired as {phone}. The box's date: {date}.", { phone: box.phone, date: day(box.date) })), buttons(button(_("Unpair this phone"), unpair)))],
   ];
 }
 
-function lock(hasCode) {
-  const set = () => {
-    const code = [];
-    const shown = element("p", "", "…");
-    const press = (name) => button(name === "clear" ? "⌫" : name.toUpperCase(), () => {
-      name === "clear" ? code.pop() : code.length < CODE_LENGTH && code.push(name);
-      shown.textContent = code.join(", ").toUpperCase();
-    }, "repeats");
-    const save = () => (code.length ? send("code", { code }, _("The code is set")) : Promise.reject(new Error(_("Tap the six presses first."))));
-    ask(_("Tap the six presses of the new code."), _("Set it"), save, element("p", "buttons even", ...["back", "next", "roll", "clear"].map(press)), shown);
+function changeLine({ phone, change: asked }, box) {
+  const labels = {
+    "add-players": _("Add players"), "begin-season": _("Begin the season"), "call-off-cup": _("Call it off"), "draw-cup": _("Make the draw"),
+    "end-match": _("End this match"), "end-season": _("End the season"), "pause-cup": _("Pause"), "remove-code": _("Remove the code"),
+    "remove-name": _("Remove initials"), "review-name": _("Approve names"), "season-rules": _("Use the season's rules"), "undo-walkover": _("Undo"),
+    code: _("Set a code"), date: _("The date"), merge: _("Merge"), pair: _("Pair"), remove: _("Remove"), rename: _("Rename"), restore: _("Restore"),
+    seat: _("Seat them"), unpair: _("Unpair"), void: _("Void this match"), walkover: _("Walkover"),
   };
-  const remove = () => ask(_("Remove the code? Anyone at the box could then change anything, or pair a phone."), _("Remove it"), () => send("code", { code: [] }, _("The code is removed")));
+  const [action, setting, ...value] = asked.split(" ");
+  const choice = box.rules[setting] ?? box.box[setting];
+  const chosen = choice && `${choice.label}: ${choice.options.find(([option]) => option === value.join(" "))?.[1] ?? value.join(" ")}`;
+  return [labels[action] ?? chosen ?? `${setting}: ${value.join(" ")}`, element("small", "", phone)];
+}
+
+// The code itself is entered only on the box, since anyone on this network could read it here.
+function lock(hasCode) {
+  const set = () => ask(_("The code is entered on the box's own buttons."), _("Set a code"), () => sendToConfirm("code", {}, _("Now enter the new code on the box.")));
+  const remove = () => ask(_("Remove the code? Anyone at the box could then change anything, or pair a phone."), _("Remove it"), () => sendToConfirm("remove-code", {}, _("The code is removed")));
   return [note(hasCode ? _("The box has a code.") : _("The box has no code, so anyone at it can pair a phone.")), buttons(button(_("Set a code"), set), hasCode && button(_("Remove the code"), remove))];
 }
 
 function backups() {
-  const restore = (file) => ask(_("Replace all the box's players, results, chips and its code with those in {name}?", { name: file.name }), _("Restore"), async () => {
+  const restore = (file) => ask(_("Replace all the box's players, results and chips with those in {name}?", { name: file.name }), _("Restore"), async () => {
+    sayToConfirm();
     await upload("/api/host/restore", file);
     return _("Restored. The box is starting again.");
   });
   return card(
     _("Backup"),
-    note(_("SD cards wear out. Keep a backup on this phone. It holds the lock's code.")),
+    note(_("SD cards wear out. Keep a backup on this phone. It does not hold the lock's code.")),
     buttons(saver(_("Download a backup"), "backup"), fileButton(_("Restore a backup"), restore)),
     element("h2", "", _("For Excel")),
     buttons(saver(_("Every turn"), "history.xlsx"), saver(_("The players"), "players.xlsx")),

@@ -22,9 +22,11 @@ $("#sign").onsubmit = async (event) => {
   event.preventDefault();
   event.submitter.disabled = true;
   try {
-    await post("/api/sign", { turn: Number($("#sign-turn").value), name: $("#sign-name").value });
+    const { waits } = await post("/api/sign", { turn: Number($("#sign-turn").value), name: $("#sign-name").value });
     $("#sign-name").value = "";
     $("#sign-said").textContent = "";
+    $("#sign-waits").hidden = !waits;
+    setTimeout(() => ($("#sign-waits").hidden = true), 15000);
   } catch (error) {
     $("#sign-said").textContent = error.message;
   }

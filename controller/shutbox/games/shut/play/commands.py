@@ -187,6 +187,18 @@ class SignScore(Command, frozen=True):
     turn: int | None = None  # its id, unless it is the latest
 
 
+class OfferName(Command, frozen=True):
+    """A visitor's name for a turn, which is shown only if the host approves it."""
+
+    name: str
+    turn: int
+
+
+class ReviewName(Command, frozen=True):
+    turn: int
+    approved: bool
+
+
 class RemoveInitials(Command, frozen=True):
     fact: int
 

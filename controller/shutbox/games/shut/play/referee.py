@@ -13,6 +13,8 @@ from shutbox.games.shut.play.stuck_tiles import StuckTileMonitor, one_tile_wante
 from shutbox.messages.commands import Command
 from shutbox.messages.events import Millis
 
+MAX_NAMES_WAITING = 50
+
 
 def apply(state: State, command: Command, now: Millis) -> tuple[State, list[Fact]]:
     """A command that is out of place changes nothing."""
@@ -29,8 +31,14 @@ def check(state: State, command: Command) -> None:
     match command:
         case commands.SetupCommand():
             setting_up.check(state, command)
-        case commands.SignScore(_, turn) if turn not in [score.fact for score in state.signable]:
+        case commands.SignScore(turn=turn) | commands.OfferName(turn=turn) if turn not in [
+            score.fact for score in state.signable
+        ]:
             raise UserError(_("That turn has a name already, or was too long ago."))
+        case commands.OfferName() if len(state.names_waiting) >= MAX_NAMES_WAITING:
+            raise UserError(_("Too many names are waiting for the host. Sign on the box itself."))
+        case commands.ReviewName(turn) if turn not in state.names_waiting:
+            raise UserError(_("That name is no longer waiting. Someone may just have dealt with it."))
 
 
 def _obey(state: State, command: Command) -> Change:
@@ -73,11 +81,25 @@ def _from_the_records(state: State, command: Command) -> Change:
         case commands.Amend(fact):
             table = amended(state.table, fact)
             return replace(state, table=table, before_roll=None)
+    return (yield from _signing(state, command))
+
+
+def _signing(state: State, command: Command) -> Change:
+    match command:
         case commands.SignScore(initials, turn) if turn or state.may_sign:
             yield Signed(initials, turn)
-            return replace(state, leaderboard=state.board.signed(turn, initials))
-        case commands.RemoveInitials(fact):
-            yield InitialsRemoved(fact)
+            return replace(state, leaderboard=state.board.with_turn(turn, name=initials, signed=True))
+        case commands.OfferName(name, turn):
+            score = next(each.score for each in state.signable if each.fact == turn)
+            return replace(state, names_waiting=state.names_waiting | {turn: (name, score)})
+        case commands.ReviewName(turn, approved) if turn in state.names_waiting:
+            others = {each: waiting for each, waiting in state.names_waiting.items() if each != turn}
+            name = state.names_waiting[turn][0]
+            outcome = commands.SignScore(name, turn) if approved else commands.RemoveInitials(turn)
+            return (yield from _signing(replace(state, names_waiting=others), outcome))
+        case commands.RemoveInitials(turn):
+            yield InitialsRemoved(turn)
+            return replace(state, leaderboard=state.board.with_turn(turn, barred=True))
     return state
 
 

@@ -59,6 +59,7 @@ class State(Struct, frozen=True, dict=True):
     replay: ReplayLog = field(default_factory=ReplayLog)
     stuck: StuckTileMonitor = field(default_factory=StuckTileMonitor)
     leaderboard: Leaderboard | None = None
+    names_waiting: dict[int, tuple[str, int]] = field(default_factory=dict)  # by turn, each with its score
     before_roll: Table | None = None  # while the last roll can be put right
     next_turn_from: Millis = 0
     dice_choice: int | None = None
@@ -219,7 +220,10 @@ class State(Struct, frozen=True, dict=True):
 
     @property
     def signable(self) -> list[HighScore]:
-        return [score for score in self.board.shut + self.board.scores if score.recent and not score.signed]
+        recent = (score for score in self.board.shut + self.board.scores if score.recent)
+        return [
+            each for each in recent if not (each.signed or each.barred or each.fact in self.names_waiting)
+        ]
 
     @property
     def may_sign(self) -> bool:

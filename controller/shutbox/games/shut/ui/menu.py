@@ -4,9 +4,10 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from shutbox.common.language import N_, _
+from shutbox.console.activity import Close
 from shutbox.console.game import Roster
 from shutbox.console.initials import Initials
-from shutbox.console.menu import Group, Item, Listing, Menu, confirm, grouped, opens
+from shutbox.console.menu import Group, Item, Listing, Menu, confirm, does, grouped, opens, submenu
 from shutbox.games.shut.coach import Coach
 from shutbox.games.shut.play import commands
 from shutbox.games.shut.play.state import State
@@ -36,7 +37,7 @@ def items(latest: Callable[[], State], coach: Coach, roster: Roster) -> Iterator
     results = list(_results(state, coach))
     yield from results if table.in_play and not dice else grouped("results", results)
     yield from grouped("results", _high_scores(state))
-    yield from grouped("staff", [*_removals(state), row_menu.sensors_in_use(latest)])
+    yield from grouped("staff", [*_approvals(latest), *_removals(state), row_menu.sensors_in_use(latest)])
 
 
 def ask_initials(state: State) -> Initials:
@@ -86,6 +87,21 @@ def _high_scores(state: State) -> Iterator[Item]:
         yield opens("high-scores", _("High scores"), lambda: Listing("high-scores", pages))
     if state.may_sign:
         yield opens("sign", _("Enter initials"), partial(ask_initials, state))
+
+
+def _approvals(latest: Callable[[], State]) -> Iterator[Item]:
+    def answers(turn: int) -> list[Item]:
+        return [
+            does("approve", _("Approve"), Close(), commands.ReviewName(turn, approved=True)),
+            does("remove", _("Remove"), Close(), commands.ReviewName(turn, approved=False)),
+        ]
+
+    def names() -> Iterator[Item]:
+        for turn, (name, score) in latest().names_waiting.items():
+            yield submenu(f"turn-{turn}", name, partial(answers, turn), str(score))
+
+    if count := len(latest().names_waiting):
+        yield submenu("approvals", _("Names waiting"), names, str(count), commands.ReviewName(0, True))
 
 
 def _removals(state: State) -> Iterator[Item]:

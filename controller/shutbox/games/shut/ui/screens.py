@@ -47,7 +47,7 @@ class TurnScreen(View, frozen=True):
 class ResultScreen(View, frozen=True):
     """The roll and score of the turn just ended, and what comes next."""
 
-    id = "result"
+    id, banner_rows = "result", 21
     dice: Roll
     ending: str
     player: str

@@ -1,0 +1,139 @@
+"""Reads the cells of a small table from an Excel workbook, or from text with any usual separator."""
+
+import csv
+import io
+import re
+import sys
+import warnings
+import zipfile
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing, contextmanager
+from itertools import islice
+from typing import TypeAlias
+
+from shutbox.common.errors import UserError
+from shutbox.common.language import _
+from shutbox.common.textfile import MAX_BYTES, check_size, decode
+
+SEPARATORS = "\t;,|"
+RULING = "-_=*.` "  # a cell with nothing else in it is empty
+MAX_ROWS, MAX_COLUMNS, LONGEST_LINE = 2000, 50, 20_000
+MAX_LINES = 20_000  # with the empty ones
+# openpyxl keeps an object for each XML element, except those in the cells and their texts.
+MAX_WORKBOOK_PARTS, MAX_ELEMENTS, MAX_KEPT_ELEMENTS = 200, 40_000, 10_000
+ZIP, OLD_EXCEL = b"PK\3\4", b"\xd0\xcf\x11\xe0"
+
+Rows: TypeAlias = dict[int, list[str]]  # by their numbers in the spreadsheet, without the empty ones
+
+
+def read_rows(
+    raw: bytes, called: str, encoding: str | None, heading_width: Callable[[list[str]], int]
+) -> tuple[Rows, str | None]:
+    """Returns the rows, and for text its encoding. `heading_width` is 0 for a row that is no heading."""
+    check_size(raw, called)
+    if raw.startswith(ZIP):
+        return _filled(_workbook_rows(raw, called), called), None
+    text, encoding = ("", None) if raw.startswith(OLD_EXCEL) else decode(raw, called, encoding)
+    if encoding is None or text.lstrip()[:11].upper() == "BEGIN:VCARD":
+        raise UserError(_wrong_kind(called))
+    # Excel can save a million empty rows after the last name.
+    last_line_end = text.find("\n", len(text.rstrip(f"\n {SEPARATORS}")))
+    text = text if last_line_end < 0 else text[:last_line_end]
+    if text.count("\n") > MAX_LINES:
+        raise _too_large(called)
+    try:
+        return _filled(_split(text, _separator(text, called, heading_width), called), called), encoding
+    except csv.Error:
+        raise UserError(
+            _("{called} has a quotation mark that is never closed. Save it again as CSV.").format(
+                called=called
+            )
+        ) from None
+
+
+def _wrong_kind(called: str) -> str:
+    return _("{called} is not a list that the box can read. Send .xlsx or CSV, or paste the names.").format(
+        called=called
+    )
+
+
+def _too_large(called: str) -> UserError:
+    return UserError(
+        _("{called} is too large for a list of names. Copy the names into a new file.").format(called=called)
+    )
+
+
+def _separator(text: str, called: str, heading_width: Callable[[list[str]], int]) -> str:
+    """Returns the one that splits a heading, or else most of the rows. A name may have a comma in it."""
+    samples = {
+        separator: list(islice((row for row in _split(text, separator, called) if any(row)), 50))
+        for separator in SEPARATORS
+    }
+    widths = {separator: max(map(heading_width, rows), default=0) for separator, rows in samples.items()}
+    if any(widths.values()):
+        return max(widths, key=widths.__getitem__)
+    splitting = (each for each, rows in samples.items() if 2 * sum(len(row) > 1 for row in rows) > len(rows))
+    return next(splitting, SEPARATORS[0])
+
+
+def _split(text: str, separator: str, called: str) -> Iterator[list[str]]:
+    def lines() -> Iterator[str]:
+        for line in io.StringIO(text):
+            if len(line) > LONGEST_LINE:
+                raise _too_large(called)
+            yield "\n" if line.lstrip('"').startswith("sep=") else line
+
+    return (row[:MAX_COLUMNS] for row in csv.reader(lines(), delimiter=separator, skipinitialspace=True))
+
+
+def _filled(rows: Iterable[list[str]], called: str) -> Rows:
+    filled: Rows = {}
+    for number, row in enumerate(rows, 1):
+        if any(row) and any(cells := [cell.strip() if cell.strip(RULING) else "" for cell in row]):
+            filled[number] = cells
+        if len(filled) > MAX_ROWS:
+            raise _too_large(called)
+    return filled
+
+
+def _is_small(workbook: zipfile.ZipFile) -> bool:
+    parts = workbook.infolist()
+    if len(parts) > MAX_WORKBOOK_PARTS or sum(part.file_size for part in parts) > MAX_BYTES:
+        return False
+    texts = {
+        part.filename: workbook.read(part) for part in parts if not part.filename.startswith("xl/media/")
+    }
+    elements = {name: text.count(b"<") - text.count(b"</") for name, text in texts.items()}
+    kept = (count for name, count in elements.items() if not re.match("xl/(worksheets/|sharedStrings)", name))
+    has_entities = any(b"<!ENTITY" in text for text in texts.values())  # which can expand without limit
+    return sum(elements.values()) <= MAX_ELEMENTS and sum(kept) <= MAX_KEPT_ELEMENTS and not has_entities
+
+
+def _workbook_rows(raw: bytes, called: str) -> list[list[str]]:
+    """From the sheet that was open when it was saved."""
+    try:
+        with zipfile.ZipFile(io.BytesIO(raw)) as parts:
+            if not _is_small(parts):
+                raise _too_large(called)
+        with _without_numpy(), warnings.catch_warnings(action="ignore"):
+            from openpyxl import load_workbook
+
+            with closing(load_workbook(io.BytesIO(raw), read_only=True, data_only=True)) as workbook:
+                assert workbook.active
+                rows = workbook.active.iter_rows(max_row=2 * MAX_ROWS, max_col=MAX_COLUMNS, values_only=True)
+                return [["" if cell is None else str(cell) for cell in row] for row in rows]
+    except UserError:
+        raise
+    except Exception as error:  # zipfile, the XML parser and openpyxl each have errors of their own
+        raise UserError(_wrong_kind(called)) from error
+
+
+@contextmanager
+def _without_numpy() -> Iterator[None]:
+    """openpyxl imports numpy wherever that is installed, which would cost a running box 15 MiB."""
+    hidden = sys.modules.setdefault("numpy", None) is None  # type: ignore[arg-type]
+    try:
+        yield
+    finally:
+        if hidden:
+            del sys.modules["numpy"]
