@@ -68,7 +68,7 @@ def test_one_column_needs_no_heading(text):
         ("a\n" * 500_000, "too large"),
         ("a," * 500_000, "too large"),
         ("\n" * 1_000_000 + "a", "too large"),
-        ('Name\n"' + "a\n" * 100_000, "quotation mark"),
+        ('Name\n"' + ("a" * 9000 + "\n") * 20, "quotation mark"),
     ],
     ids=lambda value: value[:20],
 )

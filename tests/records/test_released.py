@@ -21,7 +21,7 @@ SETTINGS = {"dice": {"source": "keyed"}, "match": {"players": ["Maya", "=1+1"]}}
 
 
 def test_there_is_a_sample_of_each_format():
-    assert {sample.parent.name for sample in SAMPLES.glob("*/*.db")} == {
+    assert {sample.parent.name for sample in SAMPLES.glob("[0-9]/*.db")} == {
         str(number) for number in range(1, len(MIGRATIONS) + 1)
     }
 
