@@ -40,27 +40,27 @@ translations: $(VENV)/.develop
 # KiCad's module is in the system's Python. hw/README.md lists the packages, and these options.
 KICAD_PYTHON ?= /usr/bin/python3
 kit:
-	@$(KICAD_PYTHON) -m scripts.kit dist/kit $(if $(TILES),--tiles="$(TILES)") $(if $(PITCH),--pitch="$(PITCH)") \
+	@$(KICAD_PYTHON) -m hw.generator dist/kit $(if $(TILES),--tiles="$(TILES)") $(if $(PITCH),--pitch="$(PITCH)") \
 		$(if $(HEIGHT),--height="$(HEIGHT)") $(if $(PI),--pi="$(PI)") $(if $(PANEL),--panel="$(PANEL)") \
 		$(if $(filter-out no 0,$(SWITCHES)),--switches)
 
 # It needs gerbv too, and a display for OpenSCAD: with none, run `xvfb-run make hw`.
 hw: $(VENV)/.develop
-	$(KICAD_PYTHON) -m scripts.kit hw/boards --only strip bonnet
+	$(KICAD_PYTHON) -m hw.generator hw/boards --only strip bonnet
 	$(BIN)/python -m scripts.wiring
 	$(BIN)/python -m scripts.cutaways
 	$(BIN)/python -m scripts.renders
 
 bench: $(VENV)/.develop
-	$(BIN)/python -m scripts.bench_flip
-	$(BIN)/python -m scripts.bench_rows
-	$(BIN)/python -m scripts.bench_watchers
-	$(BIN)/python -m scripts.bench_effects
-	$(BIN)/python -m scripts.bench_league
-	$(BIN)/python -m scripts.bench_opponent
-	$(BIN)/python -m scripts.bench_solver
-	$(BIN)/python -m scripts.vision.evaluate
-	$(BIN)/python -m scripts.vision.throws
+	$(BIN)/python -m scripts.benchmarks.flip
+	$(BIN)/python -m scripts.benchmarks.rows
+	$(BIN)/python -m scripts.benchmarks.watchers
+	$(BIN)/python -m scripts.benchmarks.effects
+	$(BIN)/python -m scripts.benchmarks.league
+	$(BIN)/python -m scripts.benchmarks.opponent
+	$(BIN)/python -m scripts.benchmarks.solver
+	$(BIN)/python -m scripts.training.evaluate
+	$(BIN)/python -m scripts.training.throws
 
 soak: $(VENV)/.develop
 	$(BIN)/python -m scripts.kills

@@ -17,12 +17,12 @@ from typing import Any
 
 from scripts.soak import kept_in, play_a_turn
 from shutbox.cli import exports
-from shutbox.common.errors import UserError
-from shutbox.common.values import replace
-from shutbox.records import checks, history, schema
-from shutbox.records.statistics import statistics
+from shutbox.core.errors import UserError
+from shutbox.core.values import replace
 from shutbox.settings.model import MatchSettings, Settings
 from shutbox.sim.scenario_runner import ScenarioRunner
+from shutbox.storage import checks, history, schema
+from shutbox.storage.statistics import statistics
 
 TURNS, BACKED_UP = 24, 14
 LEADERBOARD = ("best_of_the_rest", "shut_boxes")

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
+from hw.generator.row import SENSOR_LINE, WIDTH
 from scripts import magnets
-from scripts.kit.row import SENSOR_LINE, WIDTH
 
 PICTURES = Path(__file__).parents[1] / "hw/pictures"
 WOOD, TILE, PLUG, BOARD, PRINT, INK = "#b9854f", "#f3d9a4", "#c9a566", "#2f8a4c", "#9db7d5", "#222"

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from PIL import Image, ImageOps
 
-from shutbox.screen.canvas import Frame
+from shutbox.display.canvas import Frame
 from shutbox.settings.model import Settings
 from shutbox.sim.playback import play
 from shutbox.sim.scenario import parse

@@ -21,13 +21,13 @@ from unittest.mock import patch
 from gpiozero import Device
 
 from scripts.pty_cable import PtyCable
+from shutbox.app.loop import Loop
 from shutbox.cli import shutbox
-from shutbox.messages.events import Millis
-from shutbox.records import history, schema
+from shutbox.core.events import Millis
 from shutbox.rules import Rules
-from shutbox.runtime.loop import Loop
 from shutbox.settings.model import TILE_PINS
 from shutbox.sim.fake_oled import FakeOled
+from shutbox.storage import history, schema
 
 SETTINGS = """
 dice = {{source = "serial", port = "{port}"}}

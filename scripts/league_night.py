@@ -7,10 +7,10 @@ import random
 import sys
 from datetime import datetime
 
+from shutbox.core.commands import Command
+from shutbox.core.events import Requested
 from shutbox.games.shut.play.commands import SeatPlayers
 from shutbox.league import commands
-from shutbox.messages.commands import Command
-from shutbox.messages.events import Requested
 from shutbox.rules import Rules, Solver
 from shutbox.settings.model import RecordsSettings, Settings
 from shutbox.sim.scenario_runner import ScenarioRunner

@@ -1,7 +1,7 @@
 """Has a release store sample records, and notes how it plays on from them.
 
     git worktree add ../released COMMIT
-    python -m scripts.make_samples ../released tests/records/samples/FORMAT
+    python -m scripts.make_samples ../released tests/storage/samples/FORMAT
 
 Each scenario in the folder is stored at its `restart`. The steps after that are the playing on.
 """

@@ -5,7 +5,7 @@ import tty
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from shutbox.devices.tray import open_serial_port
+from shutbox.hardware.tray import open_serial_port
 
 
 class PtyCable:

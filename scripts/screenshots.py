@@ -16,9 +16,9 @@ from playwright.sync_api import Browser, Page, sync_playwright
 
 from scripts import league_night
 from scripts.gallery import framed
-from shutbox.console.commands import OfferPairing
-from shutbox.messages.events import Requested
+from shutbox.core.events import Requested
 from shutbox.rules.house import Roll
+from shutbox.settings.commands import OfferPairing
 from shutbox.settings.model import BoxSettings, MatchSettings, RecordsSettings, Settings
 from shutbox.sim.page import LiveSimulator
 from shutbox.sim.simulator import with_records

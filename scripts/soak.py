@@ -18,9 +18,9 @@ from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
-from shutbox.common.values import replace
-from shutbox.messages.batches import Batch
-from shutbox.messages.events import Button
+from shutbox.core.batches import Batch
+from shutbox.core.events import Button
+from shutbox.core.values import replace
 from shutbox.rules import Rules
 from shutbox.settings.model import BoxSettings, DiceSettings, MatchSettings, RecordsSettings, Settings
 from shutbox.sim.scenario_runner import ScenarioRunner

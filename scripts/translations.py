@@ -8,7 +8,7 @@ from pathlib import Path
 
 from babel.messages import Catalog, extract, mofile, pofile
 
-from shutbox.common.language import NAMES
+from shutbox.core.language import NAMES
 
 ROOT = Path(__file__).parents[1]
 PACKAGE, CARD = ROOT / "controller/shutbox", ROOT / "docs/staff-card.md"

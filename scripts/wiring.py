@@ -9,7 +9,7 @@ import schemdraw
 from gpiozero.pins.mock import MockFactory
 from schemdraw import elements
 
-from scripts.kit.components import HEADER
+from hw.generator.components import HEADER
 
 PICTURES = Path(__file__).parent.parent / "hw/pictures"
 part: Any = elements

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from shutbox.runtime.saving import Saving
+from shutbox.app.saving import Saving
 from shutbox.settings.model import Settings
 from shutbox.sim.playback import play
 from shutbox.sim.scenario import parse

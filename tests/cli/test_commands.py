@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from shutbox.devices.factory import pi_model
+from shutbox.hardware.factory import pi_model
 from tests.support.boxes import SHUTBOX, shutbox
 
 

@@ -3,9 +3,9 @@ import json
 import shutil
 
 import pytest
-
-from scripts.bench_stats import make
 from tests.records.test_released import SAMPLES
+
+from scripts.benchmarks.stats import make
 from tests.support.boxes import moments, peak_mib, shutbox
 
 

@@ -9,8 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from link import Link
-from shutbox.devices.tray_link import TrayLink
-from shutbox.messages.events import Thrown
+from shutbox.core.events import Thrown
+from shutbox.hardware.tray_link import TrayLink
 
 
 class Wire:

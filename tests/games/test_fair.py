@@ -1,5 +1,6 @@
-from shutbox.sim.scenario_runner import ScenarioRunner
 from tests.records.test_store import kinds
+
+from shutbox.sim.scenario_runner import ScenarioRunner
 from tests.support.boxes import settings
 
 

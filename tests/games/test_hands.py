@@ -5,7 +5,7 @@ from hypothesis import settings as run_settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
 
-from shutbox.messages.events import Button
+from shutbox.core.events import Button
 from shutbox.sim.scenario_runner import ScenarioRunner
 from tests.support import brute
 from tests.support.boxes import first_is_quick, settings

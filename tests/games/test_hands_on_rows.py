@@ -4,8 +4,8 @@ import random
 
 import pytest
 
-from shutbox.records import history, schema
 from shutbox.sim.scenario_runner import ScenarioRunner
+from shutbox.storage import history, schema
 from tests.support import brute
 from tests.support.boxes import first_is_quick, settings
 

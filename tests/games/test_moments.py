@@ -1,8 +1,8 @@
 import pytest
 
-from shutbox.messages.events import Button
-from shutbox.screen.canvas import Canvas
-from shutbox.screen.fonts import SMALL, TINY
+from shutbox.core.events import Button
+from shutbox.display.canvas import Canvas
+from shutbox.display.fonts import SMALL, TINY
 from shutbox.sim.scenario_runner import ScenarioRunner
 from tests.support.boxes import final, moments, settings
 

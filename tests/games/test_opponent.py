@@ -2,11 +2,11 @@ import random
 
 import pytest
 
-from scripts import bench_opponent
-from shutbox.messages.events import Button
-from shutbox.records import history
+from scripts.benchmarks import opponent as bench_opponent
+from shutbox.core.events import Button
 from shutbox.rules import Rules
 from shutbox.rules.formats import FORMATS
+from shutbox.storage import history
 from tests.support.boxes import final
 from tests.support.league import night
 
@@ -17,7 +17,7 @@ ANN = {"players": ["Ann"], "opponent": "fair"}
 def seeded_dice(monkeypatch):
     chance = random.Random(2)
     monkeypatch.setattr(
-        "shutbox.devices.dice.throw", lambda count: tuple(chance.choices(range(1, 7), k=count))
+        "shutbox.hardware.dice.throw", lambda count: tuple(chance.choices(range(1, 7), k=count))
     )
 
 

@@ -7,10 +7,10 @@ from dataclasses import replace
 import pytest
 
 from shutbox.games.shut.rebuilding import caught_up
-from shutbox.records import rows
 from shutbox.settings.model import Settings
 from shutbox.sim.scenario import parse
 from shutbox.sim.scenario_runner import ScenarioRunner
+from shutbox.storage import rows
 from tests.test_scenarios import SCENARIOS
 
 CHOSEN = [

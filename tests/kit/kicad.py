@@ -16,7 +16,7 @@ def kicad_python(*arguments):
 
 
 def make_kit(folder, *options):
-    return kicad_python("-m", "scripts.kit", folder, *options)
+    return kicad_python("-m", "hw.generator", folder, *options)
 
 
 def parse(path):

@@ -26,7 +26,7 @@ def pins(nets, reference):
 
 
 def violations(path):
-    check = "import sys, scripts.kit.fabrication as it; print(*it.rule_violations(sys.argv[1]), end='')"
+    check = "import sys, hw.generator.fabrication as it; print(*it.rule_violations(sys.argv[1]), end='')"
     done = kicad.kicad_python("-c", check, path)
     assert done.returncode == 0, done.stderr
     return done.stdout

@@ -3,7 +3,7 @@ import subprocess
 
 import pytest
 
-from scripts.kit.row import Row
+from hw.generator.row import Row
 from tests.kit import kicad
 from tests.kit.kicad import HW, make_kit
 

@@ -3,12 +3,12 @@ from collections import Counter
 import pytest
 from hypothesis import given, settings, strategies
 
-from shutbox.common.errors import UserError
-from shutbox.console.commands import SetCode
+from shutbox.core.errors import UserError
+from shutbox.core.events import Button
 from shutbox.games.shut.play.commands import Abandon, SeatPlayers, SetPreset
 from shutbox.league import commands
 from shutbox.league.cup import Cup, with_byes
-from shutbox.messages.events import Button
+from shutbox.settings.commands import SetCode
 from tests.support.league import night
 
 FOUR = ["Ann", "Bob", "Cy", "Di"]

@@ -2,9 +2,9 @@ from datetime import datetime
 
 import pytest
 
-from shutbox.common.errors import UserError
+from shutbox.core.errors import UserError
+from shutbox.core.events import Button
 from shutbox.games.shut.play.commands import OfferName, RemoveInitials, ReviewName, SignScore
-from shutbox.messages.events import Button
 from tests.support.league import night
 
 

@@ -4,11 +4,11 @@ import zipfile
 import openpyxl
 import pytest
 
-from shutbox.common.errors import UserError
+from shutbox.core.errors import UserError
+from shutbox.core.events import Button
 from shutbox.games.shut.play.commands import SeatPlayers
 from shutbox.league import commands
 from shutbox.league.name_lists import read_names
-from shutbox.messages.events import Button
 from tests.support.boxes import shutbox
 from tests.support.league import night
 

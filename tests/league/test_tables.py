@@ -5,10 +5,10 @@ from contextlib import closing, suppress
 
 import pytest
 
-from shutbox.common.errors import UserError
+from shutbox.core.errors import UserError
 from shutbox.games.shut.play.commands import Abandon, ClearChips, SetFormat, SetPreset, SetTerm
 from shutbox.league import commands
-from shutbox.records import tables
+from shutbox.storage import tables
 from tests.support.boxes import first_is_quick
 from tests.support.league import TURNS, night
 

@@ -4,7 +4,7 @@ from importlib.resources import files
 
 import pytest
 
-from shutbox.common.errors import UserError
+from shutbox.core.errors import UserError
 from shutbox.settings.model import TILE_PINS, Settings
 from shutbox.settings.reading import load
 

@@ -3,9 +3,9 @@
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
+from shutbox.display import widgets
+from shutbox.display.canvas import HEADLINE, Canvas
 from shutbox.rules.house import FACES
-from shutbox.screen import widgets
-from shutbox.screen.canvas import HEADLINE, Canvas
 
 
 def shows(frame, words):

@@ -7,7 +7,7 @@ from types import ModuleType, SimpleNamespace
 import fake_rpi
 from gpiozero.pins import local
 
-from shutbox.devices import factory
+from shutbox.hardware import factory
 
 BOARDS = {"Raspberry Pi 4 Model B Rev 1.4": 0xC03114, "Raspberry Pi 5 Model B Rev 1.0": 0xD04170}
 PI_4, PI_5 = BOARDS

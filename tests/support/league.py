@@ -2,13 +2,13 @@
 
 from contextlib import closing, contextmanager
 
-from shutbox.common.errors import UserError
+from shutbox.core.errors import UserError
+from shutbox.core.events import Requested
 from shutbox.games.shut.play.commands import SeatPlayers
 from shutbox.league import commands
-from shutbox.messages.events import Requested
-from shutbox.records import disputes, history, schema
-from shutbox.records.tables import Tables
 from shutbox.sim.scenario_runner import ScenarioRunner
+from shutbox.storage import disputes, history, schema
+from shutbox.storage.tables import Tables
 from tests.support.boxes import settings
 
 # By score: each roll, and the tiles that are shut for it.

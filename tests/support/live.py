@@ -4,10 +4,10 @@ import socket
 import threading
 from contextlib import contextmanager
 
-from shutbox.devices.scoreboard import Scoreboard
-from shutbox.messages.events import NEVER, Button, Held, Pressed
-from shutbox.runtime.loop import clock
+from shutbox.app.loop import clock
+from shutbox.core.events import NEVER, Button, Held, Pressed
 from shutbox.sim.simulator import Simulator
+from shutbox.web.scoreboard import Scoreboard
 from tests.support.boxes import settings, until
 
 _reservations = []

@@ -6,10 +6,10 @@ from itertools import combinations
 
 from PIL import ImageChops
 
-from shutbox.common.language import NAMES, speaking
-from shutbox.console.menu import Menu
-from shutbox.runtime.box import Box
-from shutbox.screen.canvas import WIDTH, Canvas
+from shutbox.app.box import Box
+from shutbox.core.language import NAMES, speaking
+from shutbox.display.canvas import WIDTH, Canvas
+from shutbox.display.menu import Menu
 
 LONG_NAME = re.compile(r"[\"']([^\"',]{9,})[\"'](?=[,\]])")
 

@@ -9,15 +9,15 @@ from unittest.mock import MagicMock
 import cv2
 import pytest
 
-from shutbox.common.errors import UserError
-from shutbox.devices.camera import Camera
-from shutbox.messages.events import DiceRead, Health
+from shutbox.cli.checks.camera import judge
+from shutbox.core.errors import UserError
+from shutbox.core.events import DiceRead, Health
+from shutbox.hardware.camera import Camera
 from shutbox.settings.model import CameraSettings
 from shutbox.settings.reading import load
 from shutbox.sim.render.clips import Tray, two_dice
 from shutbox.vision import sources
 from shutbox.vision.reader import Reader
-from shutbox.workshop.camera_checks import judge
 from tests.support.boxes import shutbox, until
 from tests.support.films import write_video
 
@@ -34,7 +34,7 @@ def run_until(camera, condition):
 @pytest.mark.slow
 @pytest.mark.versions
 def test_the_real_child_process_reads_a_video_is_lost_and_is_found_again(tmp_path, monkeypatch):
-    monkeypatch.setattr("shutbox.devices.camera.RETRY_MS", 100)
+    monkeypatch.setattr("shutbox.hardware.camera.RETRY_MS", 100)
     reports, video = [], tmp_path / "tray.avi"
     with closing(Camera(CameraSettings(str(video)), reports.append, lambda: (2,))) as camera:
         run_until(camera, lambda: reports)

@@ -4,8 +4,8 @@ import json
 
 import pytest
 
+from shutbox.core.events import Button, DiceMoving, DiceRead
 from shutbox.games.shut.play.trust import STREAK
-from shutbox.messages.events import Button, DiceMoving, DiceRead
 from shutbox.sim.scenario_runner import ScenarioRunner
 from tests.support.boxes import settings, shutbox
 

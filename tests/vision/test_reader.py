@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from PIL import ExifTags, Image
 
-from shutbox.common.errors import UserError
+from shutbox.core.errors import UserError
 from shutbox.sim.render.die import Look, Pose
 from shutbox.sim.render.scene import Die, lay, photograph
 from shutbox.vision import pictures

@@ -4,8 +4,8 @@ from itertools import chain
 import cv2
 import pytest
 
-from scripts.vision.throws import watch
-from shutbox.messages.events import USUAL_CONFIDENCE, DiceMoving, DiceRead
+from scripts.training.throws import watch
+from shutbox.core.events import USUAL_CONFIDENCE, DiceMoving, DiceRead
 from shutbox.sim.render.clips import Conditions, Tray
 from shutbox.sim.render.webcam import Flaws
 from shutbox.vision.reader import Reader

@@ -2,8 +2,8 @@
 
 import time
 
+from shutbox.display.canvas import Frame
 from shutbox.rules import Rules
-from shutbox.screen.canvas import Frame
 from shutbox.sim import terminal
 from tests.support import eyes
 

@@ -3,7 +3,7 @@
 import json
 import time
 
-from shutbox.screen.canvas import BLANK
+from shutbox.display.canvas import BLANK
 from tests.support import eyes
 from tests.support.boxes import until
 from tests.vm.person import PersonAtRows

@@ -14,13 +14,14 @@ from unittest.mock import Mock
 import openpyxl
 import pytest
 from aiohttp import web
-
-from shutbox.api import files, guards
-from shutbox.messages.events import Button, Serving
-from shutbox.web.feed import Feed
-from shutbox.web.site import site
 from tests.console.test_lock import set_a_code
 from tests.records.test_full_card import full_card
+
+from shutbox.core.events import Button, Serving
+from shutbox.web import downloads as files
+from shutbox.web import guards
+from shutbox.web.feed import Feed
+from shutbox.web.site import site
 from tests.support.boxes import shutbox, until
 from tests.support.league import night
 from tests.support.live import live_box, reserved_port
@@ -308,7 +309,7 @@ def test_what_cannot_be_undone_needs_a_yes_and_the_code_at_the_box(box, port):
 
 
 def test_a_question_that_nobody_answers_runs_out(box, port, monkeypatch):
-    monkeypatch.setattr("shutbox.console.shell.ANSWER_WITHIN_MS", 50)
+    monkeypatch.setattr("shutbox.app.shell.ANSWER_WITHIN_MS", 50)
     status, said = Phone(port).pair(box).ask("/api/host/code", {})
     assert (status, b"not confirmed" in said) == (409, True)
     until(lambda: box.state["screen_id"] == "start")

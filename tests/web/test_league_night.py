@@ -17,7 +17,7 @@ NAMES = ["Zoë", MARKUP, "Wilhelmina Warmwater", "O'Neil/#1?", *"Ann Bob Cy Di E
 def screen(browser, monkeypatch):
     """Opens a page in a browser of its own. At the end none may have had an error, or be too large."""
     monkeypatch.setattr("shutbox.games.shut.play.turns.BETWEEN_TURNS_MS", 0)  # these players are very quick
-    monkeypatch.setattr("shutbox.devices.repeats.QUIET_MS", 0)
+    monkeypatch.setattr("shutbox.hardware.repeats.QUIET_MS", 0)
     errors = []
     with ExitStack() as contexts:
 

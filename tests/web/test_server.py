@@ -11,7 +11,7 @@ import numpy as np
 import segno
 from aiohttp import web
 
-from shutbox.messages.events import Button, Serving
+from shutbox.core.events import Button, Serving
 from shutbox.sim.scenario_runner import ScenarioRunner
 from shutbox.web.server import Server
 from tests.sim.test_page import ask
@@ -59,7 +59,7 @@ def test_the_real_command_serves_on_loopback_and_takes_no_orders(tmp_path):
 
 
 def test_a_port_in_use_is_a_fault_that_stops_no_game_and_clears(monkeypatch):
-    monkeypatch.setattr("shutbox.devices.scoreboard.RETRY_MS", 50)
+    monkeypatch.setattr("shutbox.web.scoreboard.RETRY_MS", 50)
     with socket.create_server(("127.0.0.1", 0)) as squatter, live_box(squatter.getsockname()[1]) as box:
         box.roll(6, 3)
         assert box.state["faults"] == ["web"]

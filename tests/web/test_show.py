@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from scripts.translations import LANGUAGES
-from shutbox.common.language import catalogue
+from shutbox.core.language import catalogue
 from tests.support.league import TURNS
 from tests.support.live import live_box, reserved_port
 from tests.web.test_league_night import fits, play, screen  # noqa: F401 - a fixture

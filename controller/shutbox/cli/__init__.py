@@ -6,7 +6,7 @@ from io import TextIOWrapper
 
 import click
 
-from shutbox.common.errors import UserError, suggest
+from shutbox.core.errors import UserError, suggest
 from shutbox.rules.house import RulesError
 
 COMMANDS = (

@@ -1,11 +1,11 @@
 import click
 
+from shutbox.app import sandbox
 from shutbox.cli import options
-from shutbox.common.errors import UserError
-from shutbox.common.textfile import write_text
-from shutbox.records.folder import SERVICE_HOME
-from shutbox.service import sandbox
-from shutbox.workshop.bench import Bench
+from shutbox.core.errors import UserError
+from shutbox.core.files import write_text
+from shutbox.hardware.discovery.bench import Bench
+from shutbox.storage.folder import SERVICE_HOME
 
 
 @click.command("allow-folders")

@@ -3,9 +3,9 @@ from pathlib import Path
 import click
 
 from shutbox.cli import exports, options
-from shutbox.common.errors import UserError
-from shutbox.common.folders import give_to_the_sudo_user
-from shutbox.records.folder import copy_checked
+from shutbox.core.errors import UserError
+from shutbox.core.folders import give_to_the_sudo_user
+from shutbox.storage.folder import copy_checked
 
 
 @click.command("backup")

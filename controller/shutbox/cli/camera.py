@@ -7,11 +7,11 @@ import click
 
 from shutbox.cli import options
 from shutbox.cli.doctor import print_findings
-from shutbox.common.errors import UserError
+from shutbox.core.errors import UserError
+from shutbox.hardware.discovery.bench import Bench
 from shutbox.settings.reading import changed
 from shutbox.settings.writing import update
 from shutbox.vision import require_opencv
-from shutbox.workshop.bench import Bench
 
 
 @click.command("camera")
@@ -24,9 +24,9 @@ from shutbox.workshop.bench import Bench
 def command(config: Path | None, area: str | None, save: Path | None, sim: bool) -> None:
     """Show what the camera sees, and say whether it is good enough. Put two dice in the tray first."""
     require_opencv()
+    from shutbox.cli.checks import camera as camera_checks
     from shutbox.sim.render.clips import two_dice
     from shutbox.vision import pictures, sources
-    from shutbox.workshop import camera_checks
 
     settings = options.installed_settings(config)
     camera = (changed(settings, {"camera": {"area": area.split(",")}}) if area else settings).camera

@@ -7,14 +7,15 @@ from tempfile import TemporaryDirectory
 import click
 
 from shutbox.cli import options
-from shutbox.common.values import replace
-from shutbox.records.folder import Folder
+from shutbox.cli.checks import parts as part_checks
+from shutbox.cli.checks import system as system_checks
+from shutbox.cli.checks.findings import Finding
+from shutbox.core.values import replace
+from shutbox.hardware.discovery.bench import Bench
 from shutbox.settings.model import Settings
 from shutbox.sim.bench import SimulatedBench
 from shutbox.sim.cable import Cable
-from shutbox.workshop import part_checks, system_checks
-from shutbox.workshop.bench import Bench
-from shutbox.workshop.findings import Finding
+from shutbox.storage.folder import Folder
 
 COLOURS = {"ok": "green", "note": "yellow", "FAIL": "red"}
 

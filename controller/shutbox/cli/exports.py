@@ -11,9 +11,9 @@ from pathlib import Path
 
 import click
 
-from shutbox.common.errors import UserError
-from shutbox.common.folders import give_to_the_sudo_user
-from shutbox.records import schema, spreadsheets
+from shutbox.core.errors import UserError
+from shutbox.core.folders import give_to_the_sudo_user
+from shutbox.storage import schema, spreadsheets
 
 # A spreadsheet that expects semicolons or tabs starts a cell after each one, whatever the quotes say.
 BEFORE_A_FORMULA = re.compile(r"""(?:^|(?<=[;\t\r\n]))(?=[\s"]*[=+\-@])|^(?=[\t\r])""")

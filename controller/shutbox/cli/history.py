@@ -7,8 +7,8 @@ import click
 
 from shutbox.cli import exports, options
 from shutbox.cli.tables import table
-from shutbox.records import history, spreadsheets
-from shutbox.records.spreadsheets import listed, plays
+from shutbox.storage import history, spreadsheets
+from shutbox.storage.spreadsheets import listed, plays
 
 SHOWN_MATCHES = 10
 PLAIN_WORDS = {

@@ -4,7 +4,7 @@ import click
 
 from shutbox.cli import options
 from shutbox.cli.tables import table
-from shutbox.common.errors import UserError
+from shutbox.core.errors import UserError
 from shutbox.rules import bid_chance
 from shutbox.rules.house import FACES
 

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import click
 
-from shutbox.common.errors import UserError
-from shutbox.common.textfile import read_bytes
+from shutbox.core.errors import UserError
+from shutbox.core.files import read_bytes
 from shutbox.league.name_lists import NameList, read_names
 
 ENCODINGS = "utf-8, windows-1252, windows-1250, windows-1251 or macintosh"

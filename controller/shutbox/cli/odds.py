@@ -7,8 +7,8 @@ import click
 
 from shutbox.cli import options
 from shutbox.cli.tables import table
-from shutbox.common.errors import UserError
-from shutbox.common.values import replace
+from shutbox.core.errors import UserError
+from shutbox.core.values import replace
 from shutbox.rules import Rules, Solver
 from shutbox.rules.house import CHOICES, FACES, Roll, Tiles, check_position
 from shutbox.rules.seats import MAX_PLAYERS

@@ -4,10 +4,10 @@ from pathlib import Path
 
 import click
 
-from shutbox.common.errors import UserError
-from shutbox.records.folder import SERVICE_HOME, Folder, as_the_service_sees, records_directory
+from shutbox.core.errors import UserError
 from shutbox.settings.model import Settings
 from shutbox.settings.reading import load
+from shutbox.storage.folder import SERVICE_HOME, Folder, as_the_service_sees, records_directory
 
 FILE = click.Path(dir_okay=False, path_type=Path)
 

@@ -8,12 +8,12 @@ import click
 from shutbox.cli import exports, options
 from shutbox.cli.name_preview import choose_names
 from shutbox.cli.tables import table
-from shutbox.common.errors import UserError
-from shutbox.facts.league import GAME, PlayersImported
+from shutbox.core.errors import UserError
+from shutbox.core.facts.league import GAME, PlayersImported
 from shutbox.league.roster import Roster
-from shutbox.records import league, ledger, schema
-from shutbox.records.folder import Folder
-from shutbox.records.tables import COLUMNS, Figures, Tables
+from shutbox.storage import league, ledger, schema
+from shutbox.storage.folder import Folder
+from shutbox.storage.tables import COLUMNS, Figures, Tables
 
 
 @click.command("players")

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from shutbox.cli import options
-from shutbox.common.errors import UserError
+from shutbox.core.errors import UserError
 from shutbox.vision import require_opencv
 
 

@@ -4,7 +4,7 @@ from pathlib import Path
 import click
 
 from shutbox.cli import options
-from shutbox.messages.events import USUAL_CONFIDENCE, DiceRead
+from shutbox.core.events import USUAL_CONFIDENCE, DiceRead
 from shutbox.settings.model import Settings
 from shutbox.settings.reading import changed
 from shutbox.vision import require_opencv

@@ -5,10 +5,10 @@ from pathlib import Path
 import click
 
 from shutbox.cli import exports, options
-from shutbox.common.errors import UserError
-from shutbox.common.folders import cure_for_writing
-from shutbox.records import schema, transfers
-from shutbox.records.folder import Folder
+from shutbox.core.errors import UserError
+from shutbox.core.folders import cure_for_writing
+from shutbox.storage import schema, transfers
+from shutbox.storage.folder import Folder
 
 
 @click.command("restore")

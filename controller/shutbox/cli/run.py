@@ -3,9 +3,9 @@ from pathlib import Path
 
 import click
 
+from shutbox.app.launcher import Launcher
+from shutbox.app.systemd import Journal
 from shutbox.cli import options
-from shutbox.service.launcher import Launcher
-from shutbox.service.systemd import Journal
 
 
 @click.command("run")

@@ -6,7 +6,7 @@ import click
 from msgspec.structs import asdict
 
 from shutbox.cli import options
-from shutbox.common.errors import UserError
+from shutbox.core.errors import UserError
 from shutbox.settings.reading import SECTIONS, changed, load, parse_toml
 from shutbox.settings.writing import update
 

@@ -13,24 +13,24 @@ from gpiozero import Factory
 from msgspec.structs import asdict
 
 from shutbox.cli import options
-from shutbox.common.errors import UserError
-from shutbox.common.textfile import read_text
-from shutbox.common.values import replace
-from shutbox.console.motions import MOTIONS
-from shutbox.devices.buzzer import Buzzer
-from shutbox.devices.tca9555 import checked_levels_of
-from shutbox.messages.events import NEVER, Button, Sound
+from shutbox.core.errors import UserError
+from shutbox.core.events import NEVER, Button, Sound
+from shutbox.core.files import read_text
+from shutbox.core.values import replace
+from shutbox.display.motions import MOTIONS
+from shutbox.hardware.buzzer import Buzzer
+from shutbox.hardware.discovery import kit, learnt_rows
+from shutbox.hardware.discovery.bench import Bench, Name
+from shutbox.hardware.discovery.learning import Learner, Wire
+from shutbox.hardware.discovery.probe import Probe
+from shutbox.hardware.discovery.test_card import showing_card
+from shutbox.hardware.tca9555 import checked_levels_of
 from shutbox.rules.seats import MAX_ROWS
 from shutbox.settings.model import BoxSettings, ButtonsSettings, BuzzerSettings, DisplaySettings, Settings
 from shutbox.settings.reading import load
 from shutbox.settings.writing import update
 from shutbox.sim import terminal
 from shutbox.sim.bench import SimulatedBench, as_a_kit, wired_anyhow
-from shutbox.workshop import kit, learnt_rows
-from shutbox.workshop.bench import Bench, Name
-from shutbox.workshop.card import showing_card
-from shutbox.workshop.learning import Learner, Wire
-from shutbox.workshop.probe import Probe
 
 
 @click.command("setup")

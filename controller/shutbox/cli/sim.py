@@ -10,8 +10,8 @@ from pathlib import Path
 import click
 
 from shutbox.cli import options
-from shutbox.common.errors import UserError
-from shutbox.common.textfile import read_text
+from shutbox.core.errors import UserError
+from shutbox.core.files import read_text
 from shutbox.settings.model import Settings
 from shutbox.settings.reading import changed, load
 from shutbox.sim import terminal

@@ -7,7 +7,7 @@ import click
 
 from shutbox.cli import exports, options
 from shutbox.cli.tables import table
-from shutbox.records.statistics import statistics
+from shutbox.storage.statistics import statistics
 
 THROWN_BY = {"box": "The box's dice", "reader": "Tray or camera", "keys": "Keyed in"}
 CAMERA = {

@@ -1,7 +1,7 @@
 """Everything that can be asked of the league. Only a paired phone asks."""
 
-from shutbox.facts.league import MatchVoided
-from shutbox.messages import commands
+from shutbox.core import commands
+from shutbox.core.facts.league import MatchVoided
 
 
 class Command(commands.Command, frozen=True):

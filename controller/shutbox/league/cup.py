@@ -6,7 +6,7 @@ from typing import Any
 
 from msgspec import Struct, field
 
-from shutbox.common.values import replace
+from shutbox.core.values import replace
 from shutbox.rules.seats import same_name
 
 MAX_ENTRANTS = 64

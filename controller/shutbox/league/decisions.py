@@ -1,10 +1,10 @@
 """The facts that follow from a command. One that cannot be obeyed raises a UserError, which says why."""
 
-from shutbox.common.errors import MatchInPlayError, UserError
-from shutbox.common.language import _
-from shutbox.common.values import replace
-from shutbox.facts import league as facts
-from shutbox.facts.league import LeagueFact
+from shutbox.core.errors import MatchInPlayError, UserError
+from shutbox.core.facts import league as facts
+from shutbox.core.facts.league import LeagueFact
+from shutbox.core.language import _
+from shutbox.core.values import replace
 from shutbox.games.shut.play.table import Table
 from shutbox.league import commands
 from shutbox.league.cup import MAX_ENTRANTS, Cup, Tie, with_byes

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from shutbox.common.errors import UserError
-from shutbox.common.language import _
+from shutbox.core.errors import UserError
+from shutbox.core.language import _
 from shutbox.league.roster import name_rule
 from shutbox.league.sheets import Rows, read_rows
 from shutbox.rules.seats import LONGEST_NAME, is_name, tidied

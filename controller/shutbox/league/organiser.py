@@ -2,19 +2,19 @@
 
 from collections.abc import Callable, Iterable, Iterator
 
-from shutbox.common.values import replace
-from shutbox.console.activity import Effect, Effects
-from shutbox.facts.common import Fact, MatchBegun, MatchEnded
-from shutbox.facts.league import CupDrawn, MatchVoided, PlayerRenamed, TieReopened, TieWon
-from shutbox.facts.shut import RollCorrected
+from shutbox.core.commands import Command
+from shutbox.core.events import Millis
+from shutbox.core.facts.common import Fact, MatchBegun, MatchEnded
+from shutbox.core.facts.league import CupDrawn, MatchVoided, PlayerRenamed, TieReopened, TieWon
+from shutbox.core.facts.shut import RollCorrected
+from shutbox.core.values import replace
+from shutbox.display.activity import Effect, Effects
 from shutbox.games.shut.game import ShutTheBox
 from shutbox.games.shut.play.commands import Amend, MakeRollFinal, NoteLeague
 from shutbox.games.shut.play.state import Call, LeagueNews
 from shutbox.league import commands, decisions
 from shutbox.league.cup import Tie
 from shutbox.league.state import League
-from shutbox.messages.commands import Command
-from shutbox.messages.events import Millis
 
 
 class Organiser:

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from msgspec import Struct, field
 
-from shutbox.common.errors import UserError
-from shutbox.common.language import _
-from shutbox.common.values import replace
+from shutbox.core.errors import UserError
+from shutbox.core.language import _
+from shutbox.core.values import replace
 from shutbox.rules.seats import BOX_NAME, LONGEST_NAME, alphabetical, appearance, is_name, same_name, tidied
 
 MAX_ROSTER = 500

@@ -11,9 +11,9 @@ from contextlib import closing, contextmanager
 from itertools import islice
 from typing import TypeAlias
 
-from shutbox.common.errors import UserError
-from shutbox.common.language import _
-from shutbox.common.textfile import MAX_BYTES, check_size, decode
+from shutbox.core.errors import UserError
+from shutbox.core.language import _
+from shutbox.core.text import MAX_BYTES, check_size, decode
 
 SEPARATORS = "\t;,|"
 RULING = "-_=*.` "  # a cell with nothing else in it is empty

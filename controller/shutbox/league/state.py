@@ -4,9 +4,9 @@ from typing import Any
 
 from msgspec import Struct, field
 
-from shutbox.common.values import replace
-from shutbox.facts import league as facts
-from shutbox.facts.common import Fact, MatchBegun
+from shutbox.core.facts import league as facts
+from shutbox.core.facts.common import Fact, MatchBegun
+from shutbox.core.values import replace
 from shutbox.league.cup import Cup, Tie
 from shutbox.league.roster import Roster
 from shutbox.rules.formats import FORMATS

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from msgspec.structs import asdict
 
-from shutbox.common.errors import UserError
+from shutbox.core.errors import UserError
 from shutbox.rules.house import RulesError
 from shutbox.rules.seats import NAME_RULE, is_name
 from shutbox.settings.model import Settings

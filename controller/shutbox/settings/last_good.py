@@ -4,8 +4,8 @@ import logging
 from contextlib import suppress
 from pathlib import Path
 
-from shutbox.common.errors import UserError
-from shutbox.common.textfile import read_text, write_text
+from shutbox.core.errors import UserError
+from shutbox.core.files import read_text, write_text
 
 log = logging.getLogger(__name__)
 

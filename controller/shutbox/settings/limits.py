@@ -3,7 +3,7 @@
 import re
 from itertools import accumulate
 
-from shutbox.common.errors import UserError
+from shutbox.core.errors import UserError
 
 LONGEST_LINE = 2000  # characters, without its comment
 DEEPEST = 8  # brackets within brackets, or parts of a dotted key

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from msgspec import Struct, field
 
-from shutbox.common.language import Language
+from shutbox.core.language import Language
 from shutbox.rules.formats import FORMATS
 from shutbox.rules.house import BoxSize, Moves, OneDie, Rules, Scoring, ShutBy, StrayDie
 from shutbox.rules.match import FormatId, Terms

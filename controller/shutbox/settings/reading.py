@@ -7,9 +7,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, get_type_hints
 
-from shutbox.common.errors import UserError, suggest
-from shutbox.common.textfile import read_text
-from shutbox.common.values import replace
+from shutbox.core.errors import UserError, suggest
+from shutbox.core.files import read_text
+from shutbox.core.values import replace
 from shutbox.rules.presets import PRESETS, PresetId
 from shutbox.settings.checks import check
 from shutbox.settings.limits import TOO_DEEP, check_line_lengths, check_nesting

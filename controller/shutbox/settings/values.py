@@ -6,7 +6,7 @@ from collections.abc import Callable
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
-from shutbox.common.errors import UserError, suggest
+from shutbox.core.errors import UserError, suggest
 
 
 def plain(word: str) -> str:

@@ -7,8 +7,8 @@ from typing import Any
 
 import tomlkit
 
-from shutbox.common.errors import UserError
-from shutbox.common.textfile import read_text, write_text
+from shutbox.core.errors import UserError
+from shutbox.core.files import read_text, write_text
 from shutbox.settings.model import Settings
 from shutbox.settings.reading import changed, lower_keywords, parse_toml
 from shutbox.settings.values import plain

@@ -8,9 +8,13 @@ from typing import Any
 
 from gpiozero import Factory
 
-from shutbox.common.values import replace
-from shutbox.devices.tray import Port
-from shutbox.messages.events import Millis
+from shutbox.core.events import Millis
+from shutbox.core.values import replace
+from shutbox.hardware.discovery import kit
+from shutbox.hardware.discovery.bench import Bench, Name
+from shutbox.hardware.discovery.learning import wiring_of
+from shutbox.hardware.discovery.probe import Input
+from shutbox.hardware.tray import Port
 from shutbox.settings.model import (
     EXPANDER_ADDRESSES,
     TILE_PINS,
@@ -25,10 +29,6 @@ from shutbox.sim.cable import Cable
 from shutbox.sim.fake_expanders import FakeExpanders
 from shutbox.sim.fake_oled import FakeOled
 from shutbox.sim.header import MockHeader
-from shutbox.workshop import kit
-from shutbox.workshop.bench import Bench, Name
-from shutbox.workshop.learning import wiring_of
-from shutbox.workshop.probe import Input
 
 SAMPLE_MS = 0.2
 REACTION_MS = 20

@@ -3,8 +3,8 @@
 import errno
 from collections import deque
 
-from shutbox.devices.driver import Wakeup
-from shutbox.messages.events import Millis
+from shutbox.core.driver import Wakeup
+from shutbox.core.events import Millis
 
 
 class Cable:

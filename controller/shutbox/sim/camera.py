@@ -3,8 +3,8 @@
 from collections import deque
 from collections.abc import Callable, Iterator
 
-from shutbox.devices.driver import Driver, Report
-from shutbox.messages.events import NEVER, Millis
+from shutbox.core.driver import Driver, Report
+from shutbox.core.events import NEVER, Millis
 from shutbox.rules.house import Roll
 from shutbox.sim.render.clips import Tray
 from shutbox.sim.render.die import Array

@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-from shutbox.common.errors import UserError, suggest
+from shutbox.core.errors import UserError, suggest
 
 
 @dataclass(frozen=True)

@@ -8,8 +8,8 @@ from typing import Any
 
 from luma.core.error import DeviceNotFoundError
 
-from shutbox.devices.oled import open_i2c
-from shutbox.screen.canvas import BLANK, PAGES, WIDTH, Frame, upside_down
+from shutbox.display.canvas import BLANK, PAGES, WIDTH, Frame, upside_down
+from shutbox.hardware.oled import open_i2c
 from shutbox.settings.model import DisplaySettings
 
 DATA = 0x40

@@ -11,16 +11,16 @@ from typing import Any
 
 from aiohttp import web
 
-from shutbox.common.values import replace
-from shutbox.devices import dice
-from shutbox.devices.driver import Report
-from shutbox.devices.scoreboard import Scoreboard, Site
-from shutbox.messages.events import Button, Millis
-from shutbox.runtime.loop import clock
-from shutbox.sensing.buttons import STEADY_MS
+from shutbox.app.loop import clock
+from shutbox.core.driver import Report
+from shutbox.core.events import Button, Millis
+from shutbox.core.values import replace
+from shutbox.hardware import dice
+from shutbox.hardware.sensing.buttons import STEADY_MS
 from shutbox.settings.model import Settings, WebSettings
 from shutbox.sim.simulator import BOUNCE_MS, Simulator
 from shutbox.web.address import is_loopback
+from shutbox.web.scoreboard import Scoreboard, Site
 
 PUBLISH_MS = 15
 MAX_ORDERS = 64

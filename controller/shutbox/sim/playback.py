@@ -5,8 +5,8 @@ from contextlib import nullcontext
 from dataclasses import dataclass
 from typing import Any
 
-from shutbox.common.errors import UserError
-from shutbox.screen.canvas import Frame
+from shutbox.core.errors import UserError
+from shutbox.display.canvas import Frame
 from shutbox.sim.header import Header
 from shutbox.sim.scenario import Scenario, Step
 from shutbox.sim.scenario_runner import ScenarioRunner

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from shutbox.common.errors import UserError, suggest
-from shutbox.messages.events import Button
+from shutbox.core.errors import UserError, suggest
+from shutbox.core.events import Button
 from shutbox.rules.house import RulesError, check_position, check_roll
 from shutbox.settings.limits import check_line_lengths
 from shutbox.settings.model import Settings

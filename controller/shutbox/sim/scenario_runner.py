@@ -3,18 +3,18 @@
 from collections.abc import Iterable
 from typing import Any, Self
 
-from shutbox.common.errors import UserError, suggest
-from shutbox.console.activity import View
-from shutbox.console.keypad import OTHER, KeypadScreen
-from shutbox.console.main_menu import GROUPS
-from shutbox.console.menu import Line, ListScreen
-from shutbox.console.player_picker import PlayersScreen
-from shutbox.devices.buzzer import TUNES
-from shutbox.devices.expanders import CHECK_MS, FAILURES
+from shutbox.core.errors import UserError, suggest
+from shutbox.core.events import Button, DiceRead, Millis
+from shutbox.display.activity import View
+from shutbox.display.keypad import OTHER, KeypadScreen
+from shutbox.display.main_menu import GROUPS
+from shutbox.display.menu import Line, ListScreen
+from shutbox.display.player_picker import PlayersScreen
 from shutbox.games.shut.ui.screens import TurnScreen
-from shutbox.messages.events import Button, DiceRead, Millis
+from shutbox.hardware.buzzer import TUNES
+from shutbox.hardware.expanders import CHECK_MS, FAILURES
+from shutbox.hardware.sensing.buttons import HOLD_MS, STEADY_MS
 from shutbox.rules.house import Roll
-from shutbox.sensing.buttons import HOLD_MS, STEADY_MS
 from shutbox.settings.model import Settings
 from shutbox.sim.header import Header
 from shutbox.sim.simulator import BOUNCE_MS, Simulator

@@ -8,20 +8,20 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any
 
-from shutbox.common.values import replace
-from shutbox.devices import dice
-from shutbox.devices.driver import Driver, Report
-from shutbox.devices.scoreboard import Scoreboard
-from shutbox.messages.events import NEVER, Button, Millis
+from shutbox.app.loop import Loop, clock
+from shutbox.app.machine import Hardware, Machine
+from shutbox.core.driver import Driver, Report
+from shutbox.core.events import NEVER, Button, Millis
+from shutbox.core.values import replace
+from shutbox.hardware import dice
 from shutbox.rules.house import Roll
-from shutbox.runtime.loop import Loop, clock
-from shutbox.runtime.machine import Hardware, Machine
 from shutbox.settings.model import RecordsSettings, Settings
 from shutbox.sim.cable import Cable
 from shutbox.sim.fake_expanders import FakeExpanders
 from shutbox.sim.fake_oled import FakeOled
 from shutbox.sim.header import Header, MockHeader
 from shutbox.vision import require_opencv
+from shutbox.web.scoreboard import Scoreboard
 
 if TYPE_CHECKING:
     from shutbox.sim.camera import RenderedCamera

@@ -1,6 +1,6 @@
 """Draws the panel in a terminal."""
 
-from shutbox.screen.canvas import HEIGHT, WIDTH, Frame
+from shutbox.display.canvas import HEIGHT, WIDTH, Frame
 
 HALVES = " ▀▄█"
 BRAILLE_DOTS = ((0, 0), (0, 1), (0, 2), (1, 0), (1, 1), (1, 2), (0, 3), (1, 3))

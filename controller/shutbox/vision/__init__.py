@@ -2,7 +2,7 @@
 
 from importlib.util import find_spec
 
-from shutbox.common.errors import UserError
+from shutbox.core.errors import UserError
 
 
 def require_opencv() -> None:

@@ -12,8 +12,8 @@ from pathlib import Path
 
 from msgspec import to_builtins
 
-from shutbox.common.errors import UserError
-from shutbox.messages.events import USUAL_CONFIDENCE, DiceRead, Event
+from shutbox.core.errors import UserError
+from shutbox.core.events import USUAL_CONFIDENCE, DiceRead, Event
 from shutbox.settings.model import CameraSettings
 from shutbox.vision import require_opencv
 

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from shutbox.messages.events import NEVER, Millis
+from shutbox.core.events import NEVER, Millis
 from shutbox.vision.finder import Place
 from shutbox.vision.inputs import Picture
 

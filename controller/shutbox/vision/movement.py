@@ -1,6 +1,6 @@
 """What has been seen of the dice since they were last accounted for."""
 
-from shutbox.messages.events import Millis
+from shutbox.core.events import Millis
 from shutbox.vision.tracks import PLAIN_EVIDENCE, REST_MS, Track, Tracker
 
 CLEAR_FACE, CLEAR_EVIDENCE = 0.7, 4

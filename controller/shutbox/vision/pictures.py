@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 from PIL import ExifTags, Image, ImageOps
 
-from shutbox.common.errors import UserError
+from shutbox.core.errors import UserError
 from shutbox.vision.inputs import Picture
 from shutbox.vision.reader import Reading
 

@@ -7,7 +7,7 @@ from math import log
 import cv2
 import numpy as np
 
-from shutbox.messages.events import USUAL_CONFIDENCE
+from shutbox.core.events import USUAL_CONFIDENCE
 from shutbox.vision.finder import LARGEST_LEVEL, MODELS, Finder, Place
 from shutbox.vision.inputs import Picture, for_counter, offset_in
 

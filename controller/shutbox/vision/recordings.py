@@ -6,8 +6,8 @@ from pathlib import Path
 
 import cv2
 
-from shutbox.common.errors import UserError
-from shutbox.messages.events import DiceRead, Millis
+from shutbox.core.errors import UserError
+from shutbox.core.events import DiceRead, Millis
 from shutbox.settings.model import CameraSettings
 from shutbox.vision.inputs import Picture
 from shutbox.vision.reader import Reader

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import cv2
 
-from shutbox.common.errors import UserError
+from shutbox.core.errors import UserError
 from shutbox.settings.model import CameraSettings
 from shutbox.vision.inputs import Picture
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import cv2
 import numpy as np
 
-from shutbox.messages.events import Millis
+from shutbox.core.events import Millis
 from shutbox.vision.finder import Place
 from shutbox.vision.foreground import Foreground
 from shutbox.vision.inputs import Picture

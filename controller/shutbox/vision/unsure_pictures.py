@@ -5,8 +5,8 @@ from pathlib import Path
 
 import cv2
 
-from shutbox.common.folders import created_private, cure_for_writing
-from shutbox.messages.events import Health
+from shutbox.core.events import Health
+from shutbox.core.folders import created_private, cure_for_writing
 from shutbox.vision.inputs import Picture
 
 MAX_KEPT = 200

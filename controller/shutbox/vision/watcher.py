@@ -1,6 +1,6 @@
 """Reports each throw once, as soon as its dice have stopped, whatever else is moving."""
 
-from shutbox.messages.events import NEVER, DiceMoving, DiceRead, Millis
+from shutbox.core.events import NEVER, DiceMoving, DiceRead, Millis
 from shutbox.vision.cause import Cause, cause_of
 from shutbox.vision.foreground import is_dark
 from shutbox.vision.inputs import Picture

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
-from shutbox.messages.events import Millis
-from shutbox.sensing.input_decoder import InputDecoder
+from shutbox.core.events import Millis
+from shutbox.hardware.sensing.input_decoder import InputDecoder
 
 SLOWEST_PANEL_MS = 200  # a later change of the picture was not this flip's
 

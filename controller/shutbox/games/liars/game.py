@@ -3,18 +3,18 @@
 from collections.abc import Iterator
 from typing import Any
 
-from shutbox.common.errors import MatchInPlayError
-from shutbox.common.language import N_
-from shutbox.console.activity import Effects, View
-from shutbox.console.game import Game, Roster
-from shutbox.console.menu import Item
+from shutbox.core.commands import Command
+from shutbox.core.errors import MatchInPlayError
+from shutbox.core.events import Event, Millis
+from shutbox.core.language import N_
+from shutbox.display.activity import Effects, View
+from shutbox.display.menu import Item
+from shutbox.games.game import Game, Roster
 from shutbox.games.liars.play import commands, permissions, referee
 from shutbox.games.liars.play.state import LiarsOptions, State
 from shutbox.games.liars.public_state import public_state
 from shutbox.games.liars.snapshot import LiarsSnapshot
 from shutbox.games.liars.ui.controller import Controller
-from shutbox.messages.commands import Command
-from shutbox.messages.events import Event, Millis
 
 
 class LiarsDice(Game):

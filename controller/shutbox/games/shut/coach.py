@@ -6,8 +6,8 @@ from typing import Generic, TypeAlias, TypeVar
 
 from msgspec import Struct
 
+from shutbox.core.events import NEVER, Millis
 from shutbox.games.shut.play.table import Table, Turn
-from shutbox.messages.events import NEVER, Millis
 from shutbox.rules.aims import LOW_SCORE, SHUT, Aim
 from shutbox.rules.house import Roll, Rules, Tiles
 from shutbox.rules.solver import Solver, in_slices

@@ -4,12 +4,12 @@ from collections.abc import Callable
 from typing import Any
 from zlib import crc32
 
-from shutbox.console.activity import View
-from shutbox.console.game import Game
+from shutbox.core.events import Event, Flipped, Millis, Thrown, Tick
+from shutbox.display.activity import View
+from shutbox.games.game import Game
 from shutbox.games.shut.play.setup import Setup
 from shutbox.games.shut.play.state import Config, State
 from shutbox.games.shut.play.verdict import Verdict
-from shutbox.messages.events import Event, Flipped, Millis, Thrown, Tick
 from shutbox.rules.formats import FORMATS
 from shutbox.rules.match import Terms
 from shutbox.rules.seats import Player, Seat

@@ -3,10 +3,12 @@
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from shutbox.common.language import N_
-from shutbox.console.activity import Effects, View
-from shutbox.console.game import Game, Roster
-from shutbox.console.menu import Item
+from shutbox.core.commands import Command
+from shutbox.core.events import Event, Flipped, Health, Millis
+from shutbox.core.language import N_
+from shutbox.display.activity import Effects, View
+from shutbox.display.menu import Item
+from shutbox.games.game import Game, Roster
 from shutbox.games.shut import demonstration
 from shutbox.games.shut.play import commands, permissions, referee
 from shutbox.games.shut.play.state import Config, State
@@ -16,8 +18,6 @@ from shutbox.games.shut.snapshot import ShutSnapshot, first_state
 from shutbox.games.shut.ui import large, panel, words
 from shutbox.games.shut.ui.controller import Controller
 from shutbox.games.shut.ui.presentation import Presentation
-from shutbox.messages.commands import Command
-from shutbox.messages.events import Event, Flipped, Health, Millis
 from shutbox.rules.house import Rows
 from shutbox.rules.presets import Preset
 

@@ -1,11 +1,11 @@
 """The box as a player. It asks the referee for each roll and flip, at a pace that people can follow."""
 
-from shutbox.console.activity import RollDice
+from shutbox.core.events import NEVER, Millis
+from shutbox.display.activity import RollDice
 from shutbox.games.shut.coach import Coach
 from shutbox.games.shut.play.commands import SenseTiles
 from shutbox.games.shut.play.state import State
 from shutbox.games.shut.play.verdict import Verdict
-from shutbox.messages.events import NEVER, Millis
 from shutbox.rules.aims import Aim
 from shutbox.rules.house import Roll, Tiles
 from shutbox.rules.seats import BOX_ROW

@@ -3,10 +3,9 @@
 from collections.abc import Iterable
 from contextlib import suppress
 
-from shutbox.common.values import replace
-from shutbox.facts.common import Abandoned, Fact, Forfeited, MatchBegun, MatchEnded, MatchesLost, Skipped
-from shutbox.facts.league import MatchVoided, PlayerRenamed
-from shutbox.facts.shut import (
+from shutbox.core.facts.common import Abandoned, Fact, Forfeited, MatchBegun, MatchEnded, MatchesLost, Skipped
+from shutbox.core.facts.league import MatchVoided, PlayerRenamed
+from shutbox.core.facts.shut import (
     ChipsCleared,
     DayBegun,
     DieStrayed,
@@ -18,6 +17,7 @@ from shutbox.facts.shut import (
     RowChanged,
     Scored,
 )
+from shutbox.core.values import replace
 from shutbox.games.shut.play.amendments import amended
 from shutbox.games.shut.play.setup import Setup
 from shutbox.games.shut.play.table import Table

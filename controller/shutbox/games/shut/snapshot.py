@@ -6,7 +6,8 @@ from typing import ClassVar, Self
 
 from msgspec import convert, json
 
-from shutbox.common.values import replace
+from shutbox.core.events import Millis
+from shutbox.core.values import replace
 from shutbox.games.shut import stored
 from shutbox.games.shut.play.grace_periods import GracePeriods
 from shutbox.games.shut.play.replay_log import Moment, ReplayLog
@@ -16,7 +17,6 @@ from shutbox.games.shut.play.state import Config, State
 from shutbox.games.shut.play.table import Play, Result, Table, Turn
 from shutbox.games.shut.play.trust import Trust
 from shutbox.games.stored_players import Names
-from shutbox.messages.events import Millis
 from shutbox.rules.chips import Purse
 from shutbox.rules.formats import FORMATS
 from shutbox.rules.house import FACES, Rows, Rules, check_roll

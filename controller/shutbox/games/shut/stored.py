@@ -7,7 +7,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from shutbox.facts.shut import Ending
+from shutbox.core.facts.shut import Ending
 from shutbox.games.shut.play.replay_log import MomentKind
 from shutbox.games.stored_players import Names, StoredSeat
 from shutbox.rules.house import BoxSize, Moves, OneDie, Roll, Scoring, StrayDie, Tiles

@@ -2,8 +2,8 @@
 
 from typing import Literal
 
+from shutbox.core import commands
 from shutbox.games.liars.play.prompt import Answer
-from shutbox.messages import commands
 
 Option = Literal["dice", "wild_ones", "spot_on", "aloud", "odds"]
 RULES: tuple[Option, ...] = ("dice", "wild_ones", "spot_on")  # the options that cannot change in a match

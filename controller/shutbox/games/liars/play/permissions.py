@@ -3,9 +3,9 @@
 The box holds no chips for this game, so it cannot tell a friendly match from one that is for stakes.
 """
 
+from shutbox.core.commands import Command
 from shutbox.games.liars.play import commands
 from shutbox.games.liars.play.state import State
-from shutbox.messages.commands import Command
 
 ALWAYS_OPEN = (
     commands.BeginMatch,

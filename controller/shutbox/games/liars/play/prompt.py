@@ -4,7 +4,7 @@ from typing import Literal, TypeAlias, cast
 
 from msgspec import Struct
 
-from shutbox.common.values import replace
+from shutbox.core.values import replace
 from shutbox.rules.liars import Bid, Call, Round
 from shutbox.rules.seats import Player
 

@@ -3,13 +3,13 @@
 from dataclasses import asdict
 from typing import Any, TypeAlias
 
-from shutbox.common.values import replace
-from shutbox.facts.common import Abandoned, Fact, Forfeited, MatchBegun, MatchEnded, Skipped
-from shutbox.facts.liars import BidMade, DieLost, TakenBack
+from shutbox.core.commands import Command
+from shutbox.core.facts.common import Abandoned, Fact, Forfeited, MatchBegun, MatchEnded, Skipped
+from shutbox.core.facts.liars import BidMade, DieLost, TakenBack
+from shutbox.core.values import replace
 from shutbox.games.liars.play import commands
 from shutbox.games.liars.play.prompt import Answer, Prompt
 from shutbox.games.liars.play.state import State
-from shutbox.messages.commands import Command
 from shutbox.rules.seats import names_for, seat_guests
 
 MAX_TAKEN_BACK = 20

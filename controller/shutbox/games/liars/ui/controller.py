@@ -4,18 +4,18 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any
 
-from shutbox.common.language import N_, Translated, _
-from shutbox.console.activity import Activity, Effects, Open, View
-from shutbox.console.game import Roster
-from shutbox.console.menu import Item, Line, Listing, choice, confirm, grouped, is_next, opens
-from shutbox.console.name_picker import NamePicker
-from shutbox.console.player_picker import PlayerPicker
-from shutbox.facts.common import Fact, MatchEnded, TurnEnded
+from shutbox.core.events import Button, Event, Pressed, Sound
+from shutbox.core.facts.common import Fact, MatchEnded, TurnEnded
+from shutbox.core.language import N_, Translated, _
+from shutbox.display.activity import Activity, Effects, Open, View
+from shutbox.display.canvas import Named
+from shutbox.display.menu import Item, Line, Listing, choice, confirm, grouped, is_next, opens
+from shutbox.display.player_picker import PlayerPicker
+from shutbox.games.game import Roster
 from shutbox.games.liars.play import commands
 from shutbox.games.liars.play.state import State
 from shutbox.games.liars.ui import screens
-from shutbox.messages.events import Button, Event, Pressed, Sound
-from shutbox.screen.canvas import Named
+from shutbox.games.name_picker import NamePicker
 
 ON_OR_OFF = Translated({False: N_("Off"), True: N_("On")})
 OPTIONS: dict[commands.Option, tuple[str, Mapping[Any, str]]] = {

@@ -1,14 +1,14 @@
 """How Liar's Dice is drawn."""
 
-from shutbox.common.language import N_, Translated, _, ngettext
-from shutbox.console.activity import View
+from shutbox.core.language import N_, Translated, _, ngettext
+from shutbox.display import widgets
+from shutbox.display.activity import View
+from shutbox.display.canvas import HEADLINE, STRONG, WIDTH, Canvas, Named, Text, shortened
+from shutbox.display.fonts import LARGE
 from shutbox.games.liars.play.prompt import Answer, Prompt, Showdown
 from shutbox.games.liars.play.state import State
 from shutbox.rules.liars import Bid
 from shutbox.rules.seats import Player
-from shutbox.screen import widgets
-from shutbox.screen.canvas import HEADLINE, STRONG, WIDTH, Canvas, Named, Text, shortened
-from shutbox.screen.fonts import LARGE
 
 FACE_NAMES = N_("one"), N_("two"), N_("three"), N_("four"), N_("five"), N_("six")
 FACE_PLURALS = N_("ones"), N_("twos"), N_("threes"), N_("fours"), N_("fives"), N_("sixes")

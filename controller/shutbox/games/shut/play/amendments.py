@@ -2,8 +2,8 @@
 
 from collections import Counter
 
-from shutbox.common.values import replace
-from shutbox.facts.league import MatchVoided, PlayerRenamed
+from shutbox.core.facts.league import MatchVoided, PlayerRenamed
+from shutbox.core.values import replace
 from shutbox.games.shut.play.table import Table
 from shutbox.rules.chips import Purse
 from shutbox.rules.seats import Player, Seat, same_name

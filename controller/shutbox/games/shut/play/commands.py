@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from shutbox.facts.league import MatchVoided, PlayerRenamed
-from shutbox.facts.shut import Thrower
+from shutbox.core import commands
+from shutbox.core.events import Leaderboard
+from shutbox.core.facts.league import MatchVoided, PlayerRenamed
+from shutbox.core.facts.shut import Thrower
 from shutbox.games.shut.play.state import LeagueNews
-from shutbox.messages import commands
-from shutbox.messages.events import Leaderboard
 from shutbox.rules.house import Roll, Rules, Tiles
 from shutbox.rules.match import FormatId, Term
 from shutbox.rules.presets import PresetId

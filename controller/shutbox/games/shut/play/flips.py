@@ -1,7 +1,7 @@
 """What a flip does, at once and when its grace period is over."""
 
-from shutbox.common.values import replace
-from shutbox.facts.shut import Fouled
+from shutbox.core.facts.shut import Fouled
+from shutbox.core.values import replace
 from shutbox.games.shut.play import commands, turns
 from shutbox.games.shut.play.replay_log import Moment
 from shutbox.games.shut.play.sensors import Sensors

@@ -4,10 +4,10 @@ from typing import TypeAlias
 
 from msgspec import Struct
 
-from shutbox.common.values import replace
-from shutbox.facts.shut import Thrower
+from shutbox.core.events import NEVER, Millis
+from shutbox.core.facts.shut import Thrower
+from shutbox.core.values import replace
 from shutbox.games.shut.play.verdict import Ruling, Verdict
-from shutbox.messages.events import NEVER, Millis
 
 Position: TypeAlias = frozenset[tuple[int, int]]  # each row and tile that stands, on the rows in play
 

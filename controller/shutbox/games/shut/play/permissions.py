@@ -1,8 +1,8 @@
 """What anyone may do on a locked box. Every other command needs the code, and so does any new one."""
 
+from shutbox.core.commands import Command
 from shutbox.games.shut.play import commands
 from shutbox.games.shut.play.state import State
-from shutbox.messages.commands import Command
 
 ALWAYS_OPEN = (
     commands.PassTime,

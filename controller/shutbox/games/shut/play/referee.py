@@ -1,17 +1,17 @@
 """The one way in: a state and a command give the next state, and the facts."""
 
-from shutbox.common.errors import UserError
-from shutbox.common.language import _
-from shutbox.common.values import replace
-from shutbox.facts.common import Fact
-from shutbox.facts.shut import InitialsRemoved, RollRefused, Signed
+from shutbox.core.commands import Command
+from shutbox.core.errors import UserError
+from shutbox.core.events import Millis
+from shutbox.core.facts.common import Fact
+from shutbox.core.facts.shut import InitialsRemoved, RollRefused, Signed
+from shutbox.core.language import _
+from shutbox.core.values import replace
 from shutbox.games.shut.play import commands, flips, rolls, setting_up, turns
 from shutbox.games.shut.play.amendments import amended
 from shutbox.games.shut.play.replay_log import Moment, MomentKind
 from shutbox.games.shut.play.state import Change, State
 from shutbox.games.shut.play.stuck_tiles import StuckTileMonitor, one_tile_wanted
-from shutbox.messages.commands import Command
-from shutbox.messages.events import Millis
 
 MAX_NAMES_WAITING = 50
 

@@ -5,9 +5,9 @@ from typing import Literal
 
 from msgspec import Struct
 
-from shutbox.common.values import replace
-from shutbox.facts.common import Abandoned, Fact, Forfeited, Skipped
-from shutbox.facts.shut import DieStrayed, Fouled, RollCorrected, Rolled, RollRefused, Scored
+from shutbox.core.facts.common import Abandoned, Fact, Forfeited, Skipped
+from shutbox.core.facts.shut import DieStrayed, Fouled, RollCorrected, Rolled, RollRefused, Scored
+from shutbox.core.values import replace
 from shutbox.rules.house import NO_TILES, Roll, Tiles
 
 MAX_MOMENTS = 150

@@ -1,7 +1,15 @@
 """Which rolls count, and how a wrong one or a stray die is put right."""
 
-from shutbox.common.values import replace
-from shutbox.facts.shut import CameraOutcome, DieStrayed, Refusal, RollCorrected, Rolled, RollRefused, Thrower
+from shutbox.core.facts.shut import (
+    CameraOutcome,
+    DieStrayed,
+    Refusal,
+    RollCorrected,
+    Rolled,
+    RollRefused,
+    Thrower,
+)
+from shutbox.core.values import replace
 from shutbox.games.shut.play import commands, turns
 from shutbox.games.shut.play.grace_periods import THROW_MS
 from shutbox.games.shut.play.state import Change, State

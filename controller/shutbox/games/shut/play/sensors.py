@@ -4,7 +4,7 @@ from functools import cached_property
 
 from msgspec import Struct, field
 
-from shutbox.common.values import replace
+from shutbox.core.values import replace
 from shutbox.rules.house import NO_TILES, Tiles
 
 

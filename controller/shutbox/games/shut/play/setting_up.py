@@ -1,10 +1,10 @@
 """What changes between matches: by the menu, by the settings file, or because a visitor has gone."""
 
-from shutbox.common.errors import MatchInPlayError, UserError
-from shutbox.common.language import _
-from shutbox.common.values import replace
-from shutbox.facts.league import PlayerRenamed
-from shutbox.facts.shut import ChipsCleared, DayBegun
+from shutbox.core.errors import MatchInPlayError, UserError
+from shutbox.core.facts.league import PlayerRenamed
+from shutbox.core.facts.shut import ChipsCleared, DayBegun
+from shutbox.core.language import _
+from shutbox.core.values import replace
 from shutbox.games.shut.play import commands, turns
 from shutbox.games.shut.play.amendments import amended
 from shutbox.games.shut.play.setup import Setup

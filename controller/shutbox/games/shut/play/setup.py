@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec import Struct, field
 
-from shutbox.common.values import replace
+from shutbox.core.values import replace
 from shutbox.rules.formats import FORMATS
 from shutbox.rules.house import CHOICES, Rules, RulesError, Scoring
 from shutbox.rules.match import Format, FormatId, Terms

@@ -6,9 +6,10 @@ from typing import Any, TypeAlias
 
 from msgspec import Struct, field
 
-from shutbox.common.values import replace
-from shutbox.facts.common import Fact
-from shutbox.facts.shut import Thrower
+from shutbox.core.events import NEVER, HighScore, Leaderboard, Millis
+from shutbox.core.facts.common import Fact
+from shutbox.core.facts.shut import Thrower
+from shutbox.core.values import replace
 from shutbox.games.shut.play.grace_periods import BRUSH_MS, CONFIRM_MS, GracePeriods, Position
 from shutbox.games.shut.play.replay_log import ReplayLog
 from shutbox.games.shut.play.sensors import Sensors
@@ -17,7 +18,6 @@ from shutbox.games.shut.play.stuck_tiles import StuckTileMonitor
 from shutbox.games.shut.play.table import Table
 from shutbox.games.shut.play.trust import Guess, Trust
 from shutbox.games.shut.play.verdict import Ruling, Verdict, judge, judge_between_turns
-from shutbox.messages.events import NEVER, HighScore, Leaderboard, Millis
 from shutbox.rules.house import NO_TILES, Roll, ShutBy, Tiles
 from shutbox.rules.seats import BOX_ROW, BOX_SEAT, Player
 

@@ -2,11 +2,11 @@
 
 from msgspec import Struct
 
-from shutbox.common.values import replace
+from shutbox.core.events import NEVER, Millis
+from shutbox.core.values import replace
 from shutbox.games.shut.play.sensors import Sensors
 from shutbox.games.shut.play.table import Table
 from shutbox.games.shut.play.verdict import Ruling
-from shutbox.messages.events import NEVER, Millis
 
 BETWEEN_TRIES_MS = 3000  # any sooner is a double press
 INSISTING_MS = 8000

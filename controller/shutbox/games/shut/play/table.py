@@ -5,8 +5,8 @@ from itertools import product
 
 from msgspec import Struct, field
 
-from shutbox.common.values import replace
-from shutbox.facts.shut import Ending
+from shutbox.core.facts.shut import Ending
+from shutbox.core.values import replace
 from shutbox.games.shut.play.setup import Setup
 from shutbox.rules.chips import Purse
 from shutbox.rules.house import FACES, NO_TILES, Roll, Rules, Tiles

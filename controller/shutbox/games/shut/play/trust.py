@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from shutbox.messages.events import USUAL_CONFIDENCE
+from shutbox.core.events import USUAL_CONFIDENCE
 from shutbox.rules.house import Roll
 
 BARS = (0.5, 0.6, 0.7, USUAL_CONFIDENCE, 0.9, 0.97, 0.995)

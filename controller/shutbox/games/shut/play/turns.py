@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from shutbox.common.values import replace
-from shutbox.facts.common import Abandoned, Fact, Forfeited, MatchBegun, MatchEnded, Skipped
-from shutbox.facts.shut import Ending, Moved, RollAndMove, RowChanged, Scored
+from shutbox.core.facts.common import Abandoned, Fact, Forfeited, MatchBegun, MatchEnded, Skipped
+from shutbox.core.facts.shut import Ending, Moved, RollAndMove, RowChanged, Scored
+from shutbox.core.values import replace
 from shutbox.games.shut.play.state import Change, State
 from shutbox.games.shut.play.table import Table
 from shutbox.rules.house import Tiles

@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 
-from shutbox.common.language import _
-from shutbox.common.values import replace
-from shutbox.console.menu import Line
-from shutbox.console.motions import motion_of
+from shutbox.core.language import _
+from shutbox.core.values import replace
+from shutbox.display.canvas import WIDTH, Named, Text, shortened
+from shutbox.display.fonts import SMALL, TINY
+from shutbox.display.menu import Line
+from shutbox.display.motions import motion_of
 from shutbox.games.shut.coach import Coach
 from shutbox.games.shut.play.state import State
 from shutbox.games.shut.play.table import Result, Table
@@ -14,8 +16,6 @@ from shutbox.games.shut.ui import hints, in_turn, listings, words
 from shutbox.games.shut.ui.presentation import Presentation
 from shutbox.games.shut.ui.screens import ResultScreen
 from shutbox.rules.house import NO_TILES
-from shutbox.screen.canvas import WIDTH, Named, Text, shortened
-from shutbox.screen.fonts import SMALL, TINY
 
 STRIP = WIDTH - 4
 NAME_IN_A_CALL = 38

@@ -2,20 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
-from shutbox.common.language import _
-from shutbox.common.values import replace
-from shutbox.console.activity import Close, Effects, Open, RollDice
-from shutbox.console.game import Roster
-from shutbox.console.menu import Item, Listing, Menu, does
-from shutbox.facts.common import Fact, TurnEnded
-from shutbox.games.shut.coach import Coach
-from shutbox.games.shut.opponent import Opponent
-from shutbox.games.shut.play import commands
-from shutbox.games.shut.play.state import State
-from shutbox.games.shut.ui import keypads, listings, menu, setup_menu
-from shutbox.games.shut.ui.presentation import Notice, Presentation
-from shutbox.games.shut.ui.sounds import sound_of, sound_of_flourish
-from shutbox.messages.events import (
+from shutbox.core.events import (
     Button,
     Covered,
     DiceEvent,
@@ -34,6 +21,19 @@ from shutbox.messages.events import (
     Tick,
     Unsure,
 )
+from shutbox.core.facts.common import Fact, TurnEnded
+from shutbox.core.language import _
+from shutbox.core.values import replace
+from shutbox.display.activity import Close, Effects, Open, RollDice
+from shutbox.display.menu import Item, Listing, Menu, does
+from shutbox.games.game import Roster
+from shutbox.games.shut.coach import Coach
+from shutbox.games.shut.opponent import Opponent
+from shutbox.games.shut.play import commands
+from shutbox.games.shut.play.state import State
+from shutbox.games.shut.ui import keypads, listings, menu, setup_menu
+from shutbox.games.shut.ui.presentation import Notice, Presentation
+from shutbox.games.shut.ui.sounds import sound_of, sound_of_flourish
 
 READERS = ("tray", "camera")
 

@@ -1,8 +1,8 @@
 """The coach on the panel."""
 
-from shutbox.common.language import _, decimal
-from shutbox.common.values import replace
-from shutbox.console.menu import Line
+from shutbox.core.language import _, decimal
+from shutbox.core.values import replace
+from shutbox.display.menu import Line
 from shutbox.games.shut.coach import Advice, Choice, Coach, Slip
 from shutbox.games.shut.play.state import State
 from shutbox.games.shut.play.verdict import Verdict

@@ -1,16 +1,16 @@
 """The screen before a match and in a turn: whose it is, and the one thing to do next."""
 
-from shutbox.common.language import _, ngettext
-from shutbox.common.values import replace
-from shutbox.console.motions import motion_of
+from shutbox.core.language import _, ngettext
+from shutbox.core.values import replace
+from shutbox.display.canvas import Named
+from shutbox.display.motions import motion_of
+from shutbox.display.widgets import UNTHROWN, TileRow
 from shutbox.games.shut.play.state import State
 from shutbox.games.shut.play.verdict import Verdict
 from shutbox.games.shut.ui import words
 from shutbox.games.shut.ui.moments import last_roll
 from shutbox.games.shut.ui.screens import TurnScreen
 from shutbox.rules.seats import BOX_ROW
-from shutbox.screen.canvas import Named
-from shutbox.screen.widgets import UNTHROWN, TileRow
 
 
 def screen(state: State) -> TurnScreen:

@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from functools import partial
 
-from shutbox.common.language import _
-from shutbox.console.activity import Activity
-from shutbox.console.keypad import Candidates, Keypad, every_roll
-from shutbox.console.menu import Menu, opens
+from shutbox.core.language import _
+from shutbox.display.activity import Activity
+from shutbox.display.keypad import Candidates, Keypad, every_roll
+from shutbox.display.menu import Menu, opens
 from shutbox.games.shut.play.commands import CorrectRoll, RejectGuess, Throw
 from shutbox.games.shut.play.state import State
 from shutbox.games.shut.play.table import Table

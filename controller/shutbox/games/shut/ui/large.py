@@ -1,6 +1,11 @@
 """The game in large mode: a name, dice, one number and one picture."""
 
-from shutbox.console.activity import View
+from shutbox.display import pictures
+from shutbox.display.activity import View
+from shutbox.display.canvas import HEIGHT, WIDTH, Canvas
+from shutbox.display.fonts import HUGE, LARGE, MEDIUM
+from shutbox.display.pictures import SIZE, Picture
+from shutbox.display.widgets import UNTHROWN
 from shutbox.games.shut.coach import Coach
 from shutbox.games.shut.play.state import State
 from shutbox.games.shut.play.table import Result
@@ -9,11 +14,6 @@ from shutbox.games.shut.ui import words
 from shutbox.games.shut.ui.moments import TUMBLE
 from shutbox.games.shut.ui.presentation import Presentation
 from shutbox.rules.house import Roll
-from shutbox.screen import pictures
-from shutbox.screen.canvas import HEIGHT, WIDTH, Canvas
-from shutbox.screen.fonts import HUGE, LARGE, MEDIUM
-from shutbox.screen.pictures import SIZE, Picture
-from shutbox.screen.widgets import UNTHROWN
 
 TOP = HEIGHT - SIZE - 3
 MOST_DIGITS = 4  # at twice the size

@@ -1,11 +1,11 @@
 """The scores and the rules in force, as lines to read on the panel."""
 
-from shutbox.common.language import _
-from shutbox.console.menu import Line, Pages
+from shutbox.core.events import Leaderboard
+from shutbox.core.language import _
+from shutbox.display.menu import Line, Pages
 from shutbox.games.shut.coach import Coach
 from shutbox.games.shut.play.table import Table
 from shutbox.games.shut.ui import hints, words
-from shutbox.messages.events import Leaderboard
 
 
 def rules(table: Table) -> Pages:

@@ -3,17 +3,17 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from shutbox.common.language import N_, _
-from shutbox.console.activity import Close
-from shutbox.console.game import Roster
-from shutbox.console.initials import Initials
-from shutbox.console.menu import Group, Item, Listing, Menu, confirm, does, grouped, opens, submenu
+from shutbox.core.language import N_, _
+from shutbox.display.activity import Close
+from shutbox.display.canvas import Named
+from shutbox.display.initials import Initials
+from shutbox.display.menu import Group, Item, Listing, Menu, confirm, does, grouped, opens, submenu
+from shutbox.games.game import Roster
 from shutbox.games.shut.coach import Coach
 from shutbox.games.shut.play import commands
 from shutbox.games.shut.play.state import State
 from shutbox.games.shut.ui import keypads, listings, row_menu, setup_menu
 from shutbox.games.shut.ui.replay import Replay
-from shutbox.screen.canvas import Named
 
 STRAYED = N_("Did a die leave the tray?")
 

@@ -7,11 +7,11 @@ from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
-from shutbox.common.values import replace
-from shutbox.facts.common import Fact
-from shutbox.facts.shut import Rolled, Scored
+from shutbox.core.events import NEVER, Millis
+from shutbox.core.facts.common import Fact
+from shutbox.core.facts.shut import Rolled, Scored
+from shutbox.core.values import replace
 from shutbox.games.shut.play.state import State
-from shutbox.messages.events import NEVER, Millis
 from shutbox.rules.house import FACES, Roll, Rules, Tiles
 
 BigMoment: TypeAlias = Literal["shut_box", "new_leader", "near_miss"]

@@ -1,7 +1,8 @@
 """Chooses the game's screen."""
 
-from shutbox.common.language import _
-from shutbox.common.values import replace
+from shutbox.core.language import _
+from shutbox.core.values import replace
+from shutbox.display.canvas import Named
 from shutbox.games.shut.coach import Coach
 from shutbox.games.shut.play.state import Call, State
 from shutbox.games.shut.ui import between_turns, hints, in_turn, words
@@ -9,7 +10,6 @@ from shutbox.games.shut.ui.moments import TUMBLE
 from shutbox.games.shut.ui.presentation import Presentation
 from shutbox.games.shut.ui.screens import CallScreen, ResultScreen, TurnScreen
 from shutbox.rules.seats import BOX_ROW
-from shutbox.screen.canvas import Named
 
 
 def screen(state: State, presentation: Presentation, coach: Coach) -> TurnScreen | ResultScreen | CallScreen:

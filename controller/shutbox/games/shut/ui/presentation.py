@@ -5,12 +5,12 @@ from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
-from shutbox.common.values import replace
-from shutbox.facts.common import Fact
-from shutbox.facts.shut import DieStrayed, Refusal, RollCorrected, RollRefused
+from shutbox.core.events import NEVER, Millis
+from shutbox.core.facts.common import Fact
+from shutbox.core.facts.shut import DieStrayed, Refusal, RollCorrected, RollRefused
+from shutbox.core.values import replace
 from shutbox.games.shut.play.state import State
 from shutbox.games.shut.ui.moments import BigMoment, Flourish, moment_of
-from shutbox.messages.events import NEVER, Millis
 
 Notice: TypeAlias = (
     Refusal | Literal["throw", "other_die", "other_die_or_hold", "mistaken", "corrected", "strayed"]

@@ -1,16 +1,16 @@
 """Steps through the last turn."""
 
-from shutbox.common.language import N_, Translated, _, pgettext
-from shutbox.console.activity import Activity, Close, Effects, View
-from shutbox.console.menu import is_next
-from shutbox.console.motions import Motion, motion_of
+from shutbox.core.events import Button, Event, Millis, Pressed, Sound
+from shutbox.core.language import N_, Translated, _, pgettext
+from shutbox.display.activity import Activity, Close, Effects, View
+from shutbox.display.canvas import Named
+from shutbox.display.menu import is_next
+from shutbox.display.motions import Motion, motion_of
+from shutbox.display.widgets import TileRow
 from shutbox.games.shut.play.replay_log import Moment
 from shutbox.games.shut.play.state import State
 from shutbox.games.shut.ui import words
 from shutbox.games.shut.ui.screens import TurnScreen
-from shutbox.messages.events import Button, Event, Millis, Pressed, Sound
-from shutbox.screen.canvas import Named
-from shutbox.screen.widgets import TileRow
 
 CAPTIONS = Translated(
     {

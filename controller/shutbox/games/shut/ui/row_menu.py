@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from shutbox.common.language import _
-from shutbox.console.menu import Item, choice, confirm, does, submenu
+from shutbox.core.language import _
+from shutbox.display.menu import Item, choice, confirm, does, submenu
 from shutbox.games.shut.play import commands
 from shutbox.games.shut.play.state import State
 from shutbox.rules.seats import Seat

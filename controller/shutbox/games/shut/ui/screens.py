@@ -3,14 +3,14 @@
 A flip changes the headline, one tile and the score, and nothing else: every byte costs time on the bus.
 """
 
-from shutbox.common.language import _
-from shutbox.common.values import replace
-from shutbox.console.activity import View
+from shutbox.core.language import _
+from shutbox.core.values import replace
+from shutbox.display import widgets
+from shutbox.display.activity import View
+from shutbox.display.canvas import HEADLINE, HEIGHT, STRONG, WIDTH, Canvas, Text
+from shutbox.display.widgets import DIE, TileRow
 from shutbox.rules.house import Roll, Rows
 from shutbox.rules.seats import BOX_ROW
-from shutbox.screen import widgets
-from shutbox.screen.canvas import HEADLINE, HEIGHT, STRONG, WIDTH, Canvas, Text
-from shutbox.screen.widgets import DIE, TileRow
 
 BESIDE_DICE = 2 * DIE + 5
 

@@ -4,13 +4,13 @@ from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from typing import Any
 
-from shutbox.common.language import _
-from shutbox.common.values import replace
-from shutbox.console.activity import Activity
-from shutbox.console.game import Roster
-from shutbox.console.menu import Item, choice, confirm, grouped, opens, submenu
-from shutbox.console.name_picker import NamePicker
-from shutbox.console.player_picker import PlayerPicker
+from shutbox.core.language import _
+from shutbox.core.values import replace
+from shutbox.display.activity import Activity
+from shutbox.display.menu import Item, choice, confirm, grouped, opens, submenu
+from shutbox.display.player_picker import PlayerPicker
+from shutbox.games.game import Roster
+from shutbox.games.name_picker import NamePicker
 from shutbox.games.shut.play import commands
 from shutbox.games.shut.play.setup import Setup
 from shutbox.games.shut.play.state import State

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from shutbox.facts.common import Fact
-from shutbox.facts.shut import Fouled, Rolled, RollRefused, Scored
+from shutbox.core.events import Sound
+from shutbox.core.facts.common import Fact
+from shutbox.core.facts.shut import Fouled, Rolled, RollRefused, Scored
 from shutbox.games.shut.play.state import State
 from shutbox.games.shut.play.verdict import Verdict
 from shutbox.games.shut.ui.presentation import Presentation
-from shutbox.messages.events import Sound
 
 
 def sound_of(before: State, state: State, facts: Sequence[Fact]) -> Sound | None:

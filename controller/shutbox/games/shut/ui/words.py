@@ -3,20 +3,20 @@
 from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
-from shutbox.common.language import N_, Translated, _, ngettext
-from shutbox.console.motions import Motion
-from shutbox.facts.shut import Ending, Thrower
+from shutbox.core.events import Leaderboard
+from shutbox.core.facts.shut import Ending, Thrower
+from shutbox.core.language import N_, Translated, _, ngettext
+from shutbox.display.canvas import Named, Text
+from shutbox.display.motions import Motion
 from shutbox.games.shut.play.table import Result, Table
 from shutbox.games.shut.play.verdict import Ruling, Verdict
 from shutbox.games.shut.ui.moments import BigMoment, LastRoll
 from shutbox.games.shut.ui.presentation import Notice
-from shutbox.messages.events import Leaderboard
 from shutbox.rules import formats
 from shutbox.rules.house import Roll, Rules, Tiles
 from shutbox.rules.match import FormatId, Standing, Term, Terms
 from shutbox.rules.presets import PresetId
 from shutbox.rules.seats import Player, Skill
-from shutbox.screen.canvas import Named, Text
 
 MAX_NAMED = 3  # more tiles than this cannot be read at a glance; the arrows still mark them all
 

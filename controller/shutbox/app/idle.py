@@ -1,0 +1,112 @@
+"""An untouched box invites a player, and then goes dark, because lit pixels burn in."""
+
+from msgspec import Struct
+
+from shutbox.app.resume import ResumeOffer
+from shutbox.core.events import NEVER, Button, Event, Flipped, Millis, Pressed, Tick
+from shutbox.core.language import _
+from shutbox.display import widgets
+from shutbox.display.activity import Activity, Close, Effects, Open, View
+from shutbox.display.canvas import HEADLINE, WIDTH, Canvas
+from shutbox.display.faults import WarningScreen
+from shutbox.games.game import Game
+
+POSE_MS = 4000
+DEMONSTRATION_BEAT_MS = 1600
+DEMONSTRATES_FOR_MS = 3600_000
+
+
+class IdleTimes(Struct, frozen=True):
+    attract_after: Millis
+    dark_after: Millis
+
+
+class AttractScreen(View, frozen=True):
+    id = "attract"
+    title: str
+    pose: int
+
+    def draw(self, canvas: Canvas) -> None:
+        right, down = self.pose * 5 % 13 - 6, self.pose * 3 % 7  # never the same pixels for long
+        canvas.text(self.title, 1 + down, HEADLINE, left=right, right=WIDTH + right, align="centre")
+        widgets.dice(canvas, (self.pose % 6 + 1, (self.pose * 5 // 2 + 4) % 6 + 1), 44 + 4 * right, 21 + down)
+        canvas.text(_("Press any button"), 46 + down, left=right, right=WIDTH + right, align="centre")
+
+
+class TeaserScreen(View, frozen=True):
+    id = "attract"
+    lines: tuple[str, str]
+    pose: int
+
+    def draw(self, canvas: Canvas) -> None:
+        down = self.pose * 3 % 7
+        for place, line in enumerate(self.lines):
+            canvas.text(line, 4 + down + 20 * place, HEADLINE, align="centre")
+        canvas.text(_("Press any button"), 46 + down, align="centre")
+
+
+class DarkScreen(View, frozen=True):
+    id = "dark"
+
+    def draw(self, canvas: Canvas) -> None:
+        """Nothing, which also puts the panel to sleep."""
+
+
+class DemoScreen(WarningScreen, frozen=True):
+    id = "demo"
+
+    @property
+    def content(self) -> View:
+        return self
+
+
+class Idle(Activity):
+    """A press only wakes the box, unless the panel has said that ROLL will play."""
+
+    gives_way = True
+
+    def __init__(self, game: Game, times: IdleTimes, now: Millis) -> None:
+        self._game, self.demonstration = game, game.demonstration(now)
+        lit_for = times.dark_after - times.attract_after
+        self._dark_at = now + (max(lit_for, DEMONSTRATES_FOR_MS) if self.demonstration else lit_for)
+        self._interval = DEMONSTRATION_BEAT_MS if self.demonstration else POSE_MS
+        self._pose, self._due = 0, now + self._interval if now < self._dark_at else NEVER
+
+    @property
+    def dark(self) -> bool:
+        return self._due == NEVER
+
+    @property
+    def teasers(self) -> list[str]:
+        return [" ".join(lines) for lines in self._game.teasers]
+
+    def handle(self, event: Event, now: Millis) -> Effects:
+        if isinstance(event, Tick):
+            self._pose, self._due = self._pose + 1, now + self._interval if now < self._dark_at else NEVER
+            self.demonstration = None if self.dark else self.demonstration
+            if self.demonstration:
+                self.demonstration.beat(now)
+        elif isinstance(event, Flipped | Pressed):
+            yield Close()
+            if self.dark and self._game.in_play:
+                offer = ResumeOffer(self._game)
+                yield Open(offer)
+                if isinstance(event, Flipped):  # the flip that woke the box may be the answer
+                    yield from offer.handle(event, now)
+            elif event == Pressed(Button.ROLL) and self.demonstration:
+                yield event
+
+    def view(self, now: Millis) -> View:
+        if self.demonstration:
+            return DemoScreen(self.demonstration.view(now), _("Demo. ROLL to play"))
+        teasers, turn = self._game.teasers, self._pose % (len(self._game.teasers) + 1)
+        if self.dark:
+            return DarkScreen()
+        return (
+            TeaserScreen(teasers[turn - 1], self._pose)
+            if turn
+            else AttractScreen(_(self._game.title), self._pose)
+        )
+
+    def deadline(self) -> Millis:
+        return self._due

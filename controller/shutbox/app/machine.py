@@ -1,0 +1,244 @@
+"""Builds a box from its parts, which may be real or stand-ins."""
+
+from collections import deque
+from collections.abc import Callable
+from contextlib import ExitStack, closing
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from gpiozero import Factory
+from msgspec import Struct
+from msgspec.structs import asdict
+
+from shutbox.app.box import Box, Ports
+from shutbox.app.equipment import equipment_in, reaching
+from shutbox.app.idle import IdleTimes
+from shutbox.app.lock import Lock
+from shutbox.app.shell import Shell, ShellConfig
+from shutbox.core.batches import Snapshot
+from shutbox.core.dates import Calendar
+from shutbox.core.driver import Driver, Report, Wakeup
+from shutbox.core.events import Button, Event, Millis
+from shutbox.core.facts.shut import Thrower
+from shutbox.core.values import replace
+from shutbox.display.widgets import TileRow
+from shutbox.games.liars.game import LiarsDice
+from shutbox.games.liars.play.state import LiarsOptions
+from shutbox.games.liars.snapshot import LiarsSnapshot
+from shutbox.games.shut.game import ShutTheBox
+from shutbox.games.shut.play.setup import Setup
+from shutbox.games.shut.play.state import Config
+from shutbox.games.shut.snapshot import ShutSnapshot
+from shutbox.hardware import dice
+from shutbox.hardware.buzzer import Buzzer
+from shutbox.hardware.oled import Oled, OpenBus, open_i2c
+from shutbox.hardware.panel import Panel
+from shutbox.hardware.pins import Pins
+from shutbox.hardware.sensing.input_decoder import InputDecoder
+from shutbox.hardware.sensing.reading import Reading
+from shutbox.hardware.tile_inputs import HeaderRow, TileInputs
+from shutbox.league.organiser import Organiser
+from shutbox.league.state import League
+from shutbox.rules.house import Roll, Rows
+from shutbox.rules.presets import PRESETS
+from shutbox.rules.seats import names_for, seat_guests
+from shutbox.settings.model import Settings, WebSettings
+from shutbox.settings.preferences import Preferences
+from shutbox.storage.backups import Backups
+from shutbox.storage.folder import Folder
+from shutbox.storage.store import Store
+from shutbox.web.flip_timing import FlipTiming
+from shutbox.web.scoreboard import Routes, Scoreboard, Site
+
+if TYPE_CHECKING:
+    from shutbox.hardware.tray import OpenPort
+
+D = TypeVar("D", bound=Driver)
+S = TypeVar("S", bound=Snapshot)
+
+THROWERS: dict[str, Thrower] = {"button": "box", "keyed": "keys", "serial": "reader", "camera": "reader"}
+
+
+class Hardware(Struct, frozen=True):
+    """The places where a simulator can slip in beneath the libraries."""
+
+    pin_factory: Factory
+    open_bus: OpenBus = open_i2c
+    throw: Callable[[int], Roll] = dice.throw
+    camera: Callable[[Report, Callable[[], tuple[int, ...]]], Driver] | None = None
+    records: Path | None = None
+    power_off: Callable[[], object] = lambda: None
+    open_smbus: Callable[[int], Any] | None = None
+    scoreboard: Callable[[WebSettings, Report, Site], Scoreboard] | None = Scoreboard
+    open_port: "OpenPort | None" = None
+
+
+class Machine:
+    """A box with its drivers. `step` never blocks; the `drivers` may, and are stepped by whoever runs it."""
+
+    def __init__(self, settings: Settings, hardware: Hardware, now: Millis) -> None:
+        self.inbox: deque[Event] = deque()
+        self.drivers: list[Driver] = []
+        self.wants_rebuilding = False
+        self.wakeup = Wakeup()  # for a driver whose news cannot wait for the next poll
+        self._parts = ExitStack()
+        with ExitStack() as on_failure:  # so that the next try finds the pins and the records free
+            on_failure.callback(self.close)
+            self._build(settings, hardware, now)
+            on_failure.pop_all()
+
+    def _build(self, settings: Settings, hardware: Hardware, now: Millis) -> None:
+        # The records come first: if another box has them, it has the pins too.
+        self.store = (
+            self.fit(Store(Folder(hardware.records), self.inbox.append)) if hardware.records else None
+        )
+        if self.store:
+            self.fit(Backups(self.store, self.inbox.append))
+        preferences, self._in_file = self._recall(Preferences) or Preferences(), settings
+        source = preferences.in_force(equipment_in(settings)).dice
+        self.settings = settings = replace(settings, dice=replace(settings.dice, source=source))
+        tiles = self._parts.enter_context(closing(_tile_inputs(settings, hardware, self.wakeup.ring, now)))
+        for driver in tiles.drivers:
+            self.fit(driver)
+        wiring = {button: (getattr(settings.buttons, button), False) for button in Button}
+        buttons = self._parts.enter_context(closing(Pins(wiring, hardware.pin_factory)))
+
+        def read(now: Millis) -> Reading:
+            return Reading(tiles.read(now), buttons.active())
+
+        self._buzzer = self._parts.enter_context(closing(Buzzer(settings.buzzer.pin, hardware.pin_factory)))
+        oled = Oled(settings.display, hardware.open_bus, hardware.pin_factory)
+        self._panel = panel = self.fit(Panel(oled, self.inbox.append))
+        self._fit_the_options(settings, hardware)
+
+        self._flip_timing = FlipTiming(settings.box.tiles)
+        inputs = InputDecoder(settings.house_rules.all_tiles, tiles.parts, read(now), settings.box.settle_ms)
+        self.shut_the_box = self._shut_the_box(settings, inputs.standing, now)
+        self.calendar, self._saved_game = Calendar(), self.shut_the_box.state
+        self.league = self.store.league_at_start if self.store else League()  # as far as it has been saved
+        self._organiser = Organiser(self.league, self.shut_the_box, self.calendar.now, now)
+        save, play = self.store.post if self.store else None, self._buzzer.play
+        ports = Ports(
+            read, self.inbox, panel.show, play, hardware.throw, save, hardware.power_off, self._rebuild
+        )
+        self.box = Box(self._shell(settings, preferences, inputs.standing, now), inputs, ports, now)
+        self._parts.callback(self.box.close)
+        self._preferences, self._scoreboard = preferences, None
+        if hardware.scoreboard:
+            self._scoreboard = self.fit(
+                hardware.scoreboard(self._web, self.inbox.append, Site(self.news, self._api))
+            )
+
+    def step(self, now: Millis) -> Millis:
+        due = min(self.box.step(now), self._buzzer.step(now))
+        if not self.box.is_saving:
+            self.league, self._saved_game = self._organiser.league, self.shut_the_box.state
+        if self._scoreboard and self._preferences is not self.box.shell.preferences:
+            self._preferences = self.box.shell.preferences
+            self._scoreboard.switch(self._web)
+        return due
+
+    def news(self) -> dict[str, Any]:
+        """For the pages. It only reads, so any thread may ask."""
+        return {
+            "state": self.box.public_state,
+            "workings": self._flip_timing.of(self.box.inputs, self._panel.drawn_at),
+        }
+
+    def close(self) -> None:
+        self._parts.close()
+
+    def _fit_the_options(self, settings: Settings, hardware: Hardware) -> None:
+        """Each is imported only if it is fitted, since imports are most of a small Pi's start."""
+        if settings.dice.source == "serial":
+            from shutbox.hardware.tray import Tray, open_serial_port
+
+            open_port = hardware.open_port or open_serial_port
+            self.fit(Tray(settings.dice, self.inbox.append, self._dice_allowed, open_port, self._tiles))
+        elif settings.dice.source == "camera":
+            from shutbox.hardware.camera import Camera
+
+            camera = hardware.camera or partial(Camera, settings.camera)
+            self.fit(camera(self.inbox.append, self._dice_allowed))
+
+    @property
+    def _web(self) -> WebSettings:
+        return reaching(self._in_file.web, self.box.shell.equipment.scoreboard)
+
+    def _api(self) -> Routes:
+        from shutbox.web.context import Parts
+        from shutbox.web.routes import Api
+
+        shell, names = self.box.shell, (self._in_file.web.host, *self._in_file.web.names)
+        return Api(
+            Parts(
+                shell,
+                self.shut_the_box,
+                lambda: self.league,
+                lambda: self._saved_game,
+                self.store,
+                self.calendar,
+                self.inbox.append,
+            ),
+            names,
+        )
+
+    def _rebuild(self) -> None:
+        self.wants_rebuilding = True
+
+    def _is_large(self) -> bool:
+        return self.box.shell.equipment.size == "large"
+
+    def _roster(self) -> list[str]:
+        return self._organiser.league.roster.recent_first
+
+    def _shell(self, settings: Settings, preferences: Preferences, sensed: Rows, now: Millis) -> Shell:
+        games = sorted(
+            [self.shut_the_box, self._liars_dice(settings)], key=lambda game: game.id != settings.box.game
+        )
+        idle = IdleTimes(settings.display.idle_s * 1000, settings.display.dark_s * 1000)
+        lock = Lock(preferences, settings.lock.button_reset, now)
+        rows = [TileRow(settings.box.tiles, standing, shut_by=settings.box.shut_by) for standing in sensed]
+        return Shell(games, self._organiser, lock, ShellConfig(idle, equipment_in(self._in_file), rows), now)
+
+    def _shut_the_box(self, settings: Settings, sensed: Rows, now: Millis) -> ShutTheBox:
+        setup = Setup(
+            settings.house_rules, settings.terms, PRESETS[settings.rules.preset], settings.coach.enabled
+        )
+        dice = settings.dice
+        config = Config(setup, THROWERS[dice.source], dice.corrections, dice.stray_dice, settings.box.shut_by)
+        return ShutTheBox(config, self._recall(ShutSnapshot), sensed, now, self._roster, self._is_large)
+
+    def _liars_dice(self, settings: Settings) -> LiarsDice:
+        names = names_for(max(2, len(settings.match.players)), settings.match.players)
+        return LiarsDice(
+            LiarsOptions(seat_guests(names), **asdict(settings.liars)),
+            self._recall(LiarsSnapshot),
+            self._roster,
+        )
+
+    def fit(self, driver: D) -> D:
+        self.drivers.append(driver)
+        return self._parts.enter_context(closing(driver))
+
+    def _recall(self, kind: type[S]) -> S | None:
+        return self.store.recall(kind) if self.store else None
+
+    def _tiles(self) -> object:
+        return self.shut_the_box.state.rows
+
+    def _dice_allowed(self) -> tuple[int, ...]:
+        """The state is frozen, so a reader's thread may ask."""
+        return self.shut_the_box.state.dice_allowed
+
+
+def _tile_inputs(
+    settings: Settings, hardware: Hardware, changed: Callable[[], None], now: Millis
+) -> TileInputs:
+    if not settings.uses_expanders:
+        return HeaderRow(settings.box, hardware.pin_factory)
+    from shutbox.hardware.expanders import ExpanderRows
+    from shutbox.hardware.tca9555 import open_smbus
+
+    return ExpanderRows(settings, hardware.pin_factory, hardware.open_smbus or open_smbus, changed, now)

@@ -1,0 +1,46 @@
+"""Asks someone who finds a match in play what to do with it."""
+
+from shutbox.core.events import Button, Event, Flipped, Millis, Pressed, Sound
+from shutbox.core.language import _
+from shutbox.display import widgets
+from shutbox.display.activity import Activity, Close, Effects, Open, View
+from shutbox.display.canvas import HEIGHT, STRONG, Canvas
+from shutbox.display.menu import Menu, does
+from shutbox.games.game import Game
+
+
+class OfferScreen(View, frozen=True):
+    """The top of the game's own screen still says whose turn it is, and what to put right."""
+
+    id = "resume"
+    beneath: View
+
+    def draw(self, canvas: Canvas) -> None:
+        self.beneath.draw(canvas)
+        canvas.clear(self.beneath.header_rows, HEIGHT)
+        canvas.text(_("A match is unfinished"), (self.beneath.header_rows + 47) // 2, STRONG, align="centre")
+        widgets.button_bar(canvas, roll=_("carry on"), next=_("new"))
+
+
+class ResumeOffer(Activity):
+    """Making the next move is an answer too."""
+
+    gives_way = True
+
+    def __init__(self, game: Game) -> None:
+        self._game = game
+
+    def handle(self, event: Event, now: Millis) -> Effects:
+        if event == Pressed(Button.NEXT):
+            items = [
+                does("new-match", _("New match"), Close(everything=True), self._game.abandon),
+                does("carry-on", _("Carry on"), Close(everything=True)),
+            ]
+            yield from (Open(Menu("leave-match", _("Leave this match?"), lambda: items)), Sound.CLICK)
+        elif isinstance(event, Pressed):
+            yield from (Close(), Sound.CLICK)
+        elif isinstance(event, Flipped) and self._game.tiles_are_in_order:
+            yield Close()
+
+    def view(self, now: Millis) -> View:
+        return OfferScreen(self._game.view(now))

@@ -1,0 +1,202 @@
+"""Checks on the parts that are wired to the Pi. The service must not be holding them."""
+
+import os
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, closing
+from typing import Any
+
+from gpiozero import Factory
+
+from shutbox.cli.checks.findings import Finding
+from shutbox.core.errors import UserError
+from shutbox.hardware.discovery.bench import Bench, Name
+from shutbox.hardware.discovery.learning import Learner, called, wiring_of
+from shutbox.hardware.discovery.probe import Input, Probe, where
+from shutbox.hardware.discovery.test_card import showing_card
+from shutbox.hardware.factory import is_pi_5, pi_model
+from shutbox.hardware.tray import Tray
+from shutbox.settings.model import DisplaySettings, Settings
+from shutbox.vision import require_opencv
+
+WATCH_MS = 1000
+TRAY_SECONDS = 3
+SLOWEST_BOUNCE = 0.5  # of settle_ms
+NO_EXPANDER = "Check its 3.3 V, ground, SDA and SCL, and that A0 to A2 give it an address of its own."
+LOOM_OUT = Finding("FAIL", "loom", "It reads as unplugged. Its plug must join loom_pin to ground.")
+STUCK_INTERRUPT = Finding("FAIL", "rows", "The interrupt line stays low. Look for a short, or a wrong pin.")
+
+
+def on_the_header(bench: Bench, settings: Settings, say: Callable[[str], None] | None) -> Iterator[Finding]:
+    """With `say`, the builder is also asked to move everything."""
+    with ExitStack() as held:
+        try:
+            factory = held.enter_context(bench.pin_factory())
+        except UserError as error:
+            yield Finding("FAIL", "pins", str(error))
+            factory = None
+        try:
+            found = held.enter_context(showing_card(bench, settings.display, factory))
+            yield _panel(found, settings.display)
+        except UserError as error:
+            yield Finding("FAIL", "panel", str(error))
+        try:
+            yield from _pins(bench, factory, settings, say) if factory else ()
+        except UserError as error:
+            yield Finding("FAIL", "I2C", str(error))
+
+
+def _pins(
+    bench: Bench, factory: Factory, settings: Settings, say: Callable[[str], None] | None
+) -> Iterator[Finding]:
+    library = type(factory).__name__.removesuffix("Factory")
+    if library == "RPiGPIO" and is_pi_5(pi_model() or ""):
+        yield Finding("FAIL", "pins", "RPi.GPIO cannot work on a Pi 5. Unset GPIOZERO_PIN_FACTORY.")
+    else:
+        yield Finding("ok", "pins", f"Through {library}")
+    if not settings.uses_expanders:
+        yield from _inputs(bench, factory, settings, say)
+        with bench.expanders(settings.display.bus):  # a shorted bus makes the panel seem to answer
+            return
+    with bench.expanders(settings.expanders.bus) as (bus, found):
+        spare = " ".join(
+            f"Something answers at {each:#x}." for each in found if each not in settings.expander_wiring
+        )
+        for row, address in enumerate(settings.expander_wiring, 1):
+            if address in found:
+                yield Finding("ok", f"row {row}", f"Its expander answers at {address:#x}")
+            else:
+                cure = spare and f"{spare} Run `shutbox setup`."
+                yield Finding("FAIL", f"row {row}", f"Nothing answers at {address:#x}. {cure or NO_EXPANDER}")
+        yield from _inputs(bench, factory, settings, say, bus, sorted({*found} & {*settings.expander_wiring}))
+
+
+def _inputs(
+    bench: Bench,
+    factory: Factory,
+    settings: Settings,
+    say: Callable[[str], None] | None,
+    bus: Any = None,
+    found: Sequence[int] = (),
+) -> Iterator[Finding]:
+    wiring = {
+        name: wire
+        for name, wire in wiring_of(settings).items()
+        if isinstance(wire[0], int) or wire[0][0] in found
+    }
+    signal = settings.expanders.interrupt_pin if settings.uses_expanders else settings.box.loom_pin
+    pins = [pin for pin in (*(pin for pin, _ in wiring.values()), signal) if isinstance(pin, int)]
+    with closing(Probe(bench, factory, pins, bus, found)) as probe:
+        yield from (Finding("FAIL", "pins", why) for why in probe.busy.values())
+        if probe.busy:
+            return
+        yield from _at_rest(probe, wiring)
+        if signal is not None and probe.levels()[signal] != settings.uses_expanders:
+            yield STUCK_INTERRUPT if settings.uses_expanders else LOOM_OUT
+        if say:
+            yield from _moved(
+                Learner(bench, probe, say, settings.box.shut_by), wiring, settings.box.settle_ms
+            )
+            if found and signal is not None and signal not in probe.seen_low:
+                yield Finding(
+                    "FAIL", "rows", f"No interrupt reached GPIO {signal}, so flips lag. Check the INT wires."
+                )
+
+
+def _at_rest(probe: Probe, wiring: dict[Name, tuple[Input, bool]]) -> Iterator[Finding]:
+    edges, levels = probe.edges(WATCH_MS), probe.levels()
+    down = [name for name, (pin, active) in wiring.items() if levels[pin] == active]
+    tiles = [name for name in wiring if not isinstance(name, str)]
+    if tiles and all(name in down for name in tiles):
+        yield Finding(
+            "FAIL", "tiles", "All read shut. If they are standing, shut_level is wrong: run `shutbox setup`."
+        )
+        return
+    for name, (pin, _) in wiring.items():
+        if edges[pin] > 2:
+            yield Finding(
+                "FAIL", called(name), f"{where(pin)} chatters. Check its joints, pull-up and magnet gap."
+            )
+        elif name in down:
+            yield Finding(
+                "FAIL",
+                called(name),
+                f"{where(pin)} reads down. If it is not, look for a short or a near magnet.",
+            )
+        elif not isinstance(name, tuple):  # forty lines would hide the rest
+            yield Finding("ok", called(name), f"Up and steady on {where(pin)}")
+
+
+def _moved(learner: Learner, wiring: dict[Name, tuple[Input, bool]], settle_ms: int) -> Iterator[Finding]:
+    for name, (pin, _) in wiring.items():
+        try:
+            wire = learner.learn(name)
+        except UserError as error:
+            yield Finding("FAIL", called(name), str(error).partition(": ")[2] or str(error))
+            return
+        if wire.pin != pin:
+            yield Finding(
+                "FAIL", called(name), f"It is on {where(wire.pin)}, not {where(pin)}. Run `shutbox setup`."
+            )
+        elif wire.bounce > settle_ms * SLOWEST_BOUNCE:
+            yield Finding(
+                "FAIL", called(name), f"It bounces for {wire.bounce:.0f} ms. Raise settle_ms to twice that."
+            )
+
+
+def _panel(found: DisplaySettings, wanted: DisplaySettings) -> Finding:
+    if found != wanted:
+        return Finding(
+            "FAIL", "panel", f"It answers at another address. Set [display] address = {found.address:#x}."
+        )
+    garbled = ' If it shows a strip and noise, not a frame, set driver = "sh1106".' * (
+        found.driver != "sh1106"
+    )
+    dark = " If it is dark and has seven pins, set reset_pin." * (found.reset_pin is None)
+    return Finding("ok", "panel", f"It answers at {found.address:#x}.{garbled}{dark}")
+
+
+def tray(bench: Bench, settings: Settings) -> Iterator[Finding]:
+    port = settings.dice.port or ""
+    if port.startswith("/dev/tty") and port[8:11] in ("ACM", "USB"):
+        yield Finding(
+            "note", "tray", f"{port} can change at a replug. Use its name under /dev/serial/by-id/."
+        )
+    if port == "/dev/serial0" and is_pi_5(pi_model() or ""):
+        cure = "For GPIO 14 and 15, put dtparam=uart0=on in /boot/firmware/config.txt, and use /dev/ttyAMA0."
+        yield Finding("note", "tray", f"On a Pi 5, {port} is the debug connector. {cure}")
+    ignored = (bench.root / "etc/udev/rules.d/70-shutbox.rules").exists()
+    if bench.run("systemctl", "is-active", "ModemManager") == "active" and not ignored:
+        yield Finding(
+            "FAIL", "tray", "ModemManager will type at it. Run `sudo systemd/install.sh` for the udev rule."
+        )
+    if port and os.path.exists(port) and not os.access(port, os.R_OK | os.W_OK):  # noqa: PTH110
+        yield Finding("FAIL", "tray", f"{port} is not yours to use. Run `sudo usermod -aG dialout $USER`.")
+        return
+    with closing(Tray(settings.dice, lambda event: None, lambda: (2,), bench.open_port)) as reader:
+        reader.step(time.monotonic() * 1000)  # the search, which is no part of the tray's time
+        end = time.monotonic() + TRAY_SECONDS
+        while time.monotonic() < end and not reader.link.up:
+            reader.step(time.monotonic() * 1000)
+            reader.wait(100)
+        if not (reader.link.up or reader.advice) and (junk := reader.link.latest_junk):
+            yield Finding(
+                "note", "tray", f'It sent "{junk}", which is no roll. A roll is a line such as "3 4".'
+            )
+        elif reader.link.up or not reader.advice:
+            yield Finding("ok", "tray", "It answers" if reader.link.up else "Its port opens")
+        else:
+            yield Finding("FAIL", "tray", reader.advice)
+
+
+def camera(bench: Bench, settings: Settings) -> Iterator[Finding]:
+    try:
+        require_opencv()
+        from shutbox.cli.checks import camera as camera_checks
+        from shutbox.vision.sources import tray_of
+
+        yield from camera_checks.numpy_origin(bench.root)
+        frame, reading = camera_checks.look(bench.frames(settings.camera), settings.camera)
+        yield from camera_checks.judge(tray_of(frame, settings.camera), reading)
+    except UserError as error:
+        yield Finding("FAIL", "camera", str(error))

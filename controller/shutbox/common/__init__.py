@@ -1,1 +1,0 @@
-"""Errors and text files, which every layer uses."""

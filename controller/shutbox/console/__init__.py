@@ -1,1 +1,0 @@
-"""What is not a game: menus, pickers, the idle screen and faults."""

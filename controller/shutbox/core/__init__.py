@@ -1,0 +1,1 @@
+"""The types that every package shares: events, commands, facts, errors and languages."""

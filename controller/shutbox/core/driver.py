@@ -1,0 +1,67 @@
+"""What the drivers have in common. They own no threads: whoever runs the box calls `step` and `wait`."""
+
+import logging
+import threading
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from contextlib import suppress
+from typing import TypeAlias
+
+from shutbox.core.events import NEVER, Event, Health, Millis
+
+Report: TypeAlias = Callable[[Event], None]
+
+log = logging.getLogger(__name__)
+
+
+class Wakeup:
+    """Lets one thread end another's wait. Each wait costs less than a `threading.Event`'s."""
+
+    def __init__(self) -> None:
+        self._silent = threading.Lock()
+        self._silent.acquire()
+
+    def ring(self) -> None:
+        with suppress(RuntimeError):  # it has been rung already
+            self._silent.release()
+
+    def wait(self, timeout: Millis) -> bool:
+        """Returns whether it has been rung since the last wait ended."""
+        return self._silent.acquire(timeout=-1 if timeout == NEVER else timeout / 1000)
+
+
+class Driver(ABC):
+    part: str  # its name among the faults
+
+    def __init__(self, report: Report) -> None:
+        self._report = report
+        self._trouble: str | None = None
+        self.advice = ""  # while it is in trouble
+        self._woken = Wakeup()
+
+    @abstractmethod
+    def step(self, now: Millis) -> Millis:
+        """Do whatever is due, blocking if need be. Returns when to step again unless woken."""
+
+    @abstractmethod
+    def close(self) -> None: ...
+
+    def wait(self, timeout: Millis) -> None:
+        """Block until there may be work."""
+        self._woken.wait(timeout)
+
+    def wake(self) -> None:
+        self._woken.ring()
+
+    def _failed(self, trouble: str, advice: str) -> None:
+        """`trouble` follows the part's name on the panel, and `advice` goes to the menu and the log."""
+        if trouble != self._trouble:
+            self._trouble, self.advice = trouble, advice
+            log.warning("%s %s: %s", self.part.capitalize(), trouble, advice)
+            self._report(Health(self.part, trouble, advice))
+
+    def _works(self) -> None:
+        if self._trouble:
+            self._trouble, self.advice = None, ""
+            log.info("%s works again", self.part.capitalize())
+            self._report(Health(self.part, None))

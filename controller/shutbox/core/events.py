@@ -1,0 +1,212 @@
+"""What can happen to the box, and the sounds it can make in reply."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from enum import StrEnum, auto
+from typing import Any, TypeAlias
+
+from msgspec import Struct
+
+from shutbox.core.commands import Command
+from shutbox.core.facts.league import PlayersImported
+from shutbox.core.facts.shut import Thrower
+from shutbox.core.values import replace
+from shutbox.rules.house import Roll, Tiles
+
+Millis: TypeAlias = float  # on a monotonic clock, real or virtual
+NEVER: Millis = math.inf
+
+
+class Button(StrEnum):
+    ROLL = auto()
+    NEXT = auto()
+    BACK = auto()
+
+
+class Sound(StrEnum):
+    CLICK = auto()
+    ROLL = auto()
+    LEGAL = auto()
+    FOUL = auto()
+    OOPS = auto()
+    REFUSED = auto()
+    TURN_OVER = auto()
+    WIN = auto()
+    SHUT_BOX = auto()
+    TUMBLE = auto()
+    NEW_LEADER = auto()
+    NEAR_MISS = auto()
+
+
+class Flipped(Struct, frozen=True):
+    """The tiles have settled in a new position."""
+
+    standing: Tiles
+    row: int = 1
+
+
+class Settling(Struct, frozen=True):
+    """A tile has begun to move while the panel shows something fleeting."""
+
+
+class Covered(Struct, frozen=True):
+    """Whether something else, such as a menu, has the panel in place of the game."""
+
+    covered: bool
+
+
+class Pressed(Struct, frozen=True):
+    button: Button
+
+
+class Held(Struct, frozen=True):
+    button: Button
+
+
+class Thrown(Struct, frozen=True):
+    """Dice have fallen: the box's own, real ones that a reader saw, or real ones keyed in."""
+
+    roll: Roll
+    by: Thrower
+
+
+class DiceMoving(Struct, frozen=True):
+    """A reader sees that a throw has begun, or has been told one die of it."""
+
+    half_entered: bool = False
+
+
+class Unsure(Struct, frozen=True):
+    """A tray saw a throw, and cannot say what fell."""
+
+
+USUAL_CONFIDENCE = 0.8  # above which a camera is believed, until players show that it is better or worse
+
+
+class DiceRead(Struct, frozen=True):
+    """A camera's reading of a throw. The referee decides whether to believe it, or to ask."""
+
+    roll: Roll
+    confidence: float  # in the faces, up to 1. It is 0 if a die is missing, or they may not have been thrown.
+
+
+DiceEvent = Thrown | DiceMoving | Unsure | DiceRead
+
+
+class Tick(Struct, frozen=True):
+    """An activity's deadline has come."""
+
+
+class LeftAlone(Struct, frozen=True):
+    """Nobody has touched the box for a good while."""
+
+
+@dataclass(frozen=True)
+class Health:
+    """A part has failed in this way, or works again if `trouble` is None."""
+
+    part: str
+    trouble: str | None
+    advice: str = field(default="", compare=False)  # the cause and the cure, in full
+    tile: int | None = None  # if the part is its sensor
+    row: int | None = None  # if the part is that row's, or the row itself
+
+    @classmethod
+    def of_tile(cls, tile: int, trouble: str | None, row: int = 1, rows: int = 1) -> "Health":
+        return cls(f"row {row} tile {tile}" if rows > 1 else f"tile {tile}", trouble, tile=tile, row=row)
+
+
+class Saved(Struct, frozen=True):
+    """The store has answered every batch up to this one, for better or worse."""
+
+    batch: int
+    written: bool  # or they are only held in memory
+
+
+class HighScore(Struct, frozen=True):
+    fact: int  # the turn's id in the records
+    name: str
+    score: int
+    signed: bool = False
+    latest: bool = False  # made by the last turn played
+    recent: bool = False  # by one of the last few
+    barred: bool = False  # staff removed a name from it, so it cannot be signed again
+
+
+class Leaderboard(Struct, frozen=True):
+    """The store's answer: the best turns under one set of rules."""
+
+    key: str
+    scores: tuple[HighScore, ...] = ()  # of those that did not shut the box
+    shut: tuple[HighScore, ...] = ()  # the latest that did
+    shut_in_all: int = 0
+    shut_today: int = 0
+    better_than: int | None = None  # the percentage of other turns that the latest one beat
+
+    def with_turn(self, turn: int | None, **changes: Any) -> "Leaderboard":
+        """Changes one entry ahead of the store's answer, so that two phones cannot both sign it."""
+
+        def in_list(scores: tuple[HighScore, ...]) -> tuple[HighScore, ...]:
+            return tuple(replace(each, **changes) if each.fact == turn else each for each in scores)
+
+        return replace(self, scores=in_list(self.scores), shut=in_list(self.shut))
+
+
+class Imported(Struct, frozen=True):
+    """The store has found that another program added players."""
+
+    fact: PlayersImported
+
+
+class Phone(Struct, frozen=True):
+    """A phone that is paired with the box."""
+
+    name: str
+    digest: str  # of the secret that it holds
+
+
+class Answer(Struct, frozen=True):
+    """The box's answer to a request."""
+
+    refusal: str | None = None  # the reason, if nothing was changed
+    saved: bool = True  # or the change is in force, but a power cut would lose it
+
+
+class Requested(Struct, frozen=True):
+    """A command from the web. It is answered once it has been saved."""
+
+    command: Command
+    answer: Callable[[Answer], object]
+    phone: Phone | None = None  # the paired phone that asks
+    change: str = ""  # what the records call it
+    question: str | None = None  # for a change that cannot be undone, which must be confirmed at the box
+
+
+class Serving(Struct, frozen=True):
+    """The scoreboard is at this address, or is off if that is empty. A QR code is row by row."""
+
+    address: str
+    code: tuple[bytes, ...]
+    host_code: tuple[bytes, ...] = ()  # for the host's page
+
+
+Event: TypeAlias = (
+    Flipped
+    | Settling
+    | Covered
+    | Pressed
+    | Held
+    | Thrown
+    | DiceMoving
+    | Unsure
+    | DiceRead
+    | Tick
+    | LeftAlone
+    | Health
+    | Saved
+    | Leaderboard
+    | Serving
+    | Imported
+    | Requested
+)

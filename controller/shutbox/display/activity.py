@@ -1,0 +1,110 @@
+"""The one interface that games, menus and pickers share, and the effects that they ask for."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from typing import TypeAlias
+
+from msgspec import Struct
+
+from shutbox.core.commands import Command
+from shutbox.core.events import NEVER, Event, Flipped, Millis, Pressed, Requested, Sound
+from shutbox.core.facts.common import Fact
+from shutbox.display.canvas import Canvas, Frame
+from shutbox.rules.house import Rows
+
+
+class View(Struct, frozen=True):
+    """What the panel should show. Views are values: the box redraws when one differs from the last."""
+
+    header_rows = 37  # how many rows, from the top, say what matters most
+    banner_rows = 12  # how many a warning hides, so that it cuts nothing in half
+
+    @property
+    def is_fleeting(self) -> bool:
+        """Whether it is a frame of something that a flip would end."""
+        return False
+
+    @property
+    def id(self) -> str:
+        """Which screen it is, whatever its words. Each subclass has one."""
+        raise NotImplementedError
+
+    def draw(self, canvas: Canvas) -> None:
+        raise NotImplementedError
+
+    @property
+    def content(self) -> "View":
+        """Without any warning that lies over it."""
+        return self
+
+    def frame(self) -> Frame:
+        canvas = Canvas()
+        self.draw(canvas)
+        return canvas.frame()
+
+    def moved(self, rows: Rows) -> "View":
+        """The same view with only its tiles brought up to date."""
+        return self
+
+
+class Activity(ABC):
+    """Something that can have the buttons and the panel."""
+
+    gives_way = False  # whether holding BACK over it opens the menu, as it does over a game
+
+    @abstractmethod
+    def handle(self, event: Event, now: Millis) -> "Effects": ...
+
+    @abstractmethod
+    def view(self, now: Millis) -> View:
+        """It changes nothing."""
+
+    def preview(self, flip: Flipped, now: Millis) -> View | None:
+        """The view if the tiles settle so, to be drawn in advance."""
+        return None
+
+    def deadline(self) -> Millis:
+        """When this activity next needs a `Tick`."""
+        return NEVER
+
+
+class Open(Struct, frozen=True):
+    activity: Activity
+
+
+class Close(Struct, frozen=True):
+    """Leave this activity and those over it, or everything down to the game."""
+
+    everything: bool = False
+
+
+class RollDice(Struct, frozen=True):
+    """Throw the box's own dice."""
+
+    count: int
+
+
+class PowerOff(Struct, frozen=True):
+    """Shut the Pi down."""
+
+
+class Rebuild(Struct, frozen=True):
+    """Close the box and build it again, with the Pi left on."""
+
+
+class Reply(Struct, frozen=True):
+    """Answer a phone, once whatever it changed has been saved."""
+
+    request: Requested
+    refusal: str | None = None
+
+
+class Confirmed(Struct, frozen=True):
+    """Somebody at the box has agreed to what a phone asked for."""
+
+
+# A press among the effects is passed on to whichever activity is then on top.
+Effect: TypeAlias = (
+    Command | Fact | Sound | Open | Close | RollDice | PowerOff | Rebuild | Reply | Confirmed | Pressed
+)
+Effects: TypeAlias = Iterator[Effect]

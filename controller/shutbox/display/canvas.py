@@ -1,0 +1,144 @@
+"""A picture being drawn, and the finished frame."""
+
+from collections.abc import Sequence
+from typing import Literal, TypeAlias
+
+from msgspec import Struct
+from PIL import Image, ImageChops, ImageDraw
+
+from shutbox.display.fonts import ASCENT, BOLD, HUGE, LARGE, MEDIUM, SMALL, TINY, Font
+
+WIDTH, HEIGHT, PAGES = 128, 64, 8
+HEADLINE = (HUGE, LARGE, MEDIUM, BOLD, SMALL, TINY)
+STRONG = (BOLD, SMALL, TINY)
+PLAIN = (SMALL, TINY)
+
+REVERSED_BITS = bytes(int(f"{byte:08b}"[::-1], 2) for byte in range(256))
+
+Align = Literal["left", "centre", "right"]
+
+
+class Frame(Struct, frozen=True):
+    """Pixels in the panel's own order (8 pages of 128 columns, low bit on top), and the words in them."""
+
+    pixels: bytes
+    words: tuple[str, ...] = ()
+
+    def image(self) -> Image.Image:
+        columns = bytes(
+            self.pixels[page * WIDTH + x] for x in range(WIDTH) for page in reversed(range(PAGES))
+        )
+        return Image.frombytes("1", (HEIGHT, WIDTH), columns).transpose(Image.Transpose.ROTATE_90)
+
+
+BLANK = Frame(bytes(WIDTH * PAGES))
+
+
+class Named(Struct, frozen=True):
+    """A sentence about a player, with {} for the name. Where it does not fit, only the name is cut."""
+
+    sentence: str
+    name: str
+
+    def __str__(self) -> str:
+        return self.sentence.format(self.name)
+
+    def fitted(self, font: Font, room: int) -> str:
+        return self.sentence.format(shortened(self.name, font, room - font.width(self.sentence.format(""))))
+
+
+Text: TypeAlias = str | Named
+
+
+class Canvas:
+    """It keeps the words that are written, so that the state can say what the panel shows."""
+
+    def __init__(self) -> None:
+        self.image = Image.new("1", (WIDTH, HEIGHT))
+        self.pen = ImageDraw.Draw(self.image)
+        self._words: list[tuple[str, int]] = []  # each with the row of its middle
+
+    def text(
+        self,
+        text: Text,
+        top: int,
+        fonts: Sequence[Font] = PLAIN,
+        *,
+        left: int = 0,
+        right: int = WIDTH,
+        align: Align = "left",
+    ) -> int:
+        """Write in the first font that fits, centred on the first one's capitals. Returns the width used."""
+        if not text:
+            return 0
+        room = right - left
+        if isinstance(text, Named):
+            text = text.fitted(SMALL, room)
+        font = next((font for font in fonts if font.width(text) <= room), fonts[-1])
+        text = shortened(text, font, room)
+        width = font.width(text)
+        x = left + {"left": 0, "centre": (room - width) // 2, "right": room - width}[align]
+        self.stamp(text, font, x, top + (fonts[0].cap_height - font.cap_height + 1) // 2)
+        self.note(text, top + fonts[0].cap_height // 2)
+        return width
+
+    def note(self, words: str, row: int) -> None:
+        """For words that are drawn in some other way."""
+        self._words.append((words, row))
+
+    def clear(self, top: int, bottom: int) -> None:
+        """Blank these rows, with their words. `bottom` is just outside them."""
+        self.pen.rectangle((0, top, WIDTH, bottom - 1), fill=0)
+        self._words = [(words, row) for words, row in self._words if not top <= row < bottom]
+
+    def stamp(self, text: str, font: Font, x: int, top: int, ink: int = 255) -> None:
+        mask, y = font.stamp(text), top + font.cap_height - ASCENT
+        if y < 0 and (inked := mask.getbbox()):
+            y = max(y, -inked[1])  # an accent on a capital pushes the top line down
+        self.image.paste(ink, (x, y), mask)
+
+    def invert(self, left: int, top: int, right: int, bottom: int) -> None:
+        """Turn a rounded patch to black on white. `right` and `bottom` are just outside it."""
+        patch = Image.new("1", self.image.size)
+        ImageDraw.Draw(patch).polygon(rounded(left, top, right, bottom), fill=255)
+        self.image.paste(ImageChops.logical_xor(self.image, patch))
+
+    def frame(self) -> Frame:
+        columns = self.image.transpose(Image.Transpose.ROTATE_270).tobytes()
+        pixels = b"".join(columns[page::PAGES] for page in reversed(range(PAGES)))
+        return Frame(pixels, tuple(words for words, _ in self._words))
+
+
+def upside_down(pixels: bytes) -> bytes:
+    return pixels[::-1].translate(REVERSED_BITS)
+
+
+def wrapped(text: str, font: Font, room: int) -> list[str]:
+    """Lines broken at spaces, and inside a word, such as a path, only if it would not fit by itself."""
+    lines = [""]
+    for word in text.split():
+        if font.width(joined := f"{lines[-1]} {word}".lstrip()) <= room:
+            lines[-1] = joined
+            continue
+        lines.append("")
+        for letter in word:
+            if font.width(lines[-1] + letter) > room:
+                lines.append("")
+            lines[-1] += letter
+    return [line for line in lines if line]
+
+
+def shortened(text: str, font: Font, room: int) -> str:
+    """Cut in the middle, since two long names are likelier to differ at their ends."""
+    short, kept = text, len(text)
+    while font.width(short) > room and kept > 1:
+        kept -= 1
+        short = f"{text[: kept - kept // 3].rstrip()}…{text[len(text) - kept // 3 :].lstrip()}"
+    return short
+
+
+def rounded(left: int, top: int, right: int, bottom: int) -> list[tuple[int, int]]:
+    """The outline of a box without its corner pixels."""
+    x, y = right - 1, bottom - 1
+    upper = [(left, top + 1), (left + 1, top), (x - 1, top), (x, top + 1)]
+    return [*upper, (x, y - 1), (x - 1, y), (left + 1, y), (left, y - 1)]

@@ -1,0 +1,43 @@
+"""The few windows in which one frame differs from another."""
+
+import re
+from typing import NamedTuple
+
+from shutbox.display.canvas import PAGES, WIDTH
+
+WINDOW_COST = 10  # bytes on the bus, so it is cheaper to send a few unchanged ones than to start anew
+RUN = re.compile(rb"[^\0](?:\0{0,%d}[^\0])*" % WINDOW_COST)
+
+
+class Window(NamedTuple):
+    pages: range
+    columns: range
+
+    @property
+    def cost(self) -> int:
+        return WINDOW_COST + len(self.pages) * len(self.columns)
+
+    def upside_down(self) -> "Window":
+        pages, columns = self
+        return Window(
+            range(PAGES - pages.stop, PAGES - pages.start), range(WIDTH - columns.stop, WIDTH - columns.start)
+        )
+
+    def joined(self, below: "Window") -> "Window":
+        left, right = min(self.columns.start, below.columns.start), max(self.columns.stop, below.columns.stop)
+        return Window(range(self.pages.start, below.pages.stop), range(left, right))
+
+
+WHOLE_PANEL = Window(range(PAGES), range(WIDTH))
+
+
+def changes(before: bytes, after: bytes) -> list[Window]:
+    differs = (int.from_bytes(before) ^ int.from_bytes(after)).to_bytes(len(after))
+    windows: list[Window] = []
+    for page in range(PAGES):
+        for run in RUN.finditer(differs[page * WIDTH : (page + 1) * WIDTH]):
+            window = Window(range(page, page + 1), range(*run.span()))
+            if windows and windows[-1].joined(window).cost <= windows[-1].cost + window.cost:
+                window = windows.pop().joined(window)
+            windows.append(window)
+    return windows

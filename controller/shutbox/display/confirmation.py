@@ -1,0 +1,55 @@
+"""Asks at the box before a phone's change that cannot be undone, because a pairing can be copied."""
+
+from collections.abc import Callable, Iterable
+
+from shutbox.core.events import Button, Event, Millis, Pressed, Sound
+from shutbox.core.language import _
+from shutbox.display import widgets
+from shutbox.display.activity import Activity, Close, Effect, Effects, View
+from shutbox.display.canvas import STRONG, WIDTH, Canvas, Named, wrapped
+from shutbox.display.fonts import SMALL, TINY
+
+ANSWER_WITHIN_MS = 60_000
+ROOM = 31  # rows of pixels, for the question
+
+
+class ConfirmationScreen(View, frozen=True):
+    """Shows which phone asks for what, with No and Yes beneath."""
+
+    id = "confirm"
+    phone: str
+    question: str
+    yes: bool
+
+    def draw(self, canvas: Canvas) -> None:
+        canvas.text(Named(_("{} asks"), self.phone), 1, STRONG, left=2, right=WIDTH - 2, align="centre")
+        canvas.invert(0, 0, WIDTH, 11)
+        font, height = (SMALL, 10) if len(wrapped(self.question, SMALL, WIDTH)) * 10 <= ROOM else (TINY, 8)
+        for row, line in enumerate(wrapped(self.question, font, WIDTH)[:4]):
+            canvas.text(line, 13 + row * height, (font,))
+        for answer, left in ((False, 20), (True, 68)):
+            canvas.text(
+                _("Yes") if answer else _("No"), 46, STRONG, left=left, right=left + 40, align="centre"
+            )
+            if answer == self.yes:
+                canvas.invert(left, 45, left + 40, 55)
+        widgets.button_bar(canvas, next=_("change"), roll=_("ok"))
+
+
+class Confirmation(Activity):
+    """Starts on No, so that a player who was about to press ROLL agrees to nothing."""
+
+    def __init__(self, phone: str, question: str, agreed: Callable[[], Iterable[Effect]]) -> None:
+        self._phone, self._question, self._agreed, self._yes = phone, question, agreed, False
+
+    def handle(self, event: Event, now: Millis) -> Effects:
+        if isinstance(event, Pressed):
+            yield Sound.CLICK
+            if event.button == Button.NEXT:
+                self._yes = not self._yes
+            else:
+                yield Close()
+                yield from self._agreed() if self._yes and event.button == Button.ROLL else ()
+
+    def view(self, now: Millis) -> View:
+        return ConfirmationScreen(self._phone, self._question, self._yes)

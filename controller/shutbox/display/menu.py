@@ -1,0 +1,188 @@
+"""Lists on three buttons: NEXT moves down, ROLL chooses, BACK leaves."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
+from typing import Literal, TypeAlias, TypeVar
+
+from msgspec import Struct
+
+from shutbox.core.commands import Command
+from shutbox.core.events import Button, Event, Held, Millis, Pressed, Sound
+from shutbox.core.language import _, pgettext
+from shutbox.core.values import replace
+from shutbox.display import widgets
+from shutbox.display.activity import Activity, Close, Effect, Effects, Open, View
+from shutbox.display.canvas import PLAIN, STRONG, WIDTH, Canvas, Text
+from shutbox.display.fonts import SMALL
+
+ROWS, ROW_HEIGHT, FIRST_ROW = 4, 11, 12
+
+Group: TypeAlias = Literal["this-match", "results", "setup", "staff"]
+
+
+class Line(Struct, frozen=True):
+    label: str
+    value: str = ""
+    id: str = ""  # in a menu
+
+
+class Item(Struct, frozen=True):
+    """A line of a menu. `choose` gives what choosing it does."""
+
+    id: str
+    label: str
+    choose: Callable[[], Iterable[Effect]]
+    value: str = ""
+    leads_to: Command | None = None  # such a command. If the lock would stop it, the code is asked for first
+    group: Group | None = None  # the line of the main menu that it is under
+
+
+Pages: TypeAlias = dict[str, list[Line]]  # by title
+T = TypeVar("T")
+
+
+class ListScreen(View, frozen=True):
+    id: str
+    title: Text
+    lines: tuple[Line, ...]
+    page: int
+    pages: int
+    chosen: int | None = None
+
+    def draw(self, canvas: Canvas) -> None:
+        used = canvas.text(f"{self.page + 1}/{self.pages}" if self.pages > 1 else "", 0, align="right")
+        canvas.text(self.title, 0, STRONG, right=WIDTH - used - 2 * bool(used))
+        for row, line in enumerate(self.lines):
+            top = FIRST_ROW + row * ROW_HEIGHT
+            label_room = min(SMALL.width(line.label) + 5, 48) if line.label else 0
+            used = canvas.text(line.value, top, left=label_room, right=WIDTH - 1, align="right")
+            canvas.text(
+                line.label, top, PLAIN[:1] if used else PLAIN, left=2, right=WIDTH - used - 3 * bool(used)
+            )
+            if row == self.chosen:
+                canvas.invert(0, top - 1, WIDTH, top + ROW_HEIGHT - 1)
+        if self.chosen is not None:
+            widgets.button_bar(canvas, roll=_("ok"), next=_("down"), back=pgettext("button", "out"))
+        else:
+            widgets.button_bar(canvas, **({"next": _("more")} if self.pages > 1 else {}), back=_("done"))
+
+
+def paged(lines: Sequence[Line]) -> list[tuple[Line, ...]]:
+    return [tuple(lines[first : first + ROWS]) for first in range(0, len(lines), ROWS)] or [
+        (Line(_("Nothing yet")),)
+    ]
+
+
+def is_next(event: Event) -> bool:
+    """Holding NEXT runs through a list."""
+    return event in (Pressed(Button.NEXT), Held(Button.NEXT))
+
+
+class Menu(Activity):
+    """`items` is asked afresh each time, since choosing one may change them, and so may the game beneath."""
+
+    def __init__(self, id: str, title: Text, items: Callable[[], Iterable[Item]], place: int = 0) -> None:
+        self._id, self._title, self._items = id, title, items
+        self._point_at(self._listed(), place)
+
+    def handle(self, event: Event, now: Millis) -> Effects:
+        if not isinstance(event, Pressed | Held):
+            return
+        items = self._listed()
+        place = self._place_in(items)
+        if is_next(event):
+            self._point_at(items, (place + 1) % len(items))
+            yield Sound.CLICK
+        elif event == Pressed(Button.ROLL):
+            self._point_at(items, place)
+            yield Sound.CLICK
+            yield from items[place].choose()
+        elif event == Pressed(Button.BACK):
+            yield from (Sound.CLICK, Close())
+
+    def view(self, now: Millis) -> View:
+        items = self._listed()
+        pages = paged([Line(item.label, item.value, item.id) for item in items])
+        page, row = divmod(self._place_in(items), ROWS)
+        return ListScreen(self._id, self._title, pages[page], page, len(pages), row)
+
+    def _listed(self) -> list[Item]:
+        return list(self._items()) or [does("nothing", _("Nothing here"), Close())]
+
+    def _point_at(self, items: list[Item], place: int) -> None:
+        self._place, self._item_id = place, items[place].id
+
+    def _place_in(self, items: list[Item]) -> int:
+        """The highlight stays on its item when others come and go."""
+        places = (place for place, item in enumerate(items) if item.id == self._item_id)
+        return next(places, min(self._place, len(items) - 1))
+
+
+class Pager(Activity):
+    """Screens to read. NEXT turns the page, and any other press leaves."""
+
+    def __init__(self, pages: Sequence[View]) -> None:
+        self._pages, self._page = pages, 0
+
+    def handle(self, event: Event, now: Millis) -> Effects:
+        if event == Pressed(Button.NEXT):
+            self._page = (self._page + 1) % len(self._pages)
+            yield Sound.CLICK
+        elif isinstance(event, Pressed):
+            yield from (Sound.CLICK, Close())
+
+    def view(self, now: Millis) -> View:
+        return self._pages[self._page]
+
+
+class Listing(Pager):
+    """Lines to read, under their titles."""
+
+    def __init__(self, id: str, pages: Pages) -> None:
+        titled = [(title, page) for title, lines in pages.items() for page in paged(lines)]
+        super().__init__([ListScreen(id, *page, number, len(titled)) for number, page in enumerate(titled)])
+
+
+def grouped(group: Group, items: Iterable[Item]) -> list[Item]:
+    return [replace(item, group=group) for item in items]
+
+
+def does(id: str, label: str, *effects: Effect, value: str = "") -> Item:
+    return Item(id, label, lambda: effects, value)
+
+
+def opens(
+    id: str, label: str, activity: Callable[[], Activity], value: str = "", leads_to: Command | None = None
+) -> Item:
+    return Item(id, label, lambda: [Open(activity())], value, leads_to)
+
+
+def submenu(
+    id: str, label: str, items: Callable[[], Iterable[Item]], value: str = "", leads_to: Command | None = None
+) -> Item:
+    return opens(id, label, partial(Menu, id, label, items), value, leads_to)
+
+
+def choice(
+    id: str, label: str, current: T, names: Mapping[T, str], take: Callable[[T], Command], leave: bool = False
+) -> Item:
+    """An item that shows a setting, and opens the list of what it could be. Each one's id is its value."""
+
+    def options() -> Iterable[Item]:
+        return (does(str(option).lower(), name, Close(leave), take(option)) for option, name in names.items())
+
+    return opens(
+        id,
+        label,
+        partial(Menu, id, label, options, list(names).index(current)),
+        names[current],
+        take(current),
+    )
+
+
+def confirm(id: str, label: str, question: Text, command: Command, code_first: bool = True) -> Item:
+    """An item that asks first. "No" is offered first, so that a double press does no harm."""
+    answers = [does("no", _("No"), Close()), does("yes", _("Yes"), Close(everything=True), command)]
+    return opens(
+        id, label, partial(Menu, id, question, lambda: answers), leads_to=command if code_first else None
+    )

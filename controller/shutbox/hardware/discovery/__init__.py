@@ -1,0 +1,1 @@
+"""Finds out how a box is wired, for `shutbox setup` and `shutbox doctor`."""

@@ -1,0 +1,122 @@
+"""The Pi as `setup` and `doctor` see it. The simulator has a bench of its own."""
+
+import errno
+import os
+import signal
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from gpiozero import Factory
+
+from shutbox.core.errors import UserError
+from shutbox.core.events import Millis
+from shutbox.hardware.factory import is_pi_5, open_factory, pi_model
+from shutbox.hardware.oled import open_i2c
+from shutbox.hardware.tca9555 import SHORT_ADVICE, ShortCircuitError, check_for_short, open_smbus
+from shutbox.hardware.tray import Port, open_serial_port
+from shutbox.settings.model import EXPANDER_ADDRESSES, CameraSettings, DisplaySettings
+
+Name: TypeAlias = int | str | tuple[int, int]  # a tile, a button, or a row and a tile
+
+MAX_PAUSE_MINUTES = 15
+
+
+def _explain_a_bad_bus(error: OSError, address: int) -> None:
+    if isinstance(error, ShortCircuitError):
+        raise UserError(f"The I2C bus has a short: {error}. {SHORT_ADVICE}")
+    if error.errno == errno.ETIMEDOUT:
+        cure = "Look for a pinched cable or a bent pin that joins SCL to ground."
+        raise UserError(f"The I2C bus hangs when {address:#x} is read, as it does with a short. {cure}")
+
+
+class Bench:
+    root = Path("/")
+
+    def pin_factory(self) -> AbstractContextManager[Factory]:
+        """Under lgpio, only closing the factory gives the pins back."""
+        return closing(open_factory())
+
+    def open_bus(self, display: DisplaySettings) -> Any:
+        return open_i2c(display)
+
+    def open_smbus(self, bus: int) -> Any:
+        return open_smbus(bus)
+
+    def open_port(self, name: str, baud: int) -> Port:
+        return open_serial_port(name, baud)
+
+    @contextmanager
+    def expanders(self, bus: int) -> Iterator[tuple[Any, list[int]]]:
+        """The bus, and the addresses on it at which something answers as an expander would.
+
+        A bus that is shorted or hangs raises a UserError, since nothing that it reads can be trusted.
+        """
+        with ExitStack() as opened:
+            smbus, found = None, []
+            for address in EXPANDER_ADDRESSES:
+                try:
+                    smbus = smbus or opened.enter_context(closing(self.open_smbus(bus)))
+                    check_for_short(smbus, address)
+                    found.append(address)
+                except OSError as error:
+                    _explain_a_bad_bus(error, address)
+            yield smbus, found
+
+    def frames(self, camera: CameraSettings) -> Any:
+        from shutbox.vision.sources import frames
+
+        return frames(camera)
+
+    def now(self) -> Millis:
+        return time.perf_counter() * 1000
+
+    def cue(self, name: Name, down: bool) -> None:
+        """The builder has been asked to move this tile or button."""
+
+    def run(self, *command: str) -> str | None:
+        """What a program prints, or None if it fails or is missing."""
+        try:
+            return subprocess.run(
+                command, capture_output=True, text=True, check=True, timeout=30
+            ).stdout.strip()
+        except (OSError, subprocess.SubprocessError):
+            return None
+
+    def pins_in_other_use(self) -> dict[int, str]:
+        # On a Pi 5, serial0 is the debug connector, and the header's port is ttyAMA0.
+        uart = "dev/ttyAMA0" if is_pi_5(pi_model() or "") else "dev/serial0"
+        users = {"dev/spidev0.0": ("SPI", (7, 8, 9, 10, 11)), uart: ("the serial port", (14, 15))}
+        return {
+            pin: use for node, (use, pins) in users.items() if (self.root / node).exists() for pin in pins
+        }
+
+    def pause_service(self, may_stop: Callable[[], bool]) -> bool:
+        """Stops the service until this process has ended. False if it has the pins and is to keep them."""
+        if self.run("systemctl", "is-active", "shutbox") not in ("active", "activating"):
+            return True
+        if not may_stop():
+            return False
+        # systemd starts it again, so that nothing which kills this process can leave the box dead.
+        resume = (
+            *("systemd-run", "--no-ask-password", "--collect", "--description=Start shutbox after a check"),
+            "--property=ExecStopPost=systemctl --no-block start shutbox",
+            *("tail", f"--pid={os.getpid()}", "--sleep-interval=0.2", "--follow", "/dev/null"),
+        )
+        if self.run(*resume) is None or self.run("systemctl", "--no-ask-password", "stop", "shutbox") is None:
+            raise UserError("The service has the pins, and could not be stopped. Run this again with sudo.")
+        self.end_after(MAX_PAUSE_MINUTES)
+        return True
+
+    def end_after(self, minutes: int) -> None:
+        """A connection that has dropped can look open for hours."""
+
+        def give_up(*_signal: object) -> None:
+            sys.exit(f"\nshutbox: After {minutes} minutes the service needs its pins back. Run this again.")
+
+        signal.signal(signal.SIGALRM, give_up)
+        signal.alarm(minutes * 60)

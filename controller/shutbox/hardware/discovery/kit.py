@@ -1,0 +1,39 @@
+"""The settings for the kit's boards, whose wiring is known."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from shutbox.core.errors import UserError
+
+INTERRUPT_PIN, RESET_PIN = 4, 7
+NO_STRIP = (
+    "No strip answers. Check the cable from the bonnet's STRIP socket to the first strip's IN,"
+    " and that you have rebooted since installing."
+)
+
+
+def tile_settings(open_levels: Mapping[int, int], tiles: int) -> dict[str, dict[str, Any]]:
+    """From what each strip's expander reads, by its address, with every tile open."""
+    expanders = {
+        "addresses": list(open_levels),
+        "inputs": None,
+        "shut_levels": [
+            _shut_level(row, levels, tiles) for row, levels in enumerate(open_levels.values(), 1)
+        ],
+        "interrupt_pin": INTERRUPT_PIN,
+    }
+    box = {"tiles": tiles, "rows": len(open_levels), "tile_pins": None, "shut_level": None, "loom_pin": None}
+    return {"box": box, "expanders": expanders}
+
+
+def _shut_level(row: int, levels: int, tiles: int) -> str:
+    """In a box whose tiles flip up to shut, it is the open tile that lies on its sensor."""
+    high = {tile for tile in range(1, tiles + 1) if levels >> (tile - 1) & 1}
+    low = set(range(1, tiles + 1)) - high
+    if high and low:
+        odd = ", ".join(map(str, sorted(low if len(low) <= len(high) else high)))
+        raise UserError(
+            f"On row {row}, these tiles read differently from the rest: {odd}. Check that they are open, and"
+            " that each one's magnet or switch is fitted as the others are. Then run this again."
+        )
+    return "low" if high else "high"

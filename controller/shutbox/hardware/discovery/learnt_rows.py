@@ -1,0 +1,44 @@
+"""From the wires that `setup` has learnt, to the settings for the tiles."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from shutbox.core.errors import UserError
+from shutbox.hardware.discovery.bench import Name
+from shutbox.hardware.discovery.learning import Wire
+
+NOT_ON_EXPANDERS = dict.fromkeys(("addresses", "inputs", "shut_levels", "interrupt_pin"))
+
+
+def on_the_header(wires: Mapping[Name, Wire]) -> dict[str, dict[str, Any]]:
+    tiles = [wire for name, wire in wires.items() if isinstance(name, int)]
+    box = {"rows": None, "tile_pins": [wire.pin for wire in tiles], "shut_level": _levels(tiles)}
+    return {"box": box, "expanders": NOT_ON_EXPANDERS}
+
+
+def on_expanders(wires: Mapping[Name, Wire], count: int, interrupt: int | None) -> dict[str, dict[str, Any]]:
+    rows = [
+        [wire for name, wire in wires.items() if isinstance(name, tuple) and name[0] == row]
+        for row in range(1, count + 1)
+    ]
+    inputs = [[wire.pin for wire in row if isinstance(wire.pin, tuple)] for row in rows]
+    for number, (row, found) in enumerate(zip(rows, inputs, strict=True), 1):
+        if len(found) < len(row) or len({address for address, _ in found}) > 1:
+            raise UserError(
+                f"Row {number}'s tiles are not all on one expander. Give each row its own, and start again."
+            )
+    expanders = {
+        "addresses": [row[0][0] for row in inputs],
+        "inputs": [[bit for _, bit in row] for row in inputs],
+        "shut_levels": [_levels(row) for row in rows],
+        "interrupt_pin": interrupt,
+    }
+    return {
+        "box": {"rows": count, "tile_pins": None, "shut_level": None, "loom_pin": None},
+        "expanders": expanders,
+    }
+
+
+def _levels(tiles: Sequence[Wire]) -> str | list[str]:
+    levels = ["high" if wire.active_high else "low" for wire in tiles]
+    return levels if len(set(levels)) > 1 else levels[0]

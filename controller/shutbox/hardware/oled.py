@@ -1,0 +1,151 @@
+"""Speaks to the OLED's controller through luma, a window at a time."""
+
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
+from typing import Any, TypeAlias
+
+import luma.oled.device
+from gpiozero import Factory, OutputDevice
+from luma.core.error import DevicePermissionError
+from luma.core.error import Error as LumaError
+from luma.core.interface.serial import i2c
+
+from shutbox.core.errors import UserError
+from shutbox.core.values import replace
+from shutbox.display.canvas import WIDTH, upside_down
+from shutbox.display.changes import WHOLE_PANEL, Window
+from shutbox.hardware.pins import claiming
+from shutbox.settings.model import DisplaySettings
+
+OpenBus: TypeAlias = Callable[[DisplaySettings], Any]
+
+BUS_ERRORS = (LumaError, OSError)  # luma raises either, depending on the call
+USUAL_ADDRESSES = (0x3C, 0x3D)
+OFF, ON = 0xAE, 0xAF
+RESET_PULSE = ((False, 0.01), (True, 0.1))  # each level, and for how many seconds
+CHECK_WIRING = (
+    "Nothing answers. Check 3.3 V, ground, SDA and SCL. A seven-pin panel must be set for I2C,"
+    " with CS and DC on ground and RST on [display] reset_pin."
+)
+SH1106_MARGIN = 2  # its memory is 132 columns wide
+
+
+def open_i2c(display: DisplaySettings) -> Any:
+    return i2c(port=display.bus, address=display.address)
+
+
+class _CommandRecorder:
+    """Stands where the bus would be while luma sets a panel up, and keeps the commands."""
+
+    def __init__(self) -> None:
+        self.commands: list[tuple[int, ...]] = []
+
+    def command(self, *codes: int) -> None:
+        self.commands.append(codes)
+
+
+class Oled:
+    def __init__(self, display: DisplaySettings, open_bus: OpenBus, factory: Factory | None = None) -> None:
+        """Without `factory`, the reset pin is left alone."""
+        self.display, self._open_bus = display, open_bus
+        self._bus: Any = None
+        self._set_up = _set_up_commands(display.driver)
+        self._reset: OutputDevice | None = None
+        if factory and display.reset_pin is not None:
+            with claiming(display.reset_pin):
+                self._reset = OutputDevice(display.reset_pin, initial_value=True, pin_factory=factory)
+
+    @property
+    def has_reset(self) -> bool:
+        return self._reset is not None
+
+    def start(self, pixels: bytes) -> None:
+        """Show a whole frame on a panel that may be in any state."""
+        if self._reset:  # an SSD1309 can stay dark without this
+            for level, seconds in RESET_PULSE:
+                self._reset.value = level
+                time.sleep(seconds)
+        self.set_up()
+        self.write(pixels, WHOLE_PANEL)
+        self.light(any(pixels))
+
+    def set_up(self) -> None:
+        """Harmless to a panel that is set up already, and what one that lost power needs."""
+        self._bus = self._bus or self._open_bus(self.display)
+        for codes in self._set_up:
+            self._bus.command(*codes)
+
+    def light(self, lit: bool) -> None:
+        self._bus.command(ON if lit else OFF)
+
+    def write(self, pixels: bytes, window: Window) -> None:
+        """Send one window of a whole frame."""
+        if self.display.upside_down:
+            pixels, window = upside_down(pixels), window.upside_down()
+        pages, columns = window
+        strips = [pixels[page * WIDTH + columns.start : page * WIDTH + columns.stop] for page in pages]
+        if self.display.driver == "sh1106":  # it addresses one page at a time
+            column = columns.start + SH1106_MARGIN
+            for page, strip in zip(pages, strips, strict=True):
+                self._bus.command(0xB0 | page, column & 0x0F, 0x10 | column >> 4)
+                self._bus.data(strip)
+        else:
+            self._bus.command(0x21, columns[0], columns[-1], 0x22, pages[0], pages[-1])
+            data = b"".join(strips)
+            for start in range(0, len(data), WIDTH):  # a page's worth at a time lets the expanders in between
+                self._bus.data(data[start : start + WIDTH])
+
+    def switch_off(self) -> None:
+        if self._bus:
+            with suppress(*BUS_ERRORS):
+                self.light(False)
+        self._close_bus()
+
+    def close(self) -> None:
+        """The picture stays."""
+        self._close_bus()
+        if self._reset:
+            self._reset.close()
+
+    def _close_bus(self) -> None:
+        if self._bus:
+            self._bus.cleanup()
+        self._bus = None
+
+
+def find_panel(display: DisplaySettings, open_bus: OpenBus, factory: Factory | None, pixels: bytes) -> Oled:
+    """Shows `pixels` on a panel at the address that is set, or else at a usual one."""
+    for address in dict.fromkeys((display.address, *USUAL_ADDRESSES)):
+        oled = Oled(replace(display, address=address), open_bus, factory)
+        try:
+            oled.start(pixels)
+        except BUS_ERRORS as error:
+            oled.close()
+            cure = cure_for_bus(error)
+        else:
+            return oled
+    raise UserError(cure)
+
+
+def cure_for_bus(error: Exception) -> str:
+    if isinstance(error, DevicePermissionError):
+        return (
+            "Permission to use I2C is denied. Use sudo, or run `sudo usermod -aG i2c $USER` and log in again."
+        )
+    if isinstance(error.__context__, FileNotFoundError):  # luma gives one error for no bus and for no panel
+        return "I2C is off. Put dtparam=i2c_arm=on in /boot/firmware/config.txt, and reboot."
+    return CHECK_WIRING
+
+
+@cache
+def _set_up_commands(driver: str) -> list[tuple[int, ...]]:
+    """What luma's driver sends at the start, less what would blank the picture.
+
+    A luma device cannot be set up twice and is never freed, so only one is made, off the bus.
+    """
+    quiet = {"clear": lambda self: None, "show": lambda self: None, "cleanup": lambda self: None}
+    recorder = _CommandRecorder()
+    type(driver, (getattr(luma.oled.device, driver),), quiet)(recorder)
+    return [codes[1:] if codes[0] == OFF else codes for codes in recorder.commands]

@@ -1,0 +1,65 @@
+"""Tells a press from a hold, and both from a loose wire."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from shutbox.core.events import NEVER, Button, Held, Millis, Pressed
+
+STEADY_MS = 60  # a finger rests at least this long, down or up. A loose wire does not
+MAX_EDGES = 3  # without such a rest
+HOLD_MS = 700
+REPEAT_MS = 150
+MAX_REPEATS = 60  # a glass left on the button must not keep the box awake
+
+
+@dataclass
+class Burst:
+    """A button's edges since it was last steady."""
+
+    edges: int = 0
+    down: bool = False
+    last_edge: Millis = 0
+
+
+class Buttons:
+    """ROLL and NEXT act as they go down. BACK acts as it comes up, since holding it means something else."""
+
+    def __init__(self) -> None:
+        self._bursts: dict[Button, Burst] = {}
+        self._hold_due: dict[Button, Millis] = {}
+        self._repeats = 0
+
+    def moved(self, button: Button, down: bool, now: Millis) -> None:
+        self._bursts[button] = Burst(self._bursts.get(button, Burst()).edges + 1, down, now)
+
+    def forget(self, button: Button) -> None:
+        self._bursts.pop(button, None)
+        self._hold_due.pop(button, None)
+
+    def events(self, now: Millis) -> Iterator[Pressed | Held]:
+        for button, burst in list(self._bursts.items()):
+            if now >= burst.last_edge + STEADY_MS:
+                yield from self._steady(button, self._bursts.pop(button))
+        for button in [button for button, due in self._holds if due <= now]:
+            del self._hold_due[button]
+            if button == Button.NEXT and self._repeats < MAX_REPEATS:
+                self._hold_due[button], self._repeats = now + REPEAT_MS, self._repeats + 1
+            yield Held(button)
+
+    def deadline(self) -> Millis:
+        steady = (burst.last_edge + STEADY_MS for burst in self._bursts.values())
+        return min((*steady, *(due for _, due in self._holds)), default=NEVER)
+
+    @property
+    def _holds(self) -> list[tuple[Button, Millis]]:
+        return [(button, due) for button, due in self._hold_due.items() if button not in self._bursts]
+
+    def _steady(self, button: Button, burst: Burst) -> Iterator[Pressed]:
+        was_held = self._hold_due.pop(button, None) is not None
+        if burst.edges > MAX_EDGES:
+            return
+        if burst.down:
+            self._hold_due[button], self._repeats = burst.last_edge + HOLD_MS, 0
+        tapped = not burst.down and burst.edges == 2
+        if tapped or (was_held and not burst.down if button == Button.BACK else burst.down):
+            yield Pressed(button)

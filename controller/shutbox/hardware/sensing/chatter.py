@@ -1,0 +1,37 @@
+"""Notices an input that changes faster than any hand could move it."""
+
+from collections.abc import Iterable, Iterator
+from typing import Generic, TypeVar
+
+from shutbox.core.events import NEVER, Millis
+
+Input = TypeVar("Input")
+
+BOUNCE_MS = 10  # edges this close together are one
+
+
+class Chatter(Generic[Input]):
+    """A leaky bucket for each input, kept as the time at which it will have drained."""
+
+    def __init__(self, forgiven_a_second: int, too_many: int) -> None:
+        self.chattering: frozenset[Input] = frozenset()
+        self._drop, self._too_many = 1000 / forgiven_a_second, too_many
+        self._drained: dict[Input, Millis] = {}
+        self._last_edge: dict[Input, Millis] = {}
+
+    def sample(self, edges: Iterable[Input], now: Millis) -> Iterator[tuple[Input, bool]]:
+        """Each input that has begun or ceased to chatter, and which."""
+        for each in edges:
+            if now - self._last_edge.get(each, -NEVER) >= BOUNCE_MS:
+                self._last_edge[each] = now
+                filled = max(self._drained.get(each, now), now) + self._drop
+                self._drained[each] = min(filled, now + (self._too_many + 1) * self._drop)
+                if filled - now > self._too_many * self._drop and each not in self.chattering:
+                    self.chattering |= {each}
+                    yield each, True
+        for each in [each for each in self.chattering if self._drained[each] <= now]:
+            self.chattering -= {each}
+            yield each, False
+
+    def deadline(self) -> Millis:
+        return min((self._drained[each] for each in self.chattering), default=NEVER)

@@ -1,0 +1,81 @@
+"""Everything that the inputs can tell the box."""
+
+from collections.abc import Iterator, Sequence
+
+from shutbox.core.events import Button, Event, Flipped, Health, Millis, Pressed
+from shutbox.hardware.sensing.buttons import Buttons
+from shutbox.hardware.sensing.chatter import Chatter
+from shutbox.hardware.sensing.reading import Reading
+from shutbox.hardware.sensing.row_decoder import RowDecoder
+from shutbox.hardware.sensing.settling import Settler
+from shutbox.rules.house import Rows, Tiles
+
+MAX_ROLLS_IN_A_ROW = 200  # with nothing else touched. A slow, loose wire would play Liar's Dice for ever
+CHATTER_ADVICE = "It is ignored until it is still. Check its wires."
+
+
+class InputDecoder:
+    def __init__(self, tiles: Tiles, parts: Sequence[str], first: Reading, settle_ms: Millis) -> None:
+        """`parts` names each row among the faults."""
+        self.rows = [
+            RowDecoder(row, len(parts), part, tiles, shut, settle_ms)
+            for row, (part, shut) in enumerate(zip(parts, first.shut, strict=True), 1)
+        ]
+        self._raw = first
+        self._settler, self._buttons = Settler(first.buttons, settle_ms), Buttons()
+        self._chatter = Chatter[Button](forgiven_a_second=16, too_many=12)
+        self._row_due: list[Millis] = [0] * len(parts)
+        self._due: Millis = 0
+        self._rolls_in_a_row = 0
+        self.settling_to: Flipped | None = None
+
+    @property
+    def standing(self) -> Rows:
+        return tuple(row.standing for row in self.rows)
+
+    @property
+    def buttons_down(self) -> frozenset[Button]:
+        return self._settler.settled
+
+    def sample(self, raw: Reading, now: Millis) -> list[Event]:
+        if raw == self._raw and now < self._due:  # nearly every poll
+            return []
+        before, self._raw = self._raw, raw
+        events: list[Event] = []
+        for place, row in enumerate(self.rows):
+            if raw.shut[place] != before.shut[place] or now >= self._row_due[place]:
+                events += row.sample(raw.shut[place], now)
+                self._row_due[place], self.settling_to = row.deadline(now), row.settling_to
+        events += self._button_events(raw.buttons, raw.buttons ^ before.buttons, now)
+        self._due = min(
+            *self._row_due, self._settler.deadline(now), self._buttons.deadline(), self._chatter.deadline()
+        )
+        return [passed for event in events for passed in self._unless_endless(event)]
+
+    def deadline(self) -> Millis:
+        return self._due
+
+    def _unless_endless(self, event: Event) -> Iterator[Event]:
+        """Ignores ROLL after too many presses in a row, until a tile or another button is moved."""
+        if event == Pressed(Button.ROLL):
+            self._rolls_in_a_row += 1
+            if self._rolls_in_a_row > MAX_ROLLS_IN_A_ROW:
+                yield Health("roll button", "chatters", "Check its wires, and press another button.")
+                return
+        elif isinstance(event, Flipped | Pressed):
+            yield from [Health("roll button", None)] * (self._rolls_in_a_row > MAX_ROLLS_IN_A_ROW)
+            self._rolls_in_a_row = 0
+        yield event
+
+    def _button_events(
+        self, down: frozenset[Button], edges: frozenset[Button], now: Millis
+    ) -> Iterator[Event]:
+        changed = self._settler.sample(down, now)
+        for button, chatters in self._chatter.sample(edges, now):
+            yield Health(f"{button} button", "chatters" if chatters else None, CHATTER_ADVICE)
+        yield from self._buttons.events(now)
+        for button in Button:
+            if button in self._chatter.chattering:
+                self._buttons.forget(button)
+            elif button in changed:
+                self._buttons.moved(button, button in down, now)

@@ -1,0 +1,63 @@
+"""One row's raw readings, to settled flips and faults."""
+
+from collections.abc import Iterator
+
+from shutbox.core.events import Event, Flipped, Health, Millis
+from shutbox.hardware.sensing.chatter import Chatter
+from shutbox.hardware.sensing.reading import RowReading, RowTrouble
+from shutbox.hardware.sensing.settling import Settler
+from shutbox.hardware.sensing.trace import Trace
+from shutbox.rules.house import NO_TILES, Tiles
+
+AWAY = 0  # among the tiles, it stands for the row being unreadable, which settles as they do
+ADVICE = {
+    RowTrouble.UNPLUGGED: "Its tiles keep their last reading. Check its plug and its cable.",
+    RowTrouble.SHORTED: "Its tiles keep their last reading. Look for a pinched cable or a bent pin on SDA.",
+    RowTrouble.HUNG: "Its tiles keep their last reading. Look for a pinched cable or a bent pin on SCL.",
+}
+
+
+class RowDecoder:
+    def __init__(
+        self, row: int, rows: int, part: str, tiles: Tiles, first: RowReading, settle_ms: Millis
+    ) -> None:
+        """`part` is its name among the faults."""
+        self._row, self._rows, self._part, self._tiles = row, rows, part, tiles
+        self._raw = NO_TILES if isinstance(first, RowTrouble) else first
+        self._reported: RowTrouble | None = None
+        self._settler = Settler(self._raw, settle_ms)
+        self._chatter = Chatter[int](forgiven_a_second=6, too_many=20)
+        self.trace = Trace()
+        self.trace.raw_shut = self._raw
+        self.standing = tiles - self._raw
+
+    @property
+    def settling_to(self) -> Flipped | None:
+        """What will happen if the inputs stay as they are."""
+        standing = self._tiles - self._raw
+        return None if standing == self.standing else Flipped(standing, self._row)
+
+    def sample(self, shut: RowReading, now: Millis) -> Iterator[Event]:
+        raw = self._raw | {AWAY} if isinstance(shut, RowTrouble) else shut
+        edges, self._raw = self._tiles & (raw ^ self._raw), raw
+        self.trace.sampled(self._tiles & raw, now)
+        self._settler.sample(raw, now)
+        for tile, chatters in self._chatter.sample(edges, now):
+            yield Health.of_tile(tile, "chatters" if chatters else None, self._row, self._rows)
+        # A sensor that cannot be believed keeps its last good reading.
+        doubted = self._tiles if AWAY in raw | self._settler.settled else self._chatter.chattering
+        standing = (self._tiles - self._settler.settled - doubted) | (self.standing & doubted)
+        if standing != self.standing:
+            self.trace.settled(min(standing ^ self.standing), now)
+            self.standing = standing
+            yield Flipped(standing, self._row)
+        # This comes last, so that the game knows that any flips were made while the row was away.
+        trouble = shut if isinstance(shut, RowTrouble) else None
+        if trouble != self._reported and (AWAY in self._settler.settled) == bool(trouble):
+            self._reported = trouble
+            yield Health(
+                self._part, trouble and trouble.value, ADVICE[trouble] if trouble else "", row=self._row
+            )
+
+    def deadline(self, now: Millis) -> Millis:
+        return min(self._settler.deadline(now), self._chatter.deadline())

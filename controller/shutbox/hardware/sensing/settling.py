@@ -1,0 +1,30 @@
+"""Believes a pin only once its reading has held."""
+
+from typing import Generic, TypeVar
+
+from shutbox.core.events import NEVER, Millis
+
+Input = TypeVar("Input")
+
+RESAMPLE_MS = 3
+
+
+class Settler(Generic[Input]):
+    """Each input settles by itself, so one that chatters cannot hold up the others."""
+
+    def __init__(self, first: frozenset[Input], settle_ms: Millis) -> None:
+        self.settled = first
+        self._settle_ms = settle_ms
+        self._due: dict[Input, Millis] = {}
+
+    def sample(self, raw: frozenset[Input], now: Millis) -> frozenset[Input]:
+        """Take a reading, and return the inputs whose settled level it changes."""
+        self._due = {name: self._due.get(name, now + self._settle_ms) for name in raw ^ self.settled}
+        changed = frozenset(name for name, due in self._due.items() if due <= now)
+        self.settled ^= changed
+        for name in changed:
+            del self._due[name]
+        return changed
+
+    def deadline(self, now: Millis) -> Millis:
+        return min(now + RESAMPLE_MS, *self._due.values()) if self._due else NEVER

@@ -1,0 +1,43 @@
+"""The one interface to the tiles' sensors, and the row that is wired straight to the header."""
+
+from collections.abc import Sequence
+from typing import Protocol
+
+from gpiozero import Factory
+
+from shutbox.core.driver import Driver
+from shutbox.core.events import Millis
+from shutbox.hardware.pins import Pins
+from shutbox.hardware.sensing.reading import RowReading, RowTrouble
+from shutbox.settings.model import BoxSettings
+
+LOOM_OUT = "loom out"
+
+
+class TileInputs(Protocol):
+    parts: list[str]  # each row's name among the faults
+
+    @property
+    def drivers(self) -> Sequence[Driver]:
+        """Those that do any reading which may block."""
+
+    def read(self, now: Millis) -> tuple[RowReading, ...]:
+        """Returns each row's latest reading, without blocking."""
+
+    def close(self) -> None: ...
+
+
+class HeaderRow:
+    drivers = ()
+
+    def __init__(self, box: BoxSettings, factory: Factory) -> None:
+        self.parts = ["loom"]
+        loom = {} if box.loom_pin is None else {LOOM_OUT: (box.loom_pin, True)}
+        self._pins = Pins(dict([*box.wiring.items(), *loom.items()]), factory)
+
+    def read(self, now: Millis) -> tuple[RowReading, ...]:
+        active = self._pins.active()
+        return (RowTrouble.UNPLUGGED if LOOM_OUT in active else active,)
+
+    def close(self) -> None:
+        self._pins.close()

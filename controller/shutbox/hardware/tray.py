@@ -1,0 +1,161 @@
+"""A dice tray on a serial port."""
+
+import errno
+from collections.abc import Callable
+from typing import Protocol, TypeAlias
+
+from shutbox.core.driver import Driver, Report
+from shutbox.core.events import NEVER, Millis, Thrown
+from shutbox.hardware.repeats import RepeatGuard
+from shutbox.hardware.tray_link import TrayLink
+from shutbox.settings.model import DiceSettings
+
+MICROPYTHON_PICO = (0x2E8A, 0x0005)
+CHECK_MS = 1000
+LISTEN_MS = 1500  # for a board to say that it is our tray
+LEAVE_ALONE_MS = 30_000  # when it has not
+GREETING_MS, GREETING_LINES = 5000, 2  # a reader may say this much as it starts, and not be blamed
+MAX_UNENDED = 16  # bytes. At the wrong baud rate, no line may ever end
+
+
+class Port(Protocol):
+    """An open serial port, real or simulated. A failure raises OSError."""
+
+    name: str
+
+    def read(self) -> bytes:
+        """Returns whatever has arrived, without waiting."""
+
+    def write(self, data: bytes) -> None: ...
+
+    def wait(self, timeout: Millis) -> None:
+        """Blocks until there may be something to read."""
+
+    def close(self) -> None: ...
+
+
+OpenPort: TypeAlias = Callable[[str, int], Port]  # from a name and a baud rate
+
+
+def open_serial_port(name: str, baud: int) -> Port:
+    from shutbox.hardware.serial_port import SerialPort
+
+    return SerialPort(name, baud)
+
+
+def picos() -> list[str]:
+    from serial.tools.list_ports import comports
+
+    try:
+        return sorted(port.device for port in comports() if (port.vid, port.pid) == MICROPYTHON_PICO)
+    except (TypeError, ValueError):  # pyserial, when a device is unplugged while it looks
+        return []
+
+
+class Tray(Driver):
+    part = "tray"
+
+    def __init__(
+        self,
+        dice: DiceSettings,
+        report: Report,
+        dice_allowed: Callable[[], tuple[int, ...]],
+        open_port: OpenPort = open_serial_port,
+        tiles: Callable[[], object] = object,
+    ) -> None:
+        """`tiles` returns a value that changes when a tile moves."""
+        super().__init__(report)
+        self.link, self._tiles = TrayLink(), tiles
+        self._dice, self._dice_allowed, self._open_port = dice, dice_allowed, open_port
+        self._port: Port | None = None
+        self._answer_by, self._is_ours = NEVER, False
+        self._strangers: dict[str, Millis] = {}
+        self._repeats = RepeatGuard()
+        self._opened_at: Millis = 0
+        self._greeting_lines = 0
+        self._understood = False
+
+    def step(self, now: Millis) -> Millis:
+        try:
+            if self._port is None:
+                self._open(now)
+                return now  # the search took time, and the tray's time to answer starts after it
+            self._listen(self._port, now)
+        except OSError as error:
+            self.close()
+            if error.errno == errno.EACCES:
+                self._failed("is off limits", f"{error}. Run `sudo usermod -aG dialout $USER`.")
+            else:
+                cure = "Check its cable, and [dice] port. Until then, key the dice in."
+                self._failed("is unplugged", f"{error}. {cure}")
+        return now + CHECK_MS
+
+    def wait(self, timeout: Millis) -> None:
+        if self._port:
+            self._port.wait(timeout)
+        else:
+            super().wait(timeout)
+
+    def close(self) -> None:
+        if self._port:
+            self._port.close()
+        self._port = None
+        self.link.unplugged()
+
+    def _open(self, now: Millis) -> None:
+        failure: Exception = OSError("No Pico with the tray's firmware is connected")
+        for name in [self._dice.port] if self._dice.port else self._untried_picos(now):
+            try:
+                self._port = self._open_port(name, self._dice.baud)
+            except OSError as error:  # just after a replug, udev may not have let us in yet
+                failure = error
+            else:
+                self._answer_by, self._is_ours = NEVER, False
+                self._opened_at, self._greeting_lines, self._understood = now, 0, False
+                return
+        raise failure
+
+    def _untried_picos(self, now: Millis) -> list[str]:
+        present = picos()
+        self._strangers = {
+            name: until for name, until in self._strangers.items() if name in present and now < until
+        }
+        return [name for name in present if name not in self._strangers]
+
+    def _listen(self, port: Port, now: Millis) -> None:
+        self._answer_by = min(self._answer_by, now + LISTEN_MS)
+        for event in self.link.receive(port.read(), now, plain=bool(self._dice.port)):
+            self._understood = True
+            if not isinstance(event, Thrown) or self._repeats.admits(event.roll, now, self._tiles()):
+                self._works()
+                self._report(event)
+        if now < self._opened_at + GREETING_MS:
+            self._greeting_lines = min(self.link.ignored, GREETING_LINES)
+        if reply := self.link.reply(self._dice_allowed()):
+            port.write(reply)
+            self._is_ours = True
+        self._judge(port, now)
+
+    def _judge(self, port: Port, now: Millis) -> None:
+        plain = self._dice.port and self.link.version is None  # such a reader has no heartbeat
+        puzzling = self.link.ignored > self._greeting_lines or self.link.unended > MAX_UNENDED
+        if self._repeats.ignoring(now):
+            self._failed(
+                "repeats itself", "Its throws are ignored until it is quiet. Have it send one line for each."
+            )
+        elif plain and puzzling and not self._understood:
+            cure = f'Have it send lines such as "3 4", and check [dice] baud, which is {self._dice.baud}.'
+            self._failed("is not understood", f'It sent "{self.link.latest_junk}". {cure}')
+        elif self.link.up or plain:
+            self._strangers.clear()
+            self._answer_by = NEVER
+            self._works()
+        elif self.link.version not in (None, "1"):
+            self._failed(
+                "is too new", f"It speaks version {self.link.version}. Upgrade shutbox, or load its firmware."
+            )
+        elif now >= self._answer_by:
+            self._failed("is silent", "Unplug it and plug it in again. Until then, key the dice in.")
+            if not (self._dice.port or self._is_ours):
+                self._strangers[port.name] = now + LEAVE_ALONE_MS
+                self.close()

@@ -1,0 +1,107 @@
+"""What a tray's bytes mean: plain lines from a home-made reader, or the checked protocol in docs/tray.md."""
+
+import logging
+import os
+import re
+from binascii import crc32
+
+from shutbox.core.events import NEVER, DiceMoving, Event, Millis, Thrown, Unsure
+
+LONGEST_LINE = 64
+LOST_MS = 2000
+STALE_MS = 1000  # after this, the start of a line may have been only noise
+LINE_END = re.compile(rb"[\r\n]")
+PLAIN_ROLL = re.compile(rb"\s*(?:roll\s*)?([1-6])(?:(?:\s*,\s*|\s+)([1-6]))?\s*", re.IGNORECASE)
+CHECKED = re.compile(rb"\$([ -~]+)\*([0-9a-f]{8});")
+FROM_TRAY = re.compile(r"SB(\d+),TRAY,(?:(\w{1,8}),(\w{1,8}),(\d{1,9}),(.+)|.*)")
+THROW = re.compile(r"THROW,([1-6]{1,2})")
+NEWS: dict[str, Event] = {"MOVING": DiceMoving(), "HALF": DiceMoving(half_entered=True), "UNSURE": Unsure()}
+
+log = logging.getLogger(__name__)
+
+
+class TrayLink:
+    def __init__(self) -> None:
+        self.version: str | None = None  # of the checked protocol, once a tray has spoken it
+        self.ignored = 0
+        self.last_ignored = b""
+        self.unended = 0  # bytes since a line last ended
+        self._unfinished, self._stale, self._heard_at = b"", b"", 0.0
+        self.start_over()
+
+    @property
+    def up(self) -> bool:
+        """Whether each end has heard the other."""
+        return self._lost_at != NEVER
+
+    @property
+    def latest_junk(self) -> str:
+        """As it can be shown: in ASCII, with any other byte as its code."""
+        return repr(self._unfinished or self._stale or self.last_ignored)[2:-1][:LONGEST_LINE]
+
+    def start_over(self) -> None:
+        """Under a new name, nothing that the tray sent before can count."""
+        self._name, self._tray, self._number = os.urandom(4).hex(), "", 0
+        self._lost_at, self._reply_due = NEVER, False
+
+    def unplugged(self) -> None:
+        self._unfinished = self._stale = b""
+        self.ignored = self.unended = 0
+        self.version = "1" if self.version == "1" else None  # a tray that was too new may have been reloaded
+        self.start_over()
+
+    def receive(self, data: bytes, now: Millis, plain: bool = True) -> list[Event]:
+        if now >= self._lost_at:
+            self.start_over()
+        if self._unfinished and now >= self._heard_at + STALE_MS:
+            self._stale, self._unfinished = self._unfinished, b""
+        self.unended = 0 if LINE_END.search(data) else self.unended + len(data)
+        self._heard_at = now if data else self._heard_at
+        *lines, rest = LINE_END.split(self._unfinished + data)
+        self._unfinished = rest[: LONGEST_LINE + 1]
+        if lines:  # a slow reader may send one die long before the other
+            whole, self._stale = self._stale + lines[0], b""
+            lines[0] = whole if PLAIN_ROLL.fullmatch(whole) else lines[0]
+        return [event for line in lines if line and (event := self._read(line, now, plain))]
+
+    def reply(self, dice_allowed: tuple[int, ...]) -> bytes:
+        """The box speaks only when our own tray has just spoken, so it never writes to another device."""
+        if not self._reply_due:
+            return b""
+        self._reply_due = False
+        body = f"SB1,BOX,{self._name},{self._tray},{self._number},{''.join(map(str, dice_allowed))}".encode()
+        return b"$%s*%08x;\n" % (body, crc32(body))
+
+    def _read(self, line: bytes, now: Millis, plain: bool) -> Event | None:
+        if len(line) <= LONGEST_LINE:
+            checked = CHECKED.fullmatch(line)
+            if (
+                checked
+                and crc32(checked[1]) == int(checked[2], 16)
+                and (said := FROM_TRAY.fullmatch(checked[1].decode()))
+            ):
+                self.version = said[1]
+                return (
+                    self._hear(said[2], said[3], int(said[4]), said[5], now)
+                    if said[1] == "1" and said[2]
+                    else None
+                )
+            # A shred of a checked line could look like a plain one, so a tray speaks one way or the other.
+            if plain and self.version is None and (dice := PLAIN_ROLL.fullmatch(line)):
+                return Thrown(tuple(int(die) for die in dice.groups() if die), "reader")
+        self.ignored, self.last_ignored = self.ignored + 1, line[:LONGEST_LINE]
+        log.debug("The tray's line %r is no roll (%d ignored so far)", line[:LONGEST_LINE], self.ignored)
+        return None
+
+    def _hear(self, tray: str, box: str, number: int, news: str, now: Millis) -> Event | None:
+        if tray != self._tray:
+            self.start_over()
+        self._tray, self._reply_due = tray, True
+        if box != self._name:
+            return None
+        self._lost_at = now + LOST_MS
+        if number != self._number + 1:
+            return None
+        self._number = number
+        throw = THROW.fullmatch(news)
+        return Thrown(tuple(map(int, throw[1])), "reader") if throw else NEWS.get(news)

@@ -1,1 +1,0 @@
-"""What passes between the layers: events and commands inwards, and batches out to the records."""

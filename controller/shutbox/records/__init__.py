@@ -1,1 +1,0 @@
-"""What the box keeps, in SQLite. docs/records.md gives the format."""

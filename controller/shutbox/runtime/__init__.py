@@ -1,1 +1,0 @@
-"""Puts the parts together into a box, and runs it."""

@@ -1,1 +1,0 @@
-"""Type and widgets for a 128x64 picture."""

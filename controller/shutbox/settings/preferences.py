@@ -1,0 +1,110 @@
+"""What has been chosen on the box itself, outside any game, and what the lock must remember."""
+
+from typing import ClassVar, Literal, Self, TypeAlias
+
+from msgspec import Struct, json
+
+from shutbox.core.events import Button, Phone
+from shutbox.core.language import Language
+from shutbox.core.values import replace
+from shutbox.settings.model import DiceSource
+
+Code: TypeAlias = tuple[Button, ...]
+Reach: TypeAlias = Literal["off", "pi", "network"]
+
+CODE_LENGTH = 6
+
+
+class Equipment(Struct, frozen=True):
+    """The settings that can be changed with no keyboard."""
+
+    dice: DiceSource = "button"
+    scoreboard: Reach = "off"
+    language: Language = "en"
+    size: Literal["usual", "large"] = "usual"
+
+
+class Override(Struct, frozen=True):
+    """A choice that outranks a setting, until that is edited in the file."""
+
+    chosen: str
+    in_file: str
+
+
+class Stored(Struct):
+    """Version 1 had the first four."""
+
+    muted: bool
+    code: list[str]
+    always_locked: bool
+    game: str | None
+    wrong_codes: int = 0
+    removed_code: list[str] = []
+    hours_since_removal: int = 0
+    phones: tuple[Phone, ...] = ()
+    overrides: dict[str, Override] = {}
+    visitors_sign: bool = False
+    approve_names: bool = True
+
+
+class Preferences(Struct, frozen=True):
+    name: ClassVar[str] = "choices"
+    version: ClassVar[int] = 2
+
+    muted: bool = False
+    code: Code = ()
+    always_locked: bool = False
+    game: str | None = None
+    wrong_codes: int = 0  # since the last right one
+    removed_code: Code = ()  # by the three buttons, until staff have seen that
+    hours_since_removal: int = 0  # for which the box has been on
+    phones: tuple[Phone, ...] = ()  # that are paired
+    overrides: dict[str, Override] = {}  # by `Equipment`'s fields
+    visitors_sign: bool = False  # their own turns, from their own phones
+    approve_names: bool = True  # such a name is shown only once the host has approved it
+
+    def in_force(self, in_file: Equipment) -> Equipment:
+        chosen = {
+            part: each.chosen
+            for part, each in self.overrides.items()
+            if each.in_file == getattr(in_file, part)
+        }
+        return replace(in_file, **chosen)  # type: ignore[arg-type]
+
+    def encode(self) -> bytes:
+        code, removed = ([button.value for button in each] for each in (self.code, self.removed_code))
+        return json.encode(
+            Stored(
+                self.muted,
+                code,
+                self.always_locked,
+                self.game,
+                self.wrong_codes,
+                removed,
+                self.hours_since_removal,
+                self.phones,
+                self.overrides,
+                self.visitors_sign,
+                self.approve_names,
+            )
+        )
+
+    @classmethod
+    def decode(cls, version: int, kept: bytes) -> Self:
+        it = json.decode(kept, type=Stored)
+        code, removed = (tuple(map(Button, each)) for each in (it.code, it.removed_code))
+        if {len(code), len(removed)} - {0, CODE_LENGTH}:
+            raise ValueError("a code is not six presses")
+        return cls(
+            it.muted,
+            code,
+            it.always_locked,
+            it.game,
+            it.wrong_codes,
+            removed,
+            it.hours_since_removal,
+            it.phones,
+            it.overrides,
+            it.visitors_sign,
+            it.approve_names,
+        )

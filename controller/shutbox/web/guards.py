@@ -1,0 +1,137 @@
+"""Who may ask what: only this site, at a limited rate, and for the host's routes only a paired phone."""
+
+import hashlib
+import ipaddress
+import secrets
+import socket
+import sqlite3
+import time
+from collections.abc import Iterable
+from typing import Any, TypeVar
+
+from aiohttp import web
+from aiohttp.typedefs import Handler
+from msgspec import MsgspecError, json
+
+from shutbox.core.errors import UserError
+from shutbox.core.events import Phone
+from shutbox.core.language import _
+from shutbox.rules.house import RulesError
+from shutbox.settings.preferences import Preferences
+from shutbox.web.context import NotSavedError
+
+T = TypeVar("T")
+
+COOKIE, COOKIE_SECONDS = "shutbox", 400 * 24 * 3600  # as long as a browser allows
+LARGEST_JSON = 64 * 1024
+BURST, A_SECOND = 200, 20  # requests from one address
+COST_OF_A_CHANGE = 4
+MAX_ADDRESSES = 1000
+
+
+def same_site_only(names: Iterable[str]) -> Any:
+    """A name that is not ours may be another site's, pointed at this address to get round the browser."""
+    own = socket.gethostname()
+    known = {name.lower() for name in ("localhost", own, f"{own}.local", *names)}
+
+    @web.middleware
+    async def check(request: web.Request, handler: Handler) -> web.StreamResponse:
+        if not _is_known(request.host, known):
+            raise web.HTTPForbidden(
+                text=_("The box has no such name. Use its address, or add it to [web] names.")
+            )
+        origin = f"http://{request.host}"
+        follows_a_link = request.method == "GET" and not request.path.startswith("/api/")
+        from_elsewhere = request.headers.get("Sec-Fetch-Site", "none") not in ("none", "same-origin")
+        if request.headers.get("Origin", origin) != origin or (from_elsewhere and not follows_a_link):
+            raise web.HTTPForbidden(text=_("The box takes requests only from its own pages."))
+        return await handler(request)
+
+    return check
+
+
+class RateLimit:
+    def __init__(self) -> None:
+        self._paid_up_at: dict[str | None, float] = {}
+
+    def charge(self, request: web.Request) -> None:
+        now, cost = time.monotonic(), 1 if request.method == "GET" else COST_OF_A_CHANGE
+        paid_up_at = max(now, self._paid_up_at.get(request.remote, now)) + cost / A_SECOND
+        if paid_up_at > now + BURST / A_SECOND:
+            raise web.HTTPTooManyRequests(text=_("That is too many requests. Wait a moment, and try again."))
+        if len(self._paid_up_at) >= MAX_ADDRESSES:
+            self._paid_up_at = {address: at for address, at in self._paid_up_at.items() if at > now}
+        self._paid_up_at[request.remote] = paid_up_at
+
+
+async def explained(handler: Handler, request: web.Request) -> web.StreamResponse:
+    try:
+        return await handler(request)
+    except (UserError, RulesError) as error:
+        raise web.HTTPConflict(text=str(error)) from None
+    except NotSavedError:
+        return not_saved()
+    except (sqlite3.Error, OSError) as error:
+        cure = _("See the box's faults, and check that its SD card has room.")
+        raise web.HTTPServiceUnavailable(
+            text=_("The records cannot be used just now ({error}). {cure}").format(error=error, cure=cure)
+        ) from None
+
+
+def not_saved() -> web.Response:
+    warning = _(
+        "That is done but NOT SAVED, and switching off would lose it. Download a backup, and see Faults."
+    )
+    return web.Response(status=507, text=warning)
+
+
+async def read(request: web.Request, most: int) -> bytes:
+    """For more than the site's usual limit. Bookworm's aiohttp cannot raise that for one request."""
+    raw = bytearray()
+    async for chunk in request.content.iter_any():
+        raw += chunk
+        if len(raw) > most:
+            raise web.HTTPRequestEntityTooLarge(most, len(raw))
+    return bytes(raw)
+
+
+async def body(request: web.Request, kind: type[T]) -> T:
+    if request.content_type != "application/json":  # which no other site's form can send
+        raise web.HTTPUnsupportedMediaType(text=_("Send application/json."))
+    try:
+        return json.decode(await read(request, LARGEST_JSON), type=kind)
+    except (MsgspecError, RecursionError, UnicodeError) as error:
+        raise web.HTTPBadRequest(
+            text=_("That request makes no sense ({error}). Reload the page.").format(error=error)
+        ) from None
+
+
+def paired_phone(request: web.Request, preferences: Preferences) -> Phone:
+    digest = _digest(request.cookies.get(COOKIE, ""))
+    for phone in preferences.phones:
+        if secrets.compare_digest(phone.digest, digest):
+            return phone
+    raise web.HTTPUnauthorized(text=_("This phone is not paired with the box."))
+
+
+def new_phone(name: str) -> tuple[Phone, str]:
+    """Returns the phone and its secret. The box keeps only a digest, so a backup gives no secret away."""
+    secret = secrets.token_urlsafe()
+    return Phone(name, _digest(secret)), secret
+
+
+def with_pairing(response: web.Response, secret: str) -> web.Response:
+    response.set_cookie(COOKIE, secret, max_age=COOKIE_SECONDS, httponly=True, samesite="Strict")
+    return response
+
+
+def _digest(secret: str) -> str:
+    return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
+
+
+def _is_known(host: str, names: set[str]) -> bool:
+    name = host[1:].partition("]")[0] if host.startswith("[") else host.partition(":")[0]
+    try:
+        return name.lower().rstrip(".") in names or bool(ipaddress.ip_address(name))
+    except ValueError:
+        return False

@@ -1,0 +1,128 @@
+"""The web server, as one more part that can fail and come back."""
+
+import os
+import socket
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, Protocol
+
+from msgspec import Struct
+
+from shutbox.core.driver import Driver, Report
+from shutbox.core.events import NEVER, Millis, Serving
+from shutbox.settings.model import WebSettings
+from shutbox.web.address import address_of
+
+if TYPE_CHECKING:
+    from aiohttp.web import Application
+
+    from shutbox.web.server import Server
+
+RETRY_MS = 3000
+ADDRESS_MS = 5000  # the network may come up after the box does
+BUSY_MS, WATCHED_MS, UNWATCHED_MS = 1, 40, 500
+
+
+class Routes(Protocol):
+    """The rest of the site. It is used on the server's thread alone."""
+
+    def add_to(self, app: "Application") -> None: ...
+    def news(self) -> dict[str, Any]: ...
+    def close(self) -> None: ...
+
+    def work(self) -> bool:
+        """Does a little of whatever is due. Returns whether there is more."""
+
+
+class Site(Struct, frozen=True):
+    news: Callable[[], dict[str, Any]]
+    routes: Callable[[], Routes]
+
+
+class Scoreboard(Driver):
+    part = "web"
+    front_page = "board.html"
+
+    def __init__(self, web: WebSettings, report: Report, site: Site) -> None:
+        super().__init__(report)
+        self._web = self._wanted = web
+        self._site = site
+        self._server: Server | None = None
+        self._last: dict[str, Any] = {}
+        self._address, self._address_due = "", 0.0
+
+    def switch(self, web: WebSettings) -> None:
+        """From any thread."""
+        self._wanted = web
+        self.wake()
+
+    def step(self, now: Millis) -> Millis:
+        if self._wanted != self._web:
+            self._web, self._address_due = self._wanted, 0
+            self.close()
+            self._announce("")
+        if not self._web.enabled:
+            self._works()
+            return NEVER
+        try:
+            self._server = self._server or self._open()
+        except OSError as error:
+            why = os.strerror(error.errno) if error.errno and error.errno > 0 else error
+            self._failed(
+                "port is unusable", f"{self._web.host}:{self._web.port}: {why}. Change [web] host or port."
+            )
+            return now + RETRY_MS
+        self._works()
+        if now >= self._address_due:
+            self._address_due = now + ADDRESS_MS
+            self._announce(address_of(self._listener))
+        busy = self._routes.work()
+        self._publish(self._news() | self._routes.news() | {"address": self._address})
+        return now + (BUSY_MS if busy else WATCHED_MS if self._feed.watched else UNWATCHED_MS)
+
+    def wait(self, timeout: Millis) -> None:
+        self._server.serve(timeout / 1000) if self._server else super().wait(timeout)
+
+    def close(self) -> None:
+        if self._server:
+            self._server.close()
+            self._routes.close()
+        self._server = None
+
+    def _listen(self) -> socket.socket:
+        family = socket.AF_INET6 if ":" in self._web.host else socket.AF_INET
+        return socket.create_server((self._web.host, self._web.port), family=family)
+
+    def _news(self) -> dict[str, Any]:
+        return self._site.news()
+
+    def _add_routes(self, app: "Application") -> None:
+        self._routes.add_to(app)
+
+    def _publish(self, news: dict[str, Any]) -> None:
+        # A change goes out one look late, when the panel has had it: thirty pages must not hold up a flip.
+        if self._last:
+            self._feed.publish(self._last)
+        self._last = news
+
+    def _open(self) -> "Server":
+        self._listener = self._listen()
+        # Only now, and on this thread: they take a third of a second and 12 MiB.
+        from shutbox.web.feed import Feed
+        from shutbox.web.server import Server
+        from shutbox.web.site import site
+
+        self._feed, self._routes = Feed(), self._site.routes()
+        app = site(self.front_page, lambda: self._news()["state"], self._feed, lambda: self._address)
+        self._add_routes(app)
+        return Server(app, self._listener)
+
+    def _announce(self, address: str) -> None:
+        if address != self._address:
+            self._address = address
+            self._report(Serving(address, _qr_code(address), _qr_code(f"{address}host")))
+
+
+def _qr_code(text: str) -> tuple[bytes, ...]:
+    import segno
+
+    return tuple(map(bytes, segno.make_qr(text).matrix))

@@ -1,1 +1,0 @@
-"""For the builder: learning how a box is wired, and finding what is wrong with it."""

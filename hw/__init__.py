@@ -1,0 +1,1 @@
+"""The hardware designs, and the program that generates the boards."""

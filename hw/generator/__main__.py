@@ -1,0 +1,70 @@
+"""Makes the files for ordering and printing a kit. It runs on the Python that has KiCad's module."""
+
+import argparse
+import sys
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from hw.generator import bonnet, fabrication, prints, schematic, strip, template
+from hw.generator.circuit import Circuit
+from hw.generator.layout import Layout
+from hw.generator.row import MAX_PITCH, MIN_PITCH, TILE_COUNTS, Row
+
+OUTPUTS = ("strip", "bonnet", "mount", "console", "template")
+
+
+def make_board(circuit: Circuit, lay_out: Callable[[Layout], None], folder: Path) -> None:
+    path = folder / f"{circuit.name}.kicad_pcb"
+    schematic.write(circuit, path.with_suffix(".kicad_sch"))
+    lay_out(Layout(circuit, path))
+    if violations := fabrication.rule_violations(path):
+        sys.exit("\n".join([f"Do not order {path}. KiCad's check found:", *violations]))
+    fabrication.export(circuit, path)
+
+
+def options() -> argparse.Namespace:
+    parser = argparse.ArgumentParser("make kit", description=__doc__)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--tiles", type=int, choices=TILE_COUNTS, default=9)
+    parser.add_argument("--pitch", type=float, default=22, help="in mm, from one tile's middle to the next's")
+    parser.add_argument("--height", type=float, help="of the mount, in mm")
+    parser.add_argument("--switches", action="store_true", help="in place of hall sensors")
+    parser.add_argument("--pi", choices=prints.PIS, default="zero2w")
+    parser.add_argument("--panel", choices=prints.PANELS, default="2.42")
+    parser.add_argument("--only", choices=OUTPUTS, nargs="+", default=OUTPUTS)
+    chosen = parser.parse_args()
+    least, usual = prints.SWITCH_HEIGHTS if chosen.switches else prints.STRIP_HEIGHTS
+    chosen.height = usual if chosen.height is None else chosen.height
+    if not MIN_PITCH <= chosen.pitch <= MAX_PITCH:
+        parser.error(
+            f"The pitch is in millimetres, from {MIN_PITCH} to {MAX_PITCH}."
+            " For a box outside that, see hw/by-hand.md."
+        )
+    if not least <= chosen.height <= prints.MAX_HEIGHT:
+        parser.error(
+            f"The mount's height is in millimetres, from {least} to {prints.MAX_HEIGHT}."
+            " Where there is less room, cut a recess in the box's floor."
+        )
+    return chosen
+
+
+def main() -> None:
+    chosen = options()
+    row, folder = Row(chosen.tiles, chosen.pitch), chosen.folder
+    folder.mkdir(parents=True, exist_ok=True)
+    if "strip" in chosen.only:
+        make_board(strip.circuit(row, chosen.switches), partial(strip.lay_out, row=row), folder)
+    if "bonnet" in chosen.only:
+        make_board(bonnet.circuit(), bonnet.lay_out, folder)
+    if "template" in chosen.only:
+        template.write(row, folder / "template.pdf")
+    if "mount" in chosen.only:
+        prints.mount(row, chosen.switches, chosen.height, folder)
+    if "console" in chosen.only:
+        prints.console(chosen.pi, chosen.panel, folder)
+    print(f"The files are in {folder}.")
+
+
+if __name__ == "__main__":
+    main()

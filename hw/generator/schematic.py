@@ -1,0 +1,198 @@
+"""Writes a circuit as a KiCad schematic: a block for each job, with a label or power symbol on each pin."""
+
+import math
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from hw.generator.circuit import GROUND, SUPPLY, Circuit, Part, stable_id
+
+SYMBOLS = Path("/usr/share/kicad/symbols")
+GRID = 2.54
+MARGIN, PAGE_WIDTH = 7 * GRID, 575  # on A2
+FONT = "(font (size 1.27 1.27))"
+
+
+@dataclass(frozen=True)
+class Pin:
+    number: int
+    x: float
+    y: float  # downwards, as on the sheet
+    outwards: int  # in degrees, anticlockwise from the right
+
+
+@dataclass(frozen=True)
+class Symbol:
+    text: str
+    pins: tuple[Pin, ...]
+
+    def reach(self, direction: int) -> float:
+        """How far it extends that way, with its labels, in whole steps of the grid."""
+        dx, dy = _unit(direction)
+        room = 5 if dx else 2.5
+        reaches = (
+            pin.x * dx + pin.y * dy + (room * GRID if pin.outwards == direction else 0) for pin in self.pins
+        )
+        return GRID * math.ceil(max([2 * GRID, *reaches]) / GRID)
+
+
+@cache
+def symbol(name: str) -> Symbol:
+    """A schematic holds its own copy of each symbol, with the drawing of any that it extends."""
+    library, short = name.split(":")
+    text = (SYMBOLS / f"{library}.kicad_sym").read_text()
+    text = re.findall(rf'^  \(symbol "{re.escape(short)}".*?^  \)', text, re.DOTALL | re.MULTILINE)[0]
+    if parent := re.search(r'\(extends "(.*?)"', text):
+        drawn = symbol(f"{library}:{parent[1]}")
+        return Symbol(drawn.text.replace(parent[1], short), drawn.pins)
+    found = re.findall(r'\(pin \w+ \w+ \(at (\S+) (\S+) (\d+)\).*?\(number "(\d+)"', text, re.DOTALL)
+    pins = (Pin(int(number), float(x), -float(y), (int(angle) + 180) % 360) for x, y, angle, number in found)
+    return Symbol(text.replace(f'"{short}"', f'"{name}"', 1), tuple(pins))
+
+
+class Sheet:
+    def __init__(self) -> None:
+        self._items: list[str] = []
+        self._instances: list[str] = []
+        self._symbols: set[str] = set()
+
+    def block(self, heading: str, parts: Sequence[Part], left: float, top: float) -> None:
+        width, height = _block_size(heading, parts)
+        corners = (left, top), (left + width, top), (left + width, top + height), (left, top + height)
+        for start, end in zip(corners, corners[1:] + corners[:1], strict=True):
+            self._items.append(f"(polyline (pts (xy {_at(*start)}) (xy {_at(*end)})))")
+        at = _at(left + 1.5, top + 3.5)
+        self._items.append(
+            f'(text "{heading}" (at {at} 0) (effects (font (size 1.6 1.6)) (justify left bottom)))'
+        )
+        y = top + 5 * GRID + max(symbol(part.component.symbol).reach(90) for part in parts)
+        for part in parts:
+            drawn = symbol(part.component.symbol)
+            self._part(part, left + drawn.reach(180), y)
+            left += _width(drawn)
+
+    def power_flags(self, nets: Sequence[str], x: float, y: float) -> None:
+        """They tell KiCad's electrical check that these nets are fed from off the sheet."""
+        for place, net in enumerate(nets):
+            at = x + 6 * GRID * place, y
+            self._virtual("power:PWR_FLAG", *at, 180 * (net == SUPPLY), at)
+            self._net(net, *at, 90 if net == SUPPLY else 270)
+
+    def text(self, title: str) -> str:
+        return "\n".join(
+            [
+                f'(kicad_sch (version 20211123) (generator shutbox) (uuid {stable_id(title)}) (paper "A2")',
+                f'(title_block (title "{title}") (comment 1 "Made by hw/generator. Not yet built."))',
+                "(lib_symbols",
+                *(symbol(name).text for name in sorted(self._symbols)),
+                ")",
+                *self._items,
+                '(sheet_instances (path "/" (page "1")))',
+                "(symbol_instances",
+                *self._instances,
+                "))\n",
+            ]
+        )
+
+    def _part(self, part: Part, x: float, y: float) -> None:
+        component, pins = part.component, symbol(part.component.symbol).pins
+        value = component.value + ("" if part.fitted or not pins else " (not fitted)")
+        at = _name_place(pins, x, y)
+        fields = {"Reference": part.reference, "Value": value, "Footprint": component.footprint}
+        fields |= {"Datasheet": "", "MPN": component.part_number}
+        self._symbol(
+            component.symbol,
+            part.id,
+            f"{_at(x, y)} 0",
+            fields,
+            {"Reference": at, "Value": (at[0], at[1] + 2)},
+        )
+        for pin in pins:
+            start = x + pin.x, y + pin.y
+            if pin.number not in part.nets:
+                self._items.append(f"(no_connect (at {_at(*start)}))")
+            else:
+                self._net(part.nets[pin.number], *start, pin.outwards)
+
+    def _net(self, net: str, x: float, y: float, outwards: int) -> None:
+        dx, dy = _unit(outwards)
+        end = x + dx * GRID / 2, y + dy * GRID / 2
+        self._items.append(f"(wire (pts (xy {_at(x, y)}) (xy {_at(*end)})))")
+        if net in (GROUND, SUPPLY):
+            name_at = end[0] + dx * 5.5, end[1] + dy * 3.8
+            self._virtual(f"power:{net}", *end, (outwards - (270 if net == GROUND else 90)) % 360, name_at)
+        else:
+            angle = outwards if dx else 0
+            side = "right" if angle else "left"
+            effects = f"(effects {FONT} (justify {side}))"
+            self._items.append(f'(global_label "{net}" (shape passive) (at {_at(*end)} {angle}) {effects})')
+
+    def _virtual(self, name: str, x: float, y: float, angle: int, name_at: tuple[float, float]) -> None:
+        reference = f"#PWR{len(self._instances):03}"
+        fields = {"Reference": reference, "Value": name.removeprefix("power:"), "Footprint": ""}
+        shown = {"Value": name_at} if name == f"power:{SUPPLY}" else {}
+        self._symbol(name, stable_id(reference), f"{_at(x, y)} {angle}", fields, shown)
+
+    def _symbol(
+        self, name: str, id: str, at: str, fields: dict[str, str], shown: dict[str, tuple[float, float]]
+    ) -> None:
+        self._symbols.add(name)
+        real = not name.startswith("power:")
+        upright = 90 if at.endswith(("90", "270")) else 0
+        self._items.append(
+            f'(symbol (lib_id "{name}") (at {at}) (unit 1) (in_bom yes) (on_board yes) (uuid {id})'
+        )
+        for number, (field, value) in enumerate(fields.items()):
+            effects = FONT + " (justify left)" * real + " hide" * (field not in shown)
+            place = f"{_at(*shown.get(field, (0, 0)))} {upright}"
+            self._items.append(
+                f'  (property "{field}" "{value}" (id {number}) (at {place}) (effects {effects}))'
+            )
+        self._items.append(")")
+        instance = '(reference "{Reference}") (unit 1) (value "{Value}") (footprint "{Footprint}")'
+        self._instances.append(f'  (path "/{id}" {instance.format(**fields)})')
+
+
+def write(circuit: Circuit, path: Path) -> None:
+    sheet = Sheet()
+    left, top, bottom = MARGIN, MARGIN, MARGIN
+    for heading, parts in circuit.blocks.items():
+        width, height = _block_size(heading, parts)
+        if left + width > PAGE_WIDTH:
+            left, top = MARGIN, bottom
+        sheet.block(heading, parts, left, top)
+        left, bottom = left + width + GRID, max(bottom, top + height + GRID)
+    sheet.power_flags((SUPPLY, GROUND), 2 * MARGIN, bottom + 3 * GRID)
+    path.write_text(sheet.text(circuit.title))
+
+
+def _block_size(heading: str, parts: Sequence[Part]) -> tuple[float, float]:
+    symbols = [symbol(part.component.symbol) for part in parts]
+    width = max(sum(map(_width, symbols)), GRID * math.ceil(len(heading) * 0.56 + 1))
+    return width, 5 * GRID + sum(max(drawn.reach(way) for drawn in symbols) for way in (90, 270))
+
+
+def _width(drawn: Symbol) -> float:
+    return drawn.reach(180) + max(drawn.reach(0), 6 * GRID)
+
+
+def _name_place(pins: Sequence[Pin], x: float, y: float) -> tuple[float, float]:
+    """Beside a part that stands upright, and otherwise above it."""
+    if all(pin.outwards in (90, 270) for pin in pins):
+        return x + 2.2, y - 1
+    if {pin.outwards for pin in pins} == {90, 180, 270}:  # a transistor
+        return x + 5, y - 1
+    top = min(pins, key=lambda pin: pin.y)
+    if top.outwards == 90:
+        return x + max(pin.x for pin in pins if pin.outwards == 90) + 3, y + top.y - 0.5
+    return x - 4, y + top.y - 6
+
+
+def _unit(direction: int) -> tuple[int, int]:
+    return {0: (1, 0), 90: (0, -1), 180: (-1, 0), 270: (0, 1)}[direction]
+
+
+def _at(x: float, y: float) -> str:
+    return f"{round(x, 3):g} {round(y, 3):g}"

@@ -1,0 +1,154 @@
+"""Times the league's tables on 5,000 turns and on 50,000, and a flip while the web side is at its busiest."""
+
+import json
+import random
+import socket
+import sqlite3
+import subprocess
+import sys
+import threading
+import time
+import urllib.request
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from functools import partial
+from pathlib import Path
+from statistics import median, quantiles
+from tempfile import TemporaryDirectory
+
+from scripts.benchmarks.stats import played
+from scripts.benchmarks.timing import SlowOled
+from shutbox.app.loop import clock
+from shutbox.core.facts.common import Fact, MatchBegun, MatchEnded, TurnEnded
+from shutbox.core.facts.league import GAME, PlayersAdded, SeasonBegun
+from shutbox.core.values import replace
+from shutbox.settings.model import DiceSettings, RecordsSettings, Settings, WebSettings
+from shutbox.settings.preferences import Preferences
+from shutbox.sim.simulator import Simulator
+from shutbox.storage import league, ledger, rows, schema
+from shutbox.storage.leaderboards import Leaderboards
+from shutbox.storage.tables import CACHE, Tables
+from shutbox.web import guards
+from shutbox.web.scoreboard import Scoreboard
+
+SIZES = 5000, 50_000
+NAMES = [f"Player {number}" for number in range(500)]
+KEY = "9 any choice golf reroll"
+SPELLS, REPEATS = 4, 41
+
+
+def season(turns: int) -> Iterator[tuple[str, Fact]]:
+    """The same 2,000 real turns again and again, by four of the players at a time."""
+    chance, facts = random.Random(1), list(played(2000))
+    del facts[max(place for place, fact in enumerate(facts) if isinstance(fact, MatchEnded)) + 1 :]
+    assert isinstance(facts[0], MatchBegun)
+    yield from ((GAME, PlayersAdded(NAMES)), (GAME, SeasonBegun(1, "Season", facts[0].rules)))
+    while True:
+        for fact in facts:
+            if isinstance(fact, MatchBegun):
+                if turns <= 0:
+                    return
+                names = dict(zip(fact.players, chance.sample(NAMES, 4), strict=True))
+                fact = replace(fact, players=list(names.values()), season=1)
+            elif isinstance(fact, MatchEnded):
+                fact = replace(fact, winners=[names[name] for name in fact.winners])
+            elif isinstance(fact, TurnEnded):
+                fact, turns = replace(fact, player=names[fact.player]), turns - 1
+            yield "shut", fact
+
+
+def jobs(folder: Path, connection: sqlite3.Connection) -> dict[str, Callable[[], object]]:
+    def table(tables: Tables) -> str:
+        while not tables.step(connection):
+            pass
+        return json.dumps([line.as_json() for line in tables.of_season(1)])
+
+    tables, leaderboards = Tables(folder), Leaderboards(rows.last_id(connection))
+    began = time.perf_counter()
+    assert len(json.loads(table(tables))) == len(NAMES)
+    print(f"Counting {rows.last_id(connection):,} facts with no cache: {time.perf_counter() - began:.2f} s")
+    tables.save()
+    return {
+        "The table, after a start": lambda: table(Tables(folder)),
+        "The table, after a turn": partial(table, tables),
+        "The roster and cups, at a start": partial(league.read, connection),
+        "The leaderboard, after a turn": partial(leaderboards.of, connection, KEY),
+    }
+
+
+def compare(small: dict[str, Callable[[], object]], large: dict[str, Callable[[], object]]) -> None:
+    def timed(job: Callable[[], object]) -> float:
+        began = time.perf_counter()
+        job()
+        return (time.perf_counter() - began) * 1000
+
+    for name in small:
+        few, many = map(
+            median, zip(*((timed(small[name]), timed(large[name])) for _ in range(REPEATS)), strict=True)
+        )
+        print(f"{name:34}{few:7.2f} ms{many:7.2f} ms{many / few:6.2f} times")
+
+
+def phone(port: str, cookie: str) -> None:
+    """In a process of its own. It reloads the table, and keeps a download of every turn going."""
+
+    def fetch(path: str, pause: float) -> None:
+        while True:
+            urllib.request.urlopen(
+                urllib.request.Request(f"http://127.0.0.1:{port}{path}", None, {"Cookie": cookie})
+            ).read()
+            time.sleep(pause)
+
+    threading.Thread(target=fetch, args=("/api/seasons/1", 0.1), daemon=True).start()
+    fetch("/api/host/history.xlsx", 0)
+
+
+def flips_while_busy(folder: Path, cookie: str) -> None:
+    with socket.create_server(("127.0.0.1", 0)) as spare:
+        port = spare.getsockname()[1]
+    settings = Settings(
+        dice=DiceSettings("serial"), web=WebSettings(True, port=port), records=RecordsSettings(str(folder))
+    )
+    (folder / CACHE).unlink()
+    oled = SlowOled(400)
+    simulator = Simulator(settings, clock(), oled=oled, scoreboard=Scoreboard)
+    threading.Thread(target=simulator.run, daemon=True).start()
+
+    def flips() -> list[float]:
+        pins = settings.box.pins
+        return [
+            oled.time(partial(simulator.header.ground, pin, shut))[0]
+            for pin in pins
+            for shut in (True, False)
+        ]
+
+    time.sleep(1)
+    simulator.throw_in_tray((6, 6))
+    time.sleep(0.5)
+    times = {"Counting from nothing": flips(), "Quiet": [], "Tables and a download": []}
+    for _ in range(SPELLS):
+        time.sleep(15)  # for the first backup, or the last download, to end
+        times["Quiet"] += flips()
+        with subprocess.Popen([sys.executable, "-m", "scripts.benchmarks.league", str(port), cookie]) as busy:
+            time.sleep(1.5)
+            times["Tables and a download"] += flips()
+            assert busy.poll() is None, "the phone was refused"
+            busy.kill()
+    for name, each in times.items():
+        ratio, slow = median(each) / median(times["Quiet"]), quantiles(each, n=20)[-1]
+        print(f"A flip. {name:26}{median(each):7.1f} ms{ratio:6.2f} times, 95% within {slow:.1f} ms")
+
+
+def main() -> None:
+    paired, secret = guards.new_phone("Bench")
+    with TemporaryDirectory() as few, TemporaryDirectory() as many:
+        connections = [schema.open_to_write(Path(folder, "records.db")) for folder in (few, many)]
+        for connection, turns in zip(connections, SIZES, strict=True):
+            ledger.write(connection, season(turns), [Preferences(phones=(paired,))])
+        with closing(connections[0]), closing(connections[1]):
+            compare(jobs(Path(few), connections[0]), jobs(Path(many), connections[1]))
+        flips_while_busy(Path(many), f"{guards.COOKIE}={secret}")
+
+
+if __name__ == "__main__":
+    phone(*sys.argv[1:]) if sys.argv[1:] else main()

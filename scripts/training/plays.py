@@ -1,0 +1,203 @@
+"""Rendered play as unkind as real footage, with what a watcher should make of each part of it."""
+
+from cmath import exp
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from math import tau
+from random import Random
+
+from scripts.training.floors import colour
+from scripts.training.scenes import BLACK, RED, WHITE, asian_look
+from shutbox.rules.house import Roll
+from shutbox.sim.render.arm import ArmLook
+from shutbox.sim.render.clips import Conditions, Tray
+from shutbox.sim.render.die import Array, Look
+from shutbox.sim.render.webcam import Flaws
+
+Frames = Iterator[Array]
+FLOORS = (
+    (0.28, 0.45, 0.13),
+    (0.15, 0.12, 0.55),
+    (0.5, 0.25, 0.1),
+    (0.42, 0.6, 0.75),
+    (0.14,) * 3,
+    (0.7,) * 3,
+)
+
+
+def unkind(chance: Random) -> Conditions:
+    width, tan = chance.choice([480, 640]), chance.uniform(0.35, 1)
+    return Conditions(
+        width=width,
+        height=width * 3 // 4,
+        frame_ms=1000 / chance.choice([15, 20, 20, 25, 30]),
+        shutter=chance.uniform(0.1, 1),
+        lens=chance.uniform(0.3, 1.25),
+        floor=chance.choice(FLOORS),
+        grain=chance.uniform(0.01, 0.08),
+        edge=chance.uniform(28, width / 9),
+        die=_shop_die(chance),
+        arm=ArmLook(
+            skin=(0.58 * tan, 0.7 * tan, 0.92 * tan),
+            sleeve=colour(chance),
+            shadow=chance.uniform(0.2, 0.6),
+            softness=chance.uniform(0.15, 1.2),
+            shadow_offset=chance.uniform(1, 4) * exp(1j * chance.uniform(0, tau)),
+        ),
+        players_side=1j ** chance.randrange(4) * exp(1j * chance.uniform(-0.4, 0.4)),
+        flaws=Flaws(
+            noise=chance.uniform(1, 7),
+            blur=chance.uniform(0.4, 1.1),
+            shake=chance.choice([0, chance.uniform(0.3, 2)]),
+            hunting=chance.uniform(0, 0.15),
+            flicker=chance.choice([0, chance.uniform(0.02, 0.08)]),
+            grey=chance.random() < 0.05,
+            quality=chance.randint(35, 90),
+        ),
+    )
+
+
+def _shop_die(chance: Random) -> Look:
+    body, pips = chance.choice(
+        [(WHITE, BLACK)] * 3 + [(RED, WHITE), (BLACK, WHITE), ((0.5, 0.7, 0.85), BLACK)]
+    )
+    plain = Look(body, pips, pip_radius=chance.uniform(0.15, 0.22), spacing=chance.uniform(0.46, 0.56))
+    return replace(
+        asian_look(chance) if chance.random() < 0.2 else plain,
+        edge=chance.uniform(0.1, 0.35),
+        ball=chance.choice([1.8, chance.uniform(1.35, 1.5)]),
+        gloss=chance.uniform(0, 0.4),
+        ambient=chance.uniform(0.45, 0.8),
+    )
+
+
+@dataclass
+class Play:
+    """One throw, or one thing that is no throw."""
+
+    kind: str
+    due: tuple[int, ...]
+    roll: Roll = ()
+    stopped: float = 0  # when its dice did, on the tray's clock
+
+
+class Player:
+    def __init__(self, seed: int) -> None:
+        self._chance = Random(seed)
+        self.tray = Tray(seed, unkind(self._chance))
+        self.plays = [Play("start", (2,))]
+
+    def film(self, throws: int, others: int) -> Frames:
+        """The last of `plays` is the one on show."""
+        acts: list[Callable[[], Frames]] = [self._throw] * (throws - 1) + [self._meddle] * others
+        self._chance.shuffle(acts)
+        list(self.tray.throw(self._roll(self._chance.choice([0, 2])), length=0))
+        yield from self.tray.still(800)
+        for act in (self._throw, *acts):
+            yield from act()
+
+    def _roll(self, dice: int) -> Roll:
+        return tuple(sorted(self._chance.randint(1, 6) for _ in range(dice)))
+
+    def _throw(self) -> Frames:
+        chance, tray = self._chance, self.tray
+        due = chance.choice([(2,)] * 4 + [(1,), (1, 2)])
+        yield from tray.pick_up(len(tray.dice), chance.uniform(150, 300))
+        by_the_wall = tray.middle + tray.conditions.players_side * tray.conditions.height * 0.4
+        yield from tray.reach(chance.choice([None, by_the_wall]), chance.uniform(200, 400))
+        yield from tray.still(chance.uniform(100, 500))
+        after = chance.choice(
+            [self._withdraw, self._go_to_the_tiles, self._hover, self._cast_a_shadow, self._grab]
+        )
+        play = Play(after.__name__.strip("_").replace("_", " "), due, self._roll(chance.choice(due)))
+        self.plays.append(play)
+        flight = tray.throw(play.roll, chance.uniform(400, 1100), chance.choice([0, chance.uniform(0, 0.15)]))
+        yield next(flight)
+        then = after()
+        yield from flight
+        play.stopped = tray.now + tray.conditions.frame_ms
+        yield from then
+
+    # Each of these sends the arm on its way while the dice roll, and returns what follows when they stop.
+
+    def _withdraw(self) -> Frames:
+        self.tray.arm.go(None, self.tray.frames(400))
+        return self.tray.still(900)
+
+    def _go_to_the_tiles(self) -> Frames:
+        """They are beyond the far wall, so the arm crosses the tray and may hide the dice."""
+        tray = self.tray
+        far = tray.middle - tray.conditions.players_side * abs(tray.middle) * complex(
+            0.7, self._chance.uniform(-0.6, 0.6)
+        )
+        self._follow_through()
+        self._fidget(far, 3)
+        return self._then_leave(0)
+
+    def _hover(self) -> Frames:
+        self._follow_through()
+        self._fidget(self._short_of_the_dice(), 6)
+        return self._then_leave(0)
+
+    def _cast_a_shadow(self) -> Frames:
+        tray = self.tray
+        tray.arm.go(None, tray.frames(200))
+        return self._wave(in_view=False)
+
+    def _grab(self) -> Frames:
+        """The dice lie for half a second."""
+        self._follow_through()
+        self._fidget(self._short_of_the_dice(), 1)
+        yield_for = self.tray.still(500)
+        return (
+            frame for part in (yield_for, self.tray.pick_up(2, 150), self._then_leave(600)) for frame in part
+        )
+
+    def _follow_through(self) -> None:
+        """Nobody knows where to go until the dice have nearly stopped."""
+        self.tray.arm.go(self.tray.arm.tip, self.tray.frames(self._chance.uniform(300, 900)))
+
+    def _short_of_the_dice(self) -> complex:
+        side = self.tray.conditions.players_side
+        nearest = max(self.tray.dice, key=lambda die: (die.at / side).real)
+        return nearest.at + side * nearest.size * self._chance.uniform(1.2, 3)
+
+    def _fidget(self, about: complex, times: int) -> None:
+        for _ in range(times):
+            tremor = complex(self._chance.gauss(0, 0.2), self._chance.gauss(0, 0.2))
+            self.tray.arm.go(about + tremor * self.tray.conditions.edge, self.tray.frames(300))
+
+    def _then_leave(self, wait: float) -> Frames:
+        yield from self.tray.reach(None)
+        yield from self.tray.still(600 + wait)
+
+    def _wave(self, in_view: bool) -> Frames:
+        tray = self.tray
+        yield from tray.reach(None, 0)
+        tray.arm.in_view = in_view
+        for _ in range(self._chance.randint(2, 4)):
+            yield from tray.reach(tray.anywhere(), self._chance.uniform(200, 600))
+            yield from tray.still(self._chance.choice([0, 0, 200, 700]))
+        yield from tray.reach(None)
+        tray.arm.in_view = True
+
+    def _meddle(self) -> Frames:
+        chance, tray = self._chance, self.tray
+        kinds = ["hand", "shadow", "set down", *(["push", "push", "knock"] if tray.dice else [])]
+        kind = chance.choice(kinds)
+        self.plays.append(Play(kind, chance.choice([(2,), (2,), (1, 2)])))
+        if kind == "set down":
+            yield from tray.pick_up(len(tray.dice))
+            yield from tray.reach(None)
+            for face in self._roll(2):
+                yield from tray.set_down(face, chance.uniform(300, 600), chance.uniform(0.1, 0.6))
+                yield from tray.still(chance.uniform(100, 300))
+        elif kind in ("push", "knock"):
+            follows, grip = (
+                (1, chance.uniform(-1, 0.7)) if kind == "push" else (chance.uniform(0.05, 0.4), 0.6)
+            )
+            for which in range(chance.choice([1, len(tray.dice), len(tray.dice)])):
+                yield from tray.push(which, chance.uniform(300, 800), follows, grip)
+        else:
+            yield from self._wave(in_view=kind == "hand")
+        yield from self._then_leave(1200)

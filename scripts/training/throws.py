@@ -1,0 +1,96 @@
+"""Scores the watcher on rendered play, and times it beside the usual recipe.
+
+    python -m scripts.training.throws [FIRST_SEED [TRAYS]]
+
+Each seed is another tray, camera, dice and player, with five throws and two things that are none.
+Seeds under 5,000 have been used in tuning, so judge on others.
+"""
+
+import sys
+from collections import Counter
+from dataclasses import dataclass, field
+from functools import partial
+from multiprocessing import Pool
+
+import cv2
+import numpy as np
+
+from scripts.training.evaluate import milliseconds, timed, usual_recipe
+from scripts.training.plays import Play, Player
+from shutbox.core.events import USUAL_CONFIDENCE, DiceMoving, DiceRead
+from shutbox.vision.reader import Reader
+from shutbox.vision.watcher import Watcher
+
+FAILURES = ("wrong", "lost", "reported twice", "a false throw", "dice moving")
+
+
+@dataclass
+class Watched:
+    play: Play
+    reads: list[tuple[float, DiceRead]] = field(default_factory=list)
+    moving: bool = False
+    costs: list[float] = field(default_factory=list)  # of frames of rolling dice, in recipes
+
+    @property
+    def outcome(self) -> str:
+        counted = [read.roll for _, read in self.reads if read.confidence > USUAL_CONFIDENCE]
+        if not self.play.roll:
+            return (
+                "a false throw"
+                if counted
+                else "a question"
+                if self.reads
+                else "dice moving"
+                if self.moving
+                else "nothing"
+            )
+        if counted and counted != [self.play.roll]:
+            return "wrong"
+        if len(self.reads) != 1:
+            return "reported twice" if self.reads else "lost"
+        return (
+            "right"
+            if counted
+            else "asked, guess right"
+            if self.reads[0][1].roll == self.play.roll
+            else "asked"
+        )
+
+
+def watch(seed: int, throws: int = 5, others: int = 2, costed: bool = False) -> list[Watched]:
+    cv2.setNumThreads(1)
+    player, watcher, watched = Player(seed), Watcher(Reader()), list[Watched]()
+    for frame in player.film(throws, others):
+        watched += map(Watched, player.plays[len(watched) :])
+        latest, now = watched[-1], player.tray.now
+        event, cost = timed(partial(watcher.see, frame, now, latest.play.due))
+        if costed and latest.play.roll and not latest.play.stopped:
+            latest.costs.append(cost / milliseconds(partial(usual_recipe, frame)))
+        latest.moving |= isinstance(event, DiceMoving)
+        latest.reads += [(now, event)] if isinstance(event, DiceRead) else []
+    return watched
+
+
+def main(first: int = 5000, trays: int = 130) -> None:
+    seeds, watched = range(first, first + trays), list[Watched]()
+    with Pool() as pool:
+        for seed, tray in zip(seeds, pool.imap(partial(watch, costed=True), seeds), strict=True):
+            watched += tray
+            for each in tray:
+                if each.outcome in FAILURES:
+                    print(f"Seed {seed}, {each.play.kind}: {each.outcome}", flush=True)
+    throws = [each for each in watched if each.play.roll]
+    print(f"{len(throws)} throws:", dict(Counter(each.outcome for each in throws)))
+    for kind in sorted({each.play.kind for each in watched}):
+        of_kind = [each for each in watched if each.play.kind == kind]
+        delays = [each.reads[0][0] - each.play.stopped for each in of_kind if each.outcome == "right"]
+        late = (
+            f"; median {np.median(delays):.0f} ms, {sum(d > 400 for d in delays)} over 400" if delays else ""
+        )
+        print(f"  {kind:16}{dict(Counter(each.outcome for each in of_kind))}{late}")
+    costs = [cost for each in throws for cost in each.costs]
+    print(f"A frame of rolling dice: median {np.median(costs):.2f}, mean {np.mean(costs):.2f} of the recipe")
+
+
+if __name__ == "__main__":
+    main(*map(int, sys.argv[1:]))

@@ -1,0 +1,122 @@
+import errno
+import threading
+from unittest.mock import Mock
+
+import pytest
+from tests.records.test_store import kinds
+
+from shutbox.app.loop import clock
+from shutbox.core.events import Button
+from shutbox.sim.scenario_runner import ScenarioRunner
+from shutbox.sim.simulator import Simulator
+from tests.support.boxes import settings, until
+
+
+@pytest.fixture
+def runner():
+    with ScenarioRunner(settings(box={"rows": 4}, expanders={"interrupt_pin": 4})) as runner:
+        runner.roll((6, 3))
+        runner.flip([9], True)
+        runner.heard()
+        yield runner
+
+
+def poll(runner, length):
+    for _ in range(length // 10):
+        runner.wait(10)
+
+
+def test_a_quiet_box_is_read_once_a_second(runner):
+    before = runner.simulator.expanders.reads
+    poll(runner, 5000)
+    assert (
+        runner.simulator.expanders.reads - before <= 4 * 5 * 7
+    )  # the inputs, between two checks of three registers
+
+
+@pytest.mark.parametrize("glitch", [OSError, [[0xFF, 0xFF]], [[0, 0]]])
+def test_one_bad_read_is_no_flip_and_no_fault(runner, glitch, monkeypatch):
+    expanders, before = runner.simulator.expanders, runner.state
+    real, bad = expanders.read_i2c_block_data, [Mock(side_effect=glitch)]
+    monkeypatch.setattr(expanders, "read_i2c_block_data", lambda *read: (bad.pop() if bad else real)(*read))
+    poll(runner, 2000)
+    assert (bad, runner.state, runner.heard()) == ([], before, [])
+
+
+def test_a_flip_whose_interrupt_is_missed_is_still_seen(runner, monkeypatch):
+    monkeypatch.setattr(runner.simulator.expanders, "_interrupt", Mock())
+    runner.flip([9], False)
+    poll(runner, 1100)
+    assert runner.state["verdict"] == "waiting"
+
+
+FAULTS = {"zeros": "Row 1 has a short", "ones": "Row 1 has a short", "hang": "Row 1 is not answering"}
+
+
+@pytest.mark.parametrize("interrupt", [{}, {"interrupt_pin": 4}])
+@pytest.mark.parametrize("fault", FAULTS)
+def test_a_reading_that_cannot_be_trusted_decides_nothing_and_blames_nobody(fault, interrupt, tmp_path):
+    box = settings(
+        box={"rows": 2},
+        expanders=interrupt,
+        match={"players": ["Ann", "Bob"], "ante": 1},
+        records={"directory": str(tmp_path)},
+    )
+    with ScenarioRunner(box) as runner:
+        for roll, tiles in (((6, 6), [8, 4]), ((6, 6), [7, 5]), ((6, 3), [9]), ((4, 2), [6])):
+            runner.roll(roll)
+            runner.flip(tiles, True)
+        runner.roll((4, 2))
+        runner.simulator.expanders.spoil(0x20, fault)
+        poll(runner, 1500)
+        assert (runner.state["faults"], FAULTS[fault] in runner.state["screen"]) == (["row 1"], True)
+        poll(runner, 2000)
+        runner.simulator.expanders.spoil(0x20, "")
+        runner.wait(7000)
+        assert [runner.state[key] for key in ("open", "verdict", "faults", "pool")] == [
+            [1, 2, 3],
+            "waiting",
+            [],
+            2,
+        ]
+        assert not {"foul", "turn"} & set(kinds(tmp_path))
+        runner.flip([1, 2, 3], True)
+        runner.wait(600)
+        assert runner.state["winners"] == ["Ann"]
+
+
+def test_a_stale_polarity_is_reset_at_the_start_and_in_play(runner):
+    for start in (lambda: None, runner.restart):
+        runner.simulator.expanders.spoil(0x20, "polarity")
+        start()
+        poll(runner, 1500)
+        assert (runner.state["open"], runner.state["faults"]) == ([*range(1, 9)], [])
+
+
+def test_the_buttons_and_the_other_rows_are_heard_while_a_row_hangs(monkeypatch):
+    simulator = Simulator(settings(box={"rows": 2}), clock())
+    read, timed_out = simulator.expanders.read_i2c_block_data, threading.Semaphore(0)
+
+    def hanging(address, *others):
+        if address == 0x21:
+            timed_out.acquire(timeout=60)
+            raise OSError(errno.ETIMEDOUT, "Connection timed out")
+        return read(address, *others)
+
+    monkeypatch.setattr(simulator.expanders, "read_i2c_block_data", hanging)
+    monkeypatch.setattr("shutbox.hardware.expanders.HUNG_RETRY_MS", 0)
+    (thread := threading.Thread(target=simulator.run)).start()
+    box = simulator.machine.box
+    try:
+        until(lambda: box.public_state.get("faults") == ["row 1", "row 2"])
+        simulator.header.ground(simulator.settings.buttons.roll, True)
+        until(lambda: box.inputs.buttons_down == {Button.ROLL} and box.public_state["roll"])
+        timed_out.release()  # the first read fails, and the retry then hangs for good
+        until(lambda: box.public_state["faults"] == ["row 2"])
+        simulator.expanders.ground(0x20, 4, True)
+        until(lambda: 5 not in box.public_state["open"])
+    finally:
+        simulator.stop()
+        timed_out.release(1000)
+        thread.join()
+        simulator.close()
