@@ -21,7 +21,7 @@ from shutbox.core.errors import UserError
 from shutbox.core.values import replace
 from shutbox.settings.model import MatchSettings, Settings
 from shutbox.sim.scenario_runner import ScenarioRunner
-from shutbox.storage import checks, history, schema
+from shutbox.storage import checks, history, league, schema
 from shutbox.storage.statistics import statistics
 
 TURNS, BACKED_UP = 24, 14
@@ -55,7 +55,7 @@ def start(folder: Path, database: bytes, backup: bytes) -> tuple[dict[str, Any],
     with suppress(UserError), exports.reading(folder / "records.db") as connection:  # but no traceback
         statistics(connection)
         for match in history.matches(connection):
-            match.as_json()
+            match.as_json(league.names(connection))
         list(history.listed(connection))
     with ScenarioRunner(settings_in(folder)) as runner:
         runner.wait(100)
@@ -83,7 +83,7 @@ def main(flips: int = 2000) -> Counter[str]:
             whole = facts == true_facts and all(state[key] == true_state[key] for key in LEADERBOARD)
             assert whole or "Lost from the history" in advice, where
             outcomes[
-                "mended, with the loss named" if not whole else "mended whole" if advice else "harmless"
+                "repaired, with the loss named" if not whole else "repaired whole" if advice else "harmless"
             ] += 1
     return outcomes
 

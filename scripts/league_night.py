@@ -12,6 +12,7 @@ from shutbox.core.events import Requested
 from shutbox.games.shut.play.commands import SeatPlayers
 from shutbox.league import commands
 from shutbox.rules import Rules, Solver
+from shutbox.settings.commands import SetDate
 from shutbox.settings.model import RecordsSettings, Settings
 from shutbox.sim.scenario_runner import ScenarioRunner
 
@@ -58,10 +59,13 @@ def play(directory: str) -> None:
         ask(commands.BeginSeason("Winter league"))
         for number in range(30):
             if number == 20:
-                box.simulator.machine.calendar.set(datetime.fromisoformat("2026-11-19T20:05+00:00"))
+                ask(SetDate(datetime.fromisoformat("2026-11-19T20:05+00:00")))
             ask(SeatPlayers(tuple(chance.sample(NAMES, 2))))
             match()
-        ask(commands.DrawCup("The November Cup", chance.sample(NAMES, len(NAMES))))
+        members = {player.name: player for player in box.simulator.machine.status.league.roster.members}
+        ask(
+            commands.DrawCup("The November Cup", [members[name] for name in chance.sample(NAMES, len(NAMES))])
+        )
         for _ in range(6):
             match()
 

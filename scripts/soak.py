@@ -18,7 +18,7 @@ from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
-from shutbox.core.batches import Batch
+from shutbox.core.batches import Batch, LeaderboardQuery
 from shutbox.core.events import Button
 from shutbox.core.values import replace
 from shutbox.rules import Rules
@@ -94,7 +94,7 @@ def high_scores(folder: Path) -> float:
         assert store
         runner.hold(Button.BACK)
         began = time.perf_counter()
-        store.post(Batch(0, leaderboard=board))
+        store.post(Batch(0, leaderboard=LeaderboardQuery(board)))
         runner.choose("high-scores")
         return time.perf_counter() - began
 

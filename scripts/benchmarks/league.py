@@ -1,6 +1,5 @@
 """Times the league's tables on 5,000 turns and on 50,000, and a flip while the web side is at its busiest."""
 
-import json
 import random
 import socket
 import sqlite3
@@ -19,15 +18,16 @@ from tempfile import TemporaryDirectory
 from scripts.benchmarks.stats import played
 from scripts.benchmarks.timing import SlowOled
 from shutbox.app.loop import clock
+from shutbox.core.batches import LeaderboardQuery
 from shutbox.core.facts.common import Fact, MatchBegun, MatchEnded, TurnEnded
-from shutbox.core.facts.league import GAME, PlayersAdded, SeasonBegun
+from shutbox.core.facts.league import GAME, PlayersAdded, PlayersNamed, SeasonBegun
 from shutbox.core.values import replace
 from shutbox.settings.model import DiceSettings, RecordsSettings, Settings, WebSettings
 from shutbox.settings.preferences import Preferences
 from shutbox.sim.simulator import Simulator
-from shutbox.storage import league, ledger, rows, schema
-from shutbox.storage.leaderboards import Leaderboards
-from shutbox.storage.tables import CACHE, Tables
+from shutbox.storage import history, league, ledger, rows, schema, standings
+from shutbox.storage.leaderboards import leaderboard
+from shutbox.storage.statistics import statistics
 from shutbox.web import guards
 from shutbox.web.scoreboard import Scoreboard
 
@@ -42,6 +42,7 @@ def season(turns: int) -> Iterator[tuple[str, Fact]]:
     chance, facts = random.Random(1), list(played(2000))
     del facts[max(place for place, fact in enumerate(facts) if isinstance(fact, MatchEnded)) + 1 :]
     assert isinstance(facts[0], MatchBegun)
+    yield GAME, PlayersNamed({name: name for name in NAMES})
     yield from ((GAME, PlayersAdded(NAMES)), (GAME, SeasonBegun(1, "Season", facts[0].rules)))
     while True:
         for fact in facts:
@@ -57,22 +58,16 @@ def season(turns: int) -> Iterator[tuple[str, Fact]]:
             yield "shut", fact
 
 
-def jobs(folder: Path, connection: sqlite3.Connection) -> dict[str, Callable[[], object]]:
-    def table(tables: Tables) -> str:
-        while not tables.step(connection):
-            pass
-        return json.dumps([line.as_json() for line in tables.of_season(1)])
-
-    tables, leaderboards = Tables(folder), Leaderboards(rows.last_id(connection))
-    began = time.perf_counter()
-    assert len(json.loads(table(tables))) == len(NAMES)
-    print(f"Counting {rows.last_id(connection):,} facts with no cache: {time.perf_counter() - began:.2f} s")
-    tables.save()
+def jobs(connection: sqlite3.Connection) -> dict[str, Callable[[], object]]:
+    assert len(standings.of_season(connection, 1)) == len(NAMES)
     return {
-        "The table, after a start": lambda: table(Tables(folder)),
-        "The table, after a turn": partial(table, tables),
+        "The season's table": partial(standings.of_season, connection, 1),
+        "A page of matches": partial(history.matches_before, connection, 2**62, 20),
+        "The statistics": partial(statistics, connection),
         "The roster and cups, at a start": partial(league.read, connection),
-        "The leaderboard, after a turn": partial(leaderboards.of, connection, KEY),
+        "The leaderboard, after a turn": partial(
+            leaderboard, connection, LeaderboardQuery(KEY), rows.last_id(connection)
+        ),
     }
 
 
@@ -109,7 +104,6 @@ def flips_while_busy(folder: Path, cookie: str) -> None:
     settings = Settings(
         dice=DiceSettings("serial"), web=WebSettings(True, port=port), records=RecordsSettings(str(folder))
     )
-    (folder / CACHE).unlink()
     oled = SlowOled(400)
     simulator = Simulator(settings, clock(), oled=oled, scoreboard=Scoreboard)
     threading.Thread(target=simulator.run, daemon=True).start()
@@ -125,7 +119,7 @@ def flips_while_busy(folder: Path, cookie: str) -> None:
     time.sleep(1)
     simulator.throw_in_tray((6, 6))
     time.sleep(0.5)
-    times = {"Counting from nothing": flips(), "Quiet": [], "Tables and a download": []}
+    times = {"Just after a start": flips(), "Quiet": [], "Tables and a download": []}
     for _ in range(SPELLS):
         time.sleep(15)  # for the first backup, or the last download, to end
         times["Quiet"] += flips()
@@ -146,7 +140,7 @@ def main() -> None:
         for connection, turns in zip(connections, SIZES, strict=True):
             ledger.write(connection, season(turns), [Preferences(phones=(paired,))])
         with closing(connections[0]), closing(connections[1]):
-            compare(jobs(Path(few), connections[0]), jobs(Path(many), connections[1]))
+            compare(*map(jobs, connections))
         flips_while_busy(Path(many), f"{guards.COOKIE}={secret}")
 
 

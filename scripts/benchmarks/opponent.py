@@ -16,14 +16,14 @@ from shutbox.games.shut.snapshot import first_state
 from shutbox.rules import Rules
 from shutbox.rules.formats import FORMATS
 from shutbox.rules.match import FormatId, Terms
-from shutbox.rules.seats import BOX_NAME, Skill, seat_guests
+from shutbox.rules.seats import BOX_NAME, Skill, seats_for
 
 SKILLS: tuple[Skill, ...] = ("easy", "fair", "best")
 
 
 def wins(skill: Skill, matches: int, format: FormatId = "single") -> list[bool]:
     rules, opponent = Rules(), Opponent()
-    config = Config(Setup(rules, Terms(FORMATS[format], seat_guests(["Ann"]), opponent=skill)))
+    config = Config(Setup(rules, Terms(FORMATS[format], seats_for(["Ann"]), opponent=skill)))
     return [_match(first_state(config, None, (rules.opening,), 0), opponent, seed) for seed in range(matches)]
 
 

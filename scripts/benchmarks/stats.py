@@ -27,9 +27,11 @@ from shutbox.games.shut.play.setup import Setup
 from shutbox.games.shut.play.state import Config
 from shutbox.games.shut.snapshot import first_state
 from shutbox.rules import Rules
+from shutbox.rules.seats import UNIDENTIFIED
 from shutbox.settings.model import MatchSettings, Settings
 from shutbox.storage import schema
-from shutbox.storage.rows import Content
+from shutbox.storage.formats import MIGRATIONS
+from shutbox.storage.rows import FactRow
 
 
 def played(turns: int) -> Iterator[Fact]:
@@ -52,10 +54,12 @@ def played(turns: int) -> Iterator[Fact]:
 def make(folder: Path, turns: int) -> Path:
     folder.mkdir()
     with closing(sqlite3.connect(folder / "records.db")) as connection, connection:
-        connection.executescript(f"{schema.MIGRATIONS[0]}; PRAGMA user_version = 1")
-        columns = "version, game, kind, details, board, score, amends"
-        contents = (Content.of("shut", fact)[:-1] for fact in played(turns))
-        connection.executemany(f"INSERT INTO facts ({columns}) VALUES (?, ?, ?, ?, ?, ?, ?)", contents)
+        connection.executescript(f"{MIGRATIONS[0]}; PRAGMA user_version = 1")
+        for id, fact in enumerate(played(turns), 1):
+            row = FactRow.of(id, "shut", fact.with_players(lambda player: player.removeprefix(UNIDENTIFIED)))
+            connection.execute(
+                "INSERT INTO facts VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", row._replace(version=1)[:-1]
+            )
     return folder
 
 

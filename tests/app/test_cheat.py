@@ -9,9 +9,8 @@ from contextlib import closing
 
 import pytest
 from msgspec.structs import asdict
-from tests.console.test_lock import set_a_code
 
-from shutbox.app.shell import Shell
+from shutbox.app.lock import Lock
 from shutbox.core.events import NEVER, Button
 from shutbox.display.activity import View
 from shutbox.display.canvas import BLANK
@@ -20,6 +19,7 @@ from shutbox.hardware.panel import Panel
 from shutbox.rules import Rules
 from shutbox.sim.scenario_runner import ScenarioRunner
 from shutbox.storage import history
+from tests.app.test_lock import set_a_code
 from tests.support.boxes import first_is_quick, settings
 
 CODE = [Button.BACK] * 6  # which the cheat never tries
@@ -196,14 +196,14 @@ def test_no_cheat_works(name, tmp_path):
         ),
         *(("canoga", command) for command in ["SwitchSensor", "ShutDown", "SetPlayers", "ClearChips"]),
         *(("no chips", command) for command in ["CorrectRoll", "SetCode"]),
-        *(("fair", command) for command in ["BeginDay", "SetRules", "SetFormat", "SetPreset", "SwitchGame"]),
+        *(("fair", command) for command in ["BeginDay", "SetRule", "SetFormat", "SetPreset", "SwitchGame"]),
         *(("liars", command) for command in ["TakeBack", "Abandon", "Forfeit", "SkipPlayer", "SetOption"]),
     ],
 )
 def test_the_search_finds_a_guard_that_has_been_removed(name, unguarded, tmp_path, monkeypatch):
-    guard = Shell._needs_code
+    guard = Lock.needs_code
     monkeypatch.setattr(
-        Shell, "_needs_code", lambda shell, c: type(c).__name__ != unguarded and guard(shell, c)
+        Lock, "needs_code", lambda lock, c, game: type(c).__name__ != unguarded and guard(lock, c, game)
     )
     with pytest.raises(CheatedError):
         search(name, 0, tmp_path, 1000)

@@ -5,10 +5,11 @@ import socket
 import subprocess
 from pathlib import Path
 
-from shutbox.app.systemd import Journal, ask_to_power_off
+from shutbox.app import systemd
+from shutbox.app.systemd import JournalFormatter, ask_to_power_off
 from shutbox.core.events import Button
 from shutbox.sim.scenario_runner import ScenarioRunner
-from tests.support.boxes import SHUTBOX, settings
+from tests.support.boxes import SHUTBOX, settings, until
 
 SYSTEMD = Path(__file__).parents[2] / "systemd"
 
@@ -48,14 +49,19 @@ def test_ready_then_the_watchdog_then_a_clean_stop_on_a_real_socket(tmp_path):
     assert (tmp_path / "records.db").exists()
 
 
-def test_the_log_has_priorities_and_cannot_flood(monkeypatch, capsys):
+def test_the_log_has_priorities(monkeypatch):
     monkeypatch.setenv("JOURNAL_STREAM", "8:1")
-    journal = Journal()
-    for _ in range(1000):
-        journal.handle(logging.makeLogRecord({"msg": "Tray is unplugged", "levelno": logging.WARNING}))
-    lines = capsys.readouterr().err.splitlines()
-    assert (len(lines), lines[0]) == (30, "<4>Tray is unplugged")
-    assert "nothing more" in lines[-1]
+    record = logging.makeLogRecord({"msg": "Tray is unplugged", "levelno": logging.WARNING})
+    assert JournalFormatter().format(record) == "<4>Tray is unplugged"
+
+
+def test_a_long_start_keeps_systemd_waiting(monkeypatch):
+    said = []
+    monkeypatch.setattr(systemd, "notify", said.append)
+    monkeypatch.setattr(systemd, "BUSY_SECONDS", 1)
+    with systemd.busy():
+        until(lambda: said)
+    assert said[0].split() == ["WATCHDOG=1", "EXTEND_TIMEOUT_USEC=4000000"]
 
 
 def test_shutting_down_touches_the_file_that_the_path_unit_watches(monkeypatch, tmp_path):

@@ -13,6 +13,7 @@ from shutbox.app.status import StatusFile
 from shutbox.cli.checks import system as system_checks
 from shutbox.cli.doctor import examine
 from shutbox.core.events import Health
+from shutbox.core.troubles import Trouble
 from shutbox.hardware import factory
 from shutbox.hardware.discovery.bench import Bench
 from shutbox.hardware.oled import open_i2c
@@ -142,7 +143,7 @@ TRAPS = {
         shutil, "disk_usage", lambda path: SimpleNamespace(free=5 << 20)
     ),
     "read-only": lambda c: (c.write("records/x"), c.denied("records")),
-    "which mends them": lambda c: c.write("records/records.db", b"?" * 999),
+    "which repairs them": lambda c: c.write("records/records.db", b"?" * 999),
     "damaged before": lambda c: c.write("records/damaged-1.db"),
     "Under-voltage now": lambda c: c.says("vcgencmd get_throttled", "throttled=0x50005"),
     "Under-voltage since": lambda c: c.says("vcgencmd get_throttled", "throttled=0x50000"),
@@ -150,7 +151,7 @@ TRAPS = {
     "service: It is stopped": lambda c: c.service(ActiveState="inactive"),
     "Restarts after a failure: 7": lambda c: c.service(NRestarts=7),
     "Records are not saving. Let it in.": lambda c: c.service(
-        Health("records", "are not saving", "Let it in.")
+        Health("records", Trouble.NOT_SAVING, "Let it in.")
     ),
     "panel: Permission to use I2C is denied": lambda c: c.bus_fails(errno.EACCES),
     "panel: I2C is off": lambda c: c.bus_fails(errno.ENOENT),

@@ -3,9 +3,9 @@ import json
 import shutil
 
 import pytest
-from tests.records.test_released import SAMPLES
 
 from scripts.benchmarks.stats import make
+from tests.storage.test_released import SAMPLES
 from tests.support.boxes import moments, peak_mib, shutbox
 
 

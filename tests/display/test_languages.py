@@ -10,6 +10,7 @@ from scripts.gallery import GALLERY
 from scripts.translations import LANGUAGES, PACKAGE, forms
 from shutbox.core.events import Button, Serving
 from shutbox.core.language import NAMES, _, ngettext, speaking
+from shutbox.core.troubles import Trouble
 from shutbox.core.values import replace
 from shutbox.display import faults
 from shutbox.display.message import message_pages
@@ -117,7 +118,7 @@ def test_pairing_and_every_fault_fit(language, proofs):
     with speaking(language):
         pages = [PairingScreen((), "000000"), *address_pages(Serving("http://192.168.100.200:8080/", ()))]
         pages += [message_pages(*map(_, ending))[0] for ending in ENDINGS.values()]
-        pages += [faults.WarningScreen(pages[0], _(name).format(4, 12)) for name in faults.NAMES]
+        pages += [faults.WarningScreen(pages[0], _(name).format(4, 12)) for name in Trouble]
     for page in pages:
         proofs.check(page, language)
     assert not proofs.faults

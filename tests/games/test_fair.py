@@ -1,6 +1,5 @@
-from tests.records.test_store import kinds
-
 from shutbox.sim.scenario_runner import ScenarioRunner
+from tests.storage.test_store import kinds
 from tests.support.boxes import settings
 
 

@@ -30,11 +30,10 @@ def test_after_each_step_the_facts_give_the_match_in_play_and_the_chips(path, tm
         ScenarioRunner(scenario.settings) as runner,
         closing(sqlite3.connect(tmp_path / "records.db")) as file,
     ):
-        query = f"SELECT {rows.content_columns(file)} FROM facts ORDER BY id"
         for step in (step for step in scenario.steps if step.action):
             step.action(runner)
             runner.wait(100)
             real = runner.simulator.machine.shut_the_box.state.table
-            rebuilt = caught_up(None, map(rows.sound_fact, file.execute(query))).table
+            rebuilt = caught_up(None, dict(rows.select(file, "1")).values()).table
             assert (rebuilt.chips, rebuilt.turn, rebuilt.waiting) == (real.chips, real.turn, real.waiting)
             assert seen(rebuilt.match) == seen(real.match) or not real.in_play

@@ -3,12 +3,12 @@ import threading
 from unittest.mock import Mock
 
 import pytest
-from tests.records.test_store import kinds
 
 from shutbox.app.loop import clock
 from shutbox.core.events import Button
 from shutbox.sim.scenario_runner import ScenarioRunner
 from shutbox.sim.simulator import Simulator
+from tests.storage.test_store import kinds
 from tests.support.boxes import settings, until
 
 

@@ -1,6 +1,7 @@
 import pytest
 
 from shutbox.core.events import Button, Flipped, Health, Held, Pressed
+from shutbox.core.troubles import Trouble
 from shutbox.hardware.sensing.input_decoder import InputDecoder
 from shutbox.hardware.sensing.reading import Reading
 
@@ -45,7 +46,11 @@ def test_a_jammed_next_button_stops_repeating():
 def test_a_chattering_sensor_is_named_stops_flipping_and_is_forgiven():
     seen = events(lambda now: {2} if now < 6000 and now // 30 % 2 else (), 12_000)
     (named, trouble), (_, cleared) = [(now, event) for now, event in seen if isinstance(event, Health)]
-    assert (named < 1500, trouble, cleared) == (True, Health.of_tile(2, "chatters"), Health.of_tile(2, None))
+    assert (named < 1500, trouble, cleared) == (
+        True,
+        Health.of_tile(2, Trouble.TILE_CHATTERS),
+        Health.of_tile(2, None),
+    )
     assert not [event for now, event in seen if named < now < 6000]
 
 
@@ -60,7 +65,10 @@ def test_a_chattering_button_is_named_and_never_pressed(button, period):
     seen = [
         event for _, event in events(lambda now: {button} if now < 8000 and now // period % 2 else (), 12_000)
     ]
-    assert seen == [Health(f"{button} button", "chatters"), Health(f"{button} button", None)]
+    assert seen == [
+        Health(f"{button} button", Trouble[f"{button.upper()}_CHATTERS"]),
+        Health(f"{button} button", None),
+    ]
 
 
 @pytest.mark.parametrize(("down", "up"), [(25, 110), (65, 65), (100, 40), (200, 200)])

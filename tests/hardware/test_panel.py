@@ -5,6 +5,7 @@ import pytest
 from gpiozero.pins.mock import MockFactory
 
 from shutbox.core.events import Health
+from shutbox.core.troubles import Trouble
 from shutbox.display.canvas import BLANK, Frame
 from shutbox.hardware.oled import Oled
 from shutbox.hardware.panel import Panel
@@ -78,7 +79,7 @@ def test_an_unplugged_panel_is_reported_once_and_found_again():
     run(panel, 0, 10_000)
     oled.plug(True)
     run(panel, 10_000, 12_000)
-    assert reports == [Health("display", "is not answering"), Health("display", None)]
+    assert reports == [Health("display", Trouble.DISPLAY_SILENT), Health("display", None)]
     assert oled.frame() == NOISE
 
 

@@ -9,6 +9,7 @@ import pytest
 from link import Link
 from scripts.pty_cable import PtyCable
 from shutbox.core.events import Health, Thrown
+from shutbox.core.troubles import Trouble
 from shutbox.hardware.tray import MICROPYTHON_PICO, Tray
 from shutbox.settings.model import DiceSettings
 
@@ -61,7 +62,7 @@ def test_an_unplugged_tray_is_found_again_and_its_half_line_is_dropped(wired):
         cable.plug(plugged)
         tray.step(0)
     sent(wired, b"4\n")
-    assert reports == [Health("tray", "is unplugged"), Health("tray", None), Thrown((4,), "reader")]
+    assert reports == [Health("tray", Trouble.TRAY_UNPLUGGED), Health("tray", None), Thrown((4,), "reader")]
 
 
 def test_with_no_port_set_it_finds_our_tray_and_writes_to_nothing_else(monkeypatch):
@@ -92,7 +93,7 @@ def test_a_tray_from_the_future_is_named(wired):
     body = b"SB2,TRAY,hello"
     cable.send(b"$%s*%08x;\n" % (body, crc32(body)))
     tray.step(5000)
-    assert (reports, waiting_at(cable)) == ([Health("tray", "is too new")], b"")
+    assert (reports, waiting_at(cable)) == ([Health("tray", Trouble.TRAY_TOO_NEW)], b"")
 
 
 @pytest.mark.parametrize(("search_ms", "refusals"), [(0, 0), (4000, 0), (0, 1)])
@@ -117,7 +118,7 @@ def test_a_slow_search_or_a_port_that_is_not_ready_does_not_shut_the_tray_out(
             cable.send(firmware.to_send(now))
             now += 50
         assert tray.link.up
-    assert Health("tray", "is silent") not in reports
+    assert Health("tray", Trouble.TRAY_SILENT) not in reports
 
 
 def waiting_at(cable):
@@ -154,7 +155,7 @@ def test_a_slow_reader_may_still_send_one_die_long_before_the_other(wired):
     ],
 )
 def test_a_reader_that_is_never_understood_is_named_with_what_it_sent(wired, pieces, shown):
-    assert heard_over_time(wired, *pieces, every=900) == ["is not understood"]
+    assert heard_over_time(wired, *pieces, every=900) == [Trouble.TRAY_GARBLED]
     assert shown in wired[1].advice
     assert sent(wired, b"\n3 4\n") == [(3, 4)]
     assert not wired[1].advice
@@ -167,4 +168,4 @@ def test_a_greeting_and_remarks_between_rolls_are_no_fault(wired):
 @pytest.mark.parametrize(("piece", "every", "let_in"), [(b"3 4\n", 500, 10), (b"3 4\n1 2\n" * 9, 10, 20)])
 def test_a_reader_that_repeats_itself_is_named_and_ignored_until_it_is_quiet(wired, piece, every, let_in):
     heard = heard_over_time(wired, *[piece] * 100, *[b""] * 200, b"6 6\n", every=every)
-    assert heard[let_in:] == ["repeats itself", None, (6, 6)]
+    assert heard[let_in:] == [Trouble.TRAY_REPEATS, None, (6, 6)]

@@ -58,14 +58,14 @@ def test_a_void_tie_is_replayed_but_not_once_its_winner_has_played_on(tmp_path):
         for score in (43, 42) * 3:
             box.turn(score)
         first, _, final = (match.id for match in box.matches())
-        with pytest.raises(UserError, match="next tie has been decided"):
+        with pytest.raises(UserError, match="next cup match has been decided"):
             box.void(first)
         box.void(final)
         box.void(first)
         with pytest.raises(UserError, match="void already"):
             box.void(first)
         box.stand_the_tiles_up()
-        assert (box.seated, box.league.cup.ties[-1].players) == (["Ann", "Bob"], (None, "Di"))
+        assert (box.seated, box.ties[-1]) == (["Ann", "Bob"], [None, "Di", None])
 
 
 def test_a_corrected_last_roll_takes_the_win_back(tmp_path):
@@ -73,14 +73,14 @@ def test_a_corrected_last_roll_takes_the_win_back(tmp_path):
         box.ask(commands.DrawCup("The Cup", FOUR))
         box.turn(42)
         box.turn(43)
-        assert box.league.cup.ties[0].winner == "Ann"
+        assert box.ties[0][2] == "Ann"
         box.hold(Button.BACK)
         box.choose("Correct the roll")
         box.key_in((2, 1))
-        assert (box.league.cup.ties[0].winner, box.seated) == (None, ["Ann", "Bob"])
+        assert (box.ties[0][2], box.seated) == (None, ["Ann", "Bob"])
         box.flip([3], True)
         box.roll((1, 1))
-        assert box.league.cup.ties[0].winner == "Bob"
+        assert box.ties[0][2] == "Bob"
 
 
 def test_walkovers_pauses_and_a_tie_that_is_left(tmp_path):
@@ -100,7 +100,7 @@ def test_walkovers_pauses_and_a_tie_that_is_left(tmp_path):
         box.ask(commands.PauseCup(1, True))
         box.ask(SetPreset("strict"))
         box.match(Cy=43, Di=42)
-        assert box.league.cup.ties[1].winner is None
+        assert box.ties[1][2] is None
         box.ask(commands.UndoWalkover(1, 0))
         box.ask(commands.RenamePlayer("ann", "Anna"))
         box.ask(commands.PauseCup(1, False))
@@ -153,4 +153,50 @@ def test_no_handicap_goes_into_a_tie_and_an_earlier_cups_match_can_still_be_void
         box.turn(42)
         box.ask(commands.DrawCup("Second", FOUR))
         box.void(box.matches()[0].id)
-        assert (box.matches()[0].begun.handicaps, box.league.cups[1].winner) == (None, "Bob")
+        assert (box.matches()[0].begun.handicaps, box.league.cups[1].winner) == (None, None)
+        assert (box.league.cups[1].called_off, box.league.cup.is_running) == (True, True)
+
+
+def test_voiding_a_final_between_two_who_were_merged_calls_nobody_to_play_themselves(tmp_path):
+    with night(tmp_path, "Jo", "Tom") as box:
+        box.ask(commands.DrawCup("The Cup", ["Jo", "Tom"]))
+        box.turn(43)
+        box.turn(42)
+        box.ask(commands.MergePlayers("Tom", "Jo"))
+        box.void(box.matches()[0].id)
+        with pytest.raises(UserError, match="removed or merged"):
+            box.ask(commands.UndoWalkover(1, 0))
+        box.turn(43)
+        box.restart()
+        assert (box.ties, box.seated, box.state["faults"]) == ([["Jo", "Jo", "Jo"]], ["Jo"], [])
+
+
+def test_a_player_who_was_removed_is_never_called_back(tmp_path):
+    with night(tmp_path, *FOUR) as box:
+        box.ask(commands.DrawCup("The Cup", FOUR))
+        box.turn(43)
+        box.turn(42)
+        box.ask(commands.GiveWalkover(1, 1, "Cy"))
+        for name in ("Ann", "Di"):
+            box.ask(commands.RemovePlayer(name))
+        with pytest.raises(UserError, match="Di was removed"):
+            box.ask(commands.UndoWalkover(1, 1))
+        box.void(box.matches()[0].id)
+        box.stand_the_tiles_up()
+        assert (box.league.cup.ties[0].walkover, box.seated) == (True, ["Bob", "Cy"])
+
+
+@pytest.mark.parametrize(
+    "change", [commands.RenamePlayer("Ann", "Anna"), commands.MergePlayers("Ann", "Eve")]
+)
+def test_a_change_of_player_and_a_draw_just_after_a_match_call_the_right_pair(change, tmp_path):
+    with night(tmp_path, *FOUR, "Eve", box={"rows": 2}) as box:
+        box.ask(SeatPlayers(("Ann",)))
+        box.roll((1, 1))
+        box.flip([2], True)
+        box.roll((1, 1))
+        box.lift_all()
+        box.ask(change)
+        box.ask(commands.DrawCup("The Cup", ["Cy", "Di"]))
+        box.wait(2600)
+        assert box.state["screen"][:4] == ["Cup: Final", "Cy, row 1", "v", "Di, row 2"]

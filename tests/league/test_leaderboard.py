@@ -5,6 +5,7 @@ import pytest
 from shutbox.core.errors import UserError
 from shutbox.core.events import Button
 from shutbox.games.shut.play.commands import OfferName, RemoveInitials, ReviewName, SignScore
+from shutbox.settings.commands import SetDate
 from tests.support.league import night
 
 
@@ -43,7 +44,7 @@ def test_today_goes_by_the_date_where_it_is_known_and_else_by_the_switch(tmp_pat
     def after_switching_on(date):
         box.restart()
         if date:
-            box.simulator.machine.calendar.set(datetime.fromisoformat(date))
+            box.ask(SetDate(datetime.fromisoformat(date)))
         box.turn(0)
         return box.state["shut_boxes"]["today"]
 
@@ -62,7 +63,7 @@ def test_a_visitor_can_sign_once_and_while_the_next_one_plays(tmp_path):
             with pytest.raises(UserError, match="has a name already"):
                 box.ask(SignScore("Rude", turn))
         assert box.state["shut_boxes"]["names"] == ["Zoë"]
-        assert [match.as_json()["turns"][0].get("initials") for match in box.matches()] == [
+        assert [match["turns"][0].get("initials") for match in box.history()] == [
             None,
             "Zoë",
             None,
@@ -98,3 +99,14 @@ def test_a_name_waits_through_a_restart_and_later_turns_and_is_approved_at_the_b
         for line in ("Names waiting", "Zoë", "Approve"):
             box.choose(line)
         assert box.state["shut_boxes"]["names"] == ["Zoë"]
+
+
+def test_today_turns_over_at_five_with_nobody_playing(tmp_path):
+    with night(tmp_path, "Ann") as box:
+        box.match(Ann=0)  # before the box knows the date
+        box.ask(SetDate(datetime.fromisoformat("2026-12-26T23:00+01:00")))
+        box.match(Ann=0)
+        box.wait(5.9 * 3600_000)
+        assert box.state["shut_boxes"]["today"] == 2
+        box.wait(0.2 * 3600_000)
+        assert (box.state["shut_boxes"]["today"], box.state["shut_boxes"]["all"]) == (0, 2)

@@ -133,7 +133,7 @@ def test_a_workbook_is_read_as_it_is_and_one_that_unpacks_too_large_is_refused(t
 
 def test_names_that_look_alike_are_one_player(tmp_path):
     with night(tmp_path, "O'Neil", "O\u2019Neil", "Sam", "Sam\u200e", "Sam\u200d", "Jo") as box:
-        assert box.league.roster.names == ["Jo", "O'Neil", "Sam"]
+        assert box.roster == ["Jo", "O'Neil", "Sam"]
         with pytest.raises(UserError, match="O'Neil is on the roster already"):
             box.ask(commands.RenamePlayer("Jo", "O\u2019neil"))
 
@@ -161,7 +161,7 @@ def test_the_command_adds_to_a_new_box_and_to_one_that_is_running(tmp_path):
         box.match(Ann=43, Zoë=42)
         assert imported("ZOË", "Émile").returncode == 0
         box.turn(43)
-        assert box.league.roster.recent_first == ["Ann", "Zoë", "Émile"]
+        assert [player.name for player in box.league.roster.recent_first] == ["Ann", "Zoë", "Émile"]
         refused = imported(*map(str, range(498)))
         assert (refused.returncode, "501 players" in refused.stderr) == (2, True)
     listed = json.loads(shutbox("players", "--records", tmp_path / "records", "--json").stdout)
@@ -179,7 +179,7 @@ def test_results_outlast_a_removal_and_go_to_nobody_else(tmp_path):
         box.ask(commands.AddPlayers(["Tom"]))
         with pytest.raises(UserError, match="merge them"):
             box.ask(commands.RenamePlayer("Ann", "THOMAS"))
-        assert [box.tables().of_player(name).won for name in ("Thomas", "Tom")] == [1, 0]
+        assert [line.won for line in box.figures("Thomas", "Tom")] == [1, 0]
         assert box.state["best_of_the_rest"][0] == {"name": "Thomas", "score": 42}
 
 

@@ -1,98 +1,24 @@
-import json
-import random
 import sqlite3
-from contextlib import closing, suppress
+from contextlib import closing
 
 import pytest
 
 from shutbox.core.errors import UserError
-from shutbox.games.shut.play.commands import Abandon, ClearChips, SetFormat, SetPreset, SetTerm
+from shutbox.core.events import Button
+from shutbox.games.liars.play import commands as liars
+from shutbox.games.shut.play.commands import (
+    Abandon,
+    ClearChips,
+    RemoveInitials,
+    SeatPlayers,
+    SetFormat,
+    SetTerm,
+)
 from shutbox.league import commands
-from shutbox.storage import tables
-from tests.support.boxes import first_is_quick
-from tests.support.league import TURNS, night
+from shutbox.settings.commands import EndMatch, SetCode, SwitchGame
+from tests.support.league import night
 
 NAMES = ["Ann", "Bob", "Cy", "Di", "Eve"]
-
-
-def recount(database):
-    """Each season's table, in one pass over the rows. It shares no code with the box."""
-    with closing(sqlite3.connect(database)) as connection:
-        facts = connection.execute("SELECT id, kind, details FROM facts ORDER BY id").fetchall()
-    roster, season, matches = set(), None, {}
-    for id, kind, fact in ((id, kind, json.loads(details)) for id, kind, details in facts):
-        if kind == "match":
-            counts = season and roster >= set(fact["players"]) and fact["rules"] == season["rules"]
-            match = {"season": counts and season["season"], "turns": [], "winners": None}
-            matches[id] = match = match | {"now": {name: name for name in fact["players"]}}
-        elif kind == "turn":
-            match["turns"].append((fact["player"], fact["score"]))
-        elif kind == "result":
-            match["winners"] = fact["winners"]
-        elif kind == "void":
-            del matches[fact["match"]]
-        elif kind == "player renamed":
-            roster = roster - {fact["name"]} | {fact["to"]}
-            for now in (each["now"] for each in matches.values()):
-                now.update({then: fact["to"] for then, name in now.items() if name == fact["name"]})
-        elif kind.startswith("season"):
-            season = fact if kind == "season" else None
-        else:
-            roster = roster.union(fact.get("names", ())) - {kind == "player removed" and fact["name"]}
-    return summed(matches.values())
-
-
-def summed(matches):
-    lines = {}
-    for match in (match for match in matches if match["season"] and match["winners"] is not None):
-        for then, name in match["now"].items():
-            scores = [score for player, score in match["turns"] if player == then]
-            new = 1, then in match["winners"], len(scores), sum(scores), scores.count(0)
-            lines[match["season"], name] = tuple(
-                map(sum, zip(lines.get((match["season"], name), [0] * 5), new, strict=True))
-            )
-    return lines
-
-
-def anything(box, chance):
-    one, other = chance.sample(box.league.roster.names, 2)
-    acts = [
-        lambda: box.match(
-            **dict(
-                zip((one, chance.choice([other] * 5 + ["Guest"])), chance.sample([*TURNS], 2), strict=True)
-            )
-        ),
-        lambda: box.matches() and box.void(chance.choice(box.matches()).id),
-        lambda: box.ask(commands.RenamePlayer(one, chance.choice([*NAMES, "Flo", "Gus"]))),
-        lambda: box.ask(commands.MergePlayers(one, other)),
-        lambda: box.ask(commands.RemovePlayer(one)),
-        lambda: [box.ask(commands.EndSeason(len(box.league.seasons))), box.ask(commands.BeginSeason("Next"))],
-        lambda: box.ask(SetPreset(chance.choice(["classic", "pub"]))),
-        lambda: [box.turn(43), box.ask(Abandon())],
-        box.restart,
-    ]
-    with suppress(UserError):
-        chance.choices(acts, [12, 3, 3, 1, 1, 1, 1, 1, 1])[0]()
-    if len(box.league.roster.names) < 3:
-        box.ask(commands.AddPlayers(NAMES))
-
-
-@pytest.mark.parametrize("seed", first_is_quick(range(10)))
-def test_the_table_equals_a_recount_from_the_facts(seed, tmp_path, monkeypatch):
-    monkeypatch.setattr(tables, "MATCHES_A_STEP", 2)
-    chance, folder = random.Random(seed), tmp_path
-    with night(folder, *NAMES) as box:
-        box.ask(commands.BeginSeason("First"))
-        box.match(Ann=43, Bob=42)
-        for _ in range(6):
-            for _ in range(chance.randint(1, 8)):
-                anything(box, chance)
-            counted = box.tables()
-            assert recount(folder / "records.db") == {
-                (season, line.name): (line.played, line.won, line.turns, line.total, line.shut_boxes)
-                for season in box.league.seasons
-                for line in counted.of_season(season)
-            }
 
 
 def test_wins_come_first_then_the_mean_then_shut_boxes(tmp_path):
@@ -102,22 +28,93 @@ def test_wins_come_first_then_the_mean_then_shut_boxes(tmp_path):
         box.match(Ann=43, Bob=42)
         box.match(Cy=42, Di=34)
         box.match(Cy=42, Eve=0)
-        assert [line.name for line in box.tables().of_season(1)] == ["Bob", "Eve", "Di", "Cy", "Ann"]
-    level = tables.Figures("Al", 2, 1, 2, 10, 0), tables.Figures("Zed", 2, 1, 2, 10, 1)
-    assert min(level, key=lambda line: line.rank).name == "Zed"
+        assert [line.name for line in box.table()] == ["Bob", "Eve", "Di", "Cy", "Ann"]
 
 
-@pytest.mark.parametrize("spoil", [lambda kept: kept[:-9], lambda kept: kept.replace(b"Bob", b"Rob")])
-def test_a_damaged_cache_or_another_boxs_is_counted_again(spoil, tmp_path):
-    with night(tmp_path / "one", *NAMES) as box, night(tmp_path / "other", *NAMES) as other:
-        for _ in range(2):
-            box.match(Ann=43, Bob=42)
-            other.match(Bob=43, Cy=42)
-        box.tables()
-        kept = (tmp_path / "one" / tables.CACHE).read_bytes()
-        (tmp_path / "one" / tables.CACHE).write_bytes(spoil(kept))
-        (tmp_path / "other" / tables.CACHE).write_bytes(kept)
-        assert [each.tables().of_player("bob").won for each in (box, other)] == [2, 0]
+def test_level_players_share_a_place_and_are_in_alphabetical_order(tmp_path):
+    names = ["Zoë", "Łukasz", "Émile", "Ezra", "Øystein", "Max"]
+    with night(tmp_path, *names) as box:
+        box.ask(commands.BeginSeason("Winter"))
+        box.match(**dict.fromkeys(names[:-1], 43), Max=42)
+        assert [(line.place, line.name) for line in box.table()] == [
+            (1, "Max"),
+            *((2, name) for name in ("Émile", "Ezra", "Łukasz", "Øystein", "Zoë")),
+        ]
+
+
+def test_a_match_between_two_who_were_merged_counts_once(tmp_path):
+    with night(tmp_path, *NAMES) as box:
+        box.ask(commands.BeginSeason("Winter"))
+        box.match(Ann=43, Bob=42)
+        box.ask(commands.MergePlayers("Bob", "Ann"))
+        assert [line.as_row() for line in box.table()] == [["Ann", 1, 1, 2, 0, 42.5]]
+
+
+def test_a_mean_is_rounded_only_by_whoever_shows_it(tmp_path):
+    with night(tmp_path, *NAMES) as box:
+        for score in (43, 43, 42):
+            box.match(Ann=score)
+        (ann,) = box.figures("Ann")
+        assert (ann.mean, ann.for_export()["mean"]) == (128 / 3, 42.67)
+
+
+def test_a_rename_shows_at_once_in_both_games_and_in_the_middle_of_a_match(tmp_path):
+    with night(tmp_path, *NAMES) as box:
+        box.ask(SwitchGame("liars"))
+        box.ask(liars.SeatPlayers(("Ann", "Bob")))
+        for _ in range(5):
+            box.press(Button.ROLL)
+        box.ask(commands.RenamePlayer("Ann", "Anna"))
+        assert list(box.state["cups"]) == ["Anna", "Bob"]
+        with pytest.raises(UserError, match="Anna is playing now"):
+            box.ask(commands.MergePlayers("Anna", "Cy"))
+        box.restart()
+        assert (list(box.state["cups"]), box.history()[0]["turns"][0]["summary"][:8]) == (
+            ["Anna", "Bob"],
+            "Anna bid",
+        )
+
+
+def test_two_boxes_share_no_id_and_no_fact_holds_a_name(tmp_path):
+    ids = []
+    for folder in (tmp_path / "one", tmp_path / "other"):
+        with night(folder, "Ann") as box, closing(sqlite3.connect(folder / "records.db")) as connection:
+            box.match(Ann=43, Guest=42)
+            ids += [*box.matches()[0].begun.players, box.matches()[0].begun.box]
+            assert not connection.execute(
+                "SELECT * FROM facts WHERE details GLOB '*Ann*' OR details GLOB '*Guest*'"
+            ).fetchall()
+    assert len(set(ids) - {None}) == 6
+
+
+def test_a_request_from_a_stale_page_changes_nothing(tmp_path):
+    with night(tmp_path, *NAMES) as box:
+        seen, token = box.player("Ann"), box.simulator.machine.status.match_token
+        box.ask(commands.RenamePlayer("Ann", "Anna"))
+        box.ask(commands.AddPlayers(["Ann"]))
+        box.turn(43)
+        box.ask(SeatPlayers(("Ann", "Bob")))
+        box.turn(43)
+        before = box.league, box.state
+        for stale in (
+            *(
+                commands.RemovePlayer(seen),
+                commands.RenamePlayer(seen, "Al"),
+                commands.MergePlayers("Cy", seen),
+            ),
+            *(
+                commands.AddPlayers(["Bob"]),
+                commands.EndSeason(1),
+                EndMatch(token),
+                RemoveInitials(5),
+                SetCode(()),
+            ),
+        ):
+            with pytest.raises(UserError):
+                box.ask(stale)
+        assert (box.league, box.state) == before
+        box.ask(EndMatch(box.simulator.machine.status.match_token))
+        assert not box.state["in_play"]
 
 
 def test_chips_follow_a_change_of_name_a_merge_and_a_void(tmp_path):
@@ -145,7 +142,7 @@ def test_a_void_gives_back_the_antes_of_an_ended_match_and_none_that_were_cleare
         box.ask(ClearChips())
         box.turn(43)
         with pytest.raises(UserError, match="Ann is playing now"):
-            box.ask(commands.RenamePlayer("Ann", "Anna"))
+            box.ask(commands.MergePlayers("Ann", "Cy"))
         box.ask(Abandon())
         box.void(cleared)
         assert box.state["pool"] == 4

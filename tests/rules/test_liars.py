@@ -59,7 +59,7 @@ def test_a_bid_that_is_no_raise_is_refused():
     st.randoms(use_true_random=True),
 )
 def test_any_answers_end_with_one_winner_a_die_at_a_time_and_nobody_out_is_asked(rules, count, aloud, chance):
-    table = Round.first(rules, [*map(Player.guest, "ABCDEFGH"[:count])])
+    table = Round.first(rules, [*map(Player.named, "ABCDEFGH"[:count])])
     while not table.winner:
         prompt = Prompt.opening(table, aloud)
         while prompt.asks != "result":

@@ -8,11 +8,11 @@ from hypothesis import strategies as st
 from shutbox.rules.chips import Purse
 from shutbox.rules.formats import FORMATS
 from shutbox.rules.match import Match, Terms
-from shutbox.rules.seats import seat_guests
+from shutbox.rules.seats import seats_for
 
 
 def played(scores, players="ABC", purse=None, format="single", **terms):
-    terms = Terms(FORMATS[format], seat_guests(players), **terms)
+    terms = Terms(FORMATS[format], seats_for(players), **terms)
     return reduce(Match.after, scores, Match.begin(terms, purse or Purse()))
 
 

@@ -9,14 +9,14 @@ from pathlib import Path
 from unittest.mock import Mock, patch
 
 import pytest
-from tests.records.test_released import SAMPLES
-from tests.records.test_store import altered, kinds
 
 from shutbox.core.events import Button, Phone, Requested
 from shutbox.league import commands
 from shutbox.settings.commands import Mute
 from shutbox.sim.scenario_runner import ScenarioRunner
-from shutbox.storage import history
+from shutbox.storage import statistics
+from tests.storage.test_released import SAMPLES
+from tests.storage.test_store import altered, kinds
 from tests.support.boxes import settings, shutbox
 from tests.support.league import night
 
@@ -46,14 +46,14 @@ def test_only_whole_friendly_matches_are_lost_and_that_is_named(tmp_path, monkey
         assert box.state["faults"] == ["records"]
         box.restart()
         with box.reading() as connection:
-            lost = history.matches_lost(connection)
+            lost = statistics.counts_of(connection, "matches lost").total()
         matches = box.matches()
         assert (lost > 0, len(matches) + lost, box.state["chips"]) == (True, 10, chips)
         for match in matches:
             scores = {turn.player: turn.score for turn in match.turns.values()}
             assert (list(scores), match.winners) == (match.begun.players, [min(scores, key=scores.get)])
-        assert [(line.name, line.won) for line in box.tables().of_season(1)] == [("Di", 3), ("Cy", 0)]
-        assert box.league.roster.names == ["Ann", "Bob", "Cy", "Di"]
+        assert [(line.name, line.won) for line in box.table()] == [("Di", 3), ("Cy", 0)]
+        assert box.roster == ["Ann", "Bob", "Cy", "Di"]
         box.void(matches[-1].id)
         assert box.state["chips"] == chips | {"Guest": chips["Guest"] - 1, "Bob": chips["Bob"] + 1}
     assert f"because the card was full: {lost}" in shutbox("history", "--records", tmp_path).stdout
@@ -69,7 +69,7 @@ def test_a_restore_happens_whole_or_not_at_all(room, tmp_path):
         [*command, "restore", SAMPLES / "league.db", "--records", tmp_path], capture_output=True, text=True
     )
     with night(tmp_path) as box:
-        names = box.league.roster.names
+        names = box.roster
     assert (done.returncode, len(names)) == ((0, 13) if room == 10**7 or not done.returncode else (2, 1))
     assert not done.returncode or "Nothing was changed. Free some space" in done.stderr
     assert done.returncode == 2 or room > 8192

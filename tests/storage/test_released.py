@@ -8,11 +8,13 @@ import shutil
 import sqlite3
 from contextlib import closing
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 
 from scripts.make_samples import play_on
-from shutbox.storage.schema import MIGRATIONS
+from shutbox.storage.folder import Folder
+from shutbox.storage.formats import MIGRATIONS
 from tests.support.boxes import moments, shutbox
 from tests.support.league import night
 
@@ -58,12 +60,21 @@ def turns_in(lines):
     """Returns the CSV's rows, with the matches numbered in order and only the columns of every release."""
     numbers, rows = {}, list(csv.DictReader(lines))
     for row in rows:
-        row |= {"match": numbers.setdefault(row["match"], len(numbers)), "date": "", "void reason": ""}
+        row |= {
+            "match": numbers.setdefault(row["match"], len(numbers)),
+            "date": "",
+            "void reason": "",
+            "season": "",
+            "cup": "",
+        }
     return rows
 
 
 def without_row_1(lines):
-    return [re.sub(r", row [01]\b|, rows \[[01, ]+\]", "", line) for line in lines]
+    return [
+        re.sub(r", row [01]\b|, rows \[[01, ]+\]|, box \w+|(?<=\]), standing \[.*\](?=\"?$)", "", line)
+        for line in lines
+    ]
 
 
 def test_version_1_opens_whole(tmp_path):
@@ -89,8 +100,8 @@ def test_version_1_opens_whole(tmp_path):
 def test_a_league_night_in_format_3_opens_whole(tmp_path):
     shutil.copy(SAMPLES / "league.db", tmp_path / "records.db")
     with night(tmp_path) as box:
-        cup, table = box.league.cup, box.tables().of_season(1)
-        assert (box.screen.id, len(cup.wins), len(box.league.roster.names)) == ("call", 6, 13)
+        cup, table = box.league.cup, box.table()
+        assert (box.screen.id, len(cup.wins), len(box.roster)) == ("call", 6, 13)
         assert (sum(line.won for line in table), box.state["faults"]) == (36, [])
 
 
@@ -103,3 +114,59 @@ def test_a_round_that_the_release_left_with_no_answer_begins_again(tmp_path):
         connection.execute(f"UPDATE snapshots SET value = json_set(value, {stuck}) WHERE name = 'liars'")
     state = moments("press roll; press roll", records={"directory": str(tmp_path)})[-1].state
     assert (state["asks"], state["cups"]) == ("face", {"Zoë": 1, "Sam": 2})
+
+
+# Where the release showed a wrong result, this is the right one.
+CORRECTED = {
+    "opponents-merged": {
+        "figures": [
+            ["Bob", 1, 1, 2, 0, 42.5],
+            *([name, 0, 0, 0, 0, ""] for name in ("Cy", "Di", "Jo", "Tom")),
+        ],
+        "season": [["Bob", 1, 1, 2, 0, 42.5]],
+    },
+    "removed-player-called-back": {"ties": [["Ann", "Bob", "Ann"], ["Cy", "Di", None], ["Ann", None, None]]},
+}
+
+
+@pytest.mark.parametrize("sample", sorted(SAMPLES.glob("leagues/*.db")), ids=lambda path: path.stem)
+def test_a_league_in_an_awkward_state_opens_whole(sample, tmp_path):
+    then = json.loads(sample.with_suffix(".json").read_text("utf-8")) | CORRECTED.get(sample.stem, {})
+    if sample.stem == "removed-player-called-back":
+        then["state"]["player"] = "Cy"
+    elif sample.stem == "renames":  # the roster's spelling is used throughout
+        then = json.loads(json.dumps(then).replace('"bob"', '"Bob"'))
+    elif sample.stem == "liars-renamed-in-play":
+        then["state"] = json.loads(json.dumps(then["state"]).replace('"Ann"', '"Anna"'))
+    elif sample.stem.startswith(
+        "finalists-merged"
+    ):  # the match of Jo against Jo is dropped, and its stake stays
+        then["ties"], then["state"]["turns"] = [["Jo", "Jo", "Jo"]], []
+        then["figures"][-1][3] = 1
+    shutil.copy(sample, tmp_path / "records.db")
+    with night(tmp_path) as box:
+        for _ in range(2):
+            assert {
+                "roster": box.roster,
+                "figures": [line.as_row() for line in box.figures(*box.roster)],
+                "season": [line.as_row() for line in box.table()],
+                "ties": box.ties if box.league.cup else [],
+                "matches": [[match["players"], match["winners"]] for match in box.history()],
+                "state": {key: box.state.get(key) for key in then["state"]},
+            } == then
+            kept = box.simulator.machine.status.preferences
+            assert (box.state["faults"], len(kept.code), kept.phones[0].name) == ([], 6, "Landlord")
+            box.restart()
+    assert shutbox("backup", tmp_path / "copy.db", "--records", tmp_path).returncode == 0
+
+
+def test_older_records_on_a_full_card_are_played_from_and_keep_their_ids_once_there_is_room(
+    tmp_path, monkeypatch
+):
+    shutil.copy(SAMPLES / "leagues/renames.db", tmp_path / "records.db")
+    monkeypatch.setattr(Folder, "migrate", Mock(side_effect=sqlite3.OperationalError("disk is full")))
+    with night(tmp_path) as box:
+        (before,) = box.figures("Thomas")
+        box.match(Thomas=42, Tom=43)
+        box.restart()
+        assert (box.figures("Thomas")[0].won, box.seated) == (before.won + 1, ["Thomas", "Tom"])

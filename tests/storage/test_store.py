@@ -280,7 +280,7 @@ def test_records_that_are_deleted_in_play_are_noticed_and_written_again(names, t
 @pytest.mark.parametrize("count", first_is_quick([10, 100]))
 def test_a_short_run_of_flipped_bits_changes_nothing_unnoticed(count):
     outcomes = bit_flips.main(count)
-    assert outcomes["mended whole"] > 0 < outcomes["mended, with the loss named"]
+    assert outcomes["repaired whole"] > 0 < outcomes["repaired, with the loss named"]
 
 
 @pytest.mark.parametrize(

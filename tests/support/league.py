@@ -4,11 +4,12 @@ from contextlib import closing, contextmanager
 
 from shutbox.core.errors import UserError
 from shutbox.core.events import Requested
+from shutbox.core.values import replace
 from shutbox.games.shut.play.commands import SeatPlayers
 from shutbox.league import commands
+from shutbox.rules.seats import Player
 from shutbox.sim.scenario_runner import ScenarioRunner
-from shutbox.storage import disputes, history, schema
-from shutbox.storage.tables import Tables
+from shutbox.storage import disputes, history, schema, standings
 from tests.support.boxes import settings
 
 # By score: each roll, and the tiles that are shut for it.
@@ -24,15 +25,37 @@ TURNS = {
 class Night(ScenarioRunner):
     @property
     def league(self):
-        return self.simulator.machine.league
+        return self.simulator.machine.status.league
 
     @property
     def seated(self):
         return [seat["player"] for seat in self.state["seats"]]
 
-    def ask(self, command):
+    @property
+    def roster(self):
+        return [player.name for player in self.league.roster.members]
+
+    @property
+    def ties(self):
+        """Returns each match of the latest cup, as its two players and its winner."""
+        name_of = self.league.roster.name_of
+        return [[id and name_of(id) for id in (*tie.players, tie.winner)] for tie in self.league.cup.ties]
+
+    def player(self, name):
+        return name if isinstance(name, Player) else self.league.roster.called(name) or Player.named(name)
+
+    def ask(self, command, phone=None):
+        """A test may give a name in place of a player, as a person does on the host's page."""
         answers = []
-        self.simulator.machine.inbox.append(Requested(command, answers.append))
+        if isinstance(command, commands.PlayerCommand):
+            command = replace(command, player=self.player(command.player))
+        if isinstance(command, commands.MergePlayers):
+            command = replace(command, into=self.player(command.into))
+        elif isinstance(command, commands.DrawCup):
+            command = replace(command, players=[*map(self.player, command.players)])
+        elif isinstance(command, commands.GiveWalkover):
+            command = replace(command, winner=self.player(command.winner).id)
+        self.simulator.machine.inbox.append(Requested(command, answers.append, phone))
         self.wait(0)
         (answer,) = answers
         if answer.refusal:
@@ -68,24 +91,25 @@ class Night(ScenarioRunner):
         with self.reading() as connection:
             return list(history.matches(connection))
 
+    def history(self):
+        return [match.as_json(self.league.roster) for match in self.matches()]
+
     def void(self, id, reason="A dispute"):
         with self.reading() as connection:
-            match = history.match_at(connection, id)
-            decided = (match.begun.cup, match.begun.tie) if match.begun.cup and match.winners else None
-            self.ask(commands.VoidMatch(disputes.void_of(connection, match, reason), decided))
+            self.ask(disputes.void_of(connection, history.match_at(connection, id), reason))
 
-    def tables(self):
-        """From the cache that the last call left."""
-        tables = Tables(self.simulator.machine.store.folder.directory)
+    def table(self, season=1):
         with self.reading() as connection:
-            while not tables.step(connection):
-                pass
-        tables.save()
-        return tables
+            return standings.of_season(connection, season)
+
+    def figures(self, *names):
+        with self.reading() as connection:
+            return standings.of_players(connection, map(self.player, names))
 
 
 @contextmanager
 def night(folder, *names, **sections):
     with Night(settings(records={"directory": str(folder)}, **sections)) as box:
-        box.ask(commands.AddPlayers(list(names)))
+        if names:
+            box.ask(commands.AddPlayers(list(names)))
         yield box

@@ -92,7 +92,7 @@ def live_box(port, **sections):
     thread = threading.Thread(target=simulator.run, args=[live.count_a_step])
     thread.start()
     try:
-        until(lambda: box.shell.serving or "web" in box.public_state.get("faults", ()))
+        until(lambda: box.shell.dispatcher.serving or "web" in box.public_state.get("faults", ()))
         yield live
     finally:
         simulator.stop()

@@ -12,6 +12,7 @@ import pytest
 from shutbox.cli.checks.camera import judge
 from shutbox.core.errors import UserError
 from shutbox.core.events import DiceRead, Health
+from shutbox.core.troubles import Trouble
 from shutbox.hardware.camera import Camera
 from shutbox.settings.model import CameraSettings
 from shutbox.settings.reading import load
@@ -43,7 +44,10 @@ def test_the_real_child_process_reads_a_video_is_lost_and_is_found_again(tmp_pat
         run_until(camera, lambda: any(isinstance(report, DiceRead) for report in reports))
         camera.child.kill()
         run_until(camera, lambda: reports[-1] == Health("camera", None))
-    assert [report.trouble for report in reports if isinstance(report, Health)] == ["is lost", None] * 2
+    assert [report.trouble for report in reports if isinstance(report, Health)] == [
+        Trouble.CAMERA_LOST,
+        None,
+    ] * 2
     assert [report.roll for report in reports if isinstance(report, DiceRead)] == [(2, 6)]
     assert [path.name for path in tmp_path.iterdir()] == ["tray.avi"]
 
@@ -64,7 +68,10 @@ def test_a_folder_that_cannot_take_the_pictures_is_named_before_one_is_lost(tmp_
     settings, reports = CameraSettings(str(tmp_path / "tray.avi"), keep_unsure="/dev/null/unsure"), []
     with closing(Camera(settings, reports.append, lambda: (2,))) as camera:
         run_until(camera, lambda: reports)
-    assert (reports[0], "may not write in" in reports[0].advice) == (Health("pictures", "are not kept"), True)
+    assert (reports[0], "may not write in" in reports[0].advice) == (
+        Health("pictures", Trouble.PICTURES_NOT_KEPT),
+        True,
+    )
 
 
 def test_a_pi_camera_is_preferred_and_closed(monkeypatch):

@@ -99,7 +99,7 @@ def test_a_guess_does_not_outlive_its_turn(box):
     box.choose("Give up turn")
     box.press(Button.NEXT)
     box.press(Button.ROLL)
-    assert box.simulator.machine.shut_the_box.state.guess is None
+    assert box.simulator.machine.shut_the_box.state.dice_input.guess is None
     assert box.state["turns"]
 
 

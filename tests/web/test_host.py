@@ -14,19 +14,20 @@ from unittest.mock import Mock
 import openpyxl
 import pytest
 from aiohttp import web
-from tests.console.test_lock import set_a_code
-from tests.records.test_full_card import full_card
 
 from shutbox.core.events import Button, Serving
 from shutbox.web import downloads as files
 from shutbox.web import guards
 from shutbox.web.feed import Feed
 from shutbox.web.site import site
+from tests.app.test_lock import set_a_code
+from tests.storage.test_forgetting import files_with
+from tests.storage.test_full_card import full_card
 from tests.support.boxes import shutbox, until
 from tests.support.league import night
 from tests.support.live import live_box, reserved_port
 
-SAMPLES = Path(__file__).parents[1] / "records/samples"
+SAMPLES = Path(__file__).parents[1] / "storage/samples"
 CODE = ["next", "back", "back", "roll", "next", "roll"]
 
 
@@ -47,6 +48,15 @@ class Phone:
 
     def do(self, action, **body):
         assert self.ask(f"/api/host/{action}", body) == (200, b"{}")
+
+    def choose(self, setting, value):
+        shown = self.read("/api/host")
+        self.do(
+            "choose", setting=setting, value=value, was=(shown["rules"] | shown["box"])[setting]["current"]
+        )
+
+    def player(self, name):
+        return next(player for player in self.read("/api/host")["recent_first"] if player["name"] == name)
 
     def ask_and_confirm(self, box, action, body, **answer):
         """Returns the status, and what the panel asked."""
@@ -200,7 +210,9 @@ def test_a_restore_brings_back_no_unpaired_phone_and_takes_a_first_releases_back
     old.do("unpair")
     for file, roster in (((SAMPLES / "1/signed-scores.db").read_bytes(), []), (backup, ["Ann"])):
         if box.state["in_play"]:
-            assert new.ask_and_confirm(box, "end-match", {})[0] == 200
+            assert (
+                new.ask_and_confirm(box, "end-match", {"token": new.read("/api/host")["in_play"]})[0] == 200
+            )
         assert new.ask_and_confirm(box, "restore", file)[0] == 200
         until(lambda: (new.read("/api/league") or {}).get("roster") == roster)  # noqa: B023
         assert (new.ask("/api/host")[0], old.ask("/api/host")[0]) == (200, 401)
@@ -208,14 +220,17 @@ def test_a_restore_brings_back_no_unpaired_phone_and_takes_a_first_releases_back
 
 def test_the_dice_the_code_and_the_date_are_set_from_the_phone(box, port):
     phone = Phone(port).pair(box)
-    phone.do("choose", setting="dice", value="button")
+    phone.choose("dice", "button")
     until(lambda: "Press ROLL" in box.state.get("screen", ()) and phone.read("/api/host"))
     phone.do("date", local="2026-12-26T20:15:00+01:00")
     phone.set_a_code(box)
-    phone.do("choose", setting="preset", value="pub")
+    phone.choose("preset", "pub")
     box.press("roll")
     until(lambda: box.state["roll"])
-    assert b"is being played" in phone.ask("/api/host/choose", {"setting": "preset", "value": "kids"})[1]
+    assert (
+        b"is being played"
+        in phone.ask("/api/host/choose", {"setting": "preset", "value": "kids", "was": "pub"})[1]
+    )
     sheet = openpyxl.load_workbook(io.BytesIO(phone.ask("/api/host/history.xlsx")[1])).active
     assert (sheet["A2"].value, "ante 1" in sheet["D2"].value) == ("2026-12-26 20:15", True)
     box.choose("Phones and TV", "Pair a phone")
@@ -227,6 +242,8 @@ def test_the_roster_and_the_table_download_as_workbooks(box, port):
     preview = json.loads(phone.ask("/api/host/preview", "Name;Team\nZoë;A".encode("cp1252"))[1])
     assert (preview["columns"], phone.read("/api/league")["roster"]) == (["Name", "Team"], [])
     phone.do("add-players", names=preview["new"])
+    phone.do("begin-season", name="Winter")
+    assert phone.ask_and_confirm(box, "end-season", {"season": 1})[0] == 200
     for name, expected in (("players", ["name", "Zoë"]), ("season-1", ["name"])):
         sheet = openpyxl.load_workbook(io.BytesIO(phone.ask(f"/api/host/{name}.xlsx")[1])).active
         assert [cell.value for cell in sheet["A"]] == expected
@@ -264,7 +281,7 @@ def test_the_code_is_in_no_answer_and_no_request_can_set_it(box, port):
     assert phone.ask_and_confirm(box, "code", {"code": ["roll"] * 6})[0] == 200
     assert preferences(box).code == ()
     box.press(*CODE * 2)
-    phone.do("choose", setting="sound", value="True")
+    phone.choose("sound", "True")
     answers = [
         phone.ask(path)[1] for method, path in every_route(box) if method == "GET" and "events" not in path
     ]
@@ -277,28 +294,30 @@ def test_what_cannot_be_undone_needs_a_yes_and_the_code_at_the_box(box, port):
     phone.do("add-players", names=["Ann", "Anna", "Bob"])
     phone.do("begin-season", name="Winter")
     phone.set_a_code(box)
-    phone.do("choose", setting="locked", value="True")
+    phone.choose("locked", "True")
     box.roll(1, 1)
     box.flip(2)
     box.roll(1, 1)
     backup = phone.ask("/api/host/backup")[1]
-    phone.do("draw-cup", name="The Cup", players=["Ann", "Bob"])
+    phone.do("draw-cup", name="The Cup", players=[*map(phone.player, ["Ann", "Bob"])])
     match = phone.read("/api/matches/before/999")["items"][0]["id"]
     before = all_that_is_kept(box)
     for action, body, words in [
-        ("merge", {"name": "Anna", "into": "Ann"}, "Merge Anna into Ann"),
+        ("merge", {"player": phone.player("Anna"), "into": phone.player("Ann")}, "Merge Anna into Ann"),
         ("restore", backup, "Replace all records"),
         ("void", {"match": match, "reason": "A dispute"}, "Void Player 1"),
         ("end-season", {"season": 1}, "End Winter"),
         ("call-off-cup", {"cup": 1}, "Call The Cup off"),
         ("remove-code", {}, "Remove the code"),
-        ("choose", {"setting": "locked", "value": "False"}, "only in Pub and Fair"),
+        ("choose", {"setting": "locked", "value": "False", "was": "True"}, "only in Pub and Fair"),
     ]:
         status, shown = phone.ask_and_confirm(box, action, body, agree=False)
         assert (status, shown.startswith("Sam asks"), words in shown) == (409, True, True)
     assert all_that_is_kept(box) == before
     with ThreadPoolExecutor(1) as waiting:
-        asked = waiting.submit(phone.ask, "/api/host/merge", {"name": "Anna", "into": "Ann"})
+        asked = waiting.submit(
+            phone.ask, "/api/host/merge", {"player": phone.player("Anna"), "into": phone.player("Ann")}
+        )
         box.confirm(code=["roll"] * 6)
         until(lambda: box.state["screen_id"] == "wrong-code")
         assert (asked.done(), len(phone.read("/api/league")["roster"])) == (False, 3)
@@ -309,7 +328,7 @@ def test_what_cannot_be_undone_needs_a_yes_and_the_code_at_the_box(box, port):
 
 
 def test_a_question_that_nobody_answers_runs_out(box, port, monkeypatch):
-    monkeypatch.setattr("shutbox.app.shell.ANSWER_WITHIN_MS", 50)
+    monkeypatch.setattr("shutbox.app.phone_requests.ANSWER_WITHIN_MS", 50)
     status, said = Phone(port).pair(box).ask("/api/host/code", {})
     assert (status, b"not confirmed" in said) == (409, True)
     until(lambda: box.state["screen_id"] == "start")
@@ -322,7 +341,7 @@ def test_restoring_an_old_backup_keeps_the_box_locked(from_the_phone, port, tmp_
         customer, phone = Phone(port).pair(box, "Customer"), Phone(port).pair(box)
         assert shutbox("backup", tmp_path / "old.db", "--records", tmp_path / "records").returncode == 0
         phone.set_a_code(box)
-        phone.do("choose", setting="preset", value="pub")
+        phone.choose("preset", "pub")
         if from_the_phone:
             machine = box.simulator.machine
             assert (
@@ -357,3 +376,27 @@ def test_on_a_full_card_a_phone_is_told_the_truth_and_downloads_what_was_not_sav
     assert shutbox("restore", tmp_path / "backup.db", "--records", tmp_path / "new").returncode == 0
     listed = json.loads(shutbox("players", "--records", tmp_path / "new", "--json").stdout)
     assert [each["name"] for each in listed] == ["Ann", "Bob"]
+
+
+def test_two_house_rules_changed_at_once_both_hold_and_a_stale_choice_is_refused(box, port):
+    phone = Phone(port).pair(box)
+    changes = [("moves", "strict", "any"), ("scoring", "missionary", "golf")]
+    with ThreadPoolExecutor(2) as phones:
+        list(
+            phones.map(lambda each: phone.do("choose", setting=each[0], value=each[1], was=each[2]), changes)
+        )
+    assert phone.ask("/api/host/choose", {"setting": "moves", "value": "thai", "was": "any"})[0] == 409
+    rules = phone.read("/api/host")["rules"]
+    assert (rules["moves"]["current"], rules["scoring"]["current"]) == ("strict", "missionary")
+
+
+@pytest.mark.slow
+def test_a_name_is_forgotten_from_the_page_and_from_a_terminal_while_the_box_runs(box, port, tmp_path):
+    phone = Phone(port).pair(box)
+    phone.do("add-players", names=["Ann", "Wendeline", "Zebedee"])
+    assert b"Check the spelling" in phone.ask("/api/host/forget", {"name": "Wendy"})[1]
+    assert phone.ask_and_confirm(box, "forget", {"name": "wendeline"})[0] == 200
+    until(lambda: (phone.read("/api/league") or {}).get("roster") == ["Ann", "Zebedee"])
+    assert shutbox("players", "--records", tmp_path / "records", "--forget", "Zebedee").returncode == 0
+    until(lambda: (phone.read("/api/league") or {}).get("roster") == ["Ann"])
+    assert files_with("Wendeline", tmp_path) + files_with("Zebedee", tmp_path) == []

@@ -1,4 +1,4 @@
-"""Events in, effects out. Knows no game, never sleeps and never blocks."""
+"""Turns events into effects. This module knows no particular game, and never sleeps or blocks."""
 
 import logging
 from collections import deque
@@ -10,7 +10,7 @@ from msgspec import Struct
 from shutbox.app.idle import DarkScreen
 from shutbox.app.saving import Saving
 from shutbox.app.shell import Shell
-from shutbox.core.batches import Batch
+from shutbox.core.batches import Batch, LeaderboardQuery
 from shutbox.core.commands import Command
 from shutbox.core.events import (
     Answer,
@@ -31,6 +31,7 @@ from shutbox.core.events import (
 )
 from shutbox.core.facts.common import Fact
 from shutbox.core.language import _, speaking
+from shutbox.core.troubles import Trouble
 from shutbox.display.activity import (
     Activity,
     Close,
@@ -66,6 +67,7 @@ class Ports(Struct, frozen=True):
     save: Callable[[Batch], None] | None
     power_off: Callable[[], object]
     rebuild: Callable[[], object]
+    publish: Callable[[], object]  # called when everything that has happened has been saved
 
 
 class Box:
@@ -84,17 +86,17 @@ class Box:
         self._due = self._busy_until = now
         self.public_state: dict[str, Any] = {}  # replaced whole, so that another thread may read it
         self._language, self._covered = shell.equipment.language, False
-        self._apply(shell.switched_on(inputs.buttons_down), None, now)
+        self._apply(shell.switched_on(inputs.buttons_down, now), None, now)
 
     def poll_ms(self, now: Millis) -> Millis:
-        """How long the pins may go unread."""
+        """Returns how long the pins may go unread."""
         if now < self._busy_until:
             return POLL_WHEN_BUSY_MS
         return POLL_WHEN_DARK_MS if self._frame == BLANK else POLL_MS
 
     @property
     def top(self) -> Activity:
-        """Whoever has the buttons and the panel."""
+        """The activity that has the buttons and the display."""
         return self._stack[-1]
 
     @property
@@ -103,13 +105,13 @@ class Box:
         return self._saving.waiting
 
     def step(self, now: Millis) -> Millis:
-        """Do whatever is due. Returns when to step again if no pin moves and no driver reports."""
+        """Does whatever is due. Returns when to step again if no pin moves and no driver reports."""
         with speaking(self._language):
             return self._step(now)
 
     def close(self) -> None:
         """Hands the store anything that was waiting for the write allowance."""
-        self._saving.send(self.shell.snapshots(), self.shell.game.leaderboard_key, 0, awaited=True)
+        self._saving.send(self.shell.snapshots(), self._saving.leaderboard, 0, awaited=True)
 
     def _step(self, now: Millis) -> Millis:
         events = self.inputs.sample(self._ports.read_inputs(now), now)
@@ -122,7 +124,7 @@ class Box:
         if events:
             for event in events:
                 self._handle(event, now)
-            self._apply(self.shell.review_question(self.top, now), None, now)
+            self._apply(self.shell.requests.review(self.top, now), None, now)
             self._tell_the_game_if_covered(now)
             self._save(now)
             self._change_language()
@@ -169,7 +171,7 @@ class Box:
         if request.phone and not self._saving.has_allowance(now):
             yield Reply(request, _("That is too many changes. Wait a minute, and try again."))
         else:
-            yield from self.shell.request(request, self.top, now)
+            yield from self.shell.requests.handle(request, self.top, now)
 
     def _apply(self, effects: Effects, source: Activity | None, now: Millis) -> None:
         for effect in effects:
@@ -203,19 +205,21 @@ class Box:
             case Reply(request):
                 self._answers.append(request.answer)
             case Confirmed():
-                self._apply(self.shell.confirmed(self.top, now), None, now)
+                self._apply(self.shell.requests.confirmed(self.top, now), None, now)
 
     def _close(self, activity: Activity | None) -> None:
-        """With all that are over it. Anything that is not an overlay closes them all."""
+        """Closes this overlay and those above it. Anything that is not an overlay closes them all."""
         lowest = self._overlays.index(activity) if activity and activity in self._overlays else 0
         del self._overlays[lowest:]
 
     def _save(self, now: Millis) -> None:
         if now >= self._saving.gives_up_at:
             self._saving.give_up()
-            self._handle(Health("disk", "is slow"), now)
+            self._handle(Health("disk", Trouble.DISK_SLOW), now)
         self._apply(self.shell.review_faults(now), None, now)
-        self._saving.send(self.shell.snapshots(), self.shell.game.leaderboard_key, now, bool(self._answers))
+        key = self.shell.game.leaderboard_key
+        query = LeaderboardQuery(key, self.shell.dispatcher.calendar.day(now)) if key else None
+        self._saving.send(self.shell.snapshots(), query, now, bool(self._answers))
 
     def _present(self, now: Millis) -> None:
         if self._saving.waiting and self.public_state:  # then only the tiles may be seen to move
@@ -223,7 +227,7 @@ class Box:
             rows = [sorted(standing) for standing in self.inputs.standing]
             in_play = (
                 {"open": rows[self._row_shown - 1]} if self._row_shown else {}
-            )  # the box's own has no wood
+            )  # the computer opponent has no physical tiles
             self.public_state = self.public_state | {"rows": rows} | in_play
             return
         self._show(self.shell.with_warning(self.top.view(now), self.top, now))
@@ -232,6 +236,7 @@ class Box:
         self._sound, self._row_shown = None, self.shell.game.row
         screen = {"screen": list(self._frame.words), "screen_id": self.view.content.id}
         self.public_state = self.shell.public_state(self.top) | screen
+        self._ports.publish()
 
     def _show(self, view: View) -> None:
         if view != self.view:
@@ -241,7 +246,7 @@ class Box:
             self._ports.show(self._frame)
 
     def _draw_ahead(self, flip: Flipped, now: Millis) -> None:
-        """While a flip settles there is time to draw what it will probably show."""
+        """Draws the screen that a flip will probably lead to, while that flip is still settling."""
         self._drawn_for = flip
         if preview := self.top.preview(flip, now):
             view = self.shell.with_warning(preview, self.top, now)

@@ -1,4 +1,4 @@
-"""Between the settings file, and the choices of equipment that are made on the box."""
+"""Converts between the settings file and the equipment that can be chosen on the box."""
 
 from shutbox.core.values import replace
 from shutbox.settings.model import Settings, WebSettings
@@ -15,7 +15,7 @@ def equipment_in(settings: Settings) -> Equipment:
 
 
 def reaching(web: WebSettings, reach: Reach) -> WebSettings:
-    """The file's own host stays, if it has that reach."""
+    """Returns the web settings for that reach. The file's own host is kept if it already has it."""
     if reach == "off" or is_loopback(web.host) == (reach == "pi"):
         return replace(web, enabled=reach != "off")
     return replace(web, enabled=True, host="127.0.0.1" if reach == "pi" else "0.0.0.0")

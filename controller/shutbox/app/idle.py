@@ -17,11 +17,15 @@ DEMONSTRATES_FOR_MS = 3600_000
 
 
 class IdleTimes(Struct, frozen=True):
+    """How long an untouched box waits before it invites a player, and before it goes dark."""
+
     attract_after: Millis
     dark_after: Millis
 
 
 class AttractScreen(View, frozen=True):
+    """Shows the game's title and two dice, which move a little with each pose."""
+
     id = "attract"
     title: str
     pose: int
@@ -34,6 +38,8 @@ class AttractScreen(View, frozen=True):
 
 
 class TeaserScreen(View, frozen=True):
+    """Shows two lines that are meant to stop a passer-by."""
+
     id = "attract"
     lines: tuple[str, str]
     pose: int
@@ -46,13 +52,17 @@ class TeaserScreen(View, frozen=True):
 
 
 class DarkScreen(View, frozen=True):
+    """A blank screen."""
+
     id = "dark"
 
     def draw(self, canvas: Canvas) -> None:
-        """Nothing, which also puts the panel to sleep."""
+        """Draws nothing, which also puts the display to sleep."""
 
 
 class DemoScreen(WarningScreen, frozen=True):
+    """Shows the demonstration game, under a banner that says it is one."""
+
     id = "demo"
 
     @property
@@ -61,7 +71,7 @@ class DemoScreen(WarningScreen, frozen=True):
 
 
 class Idle(Activity):
-    """A press only wakes the box, unless the panel has said that ROLL will play."""
+    """Runs while the box is untouched. A press only wakes it, unless the display says that ROLL will play."""
 
     gives_way = True
 

@@ -1,4 +1,4 @@
-"""Gets the box playing: on the settings file, or else on the last good settings, or else it says why not."""
+"""Starts the box on its settings file, or else on the last good settings, or else shows why it cannot."""
 
 import logging
 import signal
@@ -13,6 +13,7 @@ from shutbox.app.status import StatusFile
 from shutbox.core.errors import UserError
 from shutbox.core.events import Health, Millis
 from shutbox.core.files import read_text
+from shutbox.core.troubles import Trouble
 from shutbox.hardware.factory import open_factory
 from shutbox.settings.last_good import LastGood
 from shutbox.settings.model import DisplaySettings
@@ -26,6 +27,8 @@ log = logging.getLogger(__name__)
 
 
 class Launcher:
+    """Builds and runs the box, and builds it again after a restart or a failure to start."""
+
     def __init__(self, path: Path | None) -> None:
         self._path = path
         self._last_good = LastGood(path, default_directory()) if path else None
@@ -34,7 +37,10 @@ class Launcher:
         self._stopped = self._proven = False
 
     def run(self) -> None:
-        """As the service it keeps trying, with the reason on the panel. By hand, it raises the reason."""
+        """Runs until stopped.
+
+        The service shows a failure to start and retries, and a run by hand raises it.
+        """
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, self._stop)
         logged = ""
@@ -70,15 +76,16 @@ class Launcher:
                 f"{_explained(error)} Then switch off and on."
                 f" Meanwhile the box plays on its last good settings, which are in {self._last_good.path}"
             )
-            self._play(spare, Health("settings", "have a mistake", advice))
+            self._play(spare, Health("settings", Trouble.BAD_SETTINGS, advice))
 
     def _play(self, text: str, fault: Health | None = None) -> None:
         settings = parse(text, self._path)
         with closing(open_factory()) as factory:
             hardware = Hardware(factory, records=records_directory(settings), power_off=self._power_off)
-            machine, proven_at = Machine(settings, hardware, clock()), clock() + PROVEN_MS
+            with systemd.busy():
+                machine, proven_at = Machine(settings, hardware, clock()), clock() + PROVEN_MS
             if fault:
-                log.warning("Settings %s: %s", fault.trouble, fault.advice)
+                log.warning("%s: %s", fault.trouble, fault.advice)
                 machine.inbox.append(fault)
 
             def look_after_the_service(now: Millis) -> Millis:
@@ -104,11 +111,11 @@ class Launcher:
             self._stop()
 
     def _show(self, reason: str) -> None:
-        self._status.write((Health("box", "cannot start", reason),))
+        self._status.write((Health("box", Trouble.CANNOT_START, reason),))
         start_failure.show(reason, self._display(), self._wait_for_a_page)
 
     def _display(self) -> DisplaySettings:
-        """The best guess at how the panel is wired."""
+        """Returns the best guess at how the display is wired."""
         text = self._last_good.text if self._last_good else ""
         with suppress(UserError):
             text = text or (read_text(self._path) if self._path else "")

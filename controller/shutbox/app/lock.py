@@ -1,13 +1,20 @@
-"""The code, the limit on guesses, and the notice that the code was removed. docs/lock.md has the promise."""
+"""The lock code, the limit on guesses, and the notice of a reset.
 
-from collections.abc import Callable, Iterable, Iterator
+docs/lock.md says what the lock guarantees.
+"""
 
+from collections.abc import Callable, Iterable, Iterator, Sequence
+
+from shutbox.core.commands import Command
 from shutbox.core.events import NEVER, Health, Millis, Phone, Sound
 from shutbox.core.facts.common import CodeRefused, CodeRemoved, CodeSet, ResetSeen
 from shutbox.core.language import N_
+from shutbox.core.troubles import Trouble
 from shutbox.core.values import replace
 from shutbox.display.activity import Effect, Effects, Open
 from shutbox.display.code_pad import CodePad
+from shutbox.games.game import Game
+from shutbox.settings import commands
 from shutbox.settings.preferences import Code, Preferences
 
 FREE_TRIES = 3
@@ -16,7 +23,7 @@ LONGEST_WAIT_MINUTES = 16
 NOTICE_HOURS = 8
 NOTICE = Health(
     "lock",
-    "was reset",
+    Trouble.LOCK_RESET,
     N_(
         "Someone removed the code with the three buttons. To take this down, choose Lock reset in the menu"
         " and enter the old code. A new code will do after 8 hours switched on."
@@ -25,12 +32,40 @@ NOTICE = Health(
 
 
 class Lock:
-    """It holds the preferences, which every guess changes. The code opens it until the menu is left."""
+    """Decides which commands need the code, and asks for it. The code opens the lock until the menu is left.
 
-    def __init__(self, preferences: Preferences, may_be_reset: bool, now: Millis) -> None:
-        self.preferences, self.may_be_reset = preferences, may_be_reset
+    It holds the preferences, because every guess changes them.
+    """
+
+    def __init__(
+        self, preferences: Preferences, games: Sequence[Game], may_be_reset: bool, now: Millis
+    ) -> None:
+        self.preferences, self._games, self.may_be_reset = preferences, games, may_be_reset
         self.opened = False
         self._tried_at = self._hour_began = now  # so a restart begins any wait again
+
+    @property
+    def is_wanted(self) -> bool:
+        return self.preferences.always_locked or any(game.preset.locked for game in self._games)
+
+    @property
+    def is_locked(self) -> bool:
+        return self.is_wanted and bool(self.preferences.code)
+
+    @property
+    def lacks_a_code(self) -> bool:
+        return self.is_wanted and not self.preferences.code
+
+    def needs_code(self, command: Command, game: Game) -> bool:
+        """Returns whether a command from the box's own controls must wait for the code."""
+        if self.opened or not self.preferences.code:
+            return False
+        match command:
+            case commands.SetCode() | commands.LockAlways() | commands.OfferPairing() | commands.Unpair():
+                return True  # whatever the preset, or anyone could get in first
+            case commands.Mute() | commands.Equip("size"):
+                return False
+        return self.is_wanted and not game.is_open(command)
 
     @property
     def faults(self) -> Iterator[Health]:
@@ -53,7 +88,7 @@ class Lock:
             )
 
     def set_code(self, code: Code, asked_by: Phone | None) -> Effects:
-        """Anyone could pair a phone while there was no code, so the first code ends those pairings."""
+        """Sets or removes the code. A first code ends earlier pairings, since anyone could have made them."""
         kept = self.preferences
         phones = tuple(phone for phone in kept.phones if kept.code or not code or phone == asked_by)
         self.preferences = replace(kept, code=code, phones=phones)
@@ -61,7 +96,10 @@ class Lock:
         yield CodeSet(removed=not code)
 
     def reset(self) -> Effects:
-        """The way back in. The first code to be removed is the one that staff know."""
+        """Removes a forgotten code.
+
+        It keeps the first code to be removed, which is the one that staff know.
+        """
         kept = self.preferences
         self.preferences = replace(
             kept, code=(), wrong_codes=0, removed_code=kept.removed_code or kept.code, hours_since_removal=0
@@ -76,7 +114,7 @@ class Lock:
         return self._ask("code", [self.preferences.code], opening, gives_way)
 
     def ask_to_dismiss_notice(self) -> Open:
-        """Whoever removed the code could set one of their own, so at first only the old one will do."""
+        """Asks for the old code, since whoever reset the lock could have set a new one of their own."""
         kept = self.preferences
         overdue = kept.hours_since_removal >= NOTICE_HOURS
 
@@ -106,6 +144,6 @@ class Lock:
 
     @property
     def _wait(self) -> int:
-        """It doubles with each wrong code."""
+        """The wait before the next guess, in milliseconds. It doubles with each wrong code."""
         over = self.preferences.wrong_codes - FREE_TRIES
         return 0 if over < 0 else min(1 << min(over, 8), LONGEST_WAIT_MINUTES) * MINUTE_MS

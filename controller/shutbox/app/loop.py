@@ -19,6 +19,8 @@ def clock() -> Millis:
 
 
 class Loop:
+    """Steps a machine on the calling thread, and each of its drivers on a thread of its own."""
+
     def __init__(self, machine: Machine) -> None:
         self.machine = machine
         self._running = True
@@ -28,7 +30,10 @@ class Loop:
         self._running = False
 
     def run(self, beside: Callable[[Millis], Millis] = lambda now: NEVER) -> None:
-        """`beside` is called before each step of the box, and also returns a deadline."""
+        """Runs until stopped.
+
+        `beside` is called before each step of the box, and returns its own deadline.
+        """
         machine = self.machine
         sys.setswitchinterval(SWITCH_SECONDS)
         threads = [

@@ -12,15 +12,16 @@ from msgspec import Struct
 from msgspec.structs import asdict
 
 from shutbox.app.box import Box, Ports
+from shutbox.app.dispatcher import Dispatcher
 from shutbox.app.equipment import equipment_in, reaching
 from shutbox.app.idle import IdleTimes
 from shutbox.app.lock import Lock
-from shutbox.app.shell import Shell, ShellConfig
+from shutbox.app.shell import Shell
 from shutbox.core.batches import Snapshot
-from shutbox.core.dates import Calendar
 from shutbox.core.driver import Driver, Report, Wakeup
 from shutbox.core.events import Button, Event, Millis
 from shutbox.core.facts.shut import Thrower
+from shutbox.core.ids import new_id
 from shutbox.core.values import replace
 from shutbox.display.widgets import TileRow
 from shutbox.games.liars.game import LiarsDice
@@ -42,7 +43,7 @@ from shutbox.league.organiser import Organiser
 from shutbox.league.state import League
 from shutbox.rules.house import Roll, Rows
 from shutbox.rules.presets import PRESETS
-from shutbox.rules.seats import names_for, seat_guests
+from shutbox.rules.seats import names_for, seats_for
 from shutbox.settings.model import Settings, WebSettings
 from shutbox.settings.preferences import Preferences
 from shutbox.storage.backups import Backups
@@ -50,6 +51,7 @@ from shutbox.storage.folder import Folder
 from shutbox.storage.store import Store
 from shutbox.web.flip_timing import FlipTiming
 from shutbox.web.scoreboard import Routes, Scoreboard, Site
+from shutbox.web.status import Status
 
 if TYPE_CHECKING:
     from shutbox.hardware.tray import OpenPort
@@ -61,7 +63,7 @@ THROWERS: dict[str, Thrower] = {"button": "box", "keyed": "keys", "serial": "rea
 
 
 class Hardware(Struct, frozen=True):
-    """The places where a simulator can slip in beneath the libraries."""
+    """The hardware access that a simulator replaces, beneath the real libraries."""
 
     pin_factory: Factory
     open_bus: OpenBus = open_i2c
@@ -96,6 +98,7 @@ class Machine:
         if self.store:
             self.fit(Backups(self.store, self.inbox.append))
         preferences, self._in_file = self._recall(Preferences) or Preferences(), settings
+        preferences = replace(preferences, box_id=preferences.box_id or new_id())
         source = preferences.in_force(equipment_in(settings)).dice
         self.settings = settings = replace(settings, dice=replace(settings.dice, source=source))
         tiles = self._parts.enter_context(closing(_tile_inputs(settings, hardware, self.wakeup.ring, now)))
@@ -115,32 +118,52 @@ class Machine:
         self._flip_timing = FlipTiming(settings.box.tiles)
         inputs = InputDecoder(settings.house_rules.all_tiles, tiles.parts, read(now), settings.box.settle_ms)
         self.shut_the_box = self._shut_the_box(settings, inputs.standing, now)
-        self.calendar, self._saved_game = Calendar(), self.shut_the_box.state
-        self.league = self.store.league_at_start if self.store else League()  # as far as it has been saved
-        self._organiser = Organiser(self.league, self.shut_the_box, self.calendar.now, now)
         save, play = self.store.post if self.store else None, self._buzzer.play
         ports = Ports(
-            read, self.inbox, panel.show, play, hardware.throw, save, hardware.power_off, self._rebuild
+            read,
+            self.inbox,
+            panel.show,
+            play,
+            hardware.throw,
+            save,
+            hardware.power_off,
+            self._rebuild,
+            self._publish,
         )
         self.box = Box(self._shell(settings, preferences, inputs.standing, now), inputs, ports, now)
         self._parts.callback(self.box.close)
         self._preferences, self._scoreboard = preferences, None
+        self._publish()
         if hardware.scoreboard:
             self._scoreboard = self.fit(
                 hardware.scoreboard(self._web, self.inbox.append, Site(self.news, self._api))
             )
 
     def step(self, now: Millis) -> Millis:
-        due = min(self.box.step(now), self._buzzer.step(now))
-        if not self.box.is_saving:
-            self.league, self._saved_game = self._organiser.league, self.shut_the_box.state
-        if self._scoreboard and self._preferences is not self.box.shell.preferences:
-            self._preferences = self.box.shell.preferences
+        return min(self.box.step(now), self._buzzer.step(now))
+
+    def _publish(self) -> None:
+        shell, dispatcher = self.box.shell, self.box.shell.dispatcher
+        self.status = Status(
+            game=shell.game.id,
+            titles={game.id: game.title for game in dispatcher.games},
+            seated=shell.game.players,
+            games_in_play=[game.id for game in dispatcher.games if game.in_play],
+            match_token=dispatcher.match_token,
+            shut=self.shut_the_box.state,
+            league=dispatcher.organiser.league,
+            preferences=shell.preferences,
+            equipment=shell.equipment,
+            lacks_a_code=dispatcher.lock.lacks_a_code,
+            faults=shell.faults.current,
+            calendar=dispatcher.calendar,
+        )
+        if self._scoreboard and self._preferences is not shell.preferences:
+            self._preferences = shell.preferences
             self._scoreboard.switch(self._web)
-        return due
 
     def news(self) -> dict[str, Any]:
-        """For the pages. It only reads, so any thread may ask."""
+        """Returns the state for the web pages. It only reads, so any thread may call it."""
         return {
             "state": self.box.public_state,
             "workings": self._flip_timing.of(self.box.inputs, self._panel.drawn_at),
@@ -150,7 +173,7 @@ class Machine:
         self._parts.close()
 
     def _fit_the_options(self, settings: Settings, hardware: Hardware) -> None:
-        """Each is imported only if it is fitted, since imports are most of a small Pi's start."""
+        """Adds the tray or the camera. Each is imported only if needed, since imports slow a Pi's start."""
         if settings.dice.source == "serial":
             from shutbox.hardware.tray import Tray, open_serial_port
 
@@ -167,22 +190,11 @@ class Machine:
         return reaching(self._in_file.web, self.box.shell.equipment.scoreboard)
 
     def _api(self) -> Routes:
-        from shutbox.web.context import Parts
+        from shutbox.web.context import RequestContext
         from shutbox.web.routes import Api
 
-        shell, names = self.box.shell, (self._in_file.web.host, *self._in_file.web.names)
-        return Api(
-            Parts(
-                shell,
-                self.shut_the_box,
-                lambda: self.league,
-                lambda: self._saved_game,
-                self.store,
-                self.calendar,
-                self.inbox.append,
-            ),
-            names,
-        )
+        names = self._in_file.web.host, *self._in_file.web.names
+        return Api(RequestContext(lambda: self.status, self.store, self.inbox.append), names)
 
     def _rebuild(self) -> None:
         self.wants_rebuilding = True
@@ -191,16 +203,18 @@ class Machine:
         return self.box.shell.equipment.size == "large"
 
     def _roster(self) -> list[str]:
-        return self._organiser.league.roster.recent_first
+        return [player.name for player in self.box.shell.dispatcher.organiser.league.roster.recent_first]
 
     def _shell(self, settings: Settings, preferences: Preferences, sensed: Rows, now: Millis) -> Shell:
         games = sorted(
             [self.shut_the_box, self._liars_dice(settings)], key=lambda game: game.id != settings.box.game
         )
         idle = IdleTimes(settings.display.idle_s * 1000, settings.display.dark_s * 1000)
-        lock = Lock(preferences, settings.lock.button_reset, now)
+        lock = Lock(preferences, games, settings.lock.button_reset, now)
         rows = [TileRow(settings.box.tiles, standing, shut_by=settings.box.shut_by) for standing in sensed]
-        return Shell(games, self._organiser, lock, ShellConfig(idle, equipment_in(self._in_file), rows), now)
+        league = self.store.league_at_start if self.store else League()
+        organiser = Organiser(league, self.shut_the_box, games, new_id)
+        return Shell(Dispatcher(games, organiser, lock, equipment_in(self._in_file), new_id), idle, rows, now)
 
     def _shut_the_box(self, settings: Settings, sensed: Rows, now: Millis) -> ShutTheBox:
         setup = Setup(
@@ -213,7 +227,7 @@ class Machine:
     def _liars_dice(self, settings: Settings) -> LiarsDice:
         names = names_for(max(2, len(settings.match.players)), settings.match.players)
         return LiarsDice(
-            LiarsOptions(seat_guests(names), **asdict(settings.liars)),
+            LiarsOptions(seats_for(names), **asdict(settings.liars)),
             self._recall(LiarsSnapshot),
             self._roster,
         )
@@ -229,7 +243,7 @@ class Machine:
         return self.shut_the_box.state.rows
 
     def _dice_allowed(self) -> tuple[int, ...]:
-        """The state is frozen, so a reader's thread may ask."""
+        """Returns how many dice may be thrown. The state is frozen, so a reader's thread may call this."""
         return self.shut_the_box.state.dice_allowed
 
 

@@ -10,7 +10,7 @@ from shutbox.games.game import Game
 
 
 class OfferScreen(View, frozen=True):
-    """The top of the game's own screen still says whose turn it is, and what to put right."""
+    """Offers to resume, under the top of the game's screen, which still says whose turn it is."""
 
     id = "resume"
     beneath: View
@@ -23,7 +23,7 @@ class OfferScreen(View, frozen=True):
 
 
 class ResumeOffer(Activity):
-    """Making the next move is an answer too."""
+    """Asks whether to resume the match or start a new one. Making the next move also resumes it."""
 
     gives_way = True
 

@@ -1,4 +1,4 @@
-"""Opens the folders that the settings name to the service, whose sandbox lets it write nowhere else."""
+"""Lets the sandboxed service write to the folders that the settings name."""
 
 import os
 from collections.abc import Iterable
@@ -10,18 +10,28 @@ from shutbox.storage.folder import SERVICE_HOME, as_the_service_sees
 
 DROP_IN = Path("/etc/systemd/system/shutbox.service.d/folders.conf")
 USER = "shutbox"
-OUR_FILES = ("*.db", "*.db-wal", "*.db-shm", "*.backup", "*.part", "box.lock", "unsure-*.jpg", "lost+found")
+OUR_FILES = (
+    "*.db",
+    "*.db-wal",
+    "*.db-shm",
+    "*.backup",
+    "*.part",
+    "box.lock",
+    "to-forget.txt",
+    "unsure-*.jpg",
+    "lost+found",
+)
 
 
 def folders_named(settings: Settings) -> list[Path]:
-    """Those outside the service's own, with parents first."""
+    """Returns the named folders that are outside the service's own, with parents first."""
     named = (settings.records.directory, settings.camera.keep_unsure)
     folders = {Path(os.path.normpath(as_the_service_sees(folder))) for folder in named if folder}
     return sorted(folder for folder in folders if not folder.is_relative_to(SERVICE_HOME))
 
 
 def hand_over(folder: Path, others: Iterable[Path]) -> None:
-    """Makes the folder the service's own. One that holds somebody else's files is never taken."""
+    """Makes the service the owner of a folder. It refuses a folder that holds anyone else's files."""
     import pwd  # Windows has none, and `shutbox --help` imports this module
 
     user = pwd.getpwnam(USER)
@@ -43,7 +53,7 @@ def hand_over(folder: Path, others: Iterable[Path]) -> None:
 
 
 def drop_in(folders: Iterable[Path]) -> str:
-    """The "-" lets the box start, and say what is wrong, when a stick is not plugged in."""
+    """Returns the systemd drop-in. Its "-" prefix lets the box start when a USB stick is missing."""
     lines = "".join(f'BindPaths="-{_escaped(folder)}"\n' for folder in folders)
     return f"# Written by `shutbox allow-folders`, from the settings.\n[Service]\n{lines}"
 

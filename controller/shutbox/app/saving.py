@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 
-from shutbox.core.batches import Batch, Snapshot
+from shutbox.core.batches import Batch, LeaderboardQuery, Snapshot
 from shutbox.core.events import NEVER, Millis, Saved
 from shutbox.core.facts.common import Fact, FaultFound
-from shutbox.core.facts.league import GAME, LeagueFact, MatchVoided, PlayerRenamed
+from shutbox.core.facts.league import GAME, LeagueFact, MatchVoided, PlayerMerged, PlayersNamed
 from shutbox.core.facts.liars import BidMade
 from shutbox.core.facts.shut import (
     Fouled,
@@ -18,7 +18,7 @@ from shutbox.core.facts.shut import (
 )
 
 TIMEOUT_MS = 1000
-CHANGE_HIGH_SCORES = (Scored, RollCorrected, Signed, InitialsRemoved, PlayerRenamed, MatchVoided)
+CHANGE_HIGH_SCORES = (Scored, RollCorrected, Signed, InitialsRemoved, PlayersNamed, PlayerMerged, MatchVoided)
 PLAY = (Rolled, BidMade)
 NOISE = (RollRefused, Fouled, FaultFound)
 SPARE_WRITES, MS_A_WRITE, WRITES_A_ROLL = 300, 60_000, 10
@@ -51,7 +51,7 @@ class Saving:
         self._save, self._allowance = save, Allowance()
         self._facts: list[tuple[str, Fact]] = []
         self._sent: dict[str, Snapshot] = {}
-        self._leaderboard: str | None = None
+        self.leaderboard: LeaderboardQuery | None = None
         self._number = self._awaited = self._written = 0
         self.gives_up_at = self._held_until = NEVER
 
@@ -76,11 +76,11 @@ class Saving:
             self._facts.append((GAME if isinstance(fact, LeagueFact) else game, fact))
 
     def send(
-        self, snapshots: dict[str, Snapshot], leaderboard: str | None, now: Millis, awaited: bool
+        self, snapshots: dict[str, Snapshot], leaderboard: LeaderboardQuery | None, now: Millis, awaited: bool
     ) -> None:
         """An `awaited` batch is sent at once, and the box waits for the answer."""
         facts, self._held_until = [fact for _, fact in self._facts], NEVER
-        if self._save is None or not (facts or snapshots != self._sent or leaderboard != self._leaderboard):
+        if self._save is None or not (facts or snapshots != self._sent or leaderboard != self.leaderboard):
             self._facts = []
             return
         if awaited or any(fact.decisive for fact in facts):
@@ -89,10 +89,10 @@ class Saving:
             self._held_until = self._allowance.next_write_at
             return
         self._allowance.spend(-WRITES_A_ROLL if any(isinstance(fact, PLAY) for fact in facts) else 1, now)
-        rerank = leaderboard != self._leaderboard or any(
+        rerank = leaderboard != self.leaderboard or any(
             isinstance(fact, CHANGE_HIGH_SCORES) for fact in facts
         )
-        self._sent, self._leaderboard, self._number = snapshots, leaderboard, self._number + 1
+        self._sent, self.leaderboard, self._number = snapshots, leaderboard, self._number + 1
         self._save(Batch(self._number, tuple(self._facts), snapshots, leaderboard if rerank else None))
         self._facts = []
 

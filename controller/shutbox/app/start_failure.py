@@ -1,4 +1,4 @@
-"""Puts the reason why the box cannot play on its panel, with as little of the box as will do it."""
+"""Shows on the display why the box cannot start, using as little of the box as possible."""
 
 from collections.abc import Callable
 from contextlib import ExitStack, closing, suppress
@@ -12,7 +12,7 @@ from shutbox.settings.model import DisplaySettings
 
 
 def show(reason: str, display: DisplaySettings, wait: Callable[[], None]) -> None:
-    """Calls `wait` once for each page, panel or no panel, and leaves the last one lit."""
+    """Shows the reason, and calls `wait` once for each page even with no display. The last page stays lit."""
     pages = [page.frame().pixels for page in message_pages("Cannot start", reason)]
     with ExitStack() as held:
         oled = None

@@ -1,18 +1,19 @@
 """The running service's faults, in a file where `doctor` can read them."""
 
-import json
 import os
 from contextlib import suppress
-from dataclasses import asdict
 from pathlib import Path
 
+from msgspec import json
+
 from shutbox.core.events import Health
+from shutbox.core.files import write_text
 
 NAME = "faults.json"
 
 
 class StatusFile:
-    """It is in /run, which is memory, so writing it holds up no flip. Outside systemd there is none."""
+    """Writes the current faults to /run, which is in memory. Outside systemd it writes nothing."""
 
     def __init__(self) -> None:
         self._directory = os.environ.get("RUNTIME_DIRECTORY")
@@ -20,16 +21,14 @@ class StatusFile:
 
     def write(self, faults: tuple[Health, ...]) -> None:
         if self._directory and faults != self._written:
-            self._written, unfinished = faults, Path(self._directory, f"{NAME}.part")
+            self._written = faults
             with suppress(OSError):
-                unfinished.write_text(json.dumps([asdict(fault) for fault in faults]))
-                unfinished.chmod(0o644)
-                unfinished.replace(unfinished.with_name(NAME))
+                write_text(Path(self._directory, NAME), json.encode(faults).decode())
 
 
 def read_faults(directory: Path) -> list[Health] | None:
-    """None if the service has not said."""
+    """Returns the service's faults, or None if it has not written any file."""
     try:
-        return [Health(**fault) for fault in json.loads((directory / NAME).read_bytes())]
+        return json.decode((directory / NAME).read_bytes(), type=list[Health])
     except OSError:
         return None

@@ -1,15 +1,16 @@
-"""Living under systemd: saying that the box is alive, asking to shut down, and logging in moderation."""
+"""Talks to systemd: readiness, the watchdog, shutting down, and the journal's priorities."""
 
 import logging
 import os
 import socket
-import time
-from contextlib import suppress
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from shutbox.core.events import NEVER, Millis
 
-LINES_A_MINUTE = 30
+BUSY_SECONDS, LONGEST_START_SECONDS = 4, 1800
 PRIORITIES = {logging.DEBUG: 7, logging.INFO: 6, logging.WARNING: 4}  # the journal's; anything worse is 3
 
 
@@ -25,7 +26,7 @@ def notify(message: str) -> None:
 
 
 class Watchdog:
-    """Fed from the game's own loop, so that a hung game is restarted even while other threads live."""
+    """Feeds systemd's watchdog from the game's loop, so that a hung game is restarted."""
 
     def __init__(self) -> None:
         self._interval = int(os.environ.get("WATCHDOG_USEC") or 0) / 1000 / 3 or NEVER
@@ -39,26 +40,33 @@ class Watchdog:
 
 
 def ask_to_power_off() -> bool:
-    """The box has no privileges: shutbox-poweroff.path watches for this file. False outside systemd."""
+    """Creates the file that shutbox-poweroff.path watches for. Returns False outside systemd."""
     if runtime := os.environ.get("RUNTIME_DIRECTORY"):
         Path(runtime, "power-off").touch()
     return bool(runtime)
 
 
-class Journal(logging.StreamHandler):  # type: ignore[type-arg]
-    def __init__(self) -> None:
-        super().__init__()
-        self._minute_ends, self._lines = 0.0, 0
+@contextmanager
+def busy() -> Iterator[None]:
+    """Keeps systemd from killing a start that must first migrate, repair or erase years of records."""
+    done = threading.Event()
+
+    def reassure() -> None:
+        for _ in range(LONGEST_START_SECONDS // BUSY_SECONDS):
+            if done.wait(BUSY_SECONDS):
+                return
+            notify(f"WATCHDOG=1\nEXTEND_TIMEOUT_USEC={4 * BUSY_SECONDS * 10**6}")
+
+    threading.Thread(target=reassure, daemon=True).start()
+    try:
+        yield
+    finally:
+        done.set()
+
+
+class JournalFormatter(logging.Formatter):
+    """Begins each line with its priority, if the journal is reading it."""
 
     def format(self, record: logging.LogRecord) -> str:
         priority = f"<{PRIORITIES.get(record.levelno, 3)}>" if "JOURNAL_STREAM" in os.environ else ""
-        last = " (nothing more will be logged this minute)" if self._lines == LINES_A_MINUTE else ""
-        return priority + super().format(record) + last
-
-    def emit(self, record: logging.LogRecord) -> None:
-        if time.monotonic() >= self._minute_ends:
-            self._minute_ends, self._lines = time.monotonic() + 60, 0
-        asked_for = record.levelno == logging.DEBUG
-        self._lines += not asked_for
-        if asked_for or self._lines <= LINES_A_MINUTE:
-            super().emit(record)
+        return priority + super().format(record)

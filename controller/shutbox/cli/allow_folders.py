@@ -1,3 +1,5 @@
+"""The `shutbox allow-folders` command."""
+
 import click
 
 from shutbox.app import sandbox

@@ -1,3 +1,5 @@
+"""The `shutbox backup` command."""
+
 from pathlib import Path
 
 import click

@@ -1,3 +1,5 @@
+"""The `shutbox camera` command."""
+
 import shutil
 import sys
 from pathlib import Path
@@ -46,7 +48,7 @@ def command(config: Path | None, area: str | None, save: Path | None, sim: bool)
 
 
 def _in_colour(picture: Any, columns: int) -> str:
-    """Two pixels to a character."""
+    """Returns the picture as coloured text, with two pixels to a character."""
     import cv2
 
     rows = round(columns * picture.shape[0] / picture.shape[1] / 2) * 2

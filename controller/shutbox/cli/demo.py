@@ -1,3 +1,5 @@
+"""The `shutbox demo` command."""
+
 import sys
 import time
 from importlib.resources import files

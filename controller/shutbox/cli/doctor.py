@@ -1,3 +1,5 @@
+"""The `shutbox doctor` command."""
+
 import logging
 import sys
 from collections.abc import Iterator
@@ -39,7 +41,7 @@ def command(config: Path | None, flip: bool, sim: bool) -> None:
 
 
 def print_findings(findings: Iterator[Finding]) -> int:
-    """Returns how many are failures."""
+    """Prints the findings, and returns how many are failures."""
     failures = 0
     for finding in findings:
         grade = click.style(finding.grade.ljust(5), COLOURS[finding.grade])

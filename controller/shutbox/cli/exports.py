@@ -1,4 +1,4 @@
-"""Reading the records from the command line, and writing them out for other programs."""
+"""Reads the records for a command, and writes them out for other programs."""
 
 import csv
 import io
@@ -13,7 +13,8 @@ import click
 
 from shutbox.core.errors import UserError
 from shutbox.core.folders import give_to_the_sudo_user
-from shutbox.storage import schema, spreadsheets
+from shutbox.storage import checks, derived, schema, spreadsheets
+from shutbox.storage.folder import SMALL_BYTES
 
 # A spreadsheet that expects semicolons or tabs starts a cell after each one, whatever the quotes say.
 BEFORE_A_FORMULA = re.compile(r"""(?:^|(?<=[;\t\r\n]))(?=[\s"]*[=+\-@])|^(?=[\t\r])""")
@@ -33,7 +34,7 @@ def explained(path: Path, may_be_new: bool = False) -> Iterator[None]:
         raise
     except (sqlite3.Error, OSError) as error:
         cure = (
-            "Start the box, which mends its own records."
+            "Start the box, which repairs its own records."
             if schema.is_damage(error) and path.name == "records.db"
             else "Use another backup."
             if schema.is_damage(error)
@@ -44,8 +45,16 @@ def explained(path: Path, may_be_new: bool = False) -> Iterator[None]:
 
 @contextmanager
 def reading(path: Path) -> Iterator[sqlite3.Connection]:
-    with explained(path), closing(schema.open_to_read(path)) as connection:
-        yield connection
+    """Opens the records. A small file is checked first, and any damaged facts in it are left out."""
+    with explained(path):
+        connection = schema.open_to_read(path)
+        try:
+            if path.stat().st_size < SMALL_BYTES:
+                checks.check(connection)
+        except sqlite3.DatabaseError:
+            derived.rebuild(connection := schema.temporary_copy(connection))
+        with closing(connection):
+            yield connection
 
 
 def one_format(as_json: bool, as_csv: bool, xlsx: Path | None) -> None:
@@ -57,7 +66,7 @@ def one_format(as_json: bool, as_csv: bool, xlsx: Path | None) -> None:
 
 
 def write_sheet(headings: Sequence[str], rows: Iterable[Sequence[object]], xlsx: Path | None) -> None:
-    """To the workbook, or with none as CSV."""
+    """Writes the rows to the workbook, or prints them as CSV if none is named."""
     if not xlsx:
         _print_csv(headings, rows)
         return
@@ -70,7 +79,7 @@ def write_sheet(headings: Sequence[str], rows: Iterable[Sequence[object]], xlsx:
 
 
 def print_json_list(items: Iterable[object]) -> None:
-    """An item at a time, since years of records would not fit a small Pi's memory."""
+    """Prints a JSON list one item at a time, since years of records would not fit a small Pi's memory."""
     click.echo("[", nl=False)
     for place, item in enumerate(items):
         click.echo(f"{',' * bool(place)}\n{json.dumps(item)}", nl=False)
@@ -78,7 +87,7 @@ def print_json_list(items: Iterable[object]) -> None:
 
 
 def _print_csv(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    """A spreadsheet would run text that looks like a formula, so an apostrophe goes before it."""
+    """Prints CSV, with an apostrophe before any text that a spreadsheet would run as a formula."""
     click.echo(_csv_line(headings), nl=False)
     for row in rows:
         cells = [BEFORE_A_FORMULA.sub("'", cell) if isinstance(cell, str) else cell for cell in row]

@@ -1,3 +1,5 @@
+"""The `shutbox history` command."""
+
 from collections.abc import Iterable, Sequence
 from itertools import chain
 from pathlib import Path
@@ -7,7 +9,7 @@ import click
 
 from shutbox.cli import exports, options
 from shutbox.cli.tables import table
-from shutbox.storage import history, spreadsheets
+from shutbox.storage import history, league, spreadsheets, statistics
 from shutbox.storage.spreadsheets import listed, plays
 
 SHOWN_MATCHES = 10
@@ -41,7 +43,8 @@ def command(
     exports.one_format(as_json, as_csv, xlsx)
     with exports.reading(options.records_folder(config, records).database) as connection:
         last = last or (None if as_json or as_csv or xlsx else SHOWN_MATCHES)
-        matches = (match.as_json() for match in history.matches(connection, last))
+        now = league.read(connection)
+        matches = (match.as_json(now.roster) for match in history.matches(connection, last))
         if as_json:
             exports.print_json_list(history.listed(connection, last) if facts else matches)
         elif facts:
@@ -51,15 +54,15 @@ def command(
             )
             exports.write_sheet(headings, rows, xlsx) if as_csv or xlsx else _print_facts(headings, rows)
         elif as_csv or xlsx:
-            exports.write_sheet(spreadsheets.COLUMNS, spreadsheets.turn_rows(matches), xlsx)
+            exports.write_sheet(spreadsheets.COLUMNS, spreadsheets.turn_rows(matches, now), xlsx)
         else:
             _print_matches(matches, history.unseen_reset(connection))
-            if lost := history.matches_lost(connection):
+            if lost := statistics.counts_of(connection, "matches lost").total():
                 click.echo(f"\nMatches that are missing, because the card was full: {lost}.")
 
 
 def _print_facts(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    """In columns of a set width, so that no more than one row is ever in memory."""
+    """Prints the facts in columns of a fixed width, so that only one row is ever in memory."""
     for row in chain([headings, ["-" * len(heading) for heading in headings]], rows):
         click.echo("{:<7}  {:<6}  {:<16}  {}".format(*row).rstrip())
 
@@ -80,7 +83,7 @@ def _fact_row(fact: dict[str, Any]) -> list[object]:
 
 
 def _described(match: dict[str, Any]) -> str:
-    outcome = f"won by {match['winners'][0]}" if match["winners"] else match["outcome"]
+    outcome = f"won by {' and '.join(match['winners'])}" if match["winners"] else match["outcome"]
     outcome += f" by {match['forfeited_by']}" if "forfeited_by" in match else ""
     outcome += f": {match['void_reason']}" if "void_reason" in match else ""
     outcome += f". Damaged facts left out: {match['facts_lost']}" if "facts_lost" in match else ""

@@ -1,3 +1,5 @@
+"""The `shutbox liars-odds` command."""
+
 import json
 
 import click

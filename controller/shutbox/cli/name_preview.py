@@ -16,7 +16,7 @@ ENCODINGS = "utf-8, windows-1252, windows-1250, windows-1251 or macintosh"
 def choose_names(
     path: Path, encoding: str | None, columns: Sequence[str], say: Callable[[str], None]
 ) -> list[str]:
-    """At a terminal it asks first, and can read the list in another way. In a script it does not ask."""
+    """Returns the names in a file. At a terminal it asks first, and offers other ways to read the file."""
     raw = read_bytes(path)
     found = read_names(raw, str(path), encoding, columns)
     while sys.stdin.isatty():

@@ -1,3 +1,5 @@
+"""The `shutbox odds` command."""
+
 import json
 from itertools import product
 from math import isclose
@@ -109,7 +111,7 @@ def _odds(solvers: dict[str, Solver], position: Tiles, roll: Roll | None) -> dic
 
 
 def _ranked(choices: list[dict[str, Any]]) -> list[dict[str, Any]]:
-    """Each also says which figures it is the best for."""
+    """Returns the choices, each marked with the figures that it is the best for."""
     for key in (key for key in HEADINGS if choices and key in choices[0]):
         best = (min if key == "mean_score" else max)(choice[key] for choice in choices)
         for choice in choices:

@@ -44,7 +44,7 @@ def installed_settings(config: Path | None) -> Settings:
 
 
 def records_folder(config: Path | None, records: Path | None) -> Folder:
-    """For commands that read the records: where the service is installed, they mean the service's."""
+    """Returns the records folder. Where the service is installed, the default is the service's folder."""
     settings = installed_settings(config)
     directory = settings.records.directory
     if records is None and not (config and directory) and SERVICE_HOME.exists():

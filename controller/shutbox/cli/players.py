@@ -1,5 +1,8 @@
+"""The `shutbox players` command."""
+
 import json
-from contextlib import closing
+import time
+from contextlib import ExitStack, closing
 from functools import partial
 from pathlib import Path
 
@@ -9,11 +12,16 @@ from shutbox.cli import exports, options
 from shutbox.cli.name_preview import choose_names
 from shutbox.cli.tables import table
 from shutbox.core.errors import UserError
-from shutbox.core.facts.league import GAME, PlayersImported
-from shutbox.league.roster import Roster
-from shutbox.storage import league, ledger, schema
+from shutbox.core.facts.league import GAME, PlayersImported, PlayersNamed
+from shutbox.core.ids import new_id
+from shutbox.league.roster import Roster, checked
+from shutbox.rules.seats import same_name
+from shutbox.settings.model import Settings
+from shutbox.storage import forgetting, league, ledger, schema, standings
 from shutbox.storage.folder import Folder
-from shutbox.storage.tables import COLUMNS, Figures, Tables
+from shutbox.storage.standings import COLUMNS, Figures
+
+WAIT_SECONDS = 120
 
 
 @click.command("players")
@@ -26,6 +34,7 @@ from shutbox.storage.tables import COLUMNS, Figures, Tables
 @click.option(
     "--column", "columns", multiple=True, metavar="HEADING", help="Or its number. Give two to join them."
 )
+@click.option("--forget", metavar="NAME", help="Erase this name from the records and every copy beside them.")
 @options.as_json
 @options.as_csv
 @options.xlsx
@@ -35,15 +44,23 @@ def command(
     listed: Path | None,
     encoding: str | None,
     columns: tuple[str, ...],
+    forget: str | None,
     as_json: bool,
     as_csv: bool,
     xlsx: Path | None,
 ) -> None:
-    """List the roster, or add to it. The box may be running."""
+    """List the roster, add to it, or erase a name. The box may be running."""
     exports.one_format(as_json, as_csv, xlsx)
     folder = options.records_folder(config, records)
     if (encoding or columns) and not listed:
         raise UserError("--encoding and --column are for a list. Name one with --import FILE.")
+    if forget is not None:
+        if listed or as_json or as_csv or xlsx:
+            raise UserError(
+                "--forget cannot be given with --import, --json, --csv or --xlsx. Run it by itself."
+            )
+        click.echo(_forget(checked(forget), folder, options.installed_settings(config)))
+        return
     if listed:
         say = partial(click.echo, err=as_json or as_csv)
         say(_import(choose_names(listed, encoding, columns, say), folder))
@@ -52,7 +69,7 @@ def command(
     players = _figures(folder)
     rows = [figures.as_row() for figures in players]
     if as_json:
-        click.echo(json.dumps([figures.as_json() for figures in players]))
+        click.echo(json.dumps([figures.for_export() for figures in players]))
     elif as_csv or xlsx:
         exports.write_sheet(COLUMNS, rows, xlsx)
     elif rows:
@@ -63,27 +80,56 @@ def command(
 
 def _import(names: list[str], folder: Folder) -> str:
     if is_new := not folder.database.exists():
-        Roster().new_among(names)  # first, so that a list that is refused leaves nothing behind
+        Roster().ids_for_new(names, new_id)  # first, so that a list that is refused leaves nothing behind
     with exports.explained(folder.database, may_be_new=not folder.backup.exists()):
         folder.create()
         with closing(schema.open_to_write(folder.database)) as connection:
             roster = league.read(connection).roster
-            if new := roster.new_among(names):
-                ledger.write(connection, [(GAME, PlayersImported(new))], ())
+            if new := roster.ids_for_new(names, new_id):
+                ledger.write(connection, [(GAME, PlayersNamed(new)), (GAME, PlayersImported(list(new)))], ())
         folder.give_to_its_owner()
     started = f" These are new records, in {folder.directory}." * is_new
     _, known, repeated = roster.sorted_out(names)
     there = f" Already there: {len(known)}." * bool(known)
     there += f" Listed more than once: {', '.join(repeated)}." * bool(repeated)
-    return f"Added {len(new)}.{there} The roster has {len(roster.players) + len(new)}.{started}"
+    return f"Added {len(new)}.{there} The roster has {len(roster.member_ids) + len(new)}.{started}"
 
 
 def _figures(folder: Folder) -> list[Figures]:
     if not (folder.database.exists() or folder.backup.exists()):
         return []
     with exports.reading(folder.database) as connection:
-        tables = Tables(folder.directory)
-        while not tables.step(connection):
-            pass
-        tables.save()
-        return [tables.of_player(name) for name in league.read(connection).roster.names]
+        return standings.of_players(connection, league.read(connection).roster.members)
+
+
+def _forget(name: str, folder: Folder, settings: Settings) -> str:
+    with exports.explained(folder.database):
+        if not folder.to_forget.exists() or folder.to_forget.read_text("utf-8") != name:
+            forgetting.check_is_known(folder, name)
+            forgetting.ask_to_forget(folder, name)
+        folder.give_to_its_owner()
+        try:
+            folder.claim()
+        except UserError:
+            _wait_for_the_box(folder)
+        else:
+            with ExitStack() as cleanup:
+                cleanup.callback(folder.release)
+                cleanup.callback(folder.give_to_its_owner)
+                forgetting.finish_forgetting(folder)
+    in_settings = any(same_name(name, each) for each in settings.match.players)
+    reminder = " It is still in the settings, under [match] players. Remove it there, or it will come back."
+    done = f"{name} is erased from {folder.directory}. The matches stay, with an anonymous player."
+    return done + reminder * in_settings
+
+
+def _wait_for_the_box(folder: Folder) -> None:
+    """Waits while a running box restarts its game, and erases the name as it starts."""
+    click.echo("The box is running, and will restart its game to do this.", err=True)
+    gives_up_at = time.monotonic() + WAIT_SECONDS
+    while folder.to_forget.exists():
+        if time.monotonic() > gives_up_at:
+            raise UserError(
+                "The box has not erased it yet. See Faults on the box, or stop it and run this again."
+            )
+        time.sleep(0.2)

@@ -1,3 +1,5 @@
+"""The `shutbox read-dice` command."""
+
 import json
 import sys
 from pathlib import Path

@@ -1,3 +1,5 @@
+"""The `shutbox read-throws` command."""
+
 import json
 from pathlib import Path
 

@@ -1,3 +1,5 @@
+"""The `shutbox restore` command."""
+
 import sqlite3
 from contextlib import ExitStack, suppress
 from pathlib import Path
@@ -19,8 +21,8 @@ def command(file: Path, config: Path | None, records: Path | None) -> None:
     """Make the backup in FILE the box's records. Any that it had are kept beside them."""
     if not file.exists():
         raise UserError(f"There is no file {file}. Name one that `shutbox backup` made.")
-    with exports.reading(file):
-        pass  # a file that cannot even be opened is named before anything is written
+    with exports.explained(file):
+        schema.open_as_stored(file).close()  # so that a file which cannot be opened changes nothing
     folder = options.records_folder(config, records)
     with exports.explained(file), ExitStack() as cleanup:
         cleanup.callback(folder.release)

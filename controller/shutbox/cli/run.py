@@ -1,10 +1,12 @@
+"""The `shutbox run` command."""
+
 import logging
 from pathlib import Path
 
 import click
 
 from shutbox.app.launcher import Launcher
-from shutbox.app.systemd import Journal
+from shutbox.app.systemd import JournalFormatter
 from shutbox.cli import options
 
 
@@ -13,6 +15,7 @@ from shutbox.cli import options
 @click.option("--verbose", is_flag=True, help="Also log every roll, move and foul.")
 def command(config: Path | None, verbose: bool) -> None:
     """Referee the real box, on a Raspberry Pi."""
-    logging.basicConfig(format="%(message)s", handlers=[Journal()])
+    (handler := logging.StreamHandler()).setFormatter(JournalFormatter())
+    logging.basicConfig(handlers=[handler])
     logging.getLogger("shutbox").setLevel(logging.DEBUG if verbose else logging.INFO)
     Launcher(options.settings_path(config)).run()

@@ -1,3 +1,5 @@
+"""The `shutbox settings` command."""
+
 import json
 from importlib.resources import files
 from pathlib import Path

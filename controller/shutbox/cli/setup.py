@@ -1,3 +1,5 @@
+"""The `shutbox setup` command."""
+
 import math
 import random
 import time
@@ -111,7 +113,7 @@ def _pause_service(bench: Bench) -> None:
 def _learn_wires(
     bench: Bench, factory: Factory, settings: Settings
 ) -> tuple[dict[Name, Wire], dict[str, dict[str, Any]]]:
-    """And the settings for the tiles."""
+    """Learns each tile's and button's wire. Returns the wires, and the settings for the tiles."""
     free = [
         pin for pin in range(4, 28) if pin not in bench.pins_in_other_use() and pin != settings.box.loom_pin
     ]
@@ -147,7 +149,7 @@ def _learn_wires(
 
 
 def _rows_found(expanders: list[int], settings: Settings) -> int:
-    """0 if the tiles are on the header."""
+    """Returns how many rows are on expanders, which is 0 if the tiles are on the header."""
     listed = ", ".join(f"{address:#x}" for address in expanders)
     if len(expanders) > MAX_ROWS:
         raise UserError(
@@ -164,7 +166,7 @@ def _rows_found(expanders: list[int], settings: Settings) -> int:
 
 
 def _buzzer_pin(factory: Factory, usual: int, is_taken: Callable[[int], bool]) -> int:
-    """It is asked for, since trying outputs blindly could short a pin to ground."""
+    """Asks which pin the buzzer is on, since trying outputs blindly could short a pin to ground."""
     free = [pin for pin in (usual, *range(27, 3, -1)) if not is_taken(pin)]
     while True:
         pin: int = click.prompt("Which GPIO is the buzzer on", type=click.IntRange(4, 27), default=free[0])

@@ -1,3 +1,5 @@
+"""The `shutbox sim` command."""
+
 import json
 import os
 import shutil

@@ -1,9 +1,12 @@
+"""The `shutbox stats` command."""
+
 import json
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 import click
+from msgspec import to_builtins
 
 from shutbox.cli import exports, options
 from shutbox.cli.tables import table
@@ -31,7 +34,7 @@ def command(
     """Count games, fouls, faults, how often each face fell, and how the camera is doing."""
     exports.one_format(as_json, as_csv, xlsx)
     with exports.reading(options.records_folder(config, records).database) as connection:
-        stats = statistics(connection)
+        stats = to_builtins(statistics(connection))
     if as_json:
         click.echo(json.dumps(stats))
     elif as_csv or xlsx:

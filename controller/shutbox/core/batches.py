@@ -1,4 +1,4 @@
-"""What the box hands to its records."""
+"""What the box sends to its records."""
 
 from typing import ClassVar, Protocol, Self
 
@@ -8,7 +8,7 @@ from shutbox.core.facts.common import Fact
 
 
 class Snapshot(Protocol):
-    """A frozen value to carry on from after a power cut. It is stored in a form of its own."""
+    """A frozen value that lets play resume after a power cut."""
 
     name: ClassVar[str]
     version: ClassVar[int]  # of that form
@@ -17,13 +17,20 @@ class Snapshot(Protocol):
 
     @classmethod
     def decode(cls, version: int, kept: bytes) -> Self:
-        """From this version or any earlier one."""
+        """Decodes the stored form of this version or any earlier one."""
+
+
+class LeaderboardQuery(Struct, frozen=True):
+    """Which high scores the box wants to be told."""
+
+    key: str
+    today: str | None = None  # if the box knows the date
 
 
 class Batch(Struct, frozen=True):
-    """Saved all together or not at all."""
+    """Facts and snapshots that are saved all together or not at all."""
 
     number: int
     facts: tuple[tuple[str, Fact], ...] = ()  # each with its game
     snapshots: dict[str, Snapshot] = field(default_factory=dict)
-    leaderboard: str | None = None  # whose high scores to report afterwards
+    leaderboard: LeaderboardQuery | None = None  # to be answered afterwards

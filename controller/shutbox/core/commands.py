@@ -1,7 +1,7 @@
-"""What somebody asks of the box. Nothing that is kept changes in any other way."""
+"""The base of every command. Nothing that is stored changes in any other way."""
 
 from msgspec import Struct
 
 
 class Command(Struct, frozen=True):
-    """Each game has a family of these, and so has the shell."""
+    """A request to change something. Each game, the league and the box has its own family of these."""

@@ -8,6 +8,7 @@ from contextlib import suppress
 from typing import TypeAlias
 
 from shutbox.core.events import NEVER, Event, Health, Millis
+from shutbox.core.troubles import Trouble
 
 Report: TypeAlias = Callable[[Event], None]
 
@@ -31,33 +32,35 @@ class Wakeup:
 
 
 class Driver(ABC):
+    """A part that may block, fail and come back. It reports its own faults."""
+
     part: str  # its name among the faults
 
     def __init__(self, report: Report) -> None:
         self._report = report
-        self._trouble: str | None = None
+        self._trouble: Trouble | None = None
         self.advice = ""  # while it is in trouble
         self._woken = Wakeup()
 
     @abstractmethod
     def step(self, now: Millis) -> Millis:
-        """Do whatever is due, blocking if need be. Returns when to step again unless woken."""
+        """Does whatever is due, blocking if need be. Returns when to step again unless woken."""
 
     @abstractmethod
     def close(self) -> None: ...
 
     def wait(self, timeout: Millis) -> None:
-        """Block until there may be work."""
+        """Blocks until there may be work."""
         self._woken.wait(timeout)
 
     def wake(self) -> None:
         self._woken.ring()
 
-    def _failed(self, trouble: str, advice: str) -> None:
-        """`trouble` follows the part's name on the panel, and `advice` goes to the menu and the log."""
+    def _failed(self, trouble: Trouble, advice: str) -> None:
+        """Reports a fault, unless it has been reported already. The advice goes to the menu and the log."""
         if trouble != self._trouble:
             self._trouble, self.advice = trouble, advice
-            log.warning("%s %s: %s", self.part.capitalize(), trouble, advice)
+            log.warning("%s: %s", trouble, advice)
             self._report(Health(self.part, trouble, advice))
 
     def _works(self) -> None:

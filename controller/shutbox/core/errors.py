@@ -6,16 +6,25 @@ from shutbox.core.language import _
 
 
 class UserError(Exception):
-    """Its message names the cause and the cure. A command prints it and exits with status 2."""
+    """An error whose message names the cause and the cure. A command prints it and exits with status 2."""
+
+
+class OutOfDateError(UserError):
+    """The thing that a command refers to has changed since the menu or the page was drawn."""
+
+    def __init__(self) -> None:
+        super().__init__(_("That has changed in the meantime, so nothing was done. Look again."))
 
 
 class MatchInPlayError(UserError):
+    """The command can be obeyed only between matches."""
+
     def __init__(self) -> None:
         super().__init__(_("A match is being played. Finish it, or end it first."))
 
 
 def suggest(word: str, known: Iterable[str]) -> str:
-    """The cure for a misspelling: the nearest right word, and the others."""
+    """Returns the cure for a misspelling: the nearest known word, and a list of them all."""
     from difflib import get_close_matches  # only a mistake needs it
 
     known = list(known)

@@ -9,8 +9,10 @@ from typing import Any, TypeAlias
 from msgspec import Struct
 
 from shutbox.core.commands import Command
-from shutbox.core.facts.league import PlayersImported
+from shutbox.core.facts.common import Fact
 from shutbox.core.facts.shut import Thrower
+from shutbox.core.language import _
+from shutbox.core.troubles import Trouble
 from shutbox.core.values import replace
 from shutbox.rules.house import Roll, Tiles
 
@@ -19,12 +21,16 @@ NEVER: Millis = math.inf
 
 
 class Button(StrEnum):
+    """One of the box's three buttons."""
+
     ROLL = auto()
     NEXT = auto()
     BACK = auto()
 
 
 class Sound(StrEnum):
+    """A tune that the buzzer can play."""
+
     CLICK = auto()
     ROLL = auto()
     LEGAL = auto()
@@ -57,10 +63,14 @@ class Covered(Struct, frozen=True):
 
 
 class Pressed(Struct, frozen=True):
+    """A button has been pressed."""
+
     button: Button
 
 
 class Held(Struct, frozen=True):
+    """A button has been held down."""
+
     button: Button
 
 
@@ -107,24 +117,42 @@ class Health:
     """A part has failed in this way, or works again if `trouble` is None."""
 
     part: str
-    trouble: str | None
+    trouble: Trouble | None
     advice: str = field(default="", compare=False)  # the cause and the cure, in full
     tile: int | None = None  # if the part is its sensor
     row: int | None = None  # if the part is that row's, or the row itself
 
     @classmethod
-    def of_tile(cls, tile: int, trouble: str | None, row: int = 1, rows: int = 1) -> "Health":
-        return cls(f"row {row} tile {tile}" if rows > 1 else f"tile {tile}", trouble, tile=tile, row=row)
+    def of_tile(cls, tile: int, trouble: Trouble | None, row: int = 1, rows: int = 1) -> "Health":
+        if rows == 1:
+            return cls(f"tile {tile}", trouble, tile=tile, row=row)
+        return cls(f"row {row} tile {tile}", trouble and Trouble[f"ROW_{trouble.name}"], tile=tile, row=row)
+
+    @property
+    def title(self) -> str:
+        """The fault's name in the box's language, such as "Tile 3 chatters"."""
+        return _(self.trouble).format(*self._numbers) if self.trouble else ""
+
+    @property
+    def as_recorded(self) -> str:
+        """The English title without the name of the part, such as "chatters"."""
+        return (self.trouble or "").format(*self._numbers)[len(self.part) + 1 :]
+
+    @property
+    def _numbers(self) -> list[str]:
+        return [word for word in self.part.split() if word.isdecimal()]
 
 
 class Saved(Struct, frozen=True):
-    """The store has answered every batch up to this one, for better or worse."""
+    """The store has tried to write every batch up to this one."""
 
     batch: int
     written: bool  # or they are only held in memory
 
 
 class HighScore(Struct, frozen=True):
+    """One turn on a leaderboard."""
+
     fact: int  # the turn's id in the records
     name: str
     score: int
@@ -132,6 +160,7 @@ class HighScore(Struct, frozen=True):
     latest: bool = False  # made by the last turn played
     recent: bool = False  # by one of the last few
     barred: bool = False  # staff removed a name from it, so it cannot be signed again
+    day: str | None = None
 
 
 class Leaderboard(Struct, frozen=True):
@@ -143,6 +172,10 @@ class Leaderboard(Struct, frozen=True):
     shut_in_all: int = 0
     shut_today: int = 0
     better_than: int | None = None  # the percentage of other turns that the latest one beat
+
+    @property
+    def signed(self) -> list[HighScore]:
+        return [score for score in self.shut + self.scores if score.signed and not score.barred]
 
     def with_turn(self, turn: int | None, **changes: Any) -> "Leaderboard":
         """Changes one entry ahead of the store's answer, so that two phones cannot both sign it."""
@@ -156,7 +189,7 @@ class Leaderboard(Struct, frozen=True):
 class Imported(Struct, frozen=True):
     """The store has found that another program added players."""
 
-    fact: PlayersImported
+    facts: tuple[Fact, ...]
 
 
 class Phone(Struct, frozen=True):
@@ -184,7 +217,7 @@ class Requested(Struct, frozen=True):
 
 
 class Serving(Struct, frozen=True):
-    """The scoreboard is at this address, or is off if that is empty. A QR code is row by row."""
+    """The scoreboard is at this address, or is off if that is empty. Each QR code is a list of rows."""
 
     address: str
     code: tuple[bytes, ...]

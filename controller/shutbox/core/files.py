@@ -1,9 +1,12 @@
 """Reads users' files within a size limit, and writes files so that a power cut cannot leave half of one."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from shutbox.core.errors import UserError
+from shutbox.core.folders import created_private
 from shutbox.core.text import MAX_BYTES, decode
 
 
@@ -23,20 +26,29 @@ def read_text(path: Path) -> str:
 
 
 def write_text(path: Path, text: str) -> None:
-    """A power cut leaves the old file or the new one, and never an empty one."""
     path = path.resolve()
-    unfinished = path.with_name(f"{path.name}.part")
-    with unfinished.open("w", encoding="utf-8") as file:
-        file.write(text)
-        file.flush()
+    with replacing(path) as unfinished:
+        unfinished.write_text(text, "utf-8")
         unfinished.chmod(path.stat().st_mode if path.exists() else 0o644)
-        os.fsync(file.fileno())
-    unfinished.replace(path)
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Yields an empty private file, which then replaces `path`. A power cut leaves the old one or the new."""
+    unfinished = path.with_name(f"{path.name}.part")
+    try:
+        unfinished.unlink(missing_ok=True)
+        with created_private(unfinished).open("r+b") as file:
+            yield unfinished
+            os.fsync(file.fileno())
+        unfinished.replace(path)
+    finally:
+        unfinished.unlink(missing_ok=True)
     sync_directory(path.parent)
 
 
 def sync_directory(path: Path) -> None:
-    """Makes a file's new name last. Windows cannot open a directory, so there it does nothing."""
+    """Flushes a directory, so that a rename survives a power cut. It does nothing on Windows."""
     if not hasattr(os, "O_DIRECTORY"):
         return
     directory = os.open(path, os.O_RDONLY)

@@ -13,14 +13,14 @@ def created_private(path: Path) -> Path:
 
 
 def give_to_the_sudo_user(path: Path) -> None:
-    """Otherwise a private file that was made under sudo could not be copied off the Pi."""
+    """Gives a private file to the user who ran sudo, so that they can copy it off the Pi."""
     if "SUDO_UID" in os.environ:
         with suppress(OSError):  # a FAT stick has no owners
             os.lchown(path, int(os.environ["SUDO_UID"]), int(os.environ["SUDO_GID"]))
 
 
 def cure_for_writing(folder: Path) -> str:
-    """For a write that has failed: the folder is either closed to us, or its disk is full or failing."""
+    """Returns the cure for a failed write: the folder is closed to us, or its disk is full or failing."""
     state = os.environ.get("STATE_DIRECTORY")
     if os.access(folder, os.W_OK) or (state and folder.absolute().is_relative_to(state)):
         return f"Free some space in {folder}, or check the SD card."

@@ -1,4 +1,7 @@
-"""Words in the box's language. Outside `speaking`, as in a command or the log, they are English."""
+"""Translates words into the box's language.
+
+Outside `speaking`, as in a command or the log, they stay English.
+"""
 
 import gettext
 from collections.abc import Iterator, Mapping
@@ -18,7 +21,7 @@ _spoken = ContextVar[Language]("language", default="en")
 
 @contextmanager
 def speaking(language: Language) -> Iterator[None]:
-    """On this thread, or in this request."""
+    """Sets the language for this thread or this request."""
     token = _spoken.set(language)
     try:
         yield
@@ -39,12 +42,12 @@ def _(words: str) -> str:
 
 
 def ngettext(one: str, many: str, count: int) -> str:
-    """With the count in place of {count}."""
+    """Translates a sentence with a plural, and puts the count in place of {count}."""
     return catalogue(_spoken.get()).ngettext(one, many, abs(count)).replace("{count}", str(count))
 
 
 def pgettext(context: str, words: str) -> str:
-    """For English words that have two meanings."""
+    """Translates English words that have two meanings."""
     return catalogue(_spoken.get()).pgettext(context, words)
 
 
@@ -58,7 +61,7 @@ def decimal(number: str) -> str:
 
 
 def for_pages(language: Language) -> dict[str, object]:
-    """Every translation, and which plural form goes with each number up to 199. Beyond that they repeat."""
+    """Returns every translation, and the plural form for each number up to 199, after which they repeat."""
     found: Any = catalogue(language)
     messages: dict[str, list[str]] = {}
     for key, words in getattr(found, "_catalog", {}).items():  # gettext has no public way to list them

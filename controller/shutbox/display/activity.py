@@ -26,7 +26,7 @@ class View(Struct, frozen=True):
 
     @property
     def id(self) -> str:
-        """Which screen it is, whatever its words. Each subclass has one."""
+        """The screen's id, which is the same in every language. Each subclass has one."""
         raise NotImplementedError
 
     def draw(self, canvas: Canvas) -> None:
@@ -34,7 +34,7 @@ class View(Struct, frozen=True):
 
     @property
     def content(self) -> "View":
-        """Without any warning that lies over it."""
+        """This view without any warning that lies over it."""
         return self
 
     def frame(self) -> Frame:
@@ -43,12 +43,12 @@ class View(Struct, frozen=True):
         return canvas.frame()
 
     def moved(self, rows: Rows) -> "View":
-        """The same view with only its tiles brought up to date."""
+        """Returns the same view with only its tiles brought up to date."""
         return self
 
 
 class Activity(ABC):
-    """Something that can have the buttons and the panel."""
+    """Something that can have the buttons and the display, such as a game or a menu."""
 
     gives_way = False  # whether holding BACK over it opens the menu, as it does over a game
 
@@ -57,18 +57,20 @@ class Activity(ABC):
 
     @abstractmethod
     def view(self, now: Millis) -> View:
-        """It changes nothing."""
+        """Returns what to show, without changing anything."""
 
     def preview(self, flip: Flipped, now: Millis) -> View | None:
-        """The view if the tiles settle so, to be drawn in advance."""
+        """Returns the view that would follow this flip, so that it can be drawn in advance."""
         return None
 
     def deadline(self) -> Millis:
-        """When this activity next needs a `Tick`."""
+        """Returns when this activity next needs a `Tick`."""
         return NEVER
 
 
 class Open(Struct, frozen=True):
+    """Put this activity on top of the stack."""
+
     activity: Activity
 
 

@@ -51,7 +51,7 @@ Text: TypeAlias = str | Named
 
 
 class Canvas:
-    """It keeps the words that are written, so that the state can say what the panel shows."""
+    """An image to draw on. It keeps the words that are written, so that the state can list them."""
 
     def __init__(self) -> None:
         self.image = Image.new("1", (WIDTH, HEIGHT))
@@ -68,7 +68,10 @@ class Canvas:
         right: int = WIDTH,
         align: Align = "left",
     ) -> int:
-        """Write in the first font that fits, centred on the first one's capitals. Returns the width used."""
+        """Writes in the first font that fits, centred on the first font's capitals.
+
+        Returns the width used.
+        """
         if not text:
             return 0
         room = right - left
@@ -83,11 +86,11 @@ class Canvas:
         return width
 
     def note(self, words: str, row: int) -> None:
-        """For words that are drawn in some other way."""
+        """Records words that were drawn in some other way than by `text`."""
         self._words.append((words, row))
 
     def clear(self, top: int, bottom: int) -> None:
-        """Blank these rows, with their words. `bottom` is just outside them."""
+        """Blanks the rows from `top` up to but not including `bottom`, and forgets their words."""
         self.pen.rectangle((0, top, WIDTH, bottom - 1), fill=0)
         self._words = [(words, row) for words, row in self._words if not top <= row < bottom]
 
@@ -98,7 +101,7 @@ class Canvas:
         self.image.paste(ink, (x, y), mask)
 
     def invert(self, left: int, top: int, right: int, bottom: int) -> None:
-        """Turn a rounded patch to black on white. `right` and `bottom` are just outside it."""
+        """Turns a rounded patch to black on white. `right` and `bottom` are just outside it."""
         patch = Image.new("1", self.image.size)
         ImageDraw.Draw(patch).polygon(rounded(left, top, right, bottom), fill=255)
         self.image.paste(ImageChops.logical_xor(self.image, patch))
@@ -114,7 +117,7 @@ def upside_down(pixels: bytes) -> bytes:
 
 
 def wrapped(text: str, font: Font, room: int) -> list[str]:
-    """Lines broken at spaces, and inside a word, such as a path, only if it would not fit by itself."""
+    """Breaks text into lines at spaces. A word, such as a path, is broken only if it cannot fit a line."""
     lines = [""]
     for word in text.split():
         if font.width(joined := f"{lines[-1]} {word}".lstrip()) <= room:
@@ -129,7 +132,7 @@ def wrapped(text: str, font: Font, room: int) -> list[str]:
 
 
 def shortened(text: str, font: Font, room: int) -> str:
-    """Cut in the middle, since two long names are likelier to differ at their ends."""
+    """Cuts text in the middle to fit, since two long names are likelier to differ at their ends."""
     short, kept = text, len(text)
     while font.width(short) > room and kept > 1:
         kept -= 1
@@ -138,7 +141,7 @@ def shortened(text: str, font: Font, room: int) -> str:
 
 
 def rounded(left: int, top: int, right: int, bottom: int) -> list[tuple[int, int]]:
-    """The outline of a box without its corner pixels."""
+    """Returns the outline of a box without its corner pixels."""
     x, y = right - 1, bottom - 1
     upper = [(left, top + 1), (left + 1, top), (x - 1, top), (x, top + 1)]
     return [*upper, (x, y - 1), (x - 1, y), (left + 1, y), (left, y - 1)]

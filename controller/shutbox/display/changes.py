@@ -1,4 +1,4 @@
-"""The few windows in which one frame differs from another."""
+"""Finds the few windows in which one frame differs from another."""
 
 import re
 from typing import NamedTuple
@@ -10,6 +10,8 @@ RUN = re.compile(rb"[^\0](?:\0{0,%d}[^\0])*" % WINDOW_COST)
 
 
 class Window(NamedTuple):
+    """A rectangle of the display, in pages of eight rows and in columns."""
+
     pages: range
     columns: range
 

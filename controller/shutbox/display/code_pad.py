@@ -23,6 +23,8 @@ TITLES = Translated(
 
 
 class CodeScreen(View, frozen=True):
+    """Shows how many presses of a code have been entered."""
+
     id: str
     entered: int
     way_out: str
@@ -39,7 +41,7 @@ class CodeScreen(View, frozen=True):
 
 
 class CodePad(Activity):
-    """`id` is one of TITLES."""
+    """Collects the six presses of a code. Its `id` is one of the keys of TITLES."""
 
     def __init__(self, id: str, entered: Callable[[Code, Millis], Effects], gives_way: bool = False) -> None:
         self._id, self._entered, self.gives_way = id, entered, gives_way

@@ -37,7 +37,7 @@ class ConfirmationScreen(View, frozen=True):
 
 
 class Confirmation(Activity):
-    """Starts on No, so that a player who was about to press ROLL agrees to nothing."""
+    """Asks for a yes or a no. It starts on No, so that a player who presses ROLL agrees to nothing."""
 
     def __init__(self, phone: str, question: str, agreed: Callable[[], Iterable[Effect]]) -> None:
         self._phone, self._question, self._agreed, self._yes = phone, question, agreed, False

@@ -1,11 +1,10 @@
-"""Which parts are out of order, and how the panel says so."""
+"""Tracks which parts have failed, and shows them on the display."""
 
-import re
 from collections.abc import Iterable, Iterator
 
 from shutbox.core.events import NEVER, Health, Millis
 from shutbox.core.facts.common import FaultFound
-from shutbox.core.language import N_, _
+from shutbox.core.language import _
 from shutbox.core.values import replace
 from shutbox.display.activity import View
 from shutbox.display.canvas import STRONG, WIDTH, Canvas
@@ -16,46 +15,11 @@ from shutbox.rules.house import Rows
 BETWEEN_RECORDS_MS = 60_000
 SPELL_MS = 2500
 SPELLS_BETWEEN = 2  # the warning covers the player's name, so it mostly stays away
-# A fault's part and trouble are English, for the log and the records. These are what they make.
-NAMES = (
-    N_("Disk is slow"),
-    N_("Backup has failed"),
-    N_("Records had a bad backup"),
-    N_("Records are too new"),
-    N_("Records are not saving"),
-    N_("Records are losing matches"),
-    N_("Records lost some matches"),
-    N_("Records were deleted"),
-    N_("Records were damaged"),
-    N_("Camera is lost"),
-    N_("Roll button chatters"),
-    N_("Next button chatters"),
-    N_("Back button chatters"),
-    N_("Tile {} chatters"),
-    N_("Row {} tile {} chatters"),
-    N_("Tile {} stuck? Hold BACK"),
-    N_("Row {} tile {} stuck?"),
-    N_("Tile {} flips with NEXT"),
-    N_("Row {} tile {} by NEXT"),
-    N_("Loom is unplugged"),
-    N_("Row {} is unplugged"),
-    N_("Row {} has a short"),
-    N_("Row {} is not answering"),
-    N_("Pictures are not kept"),
-    N_("Settings have a mistake"),
-    N_("Display is not answering"),
-    N_("Web port is unusable"),
-    N_("Tray is off limits"),
-    N_("Tray is unplugged"),
-    N_("Tray repeats itself"),
-    N_("Tray is not understood"),
-    N_("Tray is too new"),
-    N_("Tray is silent"),
-    N_("Lock was reset"),
-)
 
 
 class WarningScreen(View, frozen=True):
+    """Shows a warning banner over another view."""
+
     beneath: View
     warning: str
 
@@ -74,7 +38,7 @@ class WarningScreen(View, frozen=True):
 
 
 class Faults:
-    """Those that the drivers report, and those that the game can tell."""
+    """The current faults: those that the drivers report, and those that the game detects."""
 
     def __init__(self) -> None:
         self.current: tuple[Health, ...] = ()  # the newest first. Replaced whole, so any thread may read it
@@ -98,16 +62,16 @@ class Faults:
             # A loose wire must not fill the records.
             if fault.part not in known and now - self._recorded.get(fault.part, -NEVER) >= BETWEEN_RECORDS_MS:
                 self._recorded[fault.part] = now
-                yield FaultFound(fault.part, str(fault.trouble))
+                yield FaultFound(fault.part, fault.as_recorded)
 
     def items(self) -> Iterator[Item]:
-        """The way to each fault's cause and cure, for a box with no terminal."""
+        """Yields the menu line that leads to each fault's cause and cure."""
         if explained := [fault for fault in self.current if fault.advice]:
             yield opens(
                 "faults",
                 _("Faults"),
                 lambda: Pager(
-                    [page for fault in explained for page in message_pages(named(fault), _(fault.advice))]
+                    [page for fault in explained for page in message_pages(fault.title, _(fault.advice))]
                 ),
                 str(len(explained)),
             )
@@ -115,12 +79,7 @@ class Faults:
     def over(self, view: View, now: Millis) -> View:
         spell = int((now - self._since) // SPELL_MS) % (len(self.current) + SPELLS_BETWEEN)
         view = view.beneath if type(view) is WarningScreen and spell < len(self.current) else view
-        return WarningScreen(view, named(self.current[spell])) if spell < len(self.current) else view
+        return WarningScreen(view, self.current[spell].title) if spell < len(self.current) else view
 
     def next_change(self, now: Millis) -> Millis:
         return now + SPELL_MS - (now - self._since) % SPELL_MS if self.current else NEVER
-
-
-def named(fault: Health) -> str:
-    said = f"{fault.part.capitalize()} {fault.trouble}"
-    return _(re.sub(r"\d+", "{}", said)).format(*re.findall(r"\d+", said))

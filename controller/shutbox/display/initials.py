@@ -1,4 +1,4 @@
-"""Three initials on three buttons."""
+"""Enters three initials with the three buttons."""
 
 import string
 from collections.abc import Callable
@@ -16,6 +16,8 @@ LENGTH = 3
 
 
 class InitialsScreen(View, frozen=True):
+    """Shows the initials that have been entered so far."""
+
     id = N_("initials")
     player: str
     letters: str
@@ -35,6 +37,8 @@ class InitialsScreen(View, frozen=True):
 
 
 class Initials(Activity):
+    """Collects three initials: NEXT changes the letter, ROLL accepts it, and BACK undoes it."""
+
     def __init__(self, player: str, sign: Callable[[str], Command]) -> None:
         self._player, self._sign, self._letters = player, sign, LETTERS[0]
 

@@ -21,7 +21,7 @@ Offer = dict[Button, tuple[Roll, ...]]
 
 
 def every_roll(dice: int) -> list[Roll]:
-    """By total, and with the higher die first."""
+    """Returns every roll of that many dice, in order of total, with the higher die first."""
     return sorted((roll[::-1] for roll in combinations_with_replacement(FACES, dice)), key=sum)
 
 
@@ -31,7 +31,7 @@ WHOLE_GROUPS = Translated(
 
 
 def split(rolls: Sequence[Roll], parts: int) -> list[tuple[Roll, ...]]:
-    """As evenly as can be, and where there is a choice of totals, between them."""
+    """Splits the rolls as evenly as possible, and between two totals where there is a choice."""
     seams = [n for n in range(1, len(rolls)) if sum(rolls[n]) != sum(rolls[n - 1])]
     if len(rolls) <= parts or not seams:
         seams = list(range(1, len(rolls)))
@@ -92,12 +92,14 @@ class KeypadScreen(View, frozen=True):
 
 
 class Candidates(NamedTuple):
+    """The numbers of dice that may be keyed in, and the rolls that are likeliest."""
+
     counts: tuple[int, ...]  # of dice that may have been thrown
     likely: Sequence[Roll] = ()  # those that fit the tiles already down, or a camera's guess
 
 
 class Keypad(Activity):
-    """It offers the likely rolls first. Until a button is pressed, it follows the tiles."""
+    """Keys a roll in. It offers the likely rolls first, and follows the tiles until a button is pressed."""
 
     def __init__(
         self,

@@ -1,4 +1,4 @@
-"""The first page of the menu: what is urgent, and then a line for each group."""
+"""Builds the first page of the menu: whatever is urgent, and then a line for each group."""
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial

@@ -21,6 +21,8 @@ Group: TypeAlias = Literal["this-match", "results", "setup", "staff"]
 
 
 class Line(Struct, frozen=True):
+    """One line of a list, as it is drawn."""
+
     label: str
     value: str = ""
     id: str = ""  # in a menu
@@ -42,6 +44,8 @@ T = TypeVar("T")
 
 
 class ListScreen(View, frozen=True):
+    """Shows one page of a list."""
+
     id: str
     title: Text
     lines: tuple[Line, ...]
@@ -74,12 +78,15 @@ def paged(lines: Sequence[Line]) -> list[tuple[Line, ...]]:
 
 
 def is_next(event: Event) -> bool:
-    """Holding NEXT runs through a list."""
+    """Returns whether the event is a press or a hold of NEXT, since holding it runs through a list."""
     return event in (Pressed(Button.NEXT), Held(Button.NEXT))
 
 
 class Menu(Activity):
-    """`items` is asked afresh each time, since choosing one may change them, and so may the game beneath."""
+    """A list to choose from.
+
+    It calls `items` afresh each time, because a choice or the game may change them.
+    """
 
     def __init__(self, id: str, title: Text, items: Callable[[], Iterable[Item]], place: int = 0) -> None:
         self._id, self._title, self._items = id, title, items
@@ -113,7 +120,7 @@ class Menu(Activity):
         self._place, self._item_id = place, items[place].id
 
     def _place_in(self, items: list[Item]) -> int:
-        """The highlight stays on its item when others come and go."""
+        """Returns where the highlight is. It stays on its item when others come and go."""
         places = (place for place, item in enumerate(items) if item.id == self._item_id)
         return next(places, min(self._place, len(items) - 1))
 
@@ -166,7 +173,7 @@ def submenu(
 def choice(
     id: str, label: str, current: T, names: Mapping[T, str], take: Callable[[T], Command], leave: bool = False
 ) -> Item:
-    """An item that shows a setting, and opens the list of what it could be. Each one's id is its value."""
+    """Returns an item that shows a setting and opens the list of its values. Each value is its own id."""
 
     def options() -> Iterable[Item]:
         return (does(str(option).lower(), name, Close(leave), take(option)) for option, name in names.items())
@@ -181,7 +188,7 @@ def choice(
 
 
 def confirm(id: str, label: str, question: Text, command: Command, code_first: bool = True) -> Item:
-    """An item that asks first. "No" is offered first, so that a double press does no harm."""
+    """Returns an item that asks first. "No" is offered first, so that a double press does no harm."""
     answers = [does("no", _("No"), Close()), does("yes", _("Yes"), Close(everything=True), command)]
     return opens(
         id, label, partial(Menu, id, question, lambda: answers), leads_to=command if code_first else None

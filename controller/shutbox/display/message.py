@@ -9,6 +9,8 @@ MAX_LETTERS = 600
 
 
 class MessageScreen(View, frozen=True):
+    """Shows one page of a message."""
+
     id = "message"
     title: str
     lines: tuple[str, ...]

@@ -7,6 +7,8 @@ from shutbox.rules.house import ShutBy
 
 
 class Motion(NamedTuple):
+    """The words for moving a tile, on one kind of box."""
+
     open: str  # "Lift 7"
     shut_again: str  # "Put 9 down"
     opened: str  # "Lifted 7"

@@ -22,6 +22,8 @@ ENDINGS = {
 
 
 class PairingScreen(View, frozen=True):
+    """Shows the QR code of the host's page, and the six digits to type."""
+
     id = "pairing"
     qr_code: tuple[bytes, ...]
     digits: str
@@ -35,6 +37,8 @@ class PairingScreen(View, frozen=True):
 
 
 class Pairing(Activity):
+    """Offers a pairing code for two minutes, and allows five guesses."""
+
     def __init__(self, qr_code: tuple[bytes, ...], now: Millis) -> None:
         from secrets import randbelow  # it takes 4 MiB, which a box with no phone can do without
 

@@ -83,7 +83,7 @@ def large_dice(canvas: Canvas, faces: tuple[int, ...], left: int, top: int) -> N
 
 
 def large_number(canvas: Canvas, number: str, left: int, right: int, top: int) -> None:
-    """At twice the largest type, in the middle of a picture's height."""
+    """Draws a number at twice the size of the largest font, centred on a picture's height."""
     mask = HUGE.stamp(number).crop((0, ASCENT - HUGE.cap_height, HUGE.width(number), ASCENT))
     mask = mask.resize((2 * mask.width, 2 * mask.height), Image.Resampling.NEAREST)
     canvas.image.paste(255, ((left + right - mask.width) // 2, top + (SIZE - mask.height) // 2), mask)

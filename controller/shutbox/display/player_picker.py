@@ -12,6 +12,8 @@ from shutbox.rules.seats import MAX_PLAYERS
 
 
 class PlayersScreen(View, frozen=True):
+    """Shows the numbers of players, with the chosen one lit."""
+
     id = N_("players")
     count: int
     starts: bool
@@ -28,9 +30,9 @@ class PlayersScreen(View, frozen=True):
 
 
 class PlayerPicker(Activity):
-    """The choice takes effect at once, so that simply throwing the dice confirms it.
+    """Asks how many are playing. The choice takes effect at once, so throwing the dice confirms it.
 
-    ROLL `starts` the match, or else goes back to the menu that this was opened from.
+    If `starts` is true, ROLL starts the match. Otherwise it goes back to the menu.
     """
 
     def __init__(

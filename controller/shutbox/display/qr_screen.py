@@ -17,6 +17,8 @@ NO_INTERNET = N_(
 
 
 class AddressScreen(View, frozen=True):
+    """Shows the scoreboard's address and its QR code."""
+
     id = "address"
     serving: Serving
 

@@ -13,6 +13,8 @@ from shutbox.display.widgets import TileRow
 
 
 class SensorScreen(View, frozen=True):
+    """Shows one row's sensors, and the latest input."""
+
     id = "sensor-test"
     title: str
     untried: int
@@ -31,7 +33,7 @@ class SensorScreen(View, frozen=True):
 
 
 class SensorTest(Activity):
-    """It shows the row that was last flipped. A tile keeps its mark until it has been seen to move."""
+    """Shows the row that was last flipped. Each tile keeps a mark until it has been seen to move."""
 
     def __init__(self, rows: Sequence[TileRow]) -> None:
         self._rows = [replace(row, marked=frozenset(range(1, row.count + 1))) for row in rows]

@@ -1,4 +1,4 @@
-"""The last thing on the panel."""
+"""The screen that is shown while the Pi shuts down."""
 
 from shutbox.core.language import _
 from shutbox.display.activity import View
@@ -6,6 +6,8 @@ from shutbox.display.canvas import HEADLINE, Canvas
 
 
 class ShuttingDownScreen(View, frozen=True):
+    """Tells the user when it is safe to switch off."""
+
     id = "shutting-down"
 
     def draw(self, canvas: Canvas) -> None:

@@ -79,7 +79,7 @@ def ask_for_a_new_code(asked_by: Phone | None = None, title: str = "new-code") -
 
 
 def suggest_a_code(asked_by: Phone | None) -> Menu:
-    """For when Pub or Fair is chosen on a box with no code."""
+    """Returns the menu that offers to set a code, when Pub or Fair is chosen on a box without one."""
     answers = [
         does("not-now", _("Not now"), Close()),
         Item("set-code", _("Set a code"), lambda: [Close(), Open(ask_for_a_new_code(asked_by))]),

@@ -36,7 +36,10 @@ def _die(face: int) -> Image.Image:
 
 
 def heading(canvas: Canvas, title: Text, note: str = "", top: int = 0) -> None:
-    """A bold title on the left and a note on the right. The note is never cut: it is usually a score."""
+    """Draws a bold title on the left and a note on the right.
+
+    The note is usually a score, so it is never cut.
+    """
     used = canvas.text(note, top, (SMALL if SMALL.width(note) <= 70 else TINY,), align="right")
     canvas.text(title, top, STRONG[:2], right=WIDTH - used - 4 if used else WIDTH)
 
@@ -46,7 +49,7 @@ def hint(canvas: Canvas, text: Text, top: int) -> None:
 
 
 def key_cap(canvas: Canvas, button: str, left: int, top: int) -> int:
-    """Returns where it ends."""
+    """Draws a button's name as a key, and returns the column where it ends."""
     right = left + TINY.width(button) + 3
     canvas.stamp(button.upper(), TINY, left + 2, top + 1)
     canvas.invert(left, top, right, top + 8)
@@ -54,7 +57,7 @@ def key_cap(canvas: Canvas, button: str, left: int, top: int) -> int:
 
 
 def button_bar(canvas: Canvas, **meanings: str) -> None:
-    """What the buttons do, along the bottom: each one's name on a key cap, and then its meaning."""
+    """Draws what each button does along the bottom of the screen."""
     meanings = {button: meanings[button] for button in LEFT_TO_RIGHT if button in meanings}
     widths = [TINY.width(button + meaning) + 5 for button, meaning in meanings.items()]
     gap = (WIDTH - sum(widths)) // (len(widths) + 1)

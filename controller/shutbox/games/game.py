@@ -6,27 +6,14 @@ from typing import Any, ClassVar, Protocol, TypeAlias
 
 from shutbox.core.batches import Snapshot
 from shutbox.core.commands import Command
-from shutbox.core.errors import UserError
 from shutbox.core.events import Event, Health, Millis
-from shutbox.core.facts.common import Fact
-from shutbox.core.language import _
-from shutbox.display.activity import Activity, Effect, Effects, View
+from shutbox.display.activity import Activity, Effects, View
 from shutbox.display.menu import Item
+from shutbox.games.players import PlayerChange
 from shutbox.rules.presets import CLASSIC, Preset
+from shutbox.rules.seats import Player
 
 Roster: TypeAlias = Callable[[], Sequence[str]]  # those who have played lately come first
-
-
-class Organiser(Protocol):
-    """What the shell needs of the league."""
-
-    def takes(self, command: Command) -> bool: ...
-    def check(self, command: Command) -> None: ...
-
-    def submit(self, command: Command, now: Millis) -> Effects: ...
-
-    def follow(self, effects: Iterable[Effect], now: Millis) -> Effects: ...
-    def note(self, fact: Fact) -> Fact: ...
 
 
 class Demonstration(Protocol):
@@ -38,7 +25,7 @@ class Demonstration(Protocol):
 
 
 class Game(Activity):
-    """The activity at the bottom of the stack. `handle` turns events into commands, for `submit` to obey."""
+    """The activity at the bottom of the stack. `handle` turns events into commands, for `decide` to judge."""
 
     id: ClassVar[str]
     title: ClassVar[str]
@@ -46,16 +33,21 @@ class Game(Activity):
     takes: ClassVar[type[Command]]
 
     @abstractmethod
-    def submit(self, command: Command, now: Millis) -> Effects: ...
+    def decide(self, command: Command, now: Millis) -> Effects:
+        """Raises a UserError if the command is refused. Nothing changes until the effects are iterated."""
 
-    def check(self, command: Command) -> None:
-        """Raises an error that says why it would not be obeyed, for whoever asked from a phone."""
-        if not isinstance(command, self.takes):
-            raise UserError(_("The box is playing {game}. Change the game first.").format(game=_(self.title)))
+    @property
+    @abstractmethod
+    def players(self) -> tuple[Player, ...]:
+        """The players who are seated."""
+
+    @abstractmethod
+    def replace_players(self, change: PlayerChange) -> None:
+        """Gives the players their ids or their present names, wherever the state refers to them."""
 
     @abstractmethod
     def is_open(self, command: Command) -> bool:
-        """Whether anyone may give it on a locked box."""
+        """Returns whether anyone may give this command on a locked box."""
 
     @abstractmethod
     def menu(self) -> Iterable[Item]: ...
@@ -65,7 +57,7 @@ class Game(Activity):
 
     @abstractmethod
     def public_state(self) -> dict[str, Any]:
-        """The JSON for outside programs and the pages. Nothing in the box reads it."""
+        """Returns the JSON for outside programs and the pages. Nothing in the box reads it."""
 
     @property
     @abstractmethod
@@ -78,34 +70,52 @@ class Game(Activity):
 
     @property
     def row(self) -> int:
-        """The one in play."""
+        """The row of tiles that is in play."""
         return 1
 
     @property
     def leaderboard_key(self) -> str | None:
-        """Of the high scores that it wants to hear about."""
+        """The key of the leaderboard that the game wants to be told about, if it has one."""
         return None
 
     @property
     def faults(self) -> Iterable[Health]:
-        """Those that only the game can tell."""
+        """The faults that only the game can detect."""
         return ()
 
     @property
     def tiles_are_in_order(self) -> bool:
-        """Whether they stand as someone who is playing on would have them."""
+        """Whether the tiles stand as they would for someone who is playing on."""
         return False
 
     @property
     def teasers(self) -> list[tuple[str, str]]:
-        """To stop a passer-by, in two lines each."""
+        """Messages of two lines each, for the idle screen."""
         return []
 
     def demonstration(self, now: Millis) -> Demonstration | None:
         return None
 
     def handle_unseen(self, event: Event, now: Millis) -> None:
-        """With nothing heard, shown or recorded."""
+        """Handles an event without playing a sound, showing a screen or recording a fact."""
         for effect in self.handle(event, now):
             if isinstance(effect, Command):
-                list(self.submit(effect, now))
+                list(self.decide(effect, now))
+
+
+class LeagueGame(Game):
+    """A game that cups and seasons can be played in. It also takes the commands in `league_news`."""
+
+    @property
+    @abstractmethod
+    def agreed_rules(self) -> dict[str, Any]:
+        """The rules in force, as they are recorded."""
+
+    @property
+    @abstractmethod
+    def pool(self) -> int:
+        """The chips that have been staked and not yet won."""
+
+    @abstractmethod
+    def check_pair(self) -> None:
+        """Raises a RulesError if two people cannot play by the rules in force."""

@@ -16,7 +16,7 @@ ON_THE_FIRST_LIST = 12
 
 
 class NamePicker(Menu):
-    """ROLL seats a player, or takes them off. Each choice takes effect at once, so a throw confirms it."""
+    """Lists the roster. ROLL seats a player or takes them off, and each choice takes effect at once."""
 
     def __init__(
         self,
@@ -69,7 +69,7 @@ class NamePicker(Menu):
         yield from self._seated()
 
     def _add_guest(self) -> Effects:
-        """Past the last seat, it goes back to none."""
+        """Adds a guest. When every seat is taken, it goes back to no guests."""
         self._guests = 0 if self._is_full else self._guests + 1
         yield from self._seated()
 

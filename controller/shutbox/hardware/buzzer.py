@@ -27,7 +27,7 @@ TUNES: dict[Sound, tuple[tuple[int, int], ...]] = {
 
 
 class Buzzer:
-    """Setting a pitch never blocks, so the game's own loop steps it."""
+    """Plays tunes. Setting a pitch never blocks, so the game's own loop steps it."""
 
     def __init__(self, pin: int, factory: Factory) -> None:
         with claiming(pin):
@@ -37,7 +37,7 @@ class Buzzer:
         self._due = NEVER
 
     def play(self, sound: Sound) -> None:
-        """The newest sound cuts off the last: it is the one that is still true."""
+        """Starts a tune, and cuts off any that is still playing."""
         self._notes, self._due = deque(TUNES[sound]), 0
 
     def step(self, now: Millis) -> Millis:

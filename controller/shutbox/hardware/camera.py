@@ -12,6 +12,7 @@ from msgspec.structs import asdict
 
 from shutbox.core.driver import Driver, Report
 from shutbox.core.events import DiceMoving, DiceRead, Health, Millis
+from shutbox.core.troubles import Trouble
 from shutbox.settings.model import CameraSettings
 
 STARTING_MS = 30_000  # OpenCV loads slowly on a Zero
@@ -20,6 +21,8 @@ RETRY_MS = 3000
 
 
 class Camera(Driver):
+    """Runs the camera's process, and reports the throws that it sees."""
+
     part = "camera"
 
     def __init__(
@@ -48,7 +51,7 @@ class Camera(Driver):
         except OSError as error:
             self.close()
             self._due = now + RETRY_MS
-            self._failed("is lost", f"{error} Until then, key the dice in.")
+            self._failed(Trouble.CAMERA_LOST, f"{error} Until then, key the dice in.")
         return self._due
 
     def wait(self, timeout: Millis) -> None:
@@ -90,4 +93,4 @@ class Camera(Driver):
             case {"DiceMoving": _}:
                 self._report(DiceMoving())
             case {"Health": {"part": part, "trouble": trouble, "advice": advice}}:
-                self._report(Health(part, trouble, advice))
+                self._report(Health(part, trouble and Trouble(trouble), advice))

@@ -6,5 +6,5 @@ from shutbox.rules.house import FACES, Roll
 
 
 def throw(count: int) -> Roll:
-    """Each die is drawn by itself, from the operating system's random source."""
+    """Returns a roll. Each die is drawn separately from the operating system's random source."""
     return tuple(SystemRandom().choices(FACES, k=count))

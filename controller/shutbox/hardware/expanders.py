@@ -38,7 +38,10 @@ class Row:
         return not isinstance(self.reading, RowTrouble)
 
     def read(self, bus: Callable[[], Any], now: Millis) -> None:
-        """A reading that differs from the last is only taken if the expander passes its check."""
+        """Reads the row.
+
+        A reading that differs from the last is taken only if the expander passes its check.
+        """
         checking = self.unsure or now >= self.check_at
         self.check_at = now + CHECK_MS if checking else self.check_at
         try:

@@ -68,7 +68,7 @@ def _lgpio_factory() -> Factory:
 
 
 def _header_chip() -> int:
-    """The header's chip number depends on the board and the kernel. Its label does not."""
+    """Finds the header's GPIO chip by its label, since its number depends on the board and the kernel."""
     lgpio = import_module("lgpio")
     for chip in sorted(int(path.name.removeprefix("gpiochip")) for path in DEVICES.glob("gpiochip[0-9]*")):
         try:

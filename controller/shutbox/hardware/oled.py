@@ -47,8 +47,10 @@ class _CommandRecorder:
 
 
 class Oled:
+    """An SSD1306 or SH1106 display on I2C."""
+
     def __init__(self, display: DisplaySettings, open_bus: OpenBus, factory: Factory | None = None) -> None:
-        """Without `factory`, the reset pin is left alone."""
+        """Opens the display. Without a pin `factory`, its reset pin is left alone."""
         self.display, self._open_bus = display, open_bus
         self._bus: Any = None
         self._set_up = _set_up_commands(display.driver)
@@ -62,7 +64,7 @@ class Oled:
         return self._reset is not None
 
     def start(self, pixels: bytes) -> None:
-        """Show a whole frame on a panel that may be in any state."""
+        """Shows a whole frame on a display that may be in any state."""
         if self._reset:  # an SSD1309 can stay dark without this
             for level, seconds in RESET_PULSE:
                 self._reset.value = level
@@ -72,7 +74,9 @@ class Oled:
         self.light(any(pixels))
 
     def set_up(self) -> None:
-        """Harmless to a panel that is set up already, and what one that lost power needs."""
+        """Sends the set-up commands, which a display needs after losing power and which are otherwise
+        harmless.
+        """
         self._bus = self._bus or self._open_bus(self.display)
         for codes in self._set_up:
             self._bus.command(*codes)
@@ -81,7 +85,7 @@ class Oled:
         self._bus.command(ON if lit else OFF)
 
     def write(self, pixels: bytes, window: Window) -> None:
-        """Send one window of a whole frame."""
+        """Sends one window of a whole frame."""
         if self.display.upside_down:
             pixels, window = upside_down(pixels), window.upside_down()
         pages, columns = window
@@ -104,7 +108,7 @@ class Oled:
         self._close_bus()
 
     def close(self) -> None:
-        """The picture stays."""
+        """Closes the bus, and leaves the picture on the display."""
         self._close_bus()
         if self._reset:
             self._reset.close()
@@ -141,7 +145,7 @@ def cure_for_bus(error: Exception) -> str:
 
 @cache
 def _set_up_commands(driver: str) -> list[tuple[int, ...]]:
-    """What luma's driver sends at the start, less what would blank the picture.
+    """Returns the commands that luma sends at the start, except those that would blank the picture.
 
     A luma device cannot be set up twice and is never freed, so only one is made, off the bus.
     """

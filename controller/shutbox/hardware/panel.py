@@ -2,6 +2,7 @@
 
 from shutbox.core.driver import Driver, Report
 from shutbox.core.events import Millis
+from shutbox.core.troubles import Trouble
 from shutbox.display.canvas import BLANK, WIDTH, Frame
 from shutbox.display.changes import Window, changes
 from shutbox.hardware.oled import BUS_ERRORS, Oled, cure_for_bus
@@ -15,6 +16,8 @@ QUIET_AFTER_DRAWING_MS = 40  # one flip often follows another
 
 
 class Panel(Driver):
+    """Sends frames to the display on its own thread, and sets it up again after a failure."""
+
     part = "display"
 
     def __init__(self, oled: Oled, report: Report) -> None:
@@ -48,7 +51,7 @@ class Panel(Driver):
         except BUS_ERRORS as error:
             self._oled.switch_off()
             self._shown, self._due = None, now + RETRY_MS
-            self._failed("is not answering", f"{cure_for_bus(error)} ({error})")
+            self._failed(Trouble.DISPLAY_SILENT, f"{cure_for_bus(error)} ({error})")
         return self._due
 
     def close(self) -> None:

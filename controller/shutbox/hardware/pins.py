@@ -19,8 +19,10 @@ def claiming(pin: int) -> Iterator[None]:
 
 
 class Pins:
+    """A set of polled input pins."""
+
     def __init__(self, wiring: Mapping[Any, tuple[int, bool]], factory: Factory) -> None:
-        """`wiring` gives each one's pin, and whether that is high when it is active."""
+        """`wiring` gives each input's pin, and whether that pin is high when the input is active."""
         self._devices: list[InputDevice] = []
         self._inputs: list[tuple[Any, Pin, bool]] = []
         for name, (pin, active_high) in wiring.items():

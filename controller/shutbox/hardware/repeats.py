@@ -13,7 +13,7 @@ QUIET_GAPS, LONGEST_QUIET_MS = 3, 180_000
 
 
 class RepeatGuard:
-    """Once it has refused one throw, it refuses all until the reader has been quiet.
+    """Refuses repeated throws. After the first refusal, it refuses all until the reader has been quiet.
 
     Quiet means for several of the gaps that the reader was leaving, so a slow one is not let back in.
     """
@@ -28,7 +28,7 @@ class RepeatGuard:
         return now < self._ignoring_until
 
     def admits(self, roll: Roll, now: Millis, tiles: object) -> bool:
-        """`tiles` is any value that changes when a tile moves."""
+        """Returns whether to pass a throw on. `tiles` is any value that changes when a tile moves."""
         recent, gap, self._last_at = self._recent, now - self._last_at, now
         if gap >= QUIET_MS:
             recent.clear()

@@ -15,11 +15,13 @@ LOOM_OUT = "loom out"
 
 
 class TileInputs(Protocol):
+    """A source of readings for every row of tiles."""
+
     parts: list[str]  # each row's name among the faults
 
     @property
     def drivers(self) -> Sequence[Driver]:
-        """Those that do any reading which may block."""
+        """The drivers that do any reading which may block."""
 
     def read(self, now: Millis) -> tuple[RowReading, ...]:
         """Returns each row's latest reading, without blocking."""
@@ -28,6 +30,8 @@ class TileInputs(Protocol):
 
 
 class HeaderRow:
+    """Reads one row of tiles from the GPIO header."""
+
     drivers = ()
 
     def __init__(self, box: BoxSettings, factory: Factory) -> None:

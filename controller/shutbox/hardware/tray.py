@@ -6,6 +6,7 @@ from typing import Protocol, TypeAlias
 
 from shutbox.core.driver import Driver, Report
 from shutbox.core.events import NEVER, Millis, Thrown
+from shutbox.core.troubles import Trouble
 from shutbox.hardware.repeats import RepeatGuard
 from shutbox.hardware.tray_link import TrayLink
 from shutbox.settings.model import DiceSettings
@@ -53,6 +54,8 @@ def picos() -> list[str]:
 
 
 class Tray(Driver):
+    """Reports the throws that a serial tray sends, and reconnects when it is lost."""
+
     part = "tray"
 
     def __init__(
@@ -84,10 +87,10 @@ class Tray(Driver):
         except OSError as error:
             self.close()
             if error.errno == errno.EACCES:
-                self._failed("is off limits", f"{error}. Run `sudo usermod -aG dialout $USER`.")
+                self._failed(Trouble.TRAY_FORBIDDEN, f"{error}. Run `sudo usermod -aG dialout $USER`.")
             else:
                 cure = "Check its cable, and [dice] port. Until then, key the dice in."
-                self._failed("is unplugged", f"{error}. {cure}")
+                self._failed(Trouble.TRAY_UNPLUGGED, f"{error}. {cure}")
         return now + CHECK_MS
 
     def wait(self, timeout: Millis) -> None:
@@ -141,21 +144,23 @@ class Tray(Driver):
         puzzling = self.link.ignored > self._greeting_lines or self.link.unended > MAX_UNENDED
         if self._repeats.ignoring(now):
             self._failed(
-                "repeats itself", "Its throws are ignored until it is quiet. Have it send one line for each."
+                Trouble.TRAY_REPEATS,
+                "Its throws are ignored until it is quiet. Have it send one line for each.",
             )
         elif plain and puzzling and not self._understood:
             cure = f'Have it send lines such as "3 4", and check [dice] baud, which is {self._dice.baud}.'
-            self._failed("is not understood", f'It sent "{self.link.latest_junk}". {cure}')
+            self._failed(Trouble.TRAY_GARBLED, f'It sent "{self.link.latest_junk}". {cure}')
         elif self.link.up or plain:
             self._strangers.clear()
             self._answer_by = NEVER
             self._works()
         elif self.link.version not in (None, "1"):
             self._failed(
-                "is too new", f"It speaks version {self.link.version}. Upgrade shutbox, or load its firmware."
+                Trouble.TRAY_TOO_NEW,
+                f"It speaks version {self.link.version}. Upgrade shutbox, or load its firmware.",
             )
         elif now >= self._answer_by:
-            self._failed("is silent", "Unplug it and plug it in again. Until then, key the dice in.")
+            self._failed(Trouble.TRAY_SILENT, "Unplug it and plug it in again. Until then, key the dice in.")
             if not (self._dice.port or self._is_ours):
                 self._strangers[port.name] = now + LEAVE_ALONE_MS
                 self.close()

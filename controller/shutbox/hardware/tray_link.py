@@ -1,4 +1,4 @@
-"""What a tray's bytes mean: plain lines from a home-made reader, or the checked protocol in docs/tray.md."""
+"""Interprets a tray's bytes: plain lines from a home-made reader, or the protocol in docs/tray.md."""
 
 import logging
 import os
@@ -21,6 +21,8 @@ log = logging.getLogger(__name__)
 
 
 class TrayLink:
+    """The box's end of the conversation with a tray."""
+
     def __init__(self) -> None:
         self.version: str | None = None  # of the checked protocol, once a tray has spoken it
         self.ignored = 0
@@ -36,11 +38,11 @@ class TrayLink:
 
     @property
     def latest_junk(self) -> str:
-        """As it can be shown: in ASCII, with any other byte as its code."""
+        """The latest line that was not understood, in ASCII, with any other byte shown as its code."""
         return repr(self._unfinished or self._stale or self.last_ignored)[2:-1][:LONGEST_LINE]
 
     def start_over(self) -> None:
-        """Under a new name, nothing that the tray sent before can count."""
+        """Begins a new session, so that nothing which the tray sent before can count."""
         self._name, self._tray, self._number = os.urandom(4).hex(), "", 0
         self._lost_at, self._reply_due = NEVER, False
 
@@ -65,7 +67,7 @@ class TrayLink:
         return [event for line in lines if line and (event := self._read(line, now, plain))]
 
     def reply(self, dice_allowed: tuple[int, ...]) -> bytes:
-        """The box speaks only when our own tray has just spoken, so it never writes to another device."""
+        """Returns the bytes to send. The box speaks only after our own tray has, never to another device."""
         if not self._reply_due:
             return b""
         self._reply_due = False

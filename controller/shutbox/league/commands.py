@@ -1,73 +1,92 @@
 """Everything that can be asked of the league. Only a paired phone asks."""
 
-from shutbox.core import commands
+from shutbox.core.commands import Command
 from shutbox.core.facts.league import MatchVoided
+from shutbox.rules.seats import Player, PlayerId
 
 
-class Command(commands.Command, frozen=True):
-    """One of the league's."""
+class LeagueCommand(Command, frozen=True):
+    """A command for the league."""
 
 
-class RosterCommand(Command, frozen=True): ...
+class AddPlayers(LeagueCommand, frozen=True):
+    """Adds names to the roster. A name that has played before keeps its results."""
 
-
-class AddPlayers(RosterCommand, frozen=True):
     names: list[str]
 
 
-class RenamePlayer(RosterCommand, frozen=True):
-    name: str
+class PlayerCommand(LeagueCommand, frozen=True):
+    """A command about one player. It is refused unless both their id and their name are on the roster."""
+
+    player: Player
+
+
+class RenamePlayer(PlayerCommand, frozen=True):
+    """Gives a player another name, which then shows in all their results."""
+
     to: str
 
 
-class MergePlayers(RosterCommand, frozen=True):
+class MergePlayers(PlayerCommand, frozen=True):
+    """Gives everything of one player's to another, for good."""
+
+    into: Player
+
+
+class RemovePlayer(PlayerCommand, frozen=True):
+    """Takes a player off the roster, and keeps their results."""
+
+
+class BeginSeason(LeagueCommand, frozen=True):
+    """Begins a season, under the rules in force."""
+
     name: str
-    into: str
 
 
-class RemovePlayer(RosterCommand, frozen=True):
-    name: str
+class EndSeason(LeagueCommand, frozen=True):
+    """Ends the season with this number."""
 
-
-class BeginSeason(Command, frozen=True):
-    """Under the rules in force."""
-
-    name: str
-
-
-class EndSeason(Command, frozen=True):
     season: int
 
 
-class DrawCup(Command, frozen=True):
-    """Under the rules in force. The players have been shuffled."""
+class DrawCup(LeagueCommand, frozen=True):
+    """Draws a cup, under the rules in force. The players have already been shuffled."""
 
     name: str
-    players: list[str]
+    players: list[Player]
 
 
-class CupCommand(Command, frozen=True):
-    """It names its cup, so that a page which is out of date changes no other."""
+class CupCommand(LeagueCommand, frozen=True):
+    """A command about one cup. It gives the cup's number, so that a stale page cannot change another."""
 
     cup: int
 
 
 class PauseCup(CupCommand, frozen=True):
+    """Pauses the cup, or resumes it."""
+
     paused: bool
 
 
-class CallCupOff(CupCommand, frozen=True): ...
+class CallCupOff(CupCommand, frozen=True):
+    """Ends the cup with no winner."""
 
 
 class GiveWalkover(CupCommand, frozen=True):
+    """Lets a player through a cup match without playing it."""
+
     tie: int
-    winner: str
+    winner: PlayerId
 
 
 class UndoWalkover(CupCommand, frozen=True):
+    """Takes a walkover back, so that its cup match is played."""
+
     tie: int
 
 
-class VoidMatch(Command, frozen=True):
+class VoidMatch(LeagueCommand, frozen=True):
+    """Voids a match, and reopens any cup match that it decided."""
+
     void: MatchVoided
     decided: tuple[int, int] | None  # the cup and the tie, if it decided one

@@ -1,4 +1,4 @@
-"""A knockout cup. Its ties are numbered from 0, round by round, and the last is the final."""
+"""A knockout cup. Its matches, or ties, are numbered from 0, round by round, and the last is the final."""
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
@@ -7,20 +7,26 @@ from typing import Any
 from msgspec import Struct, field
 
 from shutbox.core.values import replace
-from shutbox.rules.seats import same_name
+from shutbox.rules.seats import PlayerId
 
 MAX_ENTRANTS = 64
 
 
 class Win(Struct, frozen=True):
+    """How a cup match was won."""
+
     side: int  # 0 or 1, so that it outlasts a change of name
     walkover: bool
 
 
 class Tie(Struct, frozen=True):
+    """One match of a cup."""
+
     number: int
-    players: tuple[str | None, str | None]  # None is a bye, or the winner of a tie that is still to come
-    winner: str | None
+    players: tuple[
+        PlayerId | None, PlayerId | None
+    ]  # None is a bye, or the winner of a tie that is still to come
+    winner: PlayerId | None
     bye: bool
     walkover: bool
     left: int  # how many places there are in its round: 2 in the final
@@ -31,10 +37,12 @@ class Tie(Struct, frozen=True):
 
 
 class Cup(Struct, frozen=True, dict=True):
+    """A cup's draw and its results so far."""
+
     number: int
     name: str
     rules: dict[str, Any]
-    draw: tuple[str | None, ...]
+    draw: tuple[PlayerId | None, ...]
     wins: dict[int, Win] = field(default_factory=dict)  # by tie, in the order that they were won
     paused: bool = False
     called_off: bool = False
@@ -52,7 +60,7 @@ class Cup(Struct, frozen=True, dict=True):
         return ties
 
     @property
-    def winner(self) -> str | None:
+    def winner(self) -> PlayerId | None:
         return self.ties[-1].winner
 
     @property
@@ -61,20 +69,17 @@ class Cup(Struct, frozen=True, dict=True):
 
     @property
     def ready(self) -> list[Tie]:
-        """In the order that they will be called."""
+        """The cup matches that can be played now, in the order in which they will be called."""
         return [tie for tie in self.ties if tie.is_ready] if self.is_running else []
 
     def after(self, tie: int) -> Tie | None:
-        """The one that its winner goes on to."""
+        """Returns the cup match that this one's winner goes on to."""
         return self.ties[(len(self.draw) + tie) // 2] if tie < len(self.ties) - 1 else None
 
-    def has(self, name: str) -> bool:
-        return any(same_name(name, player) for player in self.draw if player)
+    def is_still_in(self, player: PlayerId) -> bool:
+        return self.is_running and any(player in tie.players and not tie.winner for tie in self.ties)
 
-    def is_still_in(self, name: str) -> bool:
-        return self.is_running and any(name in tie.players and not tie.winner for tie in self.ties)
-
-    def won(self, tie: int, winner: str, walkover: bool) -> "Cup":
+    def won(self, tie: int, winner: PlayerId, walkover: bool) -> "Cup":
         players = self.ties[tie].players if 0 <= tie < len(self.ties) else ()
         if winner not in players:  # an earlier fact has been lost
             return self
@@ -83,16 +88,16 @@ class Cup(Struct, frozen=True, dict=True):
     def reopened(self, tie: int) -> "Cup":
         return replace(self, wins={number: win for number, win in self.wins.items() if number != tie})
 
-    def renamed(self, name: str, to: str) -> "Cup":
-        return replace(self, draw=tuple(to if each and same_name(each, name) else each for each in self.draw))
+    def merged(self, player: PlayerId, into: PlayerId) -> "Cup":
+        return replace(self, draw=tuple(into if each == player else each for each in self.draw))
 
 
-def with_byes(players: Sequence[str]) -> list[str | None]:
+def with_byes(players: Sequence[PlayerId]) -> list[PlayerId | None]:
     """Fills the draw up to a power of two. The byes are spread evenly, so that no two meet."""
     ties = 1 << (len(players) - 1).bit_length() - 1
     byes, waiting = 2 * ties - len(players), iter(players)
 
-    def places() -> Iterator[str | None]:
+    def places() -> Iterator[PlayerId | None]:
         for tie in range(ties):
             yield next(waiting)
             yield None if (tie + 1) * byes // ties > tie * byes // ties else next(waiting)

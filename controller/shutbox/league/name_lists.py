@@ -46,7 +46,10 @@ class NameList(Struct, frozen=True):
 
 
 def read_names(raw: bytes, called: str, encoding: str | None = None, columns: Sequence[str] = ()) -> NameList:
-    """`columns` are headings or numbers, whose cells are joined. A message calls the list `called`."""
+    """Finds the names.
+
+    `columns` are headings or numbers whose cells are joined, and `called` names the list.
+    """
     rows, encoding = read_rows(raw, called, encoding, lambda row: len(row) * bool(_name_columns(row)))
     heading = _heading(rows, columns)
     titles = [number for number in rows if number < heading] if heading else _titles(rows)
@@ -98,7 +101,7 @@ def _heading(rows: Rows, columns: Sequence[str]) -> int:
 
 
 def _titles(rows: Rows) -> list[int]:
-    """With no heading, a title is a first row that reads like one, or that alone has a gap beneath it."""
+    """Returns the title of a list with no heading: a first row that reads like one, or has a gap below."""
     first, *others = rows or [0]
     if not others or sum(map(bool, rows[first])) > 1:
         return []

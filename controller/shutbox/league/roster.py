@@ -1,15 +1,28 @@
-"""The players who have names. No two names differ only in letter case."""
+"""The players and their names. No two names differ only in letter case."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import NamedTuple
 
 from msgspec import Struct, field
 
 from shutbox.core.errors import UserError
+from shutbox.core.facts.common import Fact, MatchBegun
+from shutbox.core.facts.league import PlayerMerged, PlayerRemoved, PlayersAdded, PlayersNamed
 from shutbox.core.language import _
 from shutbox.core.values import replace
-from shutbox.rules.seats import BOX_NAME, LONGEST_NAME, alphabetical, appearance, is_name, same_name, tidied
+from shutbox.rules.seats import (
+    BOX_ID,
+    BOX_NAME,
+    LONGEST_NAME,
+    Player,
+    PlayerId,
+    alphabetical,
+    appearance,
+    is_name,
+    same_name,
+    tidied,
+)
 
 MAX_ROSTER = 500
 MAX_RECENT = 24
@@ -24,37 +37,61 @@ class SortedOut(NamedTuple):
 
 
 class Roster(Struct, frozen=True, dict=True):
-    players: dict[str, str] = field(default_factory=dict)  # by their names in lower case
-    removed: frozenset[str] = frozenset()  # in lower case. They keep their results
-    recent: tuple[str, ...] = ()  # in lower case, the latest first
+    """Everyone whom the box has known, and which of them are members of the league."""
 
-    def __contains__(self, name: str) -> bool:
-        return name.casefold() in self.players
+    names: dict[PlayerId, str] = field(default_factory=dict)
+    merged: dict[PlayerId, PlayerId] = field(default_factory=dict)  # each into an id that is not merged
+    member_ids: frozenset[PlayerId] = frozenset()
+    recent: tuple[PlayerId, ...] = ()  # the members who have played lately, the latest first
+
+    def as_recorded(self, id: PlayerId) -> Player:
+        """Returns the player with that id, without following a merge."""
+        return Player(id, BOX_NAME if id == BOX_ID else self.names.get(id) or f"? {id[:4]}")
+
+    def player(self, id: PlayerId) -> Player:
+        """Returns the player whom that id now stands for."""
+        return self.as_recorded(self.merged.get(id, id))
+
+    def name_of(self, id: PlayerId) -> str:
+        return self.player(id).name
 
     @cached_property
-    def names(self) -> list[str]:
-        return sorted(self.players.values(), key=alphabetical)
+    def members(self) -> list[Player]:
+        return sorted(map(self.player, self.member_ids), key=lambda player: alphabetical(player.name))
 
-    @property
-    def recent_first(self) -> list[str]:
-        recent = [self.players[key] for key in self.recent if key in self.players]
-        return [*recent, *(name for name in self.names if name not in recent)]
+    @cached_property
+    def recent_first(self) -> list[Player]:
+        recent = dict.fromkeys(
+            player for player in map(self.player, self.recent) if player.id in self.member_ids
+        )
+        return [*recent, *(player for player in self.members if player not in recent)]
 
-    def find(self, name: str) -> str:
-        """As the roster spells it."""
-        if name not in self:
+    def called(self, name: str) -> Player | None:
+        """Returns whoever has that name now, whether a member, a past member or a guest."""
+        return self._by_name.get(name.casefold())
+
+    def member(self, seen: Player) -> PlayerId:
+        """Returns the id of a member whom a page has named. It raises an error if the page is stale."""
+        if seen.id not in self.member_ids or self.name_of(seen.id) != seen.name:
             raise UserError(
-                _("{name} is not on the roster. Someone may just have changed it.").format(name=name)
+                _("{name} is not on the roster. Someone may just have changed it.").format(
+                    name=seen.name[:40]
+                )
             )
-        return self.players[name.casefold()]
+        return seen.id
 
-    def look_alike(self, name: str) -> str | None:
-        """Returns the name on the roster that a reader would take this one for."""
-        return self.players.get(name.casefold()) or self._by_appearance.get(appearance(name))
+    def look_alike(self, name: str) -> Player | None:
+        """Returns the member whom a reader would take this name for."""
+        return self._by_appearance.get(appearance(name))
 
     @cached_property
-    def _by_appearance(self) -> dict[str, str]:
-        return {appearance(name): name for name in self.players.values()}
+    def _by_name(self) -> dict[str, Player]:
+        everyone = [*(self.player(id) for id in self.names if id not in self.merged), *self.members]
+        return {player.name.casefold(): player for player in everyone}
+
+    @cached_property
+    def _by_appearance(self) -> dict[str, Player]:
+        return {appearance(player.name): player for player in self.members}
 
     def sorted_out(self, names: Iterable[str]) -> SortedOut:
         found, seen = SortedOut([], [], []), set[str]()
@@ -70,32 +107,35 @@ class Roster(Struct, frozen=True, dict=True):
             seen.add(appearance(name))
         return found
 
-    def new_among(self, names: Iterable[str]) -> list[str]:
+    def ids_for_new(self, names: Iterable[str], new_id: Callable[[], PlayerId]) -> dict[PlayerId, str]:
+        """Returns the names that are not on the roster, by id. A past player keeps their id."""
         new = self.sorted_out(names).new
-        if (total := len(self.players) + len(new)) > MAX_ROSTER:
+        if (total := len(self.member_ids) + len(new)) > MAX_ROSTER:
             raise UserError(
                 _(
                     "That would make {total} players, and the roster holds {most_roster}."
                     " Nobody was added. Remove some who no longer come."
                 ).format(total=total, most_roster=MAX_ROSTER)
             )
-        return new
+        return {known.id if (known := self.called(name)) else new_id(): name for name in new}
 
-    def added(self, names: Iterable[str]) -> "Roster":
-        new = {name.casefold(): name for name in names}
-        return replace(self, players=new | self.players, removed=self.removed.difference(new))
-
-    def without(self, name: str) -> "Roster":
-        players = {key: each for key, each in self.players.items() if not same_name(each, name)}
-        return replace(self, players=players, removed=self.removed | {name.casefold()})
-
-    def renamed(self, name: str, to: str) -> "Roster":
-        recent = dict.fromkeys(to.casefold() if same_name(key, name) else key for key in self.recent)
-        return replace(self, players=self.without(name).players | {to.casefold(): to}, recent=tuple(recent))
-
-    def after_match(self, names: Iterable[str]) -> "Roster":
-        recent = dict.fromkeys([*(name.casefold() for name in names if name in self), *self.recent])
-        return replace(self, recent=tuple(recent)[:MAX_RECENT])
+    def after(self, fact: Fact) -> "Roster":
+        match fact:
+            case PlayersNamed(names):
+                return replace(self, names=self.names | names)
+            case PlayersAdded(players):
+                return replace(self, member_ids=self.member_ids.union(players))
+            case PlayerRemoved(player):
+                return replace(self, member_ids=self.member_ids - {player})
+            case PlayerMerged(player, into):
+                merged = {each: into if was == player else was for each, was in self.merged.items()}
+                return replace(
+                    self, merged=merged | {player: into}, member_ids=self.member_ids - {player} | {into}
+                )
+            case MatchBegun(players):
+                recent = dict.fromkeys([*(id for id in players if id in self.member_ids), *self.recent])
+                return replace(self, recent=tuple(recent)[:MAX_RECENT])
+        return self
 
 
 def checked(typed: str) -> str:

@@ -64,7 +64,10 @@ def _too_large(called: str) -> UserError:
 
 
 def _separator(text: str, called: str, heading_width: Callable[[list[str]], int]) -> str:
-    """Returns the one that splits a heading, or else most of the rows. A name may have a comma in it."""
+    """Returns the separator that splits a heading, or else most of the rows.
+
+    A name may have a comma in it.
+    """
     samples = {
         separator: list(islice((row for row in _split(text, separator, called) if any(row)), 50))
         for separator in SEPARATORS
@@ -110,7 +113,7 @@ def _is_small(workbook: zipfile.ZipFile) -> bool:
 
 
 def _workbook_rows(raw: bytes, called: str) -> list[list[str]]:
-    """From the sheet that was open when it was saved."""
+    """Returns the rows of the sheet that was open when the workbook was saved."""
     try:
         with zipfile.ZipFile(io.BytesIO(raw)) as parts:
             if not _is_small(parts):
@@ -130,7 +133,7 @@ def _workbook_rows(raw: bytes, called: str) -> list[list[str]]:
 
 @contextmanager
 def _without_numpy() -> Iterator[None]:
-    """openpyxl imports numpy wherever that is installed, which would cost a running box 15 MiB."""
+    """Hides numpy from openpyxl, which would import it and cost a running box 15 MiB."""
     hidden = sys.modules.setdefault("numpy", None) is None  # type: ignore[arg-type]
     try:
         yield

@@ -10,22 +10,27 @@ from shutbox.core.values import replace
 from shutbox.league.cup import Cup, Tie
 from shutbox.league.roster import Roster
 from shutbox.rules.formats import FORMATS
+from shutbox.rules.seats import PlayerId
 
 
 class Season(Struct, frozen=True):
+    """A season, and the rules that its matches must be played by."""
+
     number: int
     name: str
     rules: dict[str, Any]
     ended: bool = False
 
     def is_played_by(self, rules: dict[str, Any]) -> bool:
-        """The ante makes no difference, and nor does a term that the format has no use for."""
+        """Returns whether a match by these rules counts. The ante and any unused term make no difference."""
         used = FORMATS[self.rules["format"]].terms
         ignored = {"ante", *(term for term in ("rounds", "limit") if term not in used)}
         return all(rules.get(rule) == self.rules.get(rule) for rule in {*rules, *self.rules} - ignored)
 
 
 class League(Struct, frozen=True):
+    """The roster, the seasons, the cups and the void matches."""
+
     roster: Roster = field(default_factory=Roster)
     seasons: dict[int, Season] = field(default_factory=dict)
     cups: dict[int, Cup] = field(default_factory=dict)
@@ -34,18 +39,18 @@ class League(Struct, frozen=True):
 
     @property
     def season(self) -> Season | None:
-        """The one that is running."""
+        """The season that is running."""
         latest = next(reversed(self.seasons.values()), None)
         return None if not latest or latest.ended else latest
 
     @property
     def cup(self) -> Cup | None:
-        """The latest, which may be over."""
+        """The latest cup, which may be over."""
         return next(reversed(self.cups.values()), None)
 
     @property
     def latest_tie(self) -> Tie | None:
-        """The one that the latest match was played for, if any."""
+        """The cup match that the latest match was played for, if any."""
         match, cup = self.latest_match, self.cup
         return (
             cup.ties[match.tie]
@@ -53,27 +58,30 @@ class League(Struct, frozen=True):
             else None
         )
 
-    def counts_for_season(self, match: MatchBegun) -> bool:
-        on_roster = (
-            len(match.players) > 1
-            and not match.opponent
-            and all(name in self.roster for name in match.players)
+    def absent_from(self, tie: Tie) -> PlayerId | None:
+        """Returns a player who cannot play that cup match, because they were removed or are on both sides."""
+        one, other = tie.players
+        return (
+            one
+            if one == other
+            else next((id for id in (other, one) if id not in self.roster.member_ids), None)
         )
+
+    def counts_for_season(self, match: MatchBegun) -> bool:
+        on_roster = len(match.players) > 1 and self.roster.member_ids.issuperset(match.players)
         return bool(
             on_roster and not match.handicaps and self.season and self.season.is_played_by(match.rules)
         )
 
     def after(self, fact: Fact) -> "League":
         match fact:
-            case MatchBegun(players):
-                return replace(self, roster=self.roster.after_match(players), latest_match=fact)
-            case facts.PlayersAdded(names):
-                return replace(self, roster=self.roster.added(names))
-            case facts.PlayerRemoved(name):
-                return replace(self, roster=self.roster.without(name))
-            case facts.PlayerRenamed(name, to):
-                cups = {number: cup.renamed(name, to) for number, cup in self.cups.items()}
-                return replace(self, roster=self.roster.renamed(name, to), cups=cups)
+            case MatchBegun():
+                return replace(self, roster=self.roster.after(fact), latest_match=fact)
+            case facts.PlayerMerged(player, into):
+                cups = {number: cup.merged(player, into) for number, cup in self.cups.items()}
+                return replace(self, roster=self.roster.after(fact), cups=cups)
+            case facts.PlayersNamed() | facts.PlayersAdded() | facts.PlayerRemoved():
+                return replace(self, roster=self.roster.after(fact))
             case facts.SeasonBegun(number, name, rules):
                 return replace(self, seasons=self.seasons | {number: Season(number, name, rules)})
             case facts.SeasonEnded(number) if number in self.seasons:

@@ -11,6 +11,8 @@ from shutbox.rules.winning import Contest, winning
 
 @dataclass(frozen=True)
 class Aim:
+    """What the player in turn is trying to do."""
+
     kind: Literal["shut", "score", "lead", "stay in", "race", "win"]
     under: int = 0  # the score to stay below, to take the lead or to stay in
     contest: Contest | None = None  # to win

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from shutbox.rules.seats import Player
+from shutbox.rules.seats import Player, PlayerId
 
 
 @dataclass(frozen=True)
@@ -22,6 +22,9 @@ class Purse:
 
     def by_name(self) -> dict[str, int]:
         return {player.name: count for player, count in self.chips.items()}
+
+    def by_id(self) -> dict[PlayerId, int]:
+        return {player.id: count for player, count in self.chips.items()}
 
     def paid_in(self, players: Iterable[Player], amount: int) -> "Purse":
         return Purse(self.chips | {player: self.of(player) - amount for player in players if amount})

@@ -78,6 +78,8 @@ class LowestTotal(Format):
 
 
 class Rounds(LowestTotal):
+    """The lowest total after a fixed number of rounds wins."""
+
     id = "rounds"
     terms = ("rounds",)
 
@@ -89,6 +91,8 @@ class Rounds(LowestTotal):
 
 
 class Tournament(LowestTotal):
+    """The lowest total wins, once someone has reached the limit."""
+
     id = "tournament"
     terms = ("limit",)
     default_limit = 100

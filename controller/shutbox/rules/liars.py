@@ -15,6 +15,8 @@ MAX_UNSEEN = 1000
 
 @dataclass(frozen=True)
 class LiarsRules:
+    """The house rules of Liar's Dice."""
+
     dice: int = 5
     wild_ones: bool = False
     spot_on: bool = False
@@ -30,6 +32,8 @@ class Bid:
 
 @dataclass(frozen=True)
 class Round:
+    """A round of Liar's Dice as it stands."""
+
     rules: LiarsRules
     cups: dict[Player, int]  # how many dice each player has, in seating order
     player: Player

@@ -136,6 +136,8 @@ class Terms:
 
 @dataclass(frozen=True)
 class Score:
+    """One turn's score."""
+
     player: Player
     score: int
 
@@ -151,6 +153,8 @@ class Standing:
 
 @dataclass(frozen=True)
 class Match:
+    """A match as it stands."""
+
     terms: Terms
     purse: Purse
     still_in: tuple[Player, ...]  # in this round's order

@@ -7,7 +7,7 @@ from typing import Any, Literal
 from shutbox.rules.formats import FORMATS
 from shutbox.rules.house import Rules
 from shutbox.rules.match import Terms
-from shutbox.rules.seats import seat_guests
+from shutbox.rules.seats import seats_for
 
 PresetId = Literal["classic", "pub", "strict", "kids", "fair", "thai"]
 
@@ -45,9 +45,12 @@ CLASSIC = PRESETS["classic"]
 
 
 def apply_preset(preset: Preset, rules: Rules, terms: Terms) -> tuple[Rules, Terms]:
-    """Only the box itself stays as it was, and the seats unless the preset has its own."""
+    """Returns the preset's rules and terms.
+
+    The tiles and rows stay, and so do the seats unless it has its own.
+    """
     match = dict(preset.match)
-    seats = seat_guests(match.pop("players", ())) or terms.seats
+    seats = seats_for(match.pop("players", ())) or terms.seats
     terms = Terms(
         FORMATS[match.pop("format", "single")], seats, rows=terms.rows, opponent=terms.opponent, **match
     )

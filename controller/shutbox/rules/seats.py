@@ -3,7 +3,7 @@
 import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, TypeAlias
 
 MAX_PLAYERS = 8
 MAX_ROWS = 4
@@ -20,53 +20,72 @@ LOOK_ALIKES = {
     **dict.fromkeys(map(ord, "\ufe0e\ufe0f"), ""),
 }
 
-PlayedBy = Literal["person", "box"]
-Skill = Literal["off", "easy", "fair", "best"]  # at which the box plays
+# Letters with a stroke, and ligatures, which Unicode does not split into a base letter and an accent.
+BASE_LETTERS = str.maketrans(
+    {"ł": "l", "ø": "o", "đ": "d", "ð": "d", "ħ": "h", "\u0131": "i", "æ": "ae", "œ": "oe", "þ": "th"}
+)
 
-BOX_ROW = 0  # it has no wood
-BOX_NAME = "Robo"  # the same in every language, since the records hold it
+PlayerId: TypeAlias = str
+PlayedBy = Literal["person", "box"]
+Skill = Literal["off", "easy", "fair", "best"]  # of the computer opponent
+BOX_ROW = 0  # the computer opponent has no physical tiles
+BOX_ID, BOX_NAME = "box", "Robo"
+UNIDENTIFIED = "guest:"
 
 
 @dataclass(frozen=True)
 class Player:
-    """Scores and chips belong to the id. The name is only shown."""
+    """Someone who plays. Scores and chips belong to the id, and the name is only for display."""
 
-    id: str
+    id: PlayerId
     name: str = field(compare=False)
 
     @classmethod
-    def guest(cls, name: str) -> "Player":
-        """Somebody whom the box knows by name alone."""
-        return cls(f"guest:{name}", name)
+    def named(cls, name: str) -> "Player":
+        """Returns a player who has no id yet. The league gives them one as soon as they are seated."""
+        return cls(UNIDENTIFIED + name, name)
+
+    @classmethod
+    def with_id(cls, id: PlayerId) -> "Player":
+        """Returns a stored player. The league looks their name up when the box starts."""
+        return cls(id, BOX_NAME if id == BOX_ID else id.removeprefix(UNIDENTIFIED))
+
+    @property
+    def is_identified(self) -> bool:
+        return not self.id.startswith(UNIDENTIFIED)
 
 
 @dataclass(frozen=True)
 class Seat:
+    """A player's place in a match."""
+
     player: Player
     row: int = 1  # of tiles
     played_by: PlayedBy = "person"
     start_shut: tuple[int, ...] = ()  # a handicap, on top of the house's
 
 
-BOX_SEAT = Seat(Player.guest(BOX_NAME), BOX_ROW, "box")
+BOX_SEAT = Seat(Player(BOX_ID, BOX_NAME), BOX_ROW, "box")
 
 
-def seat_guests(names: Iterable[str], rows: int = 1, known: Iterable[Seat] = ()) -> tuple[Seat, ...]:
-    """They take the rows in order, and share if need be. Those who are `known` keep their handicaps."""
-    handicaps = {seat.player: seat.start_shut for seat in known}
-    players = enumerate(map(Player.guest, names))
-    return tuple(Seat(player, n % rows + 1, start_shut=handicaps.get(player, ())) for n, player in players)
+def seats_for(names: Iterable[str], rows: int = 1, known: Iterable[Seat] = ()) -> tuple[Seat, ...]:
+    """Seats players on the rows in order, sharing if need be. A `known` player keeps their handicap."""
+    handicaps = {seat.player.name.casefold(): seat.start_shut for seat in known}
+    return tuple(
+        Seat(Player.named(name), place % rows + 1, start_shut=handicaps.get(name.casefold(), ()))
+        for place, name in enumerate(names)
+    )
 
 
 def names_for(count: int, names: Sequence[str]) -> tuple[str, ...]:
-    """The first `count` of the names, and numbers for anyone beyond them."""
+    """Returns the first `count` names, with "Player 3" and so on for anyone beyond them."""
     taken = {name.casefold() for name in names}
     numbered = (f"Player {seat}" for seat in range(len(names) + 1, 2 * MAX_PLAYERS + 1))
     return (*names, *(name for name in numbered if name.casefold() not in taken))[:count]
 
 
 def is_name(text: str, longest: int = LONGEST_NAME) -> bool:
-    """Joiners and wide spaces belong in names. What would turn the words around one does not."""
+    """Returns whether text can be a name. It allows joiners, and refuses controls and direction overrides."""
     kinds = {unicodedata.category(letter) for letter in text}
     turns_words = {unicodedata.bidirectional(letter) for letter in text} & DIRECTION_OVERRIDES
     return not (
@@ -90,5 +109,6 @@ def same_name(one: str, other: str) -> bool:
 
 
 def alphabetical(name: str) -> str:
-    """A key for sorting, which puts É with E."""
-    return unicodedata.normalize("NFD", name.casefold())
+    """Returns a key for sorting names, which puts É with E and Ł with L."""
+    letters = unicodedata.normalize("NFKD", name.casefold()).translate(BASE_LETTERS)
+    return "".join(letter for letter in letters if not unicodedata.combining(letter)) + "\0" + name

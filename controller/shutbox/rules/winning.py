@@ -39,6 +39,8 @@ class Contest:
 
 @dataclass(frozen=True)
 class Chances:
+    """Each player's chance of winning."""
+
     leader: float  # for each of those who hold the best score
     to_play: tuple[float, ...]  # for the player in turn, and then for each who is to come
 

@@ -1,82 +1,113 @@
-"""Everything that can be asked of the shell."""
+"""The commands for the box itself, outside any game and the league."""
 
+from datetime import datetime
 from typing import Literal
 
-from shutbox.core import commands
+from shutbox.core.commands import Command
 from shutbox.core.events import Button, Phone
 from shutbox.core.values import replace
 from shutbox.settings.preferences import Equipment, Override, Preferences
 
 
-class Command(commands.Command, frozen=True):
-    """One of the shell's."""
+class BoxCommand(Command, frozen=True):
+    """A command for the box itself."""
 
 
-class SwitchGame(Command, frozen=True):
+class SwitchGame(BoxCommand, frozen=True):
+    """Chooses the game."""
+
     game: str
 
 
-class Mute(Command, frozen=True):
+class Mute(BoxCommand, frozen=True):
+    """Switches the sound off or on."""
+
     muted: bool
 
 
-class SetCode(Command, frozen=True):
-    """An empty one removes it."""
+class SetCode(BoxCommand, frozen=True):
+    """Sets the lock code. An empty code removes it."""
 
     code: tuple[Button, ...]
     asked_by: Phone | None = None  # the first code ends every pairing but this one
 
 
-class OfferCode(Command, frozen=True):
+class OfferCode(BoxCommand, frozen=True):
     """Asks for a new code on the box's own buttons, since a code must never cross the network."""
 
 
-class Restore(Command, frozen=True):
+class Restore(BoxCommand, frozen=True):
     """Changes nothing by itself. A phone may restore a backup once this has been obeyed."""
 
 
-class SetDate(Command, frozen=True):
-    """Changes nothing by itself. It has the records say which phone told the box the date."""
+class Forget(BoxCommand, frozen=True):
+    """Changes nothing by itself. A phone may have a name erased once this has been obeyed."""
 
 
-class LockAlways(Command, frozen=True):
+class EndMatch(BoxCommand, frozen=True):
+    """Abandons the match in play, provided that it is still the one with this token."""
+
+    token: str
+
+
+class SetDate(BoxCommand, frozen=True):
+    """Tells the box the local time."""
+
+    local: datetime
+
+
+class LockAlways(BoxCommand, frozen=True):
+    """Chooses whether the box is locked under every preset."""
+
     always: bool
 
 
-class ShutDown(Command, frozen=True): ...
+class ShutDown(BoxCommand, frozen=True):
+    """Shuts the Pi down."""
 
 
-class Restart(Command, frozen=True):
-    """Build the box again, from its records and its choices."""
+class Restart(BoxCommand, frozen=True):
+    """Builds the box again from its records and its choices, with the Pi left on."""
 
 
-class Equip(Command, frozen=True):
+class Equip(BoxCommand, frozen=True):
+    """Chooses the dice, the scoreboard's reach, the language or large mode."""
+
     part: Literal["dice", "scoreboard", "language", "size"]
     chosen: str
 
 
-class LetVisitorsSign(Command, frozen=True):
+class LetVisitorsSign(BoxCommand, frozen=True):
+    """Chooses whether visitors may type their names on their own phones."""
+
     allowed: bool
 
 
-class ApproveNames(Command, frozen=True):
+class ApproveNames(BoxCommand, frozen=True):
+    """Chooses whether a visitor's name waits for approval."""
+
     needed: bool
 
 
-class OfferPairing(Command, frozen=True): ...
+class OfferPairing(BoxCommand, frozen=True):
+    """Shows a pairing code on the display."""
 
 
-class Pair(Command, frozen=True):
+class Pair(BoxCommand, frozen=True):
+    """Pairs a phone that has typed the pairing code."""
+
     code: str
     phone: Phone
 
 
-class Unpair(Command, frozen=True):
+class Unpair(BoxCommand, frozen=True):
+    """Unpairs the phone with this digest."""
+
     digest: str
 
 
-def preferred(kept: Preferences, command: Command, in_file: Equipment) -> Preferences:
-    """After one of the commands that only change a preference."""
+def preferred(kept: Preferences, command: BoxCommand, in_file: Equipment) -> Preferences:
+    """Returns the preferences after a command that only changes one of them."""
     match command:
         case SwitchGame(game):
             return replace(kept, game=game)

@@ -11,6 +11,8 @@ log = logging.getLogger(__name__)
 
 
 class LastGood:
+    """Keeps the text of the last settings that worked."""
+
     def __init__(self, original: Path, state_directory: Path) -> None:
         self.path = state_directory.joinpath("last-good", *original.absolute().parts[1:])
         self.text = ""

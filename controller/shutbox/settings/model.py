@@ -10,7 +10,7 @@ from shutbox.rules.formats import FORMATS
 from shutbox.rules.house import BoxSize, Moves, OneDie, Rules, Scoring, ShutBy, StrayDie
 from shutbox.rules.match import FormatId, Terms
 from shutbox.rules.presets import PresetId
-from shutbox.rules.seats import MAX_ROWS, Player, Seat, Skill, seat_guests
+from shutbox.rules.seats import MAX_ROWS, Player, Seat, Skill, seats_for
 from shutbox.settings.conventions import cure_for_address, cure_for_expander, cure_for_pin
 
 Pin = Annotated[int, range(28), cure_for_pin]
@@ -24,6 +24,8 @@ EXPANDER_ADDRESSES = range(0x20, 0x28)
 
 
 class BoxSettings(Struct, frozen=True):
+    """The [box] section: the tiles, their wiring, the game and the language."""
+
     tiles: BoxSize = 9
     tile_pins: tuple[Pin, ...] | None = None
     shut_level: Level | tuple[Level, ...] = "low"
@@ -45,7 +47,7 @@ class BoxSettings(Struct, frozen=True):
 
 
 class ExpandersSettings(Struct, frozen=True):
-    """The lists have an entry for each row."""
+    """The [expanders] section. Its lists have an entry for each row."""
 
     addresses: tuple[Annotated[int, EXPANDER_ADDRESSES, cure_for_expander], ...] | None = None
     inputs: tuple[tuple[Annotated[int, range(16)], ...], ...] | None = None
@@ -55,16 +57,22 @@ class ExpandersSettings(Struct, frozen=True):
 
 
 class ButtonsSettings(Struct, frozen=True):
+    """The [buttons] section: each button's pin."""
+
     roll: Pin = 23
     next: Pin = 24
     back: Pin = 25
 
 
 class BuzzerSettings(Struct, frozen=True):
+    """The [buzzer] section."""
+
     pin: Pin = 26
 
 
 class DisplaySettings(Struct, frozen=True):
+    """The [display] section."""
+
     driver: Literal["ssd1306", "sh1106", "ssd1309"] = "ssd1306"
     bus: Annotated[int, range(32)] = 1
     address: Annotated[int, range(0x08, 0x78), cure_for_address] = 0x3C
@@ -76,6 +84,8 @@ class DisplaySettings(Struct, frozen=True):
 
 
 class DiceSettings(Struct, frozen=True):
+    """The [dice] section: where rolls come from."""
+
     source: DiceSource = "button"
     port: str | None = None
     baud: Literal[9600, 19200, 38400, 57600, 115200] = 115200
@@ -84,12 +94,16 @@ class DiceSettings(Struct, frozen=True):
 
 
 class CameraSettings(Struct, frozen=True):
+    """The [camera] section."""
+
     device: str = "auto"
     area: tuple[Annotated[int, range(101)], ...] = (0, 0, 100, 100)
     keep_unsure: str | None = None
 
 
 class RulesSettings(Struct, frozen=True):
+    """The [rules] section: the preset and the house rules."""
+
     preset: PresetId = "classic"
     moves: Moves = "any"
     one_die: OneDie = "choice"
@@ -99,6 +113,8 @@ class RulesSettings(Struct, frozen=True):
 
 
 class MatchSettings(Struct, frozen=True):
+    """The [match] section: the players, the format and the stakes."""
+
     format: FormatId = "single"
     players: tuple[str, ...] = ("Player 1",)
     rounds: Annotated[int, range(1, 100)] = 5
@@ -109,14 +125,20 @@ class MatchSettings(Struct, frozen=True):
 
 
 class CoachSettings(Struct, frozen=True):
+    """The [coach] section."""
+
     enabled: bool = True
 
 
 class LockSettings(Struct, frozen=True):
+    """The [lock] section."""
+
     button_reset: bool = True
 
 
 class LiarsSettings(Struct, frozen=True):
+    """The [liars] section."""
+
     dice: Annotated[int, range(1, 7)] = 5
     wild_ones: bool = False
     spot_on: bool = False
@@ -125,6 +147,8 @@ class LiarsSettings(Struct, frozen=True):
 
 
 class WebSettings(Struct, frozen=True):
+    """The [web] section."""
+
     enabled: bool = False
     host: str = "127.0.0.1"
     port: Annotated[int, range(65536)] = 8080
@@ -132,10 +156,14 @@ class WebSettings(Struct, frozen=True):
 
 
 class RecordsSettings(Struct, frozen=True):
+    """The [records] section."""
+
     directory: str | None = None
 
 
 class Settings(Struct, frozen=True):
+    """The whole settings file."""
+
     box: BoxSettings = field(default_factory=BoxSettings)
     expanders: ExpandersSettings = field(default_factory=ExpandersSettings)
     buttons: ButtonsSettings = field(default_factory=ButtonsSettings)
@@ -161,13 +189,9 @@ class Settings(Struct, frozen=True):
     @property
     def terms(self) -> Terms:
         match, rows = self.match, self.box.rows
-        handicaps = {
-            name.casefold(): tuple(sorted({*tiles})) for name, tiles in (match.handicaps or {}).items()
-        }
-        known = [
-            Seat(Player.guest(name), start_shut=handicaps.get(name.casefold(), ())) for name in match.players
-        ]
-        seats = seat_guests(match.players, rows, known)
+        handicaps = (match.handicaps or {}).items()
+        known = [Seat(Player.named(name), start_shut=tuple(sorted({*tiles}))) for name, tiles in handicaps]
+        seats = seats_for(match.players, rows, known)
         return Terms(
             FORMATS[match.format], seats, match.rounds, match.limit, match.ante, rows, match.opponent
         )
@@ -178,7 +202,7 @@ class Settings(Struct, frozen=True):
 
     @property
     def expander_wiring(self) -> dict[int, dict[int, tuple[int, bool]]]:
-        """By address, in the rows' order: each tile's input, and whether that is high when it is shut."""
+        """For each expander's address, in row order: each tile's input, and whether it is high when shut."""
         rows, them = self.box.rows, self.expanders
         inputs = them.inputs or [range(self.box.tiles)] * rows
         levels = them.shut_levels or [self.box.shut_level] * rows

@@ -32,7 +32,7 @@ class Override(Struct, frozen=True):
 
 
 class Stored(Struct):
-    """Version 1 had the first four."""
+    """The stored form of the preferences. Version 1 had only the first four fields."""
 
     muted: bool
     code: list[str]
@@ -45,9 +45,12 @@ class Stored(Struct):
     overrides: dict[str, Override] = {}
     visitors_sign: bool = False
     approve_names: bool = True
+    box_id: str = ""
 
 
 class Preferences(Struct, frozen=True):
+    """The box's own choices, the lock's state and the paired phones."""
+
     name: ClassVar[str] = "choices"
     version: ClassVar[int] = 2
 
@@ -62,6 +65,7 @@ class Preferences(Struct, frozen=True):
     overrides: dict[str, Override] = {}  # by `Equipment`'s fields
     visitors_sign: bool = False  # their own turns, from their own phones
     approve_names: bool = True  # such a name is shown only once the host has approved it
+    box_id: str = ""  # random, and chosen at the first start
 
     def in_force(self, in_file: Equipment) -> Equipment:
         chosen = {
@@ -86,6 +90,7 @@ class Preferences(Struct, frozen=True):
                 self.overrides,
                 self.visitors_sign,
                 self.approve_names,
+                self.box_id,
             )
         )
 
@@ -107,4 +112,5 @@ class Preferences(Struct, frozen=True):
             it.overrides,
             it.visitors_sign,
             it.approve_names,
+            it.box_id,
         )

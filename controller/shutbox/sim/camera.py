@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 
 from shutbox.core.driver import Driver, Report
 from shutbox.core.events import NEVER, Millis
+from shutbox.core.troubles import Trouble
 from shutbox.rules.house import Roll
 from shutbox.sim.render.clips import Tray
 from shutbox.sim.render.die import Array
@@ -13,7 +14,10 @@ from shutbox.vision.watcher import Watcher
 
 
 class RenderedCamera(Driver):
-    """It makes frames only while something is happening, so that a long wait costs nothing."""
+    """A simulated camera.
+
+    It renders frames only while something is happening, so a long wait costs nothing.
+    """
 
     part = "camera"
 
@@ -38,7 +42,7 @@ class RenderedCamera(Driver):
         self.wake()
 
     def step(self, now: Millis) -> Millis:
-        self._works() if self._plugged else self._failed("is lost", "It has been unplugged.")
+        self._works() if self._plugged else self._failed(Trouble.CAMERA_LOST, "It has been unplugged.")
         if self._clips and now >= self._due:
             frame, self._due = next(self._clips[0], None), now + self._tray.conditions.frame_ms
             if frame is None:
@@ -48,7 +52,7 @@ class RenderedCamera(Driver):
         return self._due if self._clips else NEVER
 
     def close(self) -> None:
-        """It holds nothing open."""
+        """Does nothing, since it holds nothing open."""
 
     def _throwing(self, roll: Roll) -> Iterator[Array]:
         if self._tray.dice:

@@ -10,6 +10,8 @@ from shutbox.core.errors import UserError, suggest
 
 @dataclass(frozen=True)
 class Expectation:
+    """One key of the state, and the value that a scenario expects."""
+
     key: str
     value: str
 

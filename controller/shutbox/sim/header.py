@@ -8,6 +8,8 @@ from gpiozero.pins.mock import MockFactory, MockPWMPin
 
 
 class Header(Protocol):
+    """The simulator's side of the GPIO header."""
+
     @property
     def factory(self) -> Factory: ...
 
@@ -35,6 +37,8 @@ class _WiredPin(MockPWMPin):  # type: ignore[misc]
 
 
 class MockHeader:
+    """A header made of gpiozero's mock pins."""
+
     def __init__(self) -> None:
         self.pitches: deque[int] = deque(maxlen=256)
         self.factory = MockFactory(pin_class=_WiredPin)

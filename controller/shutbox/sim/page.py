@@ -36,7 +36,7 @@ class SimulatorPage(Scoreboard):
         self._live = live
 
     def switch(self, web: WebSettings) -> None:
-        """It stays on, and on loopback."""
+        """Ignores the switch, since the simulator's page stays on, and on loopback."""
 
     def step(self, now: Millis) -> Millis:
         return min(super().step(now), now + PUBLISH_MS)
@@ -53,6 +53,8 @@ class SimulatorPage(Scoreboard):
 
 
 class LiveSimulator:
+    """Runs the simulator in real time, and takes the page's orders for its hardware."""
+
     def __init__(self, settings: Settings, listener: socket.socket) -> None:
         self.listener = listener
         settings = replace(settings, web=replace(settings.web, enabled=True))

@@ -40,6 +40,8 @@ BEFORE_COMMENT = re.compile(r'(?:"[^"]*"|[^#])*')
 
 @dataclass(frozen=True)
 class Step:
+    """One line of a scenario."""
+
     line: int
     text: str
     action: Action | None = None
@@ -48,6 +50,8 @@ class Step:
 
 @dataclass(frozen=True)
 class Scenario:
+    """A scenario's settings and steps."""
+
     name: str
     settings: Settings
     steps: tuple[Step, ...]

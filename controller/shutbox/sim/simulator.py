@@ -31,6 +31,8 @@ HEADER = 0
 
 
 class Simulator:
+    """A machine on stand-in hardware, with methods that work that hardware."""
+
     def __init__(
         self,
         settings: Settings,

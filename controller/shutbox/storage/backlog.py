@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from shutbox.core.batches import Batch, Snapshot
+from shutbox.core.batches import Batch, LeaderboardQuery, Snapshot
 from shutbox.core.facts.common import (
     Abandoned,
     Fact,
@@ -43,7 +43,7 @@ class Backlog:
 
     def __init__(self, records_were_read: bool) -> None:
         self.snapshots: dict[str, Snapshot] = {}  # kept when written, in case the file is lost
-        self.leaderboard: str | None = None
+        self.leaderboard: LeaderboardQuery | None = None
         self.latest_turn_is_lost = False
         self.facts: list[tuple[str, Fact]] = []
         self.matches_lost = 0
@@ -70,12 +70,15 @@ class Backlog:
         self._waiting, self._trim_above = False, MAX_FACTS
 
     def _belongs(self, fact: Fact) -> bool:
-        """Not if it would amend some older turn in the backup."""
+        """Returns whether to keep a fact.
+
+        One that amends a lost turn is dropped, or it would amend an older one.
+        """
         self.latest_turn_is_lost &= not isinstance(fact, Scored)
         return not (self.latest_turn_is_lost and amends_latest_turn(fact))
 
     def _trim(self) -> None:
-        """It frees a tenth more than it must, so that it seldom has to run."""
+        """Drops old friendly matches. It frees a tenth more than it must, so that it seldom has to run."""
         excess, kept = len(self.facts) - MAX_FACTS * 9 // 10, list[tuple[str, Fact]]()
         for run, is_over in self._runs():
             game, first = run[0]
@@ -105,7 +108,10 @@ def _is_of_a_match(fact: Fact) -> bool:
 
 
 def _may_be_dropped(first: Fact, has_result: bool) -> bool:
-    """Only a result says where the chips went, so a match that left its antes in the pool is kept."""
+    """Returns whether a match may be dropped.
+
+    One that left its antes in the pool is kept, as is the league's.
+    """
     return (
         isinstance(first, MatchBegun)
         and not (first.cup or first.season)

@@ -5,6 +5,7 @@ import sqlite3
 from shutbox.core.driver import Driver, Report
 from shutbox.core.events import Millis
 from shutbox.core.folders import cure_for_writing
+from shutbox.core.troubles import Trouble
 from shutbox.storage import schema
 from shutbox.storage.folder import Folder
 from shutbox.storage.store import DISK_ERRORS, Store
@@ -15,6 +16,8 @@ BACKUP_MS_A_BYTE = 0.6  # a large file is copied less often, to spare the SD car
 
 
 class Backups(Driver):
+    """Copies the records to backup.db from time to time."""
+
     part = "backup"
 
     def __init__(self, store: Store, report: Report) -> None:
@@ -34,7 +37,7 @@ class Backups(Driver):
         return self._due
 
     def close(self) -> None:
-        """It holds nothing open."""
+        """Does nothing, since it holds nothing open."""
 
     def _copy(self, folder: Folder, saves: int, now: Millis) -> None:
         try:
@@ -45,4 +48,4 @@ class Backups(Driver):
             if isinstance(error, sqlite3.Error) and schema.is_damage(error):
                 self._store.post(error)
             else:
-                self._failed("has failed", f"{error}. {cure_for_writing(folder.directory)}")
+                self._failed(Trouble.BACKUP_FAILED, f"{error}. {cure_for_writing(folder.directory)}")

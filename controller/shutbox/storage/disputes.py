@@ -1,9 +1,11 @@
-"""What settles an argument: any turn step by step, and what it takes to undo a match."""
+"""Replays any turn step by step, and works out what voiding a match must undo."""
 
 import sqlite3
 from collections.abc import Iterator
 from itertools import takewhile
 from typing import Any
+
+from msgspec import Struct
 
 from shutbox.core.facts.common import Fact, MatchBegun, MatchesLost
 from shutbox.core.facts.league import MatchVoided
@@ -18,47 +20,60 @@ from shutbox.core.facts.shut import (
     Scored,
 )
 from shutbox.games.shut.rebuilding import caught_up
+from shutbox.league.commands import VoidMatch
 from shutbox.rules.formats import FORMATS
 from shutbox.rules.seats import Player
-from shutbox.storage import rows
+from shutbox.storage import league, rows
 from shutbox.storage.history import PastMatch
-from shutbox.storage.league import Amendments
 
 STEPS = (Rolled, Moved, Fouled, RollRefused, RollCorrected, DieStrayed, Scored)
 
 
-def steps_of(connection: sqlite3.Connection, match: PastMatch, turn: int) -> Iterator[dict[str, Any]]:
-    """Each is a fact, with the dice and the tiles as they lay after it."""
+class Step(Struct):
+    """One fact of a turn, with the dice and the standing tiles to draw beside it."""
+
+    kind: str
+    dice: list[int]
+    standing: list[int]
+    details: dict[str, Any]
+
+
+def steps_of(connection: sqlite3.Connection, match: PastMatch, turn: int) -> Iterator[Step]:
     player = match.turns[turn].player
     earlier = [id for id, each in match.turns.items() if id < turn and each.player == player]
-    found = rows.select(
-        connection, "id > ? AND id <= ? AND +game = 'shut' ORDER BY id", max([match.id, *earlier]), turn
-    )
     dice: list[int] = []
     standing: list[int] | None = None
-    for _, fact in found:
+    for fact in _facts(connection, "id > ? AND id <= ? AND +game = 'shut'", max([match.id, *earlier]), turn):
         if isinstance(fact, STEPS) and fact.player == player:
-            dice = fact.dice if isinstance(fact, Rolled | RollRefused) else dice
+            dice = fact.dice if isinstance(fact, Rolled) else dice
             if isinstance(fact, Rolled | Scored):
                 standing = fact.standing
             elif isinstance(fact, Moved) and standing:
                 standing = [tile for tile in standing if tile not in fact.shut]
             if standing is not None:
-                yield {"kind": fact.kind, "dice": dice, "standing": standing, "details": fact.details()}
+                yield _step(fact, dice, standing)
 
 
-def void_of(connection: sqlite3.Connection, match: PastMatch, reason: str) -> MatchVoided:
-    name_now = Amendments(connection).name_now
-    refund: dict[str, int] = {}
-    for name, chips in _winnings(connection, match).items():
-        refund[name_now(name, match.id)] = refund.get(name_now(name, match.id), 0) - chips
-    return MatchVoided(
-        match.id, reason, list(match.turns), {name: chips for name, chips in refund.items() if chips}
-    )
+def _step(fact: Fact, dice: list[int], standing: list[int]) -> Step:
+    """Returns a step. Refused dice and a foul's tiles appear in their own step alone."""
+    if isinstance(fact, RollRefused):
+        dice = fact.dice
+    elif isinstance(fact, Fouled):
+        standing = sorted({*standing, *fact.shut} - {*fact.lift}) if fact.standing is None else fact.standing
+    return Step(fact.kind, dice, standing, fact.details())
+
+
+def void_of(connection: sqlite3.Connection, match: PastMatch, reason: str) -> VoidMatch:
+    """Returns the command that voids a match, with the chips that must go back."""
+    refund = {player: -chips for player, chips in _winnings(connection, match).items() if chips}
+    void = MatchVoided(match.id, reason, list(match.turns), refund)
+    roster, cup, tie = league.names(connection), match.begun.cup, match.begun.tie
+    decided = (cup, tie) if cup and tie is not None and len(match.winners) == 1 else None
+    return VoidMatch(void.with_players(lambda id: roster.player(id).id), decided)
 
 
 def _winnings(connection: sqlite3.Connection, match: PastMatch) -> dict[str, int]:
-    """By playing it again from the last record of the chips. There are none once those are cleared."""
+    """Replays the match from the last record of the chips. It finds none once they are cleared."""
     rules = match.begun.rules
     if match.game != "shut" or not (rules["ante"] or FORMATS[rules["format"]].always_for_chips):
         return {}
@@ -74,8 +89,8 @@ def _winnings(connection: sqlite3.Connection, match: PastMatch) -> dict[str, int
     after = caught_up(
         before, [match.begun, *takewhile(lambda fact: not isinstance(fact, MatchBegun | MatchesLost), later)]
     )
-    players = map(Player.guest, match.begun.players)
-    return {player.name: after.table.chips.of(player) - before.table.chips.of(player) for player in players}
+    players = map(Player.with_id, match.begun.players)
+    return {player.id: after.table.chips.of(player) - before.table.chips.of(player) for player in players}
 
 
 def _facts(connection: sqlite3.Connection, where: str, *values: int) -> Iterator[Fact]:

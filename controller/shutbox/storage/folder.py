@@ -10,14 +10,14 @@ from itertools import count
 from pathlib import Path
 
 from shutbox.core.errors import UserError
-from shutbox.core.files import sync_directory
+from shutbox.core.files import replacing, sync_directory
 from shutbox.core.folders import created_private
 from shutbox.settings.model import Settings
 from shutbox.storage import checks, rows, schema
-from shutbox.storage.repair import Losses, mend
+from shutbox.storage.repair import Losses, repair
 
 SERVICE_HOME = Path("/var/lib/shutbox")
-RECORD_FILES = ("*.db", "*.db-wal", "*.db-shm", "*.backup", "tables-*.cache")
+RECORD_FILES = ("*.db", "*.db-wal", "*.db-shm", "*.backup")
 SMALL_BYTES = 4 * 1024 * 1024  # small enough to check or copy while someone waits
 
 log = logging.getLogger(__name__)
@@ -35,17 +35,20 @@ def records_directory(settings: Settings) -> Path:
 
 
 def as_the_service_sees(folder: str) -> Path:
-    """Its home is also its working directory."""
+    """Returns the path that a folder's name means to the service, whose home is its working directory."""
     return SERVICE_HOME / Path("." if folder == "~" else folder.removeprefix("~/")).expanduser()
 
 
 class Folder:
+    """The directory that holds the records, their backup and any copies that have been set aside."""
+
     def __init__(self, directory: Path) -> None:
         self.directory = directory
         self.database, self.backup = directory / "records.db", directory / "backup.db"
         self.to_restore = (
             directory / "to-restore.db"
-        )  # a checked copy, which is moved into place at the next start
+        )  # a checked backup, for the next start to move into place
+        self.to_forget = directory / "to-forget.txt"  # a name, for the next start to erase
         self._lock: sqlite3.Connection | None = None
         self._copying = threading.Lock()
 
@@ -55,7 +58,9 @@ class Folder:
 
     @property
     def inodes(self) -> list[int]:
-        """Of the database and its log, to tell whether they are still the files that were opened."""
+        """The inodes of the database and its log, which show whether they are still the files that were
+        opened.
+        """
         return [path.stat().st_ino for path in (self.database, Path(f"{self.database}-wal")) if path.exists()]
 
     def create(self) -> None:
@@ -90,12 +95,28 @@ class Folder:
         self._lock = None
 
     def give_to_its_owner(self) -> None:
-        """After a command under sudo, the service must still be able to write everything."""
+        """Gives every file to the folder's owner, so that the service can write them after a command under
+        sudo.
+        """
         if hasattr(os, "geteuid") and os.geteuid() == 0:
             owner = self.directory.stat()
             for path in self.directory.iterdir():
                 with suppress(FileNotFoundError):
                     os.lchown(path, owner.st_uid, owner.st_gid)
+
+    def migrate(self) -> None:
+        """Brings the records and their backup up to the latest format. Damaged records are not touched."""
+        with closing(schema.open_as_stored(self.database)) as stored:
+            if schema.version_of(stored) == schema.LATEST:
+                return
+        with closing(schema.open_to_read(self.database)) as migrated:
+            checks.check(migrated)
+            if rows.last_id(migrated) < (self.backed_up_to() or 0):
+                return
+            with closing(sqlite3.connect(self.database)) as original:
+                migrated.backup(original)
+        (self.directory / "tables-1.cache").unlink(missing_ok=True)  # format 3 kept names in it
+        self.back_up()
 
     def finish_restoring(self) -> Path | None:
         """Returns where the records that were here are kept. A power cut only leaves it to the next start."""
@@ -106,13 +127,13 @@ class Folder:
         sync_directory(self.directory)
         return aside if aside.exists() else None
 
-    def mend(self) -> Losses:
-        """Both old files are kept, and the mended one is backed up."""
+    def repair(self) -> Losses:
+        """Replaces damaged records with repaired ones, and backs those up. Both old files are kept."""
         incoming = self.directory / "incoming.db"
         with self._copying:
             for leftover in self.directory.glob(f"{incoming.name}*"):
                 leftover.unlink()
-            losses = mend(self.database, self.backup, incoming)
+            losses = repair(self.database, self.backup, incoming)
             aside = self.set_aside("damaged", backup_too=True)
             incoming.replace(self.database)
         log.error("The damaged records are kept as %s. %s", aside, losses)
@@ -121,7 +142,9 @@ class Folder:
         return losses
 
     def write_again(self, connection: sqlite3.Connection) -> None:
-        """From a connection whose files have been deleted, and which still holds them open. It is closed."""
+        """Writes the records again from a connection whose files have been deleted, and closes that
+        connection.
+        """
         self.release()
         self.claim()
         incoming = self.directory / "incoming.db"
@@ -139,14 +162,10 @@ class Folder:
             copy_checked(self.database, self.backup, at_least=self.backed_up_to() or 0)
 
     def backed_up_to(self) -> int | None:
-        """The last fact that the backup surely holds. Records that lack it have lost something.
-
-        None if the backup is damaged.
-        """
+        """Returns the last fact that the backup surely holds, or None if the backup is damaged."""
         with suppress(sqlite3.Error), closing(schema.open_to_read(self.backup)) as connection:
             checks.snapshots(connection)
-            query = f"SELECT {rows.snapshot_columns(connection)} FROM snapshots"
-            return max((rows.SnapshotRow(*row).last_fact for row in connection.execute(query)), default=0)
+            return max((row.last_fact for row in rows.snapshot_rows(connection)), default=0)
         return None if self.backup.exists() else 0
 
     def set_aside(self, label: str, backup_too: bool = False) -> Path:
@@ -162,20 +181,14 @@ class Folder:
 
 
 def copy_checked(source: Path, target: Path, at_least: int = 0) -> None:
-    """`target` becomes a sound copy in one step, or stays as it was. `source` may be in use."""
-    unfinished = target.with_name(f"{target.name}.part")
-    try:
-        unfinished.unlink(missing_ok=True)
-        with (
-            closing(schema.open_to_read(source)) as original,
-            closing(sqlite3.connect(created_private(unfinished))) as copy,
-        ):
-            original.backup(copy)
-            copy.execute("PRAGMA journal_mode = DELETE")  # one file, to be carried away
-            checks.check(copy)
-            if rows.last_id(copy) < at_least:
-                raise sqlite3.DatabaseError("it holds less than its backup")
-        unfinished.replace(target)
-    finally:
-        unfinished.unlink(missing_ok=True)
-    sync_directory(target.parent)
+    """Replaces `target` with a checked copy of `source`, or leaves it as it was. `source` may be in use."""
+    with (
+        closing(schema.open_to_read(source)) as original,
+        replacing(target) as unfinished,
+        closing(sqlite3.connect(unfinished)) as copy,
+    ):
+        original.backup(copy)
+        copy.execute("PRAGMA journal_mode = DELETE")  # one file, to be carried away
+        checks.check(copy)
+        if rows.last_id(copy) < at_least:
+            raise sqlite3.DatabaseError("it holds less than its backup")

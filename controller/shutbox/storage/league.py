@@ -1,43 +1,41 @@
-"""Reads the league back from the records."""
+"""Reads the league, and the players' names, back from the records."""
 
-import heapq
 import sqlite3
-from collections.abc import Iterator
 from functools import reduce
-from typing import TypeVar
 
 from shutbox.core.facts.common import Fact
-from shutbox.core.facts.league import MatchVoided, PlayerRenamed
+from shutbox.core.facts.league import PlayersImported, PlayersNamed
+from shutbox.league.roster import Roster
 from shutbox.league.state import League
-from shutbox.rules.seats import same_name
 from shutbox.storage import rows
-
-F = TypeVar("F", bound=Fact)
 
 RECENT_MATCHES = 50  # enough to say who has played lately
 
 
 def read(connection: sqlite3.Connection) -> League:
-    own = sorted(rows.select(connection, "game = 'league'"), key=lambda each: each[0])
-    matches = [*rows.select(connection, "kind = 'match' ORDER BY id DESC LIMIT ?", RECENT_MATCHES)][::-1]
-    in_order = (fact for _, fact in heapq.merge(own, matches, key=lambda each: each[0]))
-    return reduce(League.after, in_order, League())
+    own = rows.select(connection, "game = 'league'")
+    matches = rows.select(
+        connection, "id IN (SELECT id FROM matches ORDER BY id DESC LIMIT ?)", RECENT_MATCHES
+    )
+    in_order = (fact for _, fact in sorted([*own, *matches], key=lambda each: each[0]))
+    return reduce(League.after, in_order, League(Roster(names(connection).names)))
 
 
-def of_kind(connection: sqlite3.Connection, kind: type[F], after: int = 0) -> Iterator[tuple[int, F]]:
-    found = rows.select(connection, "game = 'league' AND kind = ? AND id > ? ORDER BY id", kind.kind, after)
-    return ((id, fact) for id, fact in found if isinstance(fact, kind))
+def names(connection: sqlite3.Connection) -> Roster:
+    """Returns a roster that can name anyone, but does not say who is a member."""
+    queries = "SELECT id, name FROM players", "SELECT player, survivor FROM merges"
+    named, merged = (dict(connection.execute(query)) for query in queries)
+    return Roster(named, merged)
 
 
-class Amendments:
-    """What the staff have changed since a match was played."""
-
-    def __init__(self, connection: sqlite3.Connection) -> None:
-        self.renames = dict(of_kind(connection, PlayerRenamed))
-        self.voids = {void.match: void for _, void in of_kind(connection, MatchVoided)}
-
-    def name_now(self, name: str, then: int) -> str:
-        """Of whoever had that name at the fact `then`."""
-        for id, renamed in self.renames.items():
-            name = renamed.to if id > then and same_name(name, renamed.name) else name
-        return name
+def imports(connection: sqlite3.Connection, after: int) -> dict[int, tuple[Fact, ...]]:
+    """Returns the facts of each import that is later than the fact `after`, by the import's id."""
+    found = rows.select(connection, "game = 'league' AND kind = ? AND id > ?", PlayersImported.kind, after)
+    return {
+        id: (
+            PlayersNamed(dict(zip(fact.players, map(names(connection).name_of, fact.players), strict=True))),
+            fact,
+        )
+        for id, fact in list(found)
+        if isinstance(fact, PlayersImported)
+    }

@@ -7,24 +7,38 @@ from itertools import takewhile
 
 from shutbox.core.batches import Snapshot
 from shutbox.core.facts.common import Erased, Fact, TurnEnded
+from shutbox.core.facts.league import PlayersNamed
 from shutbox.core.facts.shut import InitialsRemoved, RollCorrected, Signed
-from shutbox.storage import rows
-from shutbox.storage.rows import Content, FactRow, SnapshotRow
+from shutbox.storage import derived, rows
+from shutbox.storage.rows import FactRow, SnapshotRow
 
 
 def write(
     connection: sqlite3.Connection, facts: Iterable[tuple[str, Fact]], snapshots: Iterable[Snapshot]
-) -> None:
+) -> list[str]:
+    """Writes one batch. Returns the names of any snapshots that it left out because they would not load."""
     with connection:
         connection.execute("BEGIN IMMEDIATE")  # `shutbox players` may be writing too
         last = rows.last_id(connection)
-        for game, fact in facts:
-            if isinstance(fact, InitialsRemoved):
-                _erase_initials(connection, fact.fact)
-            amends, last = _amended_by(fact, connection), last + 1
-            rows.insert_fact(connection, FactRow(last, int(time.time()), Content.of(game, fact, amends)))
-        for snapshot in snapshots:
-            rows.insert_snapshot(connection, SnapshotRow.of(snapshot, last))
+        with derived.deriving(connection) as tables:
+            for game, fact in facts:
+                if isinstance(fact, PlayersNamed):
+                    rows.write_names(connection, fact.names, last + 1)
+                    continue
+                if isinstance(fact, InitialsRemoved):
+                    erase_signatures(connection, "amends = ?", fact.fact)
+                row = FactRow.of(
+                    last := last + 1, game, fact, int(time.time()), _amended_by(fact, connection)
+                )
+                row.write(connection)
+                tables.apply(row, fact)
+        left_out = []
+        for stored in (SnapshotRow.of(snapshot, last) for snapshot in snapshots):
+            if stored.decode_if_valid():
+                stored.write(connection)
+            else:
+                left_out.append(stored.name)
+        return left_out
 
 
 def amends_latest_turn(fact: Fact) -> bool:
@@ -33,15 +47,13 @@ def amends_latest_turn(fact: Fact) -> bool:
     )
 
 
-def _erase_initials(connection: sqlite3.Connection, turn: int) -> None:
-    """The one thing that is ever erased."""
-    query = "SELECT id FROM facts WHERE amends = ? AND kind = ?"
-    for (id,) in connection.execute(query, (turn, Signed.kind)).fetchall():
-        rows.insert_fact(connection, FactRow(id, None, Content.of("", Erased())))
+def erase_signatures(connection: sqlite3.Connection, where: str, *values: object) -> None:
+    for row in list(rows.fact_rows(connection, f"kind = ? AND {where}", Signed.kind, *values)):
+        FactRow.of(row.id, "", Erased()).write(connection)
 
 
 def latest_turns(connection: sqlite3.Connection, count: int) -> list[int]:
-    """The latest first, and none from before a fact that was lost."""
+    """Returns the ids of the last few turns of Shut the Box, the latest first. It stops at a lost fact."""
     query = """
         SELECT id, kind FROM facts WHERE game != 'liars' AND kind IN ('turn', 'lost') ORDER BY id DESC LIMIT ?
     """

@@ -1,22 +1,23 @@
-"""Makes a sound database from a damaged one and its backup, keeping every row that is sound in either."""
+"""Makes a valid database from a damaged one and its backup, keeping every row that is valid in either."""
 
 import sqlite3
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, closing, suppress
+from collections.abc import Iterable
+from contextlib import closing
 from dataclasses import dataclass, field
-from itertools import count, groupby
+from itertools import groupby
 from pathlib import Path
-from types import NoneType
 from typing import Any
 
-from shutbox.core.facts.common import Fact, Lost
+from shutbox.core.facts.common import Erased, Lost
+from shutbox.core.values import replace
 from shutbox.games.shut.rebuilding import caught_up
 from shutbox.games.shut.snapshot import ShutSnapshot
-from shutbox.storage import rows, schema
-from shutbox.storage.rows import Content, FactRow, SnapshotRow
-from shutbox.storage.salvage import UNREADABLE, salvage
+from shutbox.rules.seats import BOX_ID
+from shutbox.storage import derived, rows, schema
+from shutbox.storage.id_migration import give_players_ids
+from shutbox.storage.rows import FactRow, NameRow, SnapshotRow
+from shutbox.storage.salvage import every_row
 
-GIVE_UP_AFTER = 1000  # ids in a row that no file can give, beyond the last that is known of
 CALLED = {
     "shut": "The match and the chips",
     "liars": "Liar's Dice",
@@ -26,12 +27,15 @@ CALLED = {
 
 @dataclass
 class Losses:
+    """What a repair could not recover."""
+
     facts: list[int] = field(default_factory=list)  # their ids
     after_fact: int | None = None  # if any after this one may have gone too
+    names: int = 0  # how many players have lost theirs
     snapshots: dict[str, str] = field(default_factory=dict)  # what became of each
 
     def __bool__(self) -> bool:
-        return bool(self.facts or self.snapshots) or self.after_fact is not None
+        return bool(self.facts or self.names or self.snapshots) or self.after_fact is not None
 
     def __str__(self) -> str:
         runs = [
@@ -40,103 +44,101 @@ class Losses:
         ids = ", ".join(f"{run[0]} to {run[-1]}" if len(run) > 1 else str(run[0]) for run in runs[:5])
         said = [f"Lost from the history: fact {ids}{' and more' * (len(runs) > 5)}."] if runs else []
         said += [] if self.after_fact is None else [f"Any play after fact {self.after_fact} is lost."]
+        said += [f"Names lost: {self.names}. Rename the players who begin with ?."] if self.names else []
         said += [f"{CALLED[name]} {outcome}." for name, outcome in self.snapshots.items()]
         return " ".join(said) or "Nothing was lost."
 
 
-def mend(damaged: Path, backup: Path, target: Path) -> Losses:
-    """Neither source is changed. A disk that is full or failing raises its error."""
-    with ExitStack() as files:
-        found_at, pages_at = (target.with_name(f"{target.name}-{part}") for part in ("found", "pages"))
-        for scratch in (found_at, pages_at):
-            files.callback(scratch.unlink, missing_ok=True)
-        new = files.enter_context(closing(schema.open_to_write(target)))
-        salvaged = files.enter_context(closing(schema.open_to_write(found_at)))
-        if damaged.exists():
-            with salvaged:
-                salvage(damaged, pages_at, salvaged)
-        # Only opening it in the usual way reads its log too, which holds the latest play.
-        sources = _open(damaged, files), salvaged, _open(backup, files)
-        opened, found, older = map(_snapshot_rows, sources)
-        newer = found | opened
-        last_known = max((row.last_fact for row in (*newer.values(), *older.values())), default=0)
-        losses = Losses()
-        with new:
-            _copy_facts(
-                [source for source in sources if source], new, max(last_known, rows.last_id(salvaged)), losses
+def repair(damaged: Path, backup: Path | None, target: Path) -> Losses:
+    """Writes `target`, and changes neither source. A disk that is full or failing raises its error."""
+    scratch, losses = target.with_name(f"{target.name}-pages"), Losses()
+    with closing(schema.open_to_write(target)) as new, new:
+        try:
+            newer = _copy_rows(every_row(damaged, scratch), damaged, new)
+            older = _copy_rows(every_row(backup, scratch), backup, new) if backup else {}
+        finally:
+            scratch.unlink(missing_ok=True)
+        has_ids = new.execute("SELECT 1 FROM facts WHERE version = ?", (rows.FACT_VERSION,)).fetchone()
+        if has_ids:  # then the ids that an older fact's names would have are not known
+            new.execute("DELETE FROM facts WHERE version != ?", (rows.FACT_VERSION,))
+        last = max([rows.last_id(new), *(row.last_fact for row in (*newer.values(), *older.values()))])
+        losses.facts = [id for id in range(1, last + 1) if not _has_fact(new, id)]
+        for id in losses.facts:
+            FactRow.of(id, "", Lost()).write(new)
+        for name in rows.SNAPSHOTS:
+            row = max(
+                filter(None, (newer.get(name), older.get(name))), key=lambda row: row.last_fact, default=None
             )
-            _copy_snapshots(newer, older, new, losses)
-        if not newer:  # nothing says how far it had got
-            losses.after_fact = rows.last_id(new)
+            if row is not newer.get(name, False):
+                losses.snapshots[name] = "went back to the backup" if row else "had to start afresh"
+            if row:
+                row.write(new)
+        if not has_ids:
+            give_players_ids(new)
+        if ShutSnapshot.name in losses.snapshots and last:
+            _catch_up(new)
+            losses.snapshots[ShutSnapshot.name] = "were worked out again from the history"
+        derived.rebuild(new)
+        unnamed = "SELECT player FROM seats EXCEPT SELECT id FROM players EXCEPT SELECT ?"
+        losses.names = len(new.execute(unnamed, (BOX_ID,)).fetchall())
+        losses.after_fact = None if newer else last  # with no snapshot, nothing says how far play had got
+        new.commit()
         new.execute("PRAGMA journal_mode = DELETE")  # one file, to be moved into place
-        return losses
+    return losses
 
 
-def _open(path: Path, files: ExitStack) -> sqlite3.Connection | None:
-    try:
-        return files.enter_context(closing(schema.open_to_read(path))) if path.exists() else None
-    except sqlite3.Error as error:
-        if not schema.is_damage(error):
-            raise  # a full disk says nothing against the file: try again later
-        return None
-
-
-def _select(source: sqlite3.Connection, query: str, key: object) -> Any:
-    with suppress(*UNREADABLE):
-        return source.execute(query, (key,)).fetchone()
-    return None
-
-
-def _snapshot_rows(source: sqlite3.Connection | None) -> dict[str, SnapshotRow]:
-    """The sound ones. They are sought without the index, which may be what is damaged."""
-    query = source and f"SELECT {rows.snapshot_columns(source)} FROM snapshots WHERE +name = ? LIMIT 1"
-    found = [_select(source, query, name) for name in rows.SNAPSHOTS] if source and query else []
-    return {row.name: row for row in map(SnapshotRow._make, filter(None, found)) if rows.sound_snapshot(row)}
-
-
-def _copy_facts(
-    sources: Sequence[sqlite3.Connection], new: sqlite3.Connection, last_known: int, losses: Losses
-) -> None:
-    """One id at a time, so that a damaged page hides no other."""
-    queries = [
-        (each, f"SELECT clock, {rows.content_columns(each)} FROM facts WHERE id = ?") for each in sources
-    ]
-    missing: list[int] = []
-    for id in count(1):
-        copies = (row for source, query in queries if (row := _select(source, query, id)))
-        if row := next(
-            (row for row in copies if rows.sound_fact(row[1:]) and type(row[0]) in (int, NoneType)), None
-        ):
-            rows.insert_fact(new, FactRow(id, row[0], Content(*row[1:])))
-            last_known = max(last_known, id)
-        elif id > last_known + GIVE_UP_AFTER:
-            break
+def _copy_rows(
+    found: Iterable[tuple[Any, ...]], source: Path, new: sqlite3.Connection
+) -> dict[str, SnapshotRow]:
+    """Copies the valid facts and names that are still missing, and returns the newest valid snapshots."""
+    snapshots, last = list[SnapshotRow](), 0
+    for id, *columns in found:
+        if columns[0] is None:  # a fact's id is kept as the rowid, and not in its column
+            fact = FactRow(id, *columns[1:])
+            # Format 1 has no checksum to show that an id is damaged, but it cannot exceed the file's size.
+            if (
+                fact.checksum is None
+                and isinstance(fact.clock, int | None)
+                and 0 < id <= source.stat().st_size
+            ):
+                fact = fact.with_checksum()
+            if (fact.kind == Erased.kind or not _has_fact(new, id, fact.version)) and fact.decode_if_valid():
+                fact.write(new)
+                last = max(last, id)
+        elif (name := NameRow(*columns[:4])).is_valid:
+            if not new.execute(
+                "SELECT 1 FROM players WHERE id = ? AND last_fact >= ?", (name.id, name.last_fact)
+            ).fetchone():
+                rows.write_names(new, {name.id: name.name}, name.last_fact)
         else:
-            missing.append(id)
-    losses.facts = [id for id in missing if id <= last_known]
-    for id in losses.facts:
-        rows.insert_fact(new, FactRow(id, None, Content.of("", Lost())))
-
-
-def _copy_snapshots(
-    newer: dict[str, SnapshotRow], older: dict[str, SnapshotRow], new: sqlite3.Connection, losses: Losses
-) -> None:
-    for name in rows.SNAPSHOTS:
-        row = max(
-            filter(None, (newer.get(name), older.get(name))), key=lambda row: row.last_fact, default=None
-        )
-        snapshot = row and rows.sound_snapshot(row)
-        if row is not newer.get(name, False):
-            losses.snapshots[name] = "went back to the backup" if row else "had to start afresh"
-        if name in losses.snapshots and name == ShutSnapshot.name and rows.last_id(new):
-            assert snapshot is None or isinstance(snapshot, ShutSnapshot)
-            snapshot = caught_up(snapshot, _facts_after(row.last_fact if row else 0, new))
-            losses.snapshots[name] = "were worked out again from the history"
-        if snapshot:
-            rows.insert_snapshot(new, SnapshotRow.of(snapshot, rows.last_id(new)))
-
-
-def _facts_after(id: int, connection: sqlite3.Connection) -> Iterator[Fact]:
-    return (
-        fact for _, fact in rows.select(connection, "id > ? AND +game IN ('shut', 'league') ORDER BY id", id)
+            snapshots.append(SnapshotRow(*columns[:5]))
+    of_format_1 = (
+        SnapshotRow(*row[:3], last, rows.crc(*row[:3], last)) for row in snapshots if row.checksum is None
     )
+    valid = [row for row in (*snapshots, *of_format_1) if row.decode_if_valid()]
+    valid.sort(key=lambda row: (row.last_fact, row.version), reverse=True)
+    return {row.name: row for row in reversed(valid)}
+
+
+def _has_fact(connection: sqlite3.Connection, id: int, version: object = 0) -> bool:
+    return bool(
+        connection.execute("SELECT 1 FROM facts WHERE id = ? AND version >= ?", (id, version)).fetchone()
+    )
+
+
+def _catch_up(connection: sqlite3.Connection) -> None:
+    """Plays the later facts onto Shut the Box's snapshot, or all of them if there is none."""
+    since = next(
+        (row.last_fact for row in rows.snapshot_rows(connection) if row.name == ShutSnapshot.name), 0
+    )
+    kept = rows.valid_snapshots(connection).get(ShutSnapshot.name)
+    assert kept is None or isinstance(kept, ShutSnapshot)
+    later = rows.select(connection, "id > ? AND +game IN ('shut', 'league') ORDER BY id", since)
+    snapshot = caught_up(kept, (fact for _, fact in later))
+    for each in (
+        snapshot,
+        replace(snapshot, table=snapshot.table.cleared()),
+    ):  # lost facts may spoil the match
+        if (row := SnapshotRow.of(each, rows.last_id(connection))).decode_if_valid():
+            row.write(connection)
+            break

@@ -1,122 +1,153 @@
-"""Rows as they are stored, and whether one is sound: by its checksum, and by what it says."""
+"""The rows that everything else is derived from: facts, snapshots and names. Each has a checksum."""
 
 import json
 import sqlite3
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Iterator, Mapping
+from typing import Any, NamedTuple
+from zlib import crc32
+
+from msgspec import msgpack
 
 from shutbox.core.batches import Snapshot
 from shutbox.core.facts.common import Fact
 from shutbox.core.facts.decoding import decode
 from shutbox.core.facts.shut import Scored
+from shutbox.core.values import replace
 from shutbox.games.liars.snapshot import LiarsSnapshot
 from shutbox.games.shut.snapshot import ShutSnapshot
+from shutbox.rules.seats import PlayerId
 from shutbox.settings.preferences import Preferences
-from shutbox.storage import schema
 
 SNAPSHOTS: dict[str, type[Snapshot]] = {
     each.name: each for each in (Preferences, ShutSnapshot, LiarsSnapshot)
 }
-UNCHECKED = -1  # in the place of a checksum, for format 1, which had none
+FACT_VERSION = 2  # in version 1, facts held names in place of ids
 
 
-class Content(NamedTuple):
-    """A fact without its id and time, so that two which say the same need only be checked once."""
+def crc(*values: object) -> int:
+    """Returns the CRC-32 of the encoded values."""
+    return crc32(msgpack.encode(values))
 
+
+class FactRow(NamedTuple):
+    """A row of the `facts` table."""
+
+    id: int
     version: int
     game: str
     kind: str
     details: str
+    clock: int | None
     board: str | None
     score: int | None
     amends: int | None
-    crc: int
+    checksum: int
 
     @classmethod
-    def of(cls, game: str, fact: Fact, amends: int | None = None) -> "Content":
+    def of(
+        cls, id: int, game: str, fact: Fact, clock: int | None = None, amends: int | None = None
+    ) -> "FactRow":
         board, score = (
             (fact.leaderboard, fact.score) if isinstance(fact, Scored) and fact.leaderboard else (None, None)
         )
-        values = schema.FACT_VERSION, game, fact.kind, json.dumps(fact.details()), board, score, amends
-        return cls(*values, schema.crc(*values))
+        details = json.dumps(fact.details())
+        return cls(id, FACT_VERSION, game, fact.kind, details, clock, board, score, amends, 0).with_checksum()
 
+    def with_checksum(self) -> "FactRow":
+        return self._replace(checksum=self._checksum())
 
-class FactRow(NamedTuple):
-    id: int
-    clock: int | None
-    content: Content
+    def decode_if_valid(self) -> Fact | None:
+        if not isinstance(self.clock, int | None) or self.checksum != self._checksum():
+            return None
+        fact = decode(self.game, self.kind, self.details)
+        if self.board is None:
+            return fact
+        return (
+            replace(fact, leaderboard=self.board)
+            if isinstance(fact, Scored) and fact.score == self.score
+            else None
+        )
+
+    def write(self, connection: sqlite3.Connection) -> None:
+        connection.execute("REPLACE INTO facts VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", self)
+
+    def _checksum(self) -> int:
+        return crc(*self[1:5], *self[6:9]) + self.id + (self.clock or 0)
 
 
 class SnapshotRow(NamedTuple):
+    """A row of the `snapshots` table."""
+
     name: str
     version: int
     value: str
     last_fact: int
-    crc: int
+    checksum: int
 
     @classmethod
     def of(cls, snapshot: Snapshot, last_fact: int) -> "SnapshotRow":
         values = snapshot.name, snapshot.version, snapshot.encode().decode(), last_fact
-        return cls(*values, schema.crc(*values))
+        return cls(*values, crc(*values))
+
+    def decode_if_valid(self) -> Snapshot | None:
+        if self.checksum != crc(*self[:-1]):
+            return None
+        try:
+            return SNAPSHOTS[self.name].decode(self.version, self.value.encode())
+        except Exception:  # noqa: BLE001 - whatever is stored, the box must start
+            return None
+
+    def write(self, connection: sqlite3.Connection) -> None:
+        """Updates the row in place, which writes fewer pages than replacing it."""
+        connection.execute(
+            """INSERT INTO snapshots VALUES (:name, :version, :value, :last_fact, :checksum)
+            ON CONFLICT (name) DO UPDATE
+            SET version = :version, value = :value, last_fact = :last_fact, checksum = :checksum""",
+            self._asdict(),
+        )
 
 
-def content_columns(connection: sqlite3.Connection) -> str:
-    """For a SELECT. The stored checksum has the id and the time added in."""
-    crc = "checksum - id - ifnull(clock, 0)" if _has_checksums(connection) else UNCHECKED
-    return f"version, game, kind, details, board, score, amends, {crc}"
+class NameRow(NamedTuple):
+    """A row of the `players` table. Its `last_fact` tells a repair which of two copies is the newer."""
+
+    id: PlayerId
+    name: str
+    last_fact: int
+    checksum: int
+
+    @property
+    def is_valid(self) -> bool:
+        return self.checksum == crc(*self[:-1])
 
 
-def snapshot_columns(connection: sqlite3.Connection) -> str:
-    rest = (
-        "last_fact, checksum"
-        if _has_checksums(connection)
-        else f"(SELECT ifnull(max(id), 0) FROM facts), {UNCHECKED}"
-    )
-    return f"name, version, value, {rest}"
+def write_names(connection: sqlite3.Connection, names: Mapping[PlayerId, str], last_fact: int) -> None:
+    values = ((id, name, last_fact, crc(id, name, last_fact)) for id, name in names.items())
+    connection.executemany("REPLACE INTO players VALUES (?, ?, ?, ?)", values)
 
 
-def sound_fact(content: tuple[object, ...]) -> Fact | None:
-    """Of a `Content`, or a plain tuple like one."""
-    _, game, kind, details, board, score, _, crc = content
-    if crc not in (UNCHECKED, schema.crc(*content[:-1])):
-        return None
-    fact = decode(game, kind, details)  # type: ignore[arg-type]
-    return None if board is not None and not (isinstance(fact, Scored) and fact.score == score) else fact
+def fact_rows(connection: sqlite3.Connection, where: str, *values: Any) -> Iterator[FactRow]:
+    return map(FactRow._make, connection.execute(f"SELECT * FROM facts WHERE {where}", values))
 
 
-def select(connection: sqlite3.Connection, where: str, *values: object) -> Iterator[tuple[int, Fact]]:
-    """Those that are sound, each with its id."""
-    for row in connection.execute(
-        f"SELECT id, {content_columns(connection)} FROM facts WHERE {where}", values
-    ):
-        if (fact := sound_fact(row[1:])) is not None:
-            yield row[0], fact
+def select(connection: sqlite3.Connection, where: str, *values: Any) -> Iterator[tuple[int, Fact]]:
+    """Yields the valid facts that meet a condition, each with its id."""
+    for row in fact_rows(connection, where, *values):
+        if (fact := row.decode_if_valid()) is not None:
+            yield row.id, fact
 
 
-def sound_snapshot(row: SnapshotRow) -> Snapshot | None:
-    if row.crc not in (UNCHECKED, schema.crc(*row[:-1])) or type(row.last_fact) is not int:
-        return None
-    try:
-        return SNAPSHOTS[row.name].decode(row.version, row.value.encode())
-    except Exception:  # noqa: BLE001 - whatever is stored, the box must start
-        return None
+def fact_at(connection: sqlite3.Connection, id: int | None) -> Fact | None:
+    return dict(select(connection, "id = ?", id)).get(id or 0)
 
 
-def insert_fact(connection: sqlite3.Connection, row: FactRow) -> None:
-    version, game, kind, details, board, score, amends, _ = row.content
-    checksum = schema.crc(*row.content[:-1]) + row.id + (row.clock or 0)
-    values = row.id, version, game, kind, details, row.clock, board, score, amends, checksum
-    connection.execute("REPLACE INTO facts VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", values)
+def snapshot_rows(connection: sqlite3.Connection) -> list[SnapshotRow]:
+    return [*map(SnapshotRow._make, connection.execute("SELECT * FROM snapshots"))]
 
 
-def insert_snapshot(connection: sqlite3.Connection, row: SnapshotRow) -> None:
-    connection.execute("REPLACE INTO snapshots VALUES (?, ?, ?, ?, ?)", row)
+def valid_snapshots(connection: sqlite3.Connection) -> dict[str, Snapshot]:
+    return {row.name: snapshot for row in snapshot_rows(connection) if (snapshot := row.decode_if_valid())}
 
 
 def last_id(connection: sqlite3.Connection) -> int:
     last: int = connection.execute("SELECT ifnull(max(id), 0) FROM facts").fetchone()[0]
     return last
-
-
-def _has_checksums(connection: sqlite3.Connection) -> bool:
-    return bool(connection.execute("PRAGMA user_version").fetchone()[0] > 1)

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from shutbox.core.folders import created_private
+from shutbox.league.state import League
 
 COLUMNS = (
     "date",
@@ -19,6 +20,8 @@ COLUMNS = (
     "outcome",
     "winner",
     "void reason",
+    "season",
+    "cup",
 )
 MAX_ROWS = 1_048_575  # that Excel has under a heading
 
@@ -36,14 +39,16 @@ def plays(turn: dict[str, Any]) -> str:
     )
 
 
-def turn_rows(matches: Iterable[dict[str, Any]]) -> Iterator[list[object]]:
+def turn_rows(matches: Iterable[dict[str, Any]], league: League) -> Iterator[list[object]]:
     """Returns a row for each turn, and one for a match that has no turns."""
     for match in matches:
+        season, cup = league.seasons.get(match.get("season", 0)), league.cups.get(match.get("cup", 0))
         for turn in match["turns"] or [{}]:
             yield [
                 *(date(match), match["number"], match["game"], listed(match["rules"])),
                 *(turn.get(key, "") for key in ("player", "initials", "score", "ending")),
-                *(plays(turn), match["outcome"], " ".join(match["winners"]), match.get("void_reason", "")),
+                *(plays(turn), match["outcome"], " & ".join(match["winners"]), match.get("void_reason", "")),
+                *(competition.name if competition else "" for competition in (season, cup)),
             ]
 
 
@@ -52,7 +57,7 @@ def date(match: dict[str, Any]) -> str:
 
 
 def write_workbook(path: Path, headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    """Unlike CSV, it opens the same in every country, and text is never taken for a number or a formula."""
+    """Writes an Excel workbook, in which text is never taken for a number or a formula."""
     from xlsxwriter import Workbook  # few runs need it
 
     options = {"constant_memory": True, "strings_to_formulas": False, "strings_to_urls": False}

@@ -1,6 +1,7 @@
-"""The disk. Whatever happens to it, every batch is answered and play goes on."""
+"""Saves to the disk. Whatever happens to the disk, every batch is answered and play goes on."""
 
 import logging
+import os
 import sqlite3
 import threading
 from collections import deque
@@ -11,15 +12,15 @@ from typing import NamedTuple, TypeVar
 from shutbox.core.batches import Batch, Snapshot
 from shutbox.core.driver import Driver, Report
 from shutbox.core.errors import UserError
-from shutbox.core.events import NEVER, Imported, Millis, Saved
+from shutbox.core.events import NEVER, Imported, Millis, Requested, Saved
 from shutbox.core.facts.common import Fact
-from shutbox.core.facts.league import PlayersImported
 from shutbox.core.folders import cure_for_writing
+from shutbox.core.troubles import Trouble
 from shutbox.league.state import League
-from shutbox.storage import checks, league, ledger, rows, schema
+from shutbox.settings.commands import Restart
+from shutbox.storage import checks, forgetting, leaderboards, league, ledger, rows, schema
 from shutbox.storage.backlog import Backlog
 from shutbox.storage.folder import SMALL_BYTES, Folder
-from shutbox.storage.leaderboards import Leaderboards
 from shutbox.storage.repair import Losses
 
 S = TypeVar("S", bound=Snapshot)
@@ -34,6 +35,8 @@ log = logging.getLogger(__name__)
 
 
 class Condition(Enum):
+    """The state of the records file."""
+
     WORKING = auto()
     UNWRITABLE = auto()  # the file is sound, so it is simply tried again
     DAMAGED = auto()  # the file must be replaced before the next write
@@ -53,7 +56,7 @@ def _matches_lost(count: int) -> str:
 
 
 class Store(Driver):
-    """Other threads only post to its inbox."""
+    """Writes the box's batches to the records, and repairs them if need be. Other threads only post to it."""
 
     part = "records"
 
@@ -71,18 +74,20 @@ class Store(Driver):
             threading.RLock()
         )  # a slow disk can leave the store's thread at work while the box closes
         self.league_at_start = League()
-        self._switched_on_at = 0  # the last fact then
+        self._today: str | None = None
+        self._today_began_at = 0  # the last fact when the box started, or when the date last turned over
         self._at_start = self._read_at_start()
-        self._imports_seen_to, self._leaderboards = self._switched_on_at, Leaderboards(self._switched_on_at)
+        self._imports_seen_to = self._today_began_at
+        self._has_tried_to_forget = os.path.exists(folder.to_forget)  # noqa: PTH110 - it never raises
         self._backlog = Backlog(records_were_read=self._at_start is not None)
 
     def recall(self, kind: type[S]) -> S | None:
-        """A snapshot, as it was when the box started."""
+        """Returns a snapshot as it was when the box started."""
         snapshot = (self._at_start or {}).get(kind.name)
         return snapshot if isinstance(snapshot, kind) else None
 
     def post(self, message: Batch | sqlite3.Error) -> None:
-        """A batch to save, or damage that has been found."""
+        """Queues a batch to save, or damage that has been found."""
         self._inbox.append(message)
         self.wake()
 
@@ -98,7 +103,7 @@ class Store(Driver):
                 self._try_to_write(now)
             if newest:
                 self._report(Saved(newest.number, written=not self._backlog))
-            self._look_for_imports()
+            self._look_for_other_programs()
             if self._has_work:
                 return max(self._retry_at, now + 1)
             if self._condition == Condition.RECOVERED:
@@ -135,16 +140,15 @@ class Store(Driver):
                 self._found_damage(message)
         return newest
 
-    def _look_for_imports(self) -> None:
-        """`shutbox players` writes to the file while the box runs."""
-        with suppress(sqlite3.Error):
-            found = (
-                league.of_kind(self.connection, PlayersImported, self._imports_seen_to)
-                if self.connection
-                else ()
-            )
-            for self._imports_seen_to, fact in list(found):
-                self._report(Imported(fact))
+    def _look_for_other_programs(self) -> None:
+        """Notices players that `shutbox players` has added, or a name that it has asked to have erased."""
+        with suppress(*DISK_ERRORS):
+            found = league.imports(self.connection, self._imports_seen_to) if self.connection else {}
+            for self._imports_seen_to, facts in sorted(found.items()):
+                self._report(Imported(facts))
+            if not (self._has_tried_to_forget or self._has_work) and self.folder.to_forget.exists():
+                self._has_tried_to_forget = True
+                self._report(Requested(Restart(), lambda _answer: None))
 
     def _read_at_start(self) -> dict[str, Snapshot] | None:
         try:
@@ -168,15 +172,27 @@ class Store(Driver):
             if self.folder.backup.exists():
                 raise sqlite3.DatabaseError("the file is missing")
             return {}
+        with suppress(sqlite3.OperationalError, OSError):  # a full card is read through a temporary copy
+            self.folder.migrate()
+        self._forget()
         with closing(schema.open_to_read(self.folder.database)) as connection:
             if self.folder.size < SMALL_BYTES:  # a larger one is checked by its first backup, a moment later
                 checks.check(connection)
             if (backed_up_to := self.folder.backed_up_to()) is None:
-                self._warn("had a bad backup", "A new one will be made. The SD card may be wearing out.")
+                self._warn(Trouble.BAD_BACKUP, "A new one will be made. The SD card may be wearing out.")
             elif rows.last_id(connection) < backed_up_to:
                 raise sqlite3.DatabaseError("it holds less than its backup")
-            self._switched_on_at, self.league_at_start = rows.last_id(connection), league.read(connection)
+            self._today_began_at, self.league_at_start = rows.last_id(connection), league.read(connection)
             return checks.snapshots(connection)
+
+    def _forget(self) -> None:
+        try:
+            forgetting.finish_forgetting(self.folder)
+        except DISK_ERRORS as error:
+            if schema.is_damage(error) and self._condition == Condition.WORKING:
+                raise  # it is tried again after the repair
+            cure = f"{cure_for_writing(self.folder.directory)} Then switch off and on."
+            self._warn(Trouble.NAME_NOT_ERASED, f"It could not be erased ({error}). {cure}", LOSS_SHOWN_MS)
 
     def _try_to_write(self, now: Millis) -> None:
         try:
@@ -197,33 +213,40 @@ class Store(Driver):
             self._condition = Condition.UNWRITABLE
         self._retry_at = now + RETRY_MS
         if isinstance(error, schema.TooNewError):
-            self._failed("are too new", f"{error}. Upgrade shutbox.")
-        elif first_try and self._condition == Condition.DAMAGED:  # the backup may mend it at once
+            self._failed(Trouble.RECORDS_TOO_NEW, f"{error}. Upgrade shutbox.")
+        elif first_try and self._condition == Condition.DAMAGED:  # the backup may repair it at once
             self._retry_at = now + 1
         else:
             lost, cure = self._backlog.matches_lost, cure_for_writing(self.folder.directory)
             held = "Play goes on, but switching off would lose it. A phone can still download it in a backup."
             if lost:
-                self._failed("are losing matches", f"{_matches_lost(lost)} {held} {cure}")
+                self._failed(Trouble.LOSING_MATCHES, f"{_matches_lost(lost)} {held} {cure}")
             else:
-                self._failed("are not saving", f"{error}. {held} {cure}")
+                self._failed(Trouble.NOT_SAVING, f"{error}. {held} {cure}")
 
     def _write(self) -> None:
         if self.connection and self.folder.inodes != self._inodes:
             self.folder.write_again(self.connection)
             self.connection = None
-            self._warn("were deleted", "They have been written again. To wipe them, stop the box first.")
+            self._warn(
+                Trouble.RECORDS_DELETED, "They have been written again. To wipe them, stop the box first."
+            )
         self.folder.claim()
         self.connection = self.connection or schema.open_to_write(self.folder.database)
-        backlog, key = self._backlog, self._backlog.leaderboard
-        ledger.write(self.connection, backlog.facts, backlog.snapshots.values())
+        backlog, query = self._backlog, self._backlog.leaderboard
+        if ledger.write(self.connection, backlog.facts, backlog.snapshots.values()):
+            advice = "This is a fault in shutbox. The history is saved. End the match before switching off."
+            self._warn(Trouble.MATCH_NOT_SAVED, advice)
         if backlog.matches_lost:
-            self._warn("lost some matches", _matches_lost(backlog.matches_lost), LOSS_SHOWN_MS)
+            self._warn(Trouble.LOST_MATCHES, _matches_lost(backlog.matches_lost), LOSS_SHOWN_MS)
         backlog.written()
         self._inodes = self.folder.inodes
         self.saves += 1
-        if key:
-            self._report(self._leaderboards.of(self.connection, key))
+        if query:
+            if self._today and self._today != query.today:
+                self._today_began_at = rows.last_id(self.connection)
+            self._today = query.today
+            self._report(leaderboards.leaderboard(self.connection, query, self._today_began_at))
 
     def _found_damage(self, error: Exception) -> None:
         log.error("The records are damaged: %s", error)
@@ -231,13 +254,12 @@ class Store(Driver):
 
     def _recover(self) -> Losses:
         self._disconnect()
-        losses = self.folder.mend()
-        self._leaderboards = Leaderboards(self._switched_on_at)
-        advice = f"They have been mended. {losses} The SD card may be wearing out."
-        self._warn("were damaged", advice, LOSS_SHOWN_MS if losses else DAMAGE_SHOWN_MS)
+        losses = self.folder.repair()
+        advice = f"They have been repaired. {losses} The SD card may be wearing out."
+        self._warn(Trouble.RECORDS_DAMAGED, advice, LOSS_SHOWN_MS if losses else DAMAGE_SHOWN_MS)
         return losses
 
-    def _warn(self, trouble: str, advice: str, length: int = DAMAGE_SHOWN_MS) -> None:
+    def _warn(self, trouble: Trouble, advice: str, length: int = DAMAGE_SHOWN_MS) -> None:
         self._condition, self._warn_until, self._warn_for = Condition.RECOVERED, NEVER, length
         self._failed(trouble, advice)
 

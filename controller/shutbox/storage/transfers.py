@@ -9,32 +9,28 @@ from shutbox.core.batches import Snapshot
 from shutbox.core.events import Phone
 from shutbox.core.facts.common import Fact
 from shutbox.core.files import sync_directory
-from shutbox.core.folders import created_private
 from shutbox.core.values import replace
 from shutbox.games.shut.snapshot import ShutSnapshot
 from shutbox.settings.preferences import Preferences
-from shutbox.storage import checks, ledger, rows, schema
+from shutbox.storage import checks, derived, ledger, rows, schema
 from shutbox.storage.folder import Folder
 
 Snapshots = Mapping[str, Snapshot]
 
 
 def copy_facts(source: Path, target: Path) -> dict[str, Snapshot]:
-    """Checks a database, copies its facts into a new one of the latest format, and returns its snapshots.
+    """Checks a database, copies its facts and names into a new one, and returns its snapshots.
 
     Nothing else is copied: no snapshot, no trigger, and no freed page that could still hold a lock code.
     """
-    with (
-        closing(schema.open_to_read(source)) as old,
-        closing(sqlite3.connect(created_private(target))) as new,
-    ):
+    with closing(schema.open_to_read(source)) as old, closing(schema.open_to_write(target)) as new, new:
+        new.execute("PRAGMA journal_mode = DELETE")  # one file, to be carried away
         old.execute("BEGIN")  # so that every query sees the same facts
         checks.check(old)
-        schema.migrate(new, schema.version_of(old))
-        found = old.execute("SELECT * FROM facts")
-        with new:
-            new.executemany(f"INSERT INTO facts VALUES ({', '.join('?' * len(found.description))})", found)
-        schema.migrate(new)
+        for table in ("facts", "players"):
+            found = old.execute(f"SELECT * FROM {table}")
+            new.executemany(f"INSERT INTO {table} VALUES ({', '.join('?' * len(found.description))})", found)
+        derived.rebuild(new)
         return checks.snapshots(old)
 
 
@@ -50,10 +46,13 @@ def without_secrets(snapshots: Snapshots) -> Snapshots:
 
 
 def with_the_lock_in_force(backup: Snapshots, present: Snapshots) -> Snapshots:
-    """Returns the backup's snapshots, changed so that restoring them cannot weaken the present lock."""
+    """Returns the backup's snapshots, changed so that restoring them cannot weaken the present lock.
+
+    The box also keeps its own id, so that two boxes which restore one backup do not share an id.
+    """
     ours, theirs = _preferences(present), _preferences(backup)
     if not (ours.code or ours.removed_code):
-        return backup
+        return {**backup, theirs.name: replace(theirs, box_id=ours.box_id)}
     our_game, their_game = present.get(ShutSnapshot.name), backup.get(ShutSnapshot.name)
     stays_locked = (
         isinstance(our_game, ShutSnapshot)
@@ -71,19 +70,17 @@ def with_the_lock_in_force(backup: Snapshots, present: Snapshots) -> Snapshots:
 
 
 def with_the_equipment_in_use(backup: Snapshots, present: Snapshots, asked_by: Phone) -> Snapshots:
-    """For a restore from a phone, which must still be paired and able to reach the box afterwards."""
+    """Keeps the present phones and equipment, so that the phone which restores can still reach the box."""
     ours, theirs = _preferences(present), _preferences(backup)
     phones = (asked_by,) if theirs.code and not ours.code else ours.phones  # a first code ends other pairings
     return {**backup, theirs.name: replace(theirs, phones=phones, overrides=ours.overrides)}
 
 
 def present_snapshots(folder: Folder) -> Snapshots:
-    """From the records, or from their backup if they cannot be read."""
+    """Returns the snapshots from the records, or from their backup if the records cannot be read."""
     for path in (folder.database, folder.backup):
         with suppress(sqlite3.Error), closing(schema.open_to_read(path)) as connection:
-            query = f"SELECT {rows.snapshot_columns(connection)} FROM snapshots"
-            found = (rows.sound_snapshot(rows.SnapshotRow(*row)) for row in connection.execute(query))
-            if Preferences.name in (snapshots := {each.name: each for each in found if each}):
+            if Preferences.name in (snapshots := rows.valid_snapshots(connection)):
                 return snapshots
     return {}
 

@@ -7,6 +7,7 @@ import cv2
 
 from shutbox.core.events import Health
 from shutbox.core.folders import created_private, cure_for_writing
+from shutbox.core.troubles import Trouble
 from shutbox.vision.inputs import Picture
 
 MAX_KEPT = 200
@@ -21,7 +22,7 @@ def keep(folder: Path, picture: Picture | None) -> Health:
         elif not os.access(folder, os.W_OK):
             raise PermissionError(f"{folder} cannot be written")
     except OSError as error:
-        return Health("pictures", "are not kept", f"{error}. {cure_for_writing(folder)}")
+        return Health("pictures", Trouble.PICTURES_NOT_KEPT, f"{error}. {cure_for_writing(folder)}")
     return Health("pictures", None)
 
 

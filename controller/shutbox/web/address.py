@@ -12,7 +12,7 @@ def address_of(listener: socket.socket) -> str:
 
 
 def _own_address() -> str:
-    """Asked of the interfaces, Wi-Fi first: a hotspot has no route to the outside to go by."""
+    """Returns this machine's address from its interfaces, since a hotspot has no default route."""
     import ifaddr  # only a box that serves the network needs it
 
     adapters = sorted(ifaddr.get_adapters(), key=lambda adapter: not adapter.name.startswith("w"))

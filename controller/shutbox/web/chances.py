@@ -10,6 +10,8 @@ from shutbox.rules.winning import MAX_POSITIONS, Contest, Winning
 
 
 class LiveChances:
+    """Works out each player's chance of winning, in slices."""
+
     def __init__(self) -> None:
         self.by_name: dict[str, float] = {}
         self._rules, self._winning = Rules(), Winning(Rules())

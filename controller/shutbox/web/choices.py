@@ -13,7 +13,7 @@ from shutbox.display.staff_menu import WHEN_LOCKED
 from shutbox.games.shut.play import commands
 from shutbox.games.shut.ui import setup_menu, words
 from shutbox.settings import commands as shell_commands
-from shutbox.web.context import Parts
+from shutbox.web.status import Status
 
 ON_OR_OFF = Translated({True: N_("On"), False: N_("Off")})
 DICE_SOURCES = Translated(
@@ -27,6 +27,8 @@ DICE_SOURCES = Translated(
 
 
 class Choice(Struct, frozen=True):
+    """One setting, the values that it can take, and the command that changes it."""
+
     label: str
     current: Any
     names: Mapping[Any, str]
@@ -36,8 +38,12 @@ class Choice(Struct, frozen=True):
         options = [[str(option), name] for option, name in self.names.items()]
         return {"label": self.label, "current": str(self.current), "options": options}
 
-    def command(self, chosen: str) -> Command:
-        for option in self.names:
+    def command(self, chosen: str, was: str) -> Command:
+        """Returns the command for a chosen value.
+
+        It refuses if the setting is no longer what the page showed.
+        """
+        for option in self.names if was == str(self.current) else ():
             if str(option) == chosen:
                 return self.take(option)
         raise UserError(
@@ -47,10 +53,10 @@ class Choice(Struct, frozen=True):
         )
 
 
-def of_the_rules(parts: Parts) -> dict[str, Choice]:
-    shell, setup = parts.shell, parts.game.state.table.setup
-    game = {"game": Choice(_("Game"), shell.game.id, shell.titles, shell_commands.SwitchGame)}
-    if shell.game is not parts.game:
+def of_the_rules(status: Status) -> dict[str, Choice]:
+    setup = status.shut.table.setup
+    game = {"game": Choice(_("Game"), status.game, Translated(status.titles), shell_commands.SwitchGame)}
+    if status.game != "shut":
         return game
     rules, terms = setup.rules, setup.terms
     presets = dict(words.PRESETS) | (
@@ -67,37 +73,35 @@ def of_the_rules(parts: Parts) -> dict[str, Choice]:
             for term in terms.format.terms
         },
         **{
-            rule: Choice(_(label), getattr(rules, rule), names, partial(setup_menu.set_rule, rules, rule))
+            rule: Choice(_(label), getattr(rules, rule), names, partial(commands.SetRule, rule))
             for rule, (label, names) in words.HOUSE_RULES.items()
         },
         "start_shut": Choice(
             _("Start shut"),
             rules.start_shut,
             setup_menu.starts(rules.start_shut, rules),
-            partial(setup_menu.set_rule, rules, "start_shut"),
+            partial(commands.SetRule, "start_shut"),
         ),
         **(
             {"coach": Choice(_("Coach"), setup.coach, ON_OR_OFF, commands.SetCoach)}
-            if parts.game.state.config.setup.coach
+            if status.shut.config.setup.coach
             else {}
         ),
         **game,
     }
 
 
-def of_the_box(parts: Parts) -> dict[str, Choice]:
-    kept = parts.shell.preferences
+def of_the_box(status: Status) -> dict[str, Choice]:
+    kept = status.preferences
     return {
-        "dice": Choice(
-            _("Dice"), parts.shell.equipment.dice, DICE_SOURCES, partial(shell_commands.Equip, "dice")
-        ),
+        "dice": Choice(_("Dice"), status.equipment.dice, DICE_SOURCES, partial(shell_commands.Equip, "dice")),
         "sound": Choice(_("Sound"), kept.muted, {False: _("On"), True: _("Off")}, shell_commands.Mute),
         "language": Choice(
-            _("Language"), parts.shell.equipment.language, NAMES, partial(shell_commands.Equip, "language")
+            _("Language"), status.equipment.language, NAMES, partial(shell_commands.Equip, "language")
         ),
         "size": Choice(
             _("Large mode"),
-            parts.shell.equipment.size,
+            status.equipment.size,
             {"usual": _("Off"), "large": _("On")},
             partial(shell_commands.Equip, "size"),
         ),

@@ -1,4 +1,4 @@
-"""What a route may read of the box, which is only frozen values, and its one way to change anything."""
+"""What a route may read of the box, and its one way to change anything."""
 
 import asyncio
 import sqlite3
@@ -6,22 +6,16 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from contextlib import closing, contextmanager
 
-from msgspec import Struct
-
-from shutbox.app.shell import Shell
 from shutbox.core.commands import Command
-from shutbox.core.dates import Calendar
 from shutbox.core.driver import Report
 from shutbox.core.errors import UserError
-from shutbox.core.events import Answer, Phone, Requested
+from shutbox.core.events import Answer, Millis, Phone, Requested
 from shutbox.core.language import _
-from shutbox.games.shut.game import ShutTheBox
-from shutbox.games.shut.play.state import State
-from shutbox.league.state import League
 from shutbox.settings.commands import Restart
 from shutbox.storage import schema
 from shutbox.storage.folder import Folder
 from shutbox.storage.store import Store
+from shutbox.web.status import Status
 
 RESTART_SECONDS = 0.3
 
@@ -30,14 +24,16 @@ class NotSavedError(Exception):
     """The box has made a change, and its card has not taken it."""
 
 
-class Parts(Struct, frozen=True):
-    shell: Shell
-    game: ShutTheBox
-    league: Callable[[], League]
-    saved_game: Callable[[], State]
-    store: Store | None
-    calendar: Calendar
-    report: Report
+class RequestContext:
+    """Gives a route the box's latest status, its records, and a way to send it a command."""
+
+    def __init__(self, status: Callable[[], Status], store: Store | None, report: Report) -> None:
+        self._status, self.store, self._report = status, store, report
+        self.now: Millis = 0  # on the box's clock, at the server's last step
+
+    @property
+    def status(self) -> Status:
+        return self._status()
 
     @property
     def folder(self) -> Folder:
@@ -53,10 +49,13 @@ class Parts(Struct, frozen=True):
     async def ask(
         self, command: Command, phone: Phone | None = None, change: str = "", question: str | None = None
     ) -> None:
-        """Returns once the box has obeyed and saved it. Otherwise it raises the reason."""
+        """Sends a command, and returns once the box has obeyed and saved it.
+
+        Otherwise it raises the reason.
+        """
         answered = Future[Answer]()
         answered.set_running_or_notify_cancel()  # so that a phone which goes away cannot cancel it
-        self.report(Requested(command, answered.set_result, phone, change, question))
+        self._report(Requested(command, answered.set_result, phone, change, question))
         answer = await asyncio.wrap_future(answered)
         if answer.refusal:
             raise UserError(answer.refusal)
@@ -64,7 +63,7 @@ class Parts(Struct, frozen=True):
             raise NotSavedError
 
     def restart_soon(self) -> None:
-        """Once the phone has had its answer."""
+        """Restarts the game after a short delay, so that the phone gets its answer first."""
         asyncio.get_running_loop().call_later(
-            RESTART_SECONDS, self.report, Requested(Restart(), lambda _: None)
+            RESTART_SECONDS, self._report, Requested(Restart(), lambda _: None)
         )

@@ -8,21 +8,24 @@ import sys
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
 from functools import partial
+from io import BytesIO
 from pathlib import Path
 from subprocess import DEVNULL, PIPE
 from tempfile import TemporaryDirectory
+from typing import BinaryIO
 
 from aiohttp import web
 
 from shutbox.core.errors import MatchInPlayError, UserError
 from shutbox.core.facts.common import PhoneAsked
 from shutbox.core.language import _
+from shutbox.games.shut.snapshot import ShutSnapshot
 from shutbox.settings.commands import Restore
-from shutbox.storage import schema, spreadsheets, transfers
-from shutbox.storage.tables import COLUMNS
+from shutbox.settings.preferences import Preferences
+from shutbox.storage import schema, spreadsheets, standings, transfers
 from shutbox.web import guards
-from shutbox.web.context import NotSavedError, Parts
-from shutbox.web.results import Results
+from shutbox.web.context import NotSavedError, RequestContext
+from shutbox.web.results import find_season
 
 LARGEST_BACKUP_MIB = 256
 MEMORY, SPARE_BYTES = "/dev/shm", 8 << 20
@@ -30,16 +33,19 @@ CHUNK, STALL_SECONDS = 64 * 1024, 30
 
 
 class Files:
-    def __init__(self, parts: Parts, results: Results) -> None:
-        self._parts, self._results, self._busy = parts, results, False
+    """The host's routes that send or receive a file."""
+
+    def __init__(self, context: RequestContext) -> None:
+        self._context, self._busy = context, False
+        self._sending: BinaryIO = BytesIO()
 
     def routes(self) -> list[web.RouteDef]:
         return [
-            web.get("/api/host/backup", self._get_backup),
-            web.get("/api/host/history.xlsx", self._get_history),
-            web.get("/api/host/players.xlsx", self._get_players),
-            web.get(r"/api/host/season-{number:\d{1,9}}.xlsx", self._get_season),
-            web.post("/api/host/restore", self._restore),
+            web.get("/backup", self._get_backup),
+            web.get("/history.xlsx", self._get_history),
+            web.get("/players.xlsx", self._get_players),
+            web.get(r"/season-{number:\d{1,9}}.xlsx", self._get_season),
+            web.post("/restore", self._restore),
         ]
 
     async def _get_backup(self, request: web.Request) -> web.StreamResponse:
@@ -54,13 +60,15 @@ class Files:
         return await self._send(request, "players.xlsx", partial(self._run, "players", "--xlsx"))
 
     async def _get_season(self, request: web.Request) -> web.StreamResponse:
-        rows = [line.as_row() for line in self._results.tables.of_season(int(request.match_info["number"]))]
-        write = partial(spreadsheets.write_workbook, headings=COLUMNS, rows=rows)
+        with self._context.reading() as connection:
+            table = standings.of_season(connection, find_season(self._context, request).number)
+        rows = [line.as_row() for line in table]
+        write = partial(spreadsheets.write_workbook, headings=standings.COLUMNS, rows=rows)
         return await self._send(request, "table.xlsx", lambda path: asyncio.to_thread(write, path))
 
     def _write_backup(self, path: Path) -> None:
-        """It includes whatever a full card has not taken, and leaves out the lock code."""
-        store = self._parts.store
+        """Writes a backup that includes whatever a full card has not taken, and leaves out the lock code."""
+        store = self._context.store
         assert store
         held, snapshots = store.unwritten(), transfers.copy_facts(store.folder.database, path)
         is_held = held.saves == store.unwritten().saves  # or the card has taken them meanwhile
@@ -69,15 +77,15 @@ class Files:
 
     def _place_with_room(self) -> Path:
         """Returns the records' folder, or if that is full a folder in memory."""
-        folder = self._parts.folder
+        folder = self._context.folder
         for place in (folder.directory, Path(os.environ.get("RUNTIME_DIRECTORY") or MEMORY)):
             if os.access(place, os.W_OK) and shutil.disk_usage(place).free > 2 * folder.size + SPARE_BYTES:
                 return place
         return folder.directory
 
     async def _run(self, *arguments: str | Path) -> None:
-        """In a process of its own, so that reading years of records holds up no flip."""
-        places = "--records", self._parts.folder.directory, "--config", os.devnull
+        """Runs a `shutbox` command in its own process, so that reading years of records delays no flip."""
+        places = "--records", self._context.folder.directory, "--config", os.devnull
         nice = ["nice"] if shutil.which("nice") else []
         child = await asyncio.create_subprocess_exec(
             *nice,
@@ -106,40 +114,39 @@ class Files:
     ) -> web.StreamResponse:
         async with self._scratch(self._place_with_room()) as scratch:
             await write(scratch / name)
-            day = (self._parts.calendar.now() or "undated")[:10]
-            response = web.StreamResponse(
-                headers={"Content-Disposition": f'attachment; filename="shutbox-{day}-{name}"'}
-            )
-            response.content_length = (scratch / name).stat().st_size
-            await response.prepare(request)
-            with (scratch / name).open("rb") as file:
-                while chunk := file.read(CHUNK):
-                    await asyncio.wait_for(response.write(chunk), STALL_SECONDS)
-        return response
+            self._sending.close()  # so that a stalled download holds no more than one file's space
+            self._sending = (scratch / name).open("rb")  # it stays readable once the folder has been deleted
+        day = (self._context.status.calendar.date(self._context.now) or "undated")[:10]
+        headers = {"Content-Disposition": f'attachment; filename="shutbox-{day}-{name}"'}
+        return web.Response(body=self._sending, headers=headers)
 
     async def _restore(self, request: web.Request) -> web.Response:
-        parts, phone = self._parts, guards.paired_phone(request, self._parts.shell.preferences)
-        if parts.shell.game.in_play:
+        context, phone = self._context, guards.paired_phone(request, self._context.status.preferences)
+        if context.status.in_play:
             raise MatchInPlayError
-        async with self._scratch(parts.folder.directory) as scratch:
+        async with self._scratch(context.folder.directory) as scratch:
             sent, ready = scratch / "sent.db", scratch / "ready.db"
             await _receive(request, sent)
             backup = await asyncio.to_thread(_checked_copy, sent, ready)
             with suppress(NotSavedError):  # the records that it would be saved in are about to be replaced
-                await parts.ask(Restore(), phone, "restore", _("Replace all records with a backup?"))
-            present = parts.shell.snapshots()
+                await context.ask(Restore(), phone, "restore", _("Replace all records with a backup?"))
+            status = context.status
+            present: transfers.Snapshots = {
+                Preferences.name: status.preferences,
+                ShutSnapshot.name: ShutSnapshot.of(status.shut),
+            }
             merged = transfers.with_the_lock_in_force(backup, present)
             merged = transfers.with_the_equipment_in_use(merged, present, phone)
-            transfers.finish_copy(ready, [(parts.shell.game.id, PhoneAsked(phone.name, "restore"))], merged)
-            transfers.stage(ready, parts.folder)
-        parts.restart_soon()
+            transfers.finish_copy(ready, [(status.game, PhoneAsked(phone.name, "restore"))], merged)
+            transfers.stage(ready, context.folder)
+        context.restart_soon()
         return web.json_response({})
 
     @asynccontextmanager
     async def _scratch(self, place: Path) -> AsyncIterator[Path]:
-        if self._busy or self._parts.folder.to_restore.exists():
+        if self._busy or self._context.folder.to_restore.exists():
             raise UserError(_("The box is busy with another file. Try again in a moment."))
-        for leftover in self._parts.folder.directory.glob("transfer*"):  # from a power cut
+        for leftover in self._context.folder.directory.glob("transfer*"):  # from a power cut
             shutil.rmtree(leftover, ignore_errors=True)
         self._busy = True
         try:
@@ -176,5 +183,5 @@ def _checked_copy(sent: Path, ready: Path) -> transfers.Snapshots:
             raise  # the card is at fault, and not the backup
         cure = _("Nothing was changed. Choose a file that the box made, whose name ends in .db.")
         raise UserError(
-            _("That is not a sound backup ({error}). {cure}").format(error=error, cure=cure)
+            _("That is not a valid backup ({error}). {cure}").format(error=error, cure=cure)
         ) from None

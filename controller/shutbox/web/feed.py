@@ -13,7 +13,7 @@ STALL_SECONDS = 5
 
 
 class Feed:
-    """Only the newest message is kept, so a slow page skips ahead and costs no memory."""
+    """Sends news to each open page. It keeps only the newest message, so a slow page skips ahead."""
 
     def __init__(self) -> None:
         self._news: dict[str, Any] = {}

@@ -10,6 +10,8 @@ SLOWEST_PANEL_MS = 200  # a later change of the picture was not this flip's
 
 
 class FlipTiming:
+    """Measures the latest flip."""
+
     def __init__(self, tiles: int) -> None:
         self._tiles = tiles
         self._timed: tuple[Millis, Millis] = (0, 0)  # a flip, and when it reached the panel

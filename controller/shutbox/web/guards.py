@@ -18,7 +18,7 @@ from shutbox.core.events import Phone
 from shutbox.core.language import _
 from shutbox.rules.house import RulesError
 from shutbox.settings.preferences import Preferences
-from shutbox.web.context import NotSavedError
+from shutbox.web.context import NotSavedError, RequestContext
 
 T = TypeVar("T")
 
@@ -30,7 +30,7 @@ MAX_ADDRESSES = 1000
 
 
 def same_site_only(names: Iterable[str]) -> Any:
-    """A name that is not ours may be another site's, pointed at this address to get round the browser."""
+    """Returns a middleware that refuses other sites' requests, and unknown host names (DNS rebinding)."""
     own = socket.gethostname()
     known = {name.lower() for name in ("localhost", own, f"{own}.local", *names)}
 
@@ -50,21 +50,36 @@ def same_site_only(names: Iterable[str]) -> Any:
     return check
 
 
-class RateLimit:
-    def __init__(self) -> None:
-        self._paid_up_at: dict[str | None, float] = {}
+def rate_limit() -> Any:
+    """Returns a middleware that limits how often each address may call the API."""
+    paid_up_at: dict[str | None, float] = {}
 
-    def charge(self, request: web.Request) -> None:
+    @web.middleware
+    async def charge(request: web.Request, handler: Handler) -> web.StreamResponse:
         now, cost = time.monotonic(), 1 if request.method == "GET" else COST_OF_A_CHANGE
-        paid_up_at = max(now, self._paid_up_at.get(request.remote, now)) + cost / A_SECOND
-        if paid_up_at > now + BURST / A_SECOND:
+        due = max(now, paid_up_at.get(request.remote, now)) + cost / A_SECOND
+        if due > now + BURST / A_SECOND:
             raise web.HTTPTooManyRequests(text=_("That is too many requests. Wait a moment, and try again."))
-        if len(self._paid_up_at) >= MAX_ADDRESSES:
-            self._paid_up_at = {address: at for address, at in self._paid_up_at.items() if at > now}
-        self._paid_up_at[request.remote] = paid_up_at
+        if len(paid_up_at) >= MAX_ADDRESSES:
+            for address in [address for address, at in paid_up_at.items() if at <= now]:
+                del paid_up_at[address]
+        paid_up_at[request.remote] = due
+        return await handler(request)
+
+    return charge
 
 
-async def explained(handler: Handler, request: web.Request) -> web.StreamResponse:
+def paired_phones_only(context: RequestContext) -> Any:
+    @web.middleware
+    async def check(request: web.Request, handler: Handler) -> web.StreamResponse:
+        paired_phone(request, context.status.preferences)
+        return await handler(request)
+
+    return check
+
+
+@web.middleware
+async def explain_errors(request: web.Request, handler: Handler) -> web.StreamResponse:
     try:
         return await handler(request)
     except (UserError, RulesError) as error:
@@ -86,7 +101,7 @@ def not_saved() -> web.Response:
 
 
 async def read(request: web.Request, most: int) -> bytes:
-    """For more than the site's usual limit. Bookworm's aiohttp cannot raise that for one request."""
+    """Reads a body of up to `most` bytes. Bookworm's aiohttp cannot raise its own limit for one request."""
     raw = bytearray()
     async for chunk in request.content.iter_any():
         raw += chunk

@@ -13,22 +13,23 @@ from aiohttp import web
 from msgspec import Meta, Struct, to_builtins
 
 from shutbox.core.commands import Command
-from shutbox.core.errors import UserError
+from shutbox.core.errors import OutOfDateError, UserError
+from shutbox.core.facts.common import PhoneAsked
 from shutbox.core.language import _
 from shutbox.core.text import MAX_BYTES
 from shutbox.core.values import replace
-from shutbox.display.faults import named
 from shutbox.games.liars.play import commands as liars
 from shutbox.games.shut.play import commands as shut
 from shutbox.league import commands as league
 from shutbox.league.name_lists import read_names
-from shutbox.rules.seats import MAX_PLAYERS, names_for
+from shutbox.league.roster import checked
+from shutbox.rules.seats import MAX_PLAYERS, Player, names_for
 from shutbox.settings import commands as shell
-from shutbox.storage import disputes, rows
+from shutbox.storage import disputes, forgetting, history
 from shutbox.vision import require_opencv
 from shutbox.web import choices, guards
-from shutbox.web.context import Parts
-from shutbox.web.results import find_match
+from shutbox.web.context import RequestContext
+from shutbox.web.results import as_json, find_match
 
 Id = Annotated[int, Meta(ge=0, lt=10**15)]
 
@@ -48,34 +49,53 @@ COMMANDS: dict[str, type[Command]] = {
     "call-off-cup": league.CallCupOff,
     "walkover": league.GiveWalkover,
     "undo-walkover": league.UndoWalkover,
+    "end-match": shell.EndMatch,
     "review-name": shut.ReviewName,
 }
 
 
-class Nothing(Struct): ...
+class Nothing(Struct):
+    """The body of a request that needs none."""
 
 
 class Seating(Struct):
-    names: list[str]
+    """Who plays next."""
+
+    players: list[Player]
     guests: Annotated[int, Meta(ge=0, le=MAX_PLAYERS)] = 0
 
 
 class Chosen(Struct):
+    """A new value for a setting, and the value that the page showed."""
+
     setting: str
     value: str
+    was: str
+
+
+class Numbered(Struct):
+    """The number of a season, or the id of a turn."""
+
+    number: Id
+
+
+class Name(Struct):
+    """A name to forget."""
+
+    name: str
 
 
 class Today(Struct):
+    """The time on the phone."""
+
     local: Annotated[datetime, Meta(tz=True)]
 
 
 class Voiding(Struct):
+    """A match to void, and why."""
+
     match: Id
     reason: str
-
-
-class Turn(Struct):
-    turn: Id
 
 
 class Showing(Struct, frozen=True):
@@ -88,8 +108,10 @@ class Showing(Struct, frozen=True):
 
 
 class Host:
-    def __init__(self, parts: Parts) -> None:
-        self._parts = parts
+    """The routes of the host's page."""
+
+    def __init__(self, context: RequestContext) -> None:
+        self._context = context
         self._showing, self._shown_at = Showing(), self._now
 
     def routes(self) -> list[web.RouteDef]:
@@ -101,20 +123,17 @@ class Host:
             "remove-code": (Nothing, lambda _nothing, ask: self._send(shell.SetCode(()), ask)),
             "date": (Today, self._set_date),
             "draw-cup": (league.DrawCup, self._draw_cup),
-            "end-match": (Nothing, lambda _nothing, ask: self._send(self._parts.shell.game.abandon, ask)),
-            "season-rules": (Nothing, self._use_the_seasons_rules),
+            "forget": (Name, self._forget),
+            "season-rules": (Numbered, self._use_the_seasons_rules),
             "void": (Voiding, self._void),
-            "remove-name": (Turn, lambda signed, ask: ask(shut.RemoveInitials(signed.turn))),
+            "remove-name": (Numbered, lambda turn, ask: ask(shut.RemoveInitials(turn.number))),
             "show": (Showing, self._show),
         }
         return [
-            web.get("/api/host", self._get),
-            web.post("/api/host/preview", self._preview),
-            web.post("/api/host/unpair", self._unpair),
-            *(
-                web.post(f"/api/host/{name}", partial(self._act, name, *action))
-                for name, action in actions.items()
-            ),
+            web.get("", self._get),
+            web.post("/preview", self._preview),
+            web.post("/unpair", self._unpair),
+            *(web.post(f"/{name}", partial(self._act, name, *action)) for name, action in actions.items()),
         ]
 
     @property
@@ -125,47 +144,41 @@ class Host:
 
     @property
     def _now(self) -> object:
-        return self._parts.game.state.table.turn, self._parts.league()
+        return self._context.status.shut.table.turn, self._context.status.league
 
     async def _get(self, request: web.Request) -> web.Response:
-        parts, state, season = self._parts, self._parts.game.state, self._parts.league().season
-        game = parts.shell.game.public_state() if parts.shell.game is not parts.game else None
-        return web.json_response(
+        status = self._context.status
+        state, season = status.shut, status.league.season
+        return as_json(
             {
-                "phone": guards.paired_phone(request, parts.shell.preferences).name,
-                "date": parts.calendar.now(),
-                "recent_first": parts.league().roster.recent_first,
-                "seated": list(game["cups"])
-                if game
-                else [player.name for player in state.table.terms.players],
+                "phone": guards.paired_phone(request, status.preferences).name,
+                "date": status.calendar.date(self._context.now),
+                "recent_first": status.league.roster.recent_first,
+                "seated": [player.name for player in status.seated],
                 "off_season": bool(season and not season.is_played_by(state.table.setup.as_agreed())),
-                "in_play": parts.shell.game.in_play,
-                "rules": {id: choice.as_json() for id, choice in choices.of_the_rules(parts).items()},
-                "box": {id: choice.as_json() for id, choice in choices.of_the_box(parts).items()},
-                "has_code": bool(parts.shell.preferences.code),
-                "faults": [
-                    {"name": named(fault), "advice": _(fault.advice)} for fault in parts.shell.faults.current
-                ],
-                "signed": [
-                    to_builtins(each) for each in state.board.shut + state.board.scores if each.signed
-                ],
-                "needs_a_code": parts.shell.needs_a_code,
+                "in_play": status.match_token if status.in_play else None,
+                "rules": {id: choice.as_json() for id, choice in choices.of_the_rules(status).items()},
+                "box": {id: choice.as_json() for id, choice in choices.of_the_box(status).items()},
+                "has_code": bool(status.preferences.code),
+                "faults": [{"name": fault.title, "advice": _(fault.advice)} for fault in status.faults],
+                "signed": state.board.signed,
+                "needs_a_code": status.lacks_a_code,
                 "waiting": [
                     {"turn": turn, "name": name, "score": score}
                     for turn, (name, score) in state.names_waiting.items()
                 ],
                 "changes": self._changes(),
-                "showing": to_builtins(self.showing),
+                "showing": self.showing,
             }
         )
 
     async def _act(
         self, name: str, kind: type[Any], act: Callable[[Any, Ask], Awaitable[None]], request: web.Request
     ) -> web.Response:
-        phone = guards.paired_phone(request, self._parts.shell.preferences)
+        phone = guards.paired_phone(request, self._context.status.preferences)
 
         async def ask(command: Command, question: str | None = None, change: str = name) -> None:
-            await self._parts.ask(command, phone, change, question)
+            await self._context.ask(command, phone, change, question)
 
         await act(await guards.body(request, kind), ask)
         return web.json_response({})
@@ -175,15 +188,15 @@ class Host:
 
     def _question(self, command: Command) -> str | None:
         """Returns what the box asks before a change that cannot be undone, or that weakens the lock."""
-        now = self._parts.league()
+        now = self._context.status.league
         match command:
-            case league.MergePlayers(name, into):
-                return _("Merge {name} into {other}, for good?").format(name=name, other=into)
+            case league.MergePlayers(player, into):
+                return _("Merge {name} into {other}, for good?").format(name=player.name, other=into.name)
             case league.EndSeason() if now.season:
                 return _("End {name}, for good?").format(name=now.season.name)
             case league.CallCupOff() if now.cup:
                 return _("Call {name} off, with no winner?").format(name=now.cup.name)
-            case shell.OfferCode() if self._parts.shell.preferences.code:
+            case shell.OfferCode() if self._context.status.preferences.code:
                 return _("Change the code?")
             case shell.OfferCode():
                 return _("Set a code, and unpair every other phone?")
@@ -191,12 +204,11 @@ class Host:
                 return _("Remove the code, and unlock the box?")
             case shell.LockAlways(always=False):
                 return _("Lock the box only in Pub and Fair?")
-        return _("End this match with no result?") if command == self._parts.shell.game.abandon else None
+        return _("End this match with no result?") if isinstance(command, shell.EndMatch) else None
 
-    def _changes(self) -> list[dict[str, Any]]:
-        with suppress(UserError, sqlite3.Error), self._parts.reading() as connection:
-            found = rows.select(connection, "kind = 'phone' ORDER BY id DESC LIMIT ?", CHANGES_SHOWN)
-            return [fact.details() for _id, fact in found]
+    def _changes(self) -> list[PhoneAsked]:
+        with suppress(UserError, sqlite3.Error), self._context.reading() as connection:
+            return history.changes_from_phones(connection, CHANGES_SHOWN)
         return []
 
     async def _preview(self, request: web.Request) -> web.Response:
@@ -205,17 +217,18 @@ class Host:
         found = await asyncio.to_thread(
             read_names, raw, _("That list"), query.get("encoding") or None, query.getall("column", [])
         )
-        sorted_out = self._parts.league().roster.sorted_out(found.names)
+        sorted_out = self._context.status.league.roster.sorted_out(found.names)
         return web.json_response(to_builtins(found) | sorted_out._asdict())
 
     async def _unpair(self, request: web.Request) -> web.Response:
-        phone = guards.paired_phone(request, self._parts.shell.preferences)
-        await self._parts.ask(shell.Unpair(phone.digest), phone, "unpair")
+        phone = guards.paired_phone(request, self._context.status.preferences)
+        await self._context.ask(shell.Unpair(phone.digest), phone, "unpair")
         return web.json_response({})
 
     async def _seat(self, seating: Seating, ask: Ask) -> None:
-        names = list(dict.fromkeys(map(self._parts.league().roster.find, seating.names)))
-        is_shut, count = self._parts.shell.game is self._parts.game, len(names) + seating.guests
+        roster = self._context.status.league.roster
+        names = [*dict.fromkeys(roster.name_of(roster.member(player)) for player in seating.players)]
+        is_shut, count = self._context.status.game == "shut", len(names) + seating.guests
         if not (fewest := 1 if is_shut else 2) <= count <= MAX_PLAYERS:
             raise UserError(
                 _("A match is for {fewest} to {most_players} players, and you have picked {count}.").format(
@@ -225,49 +238,52 @@ class Host:
         await ask((shut.SeatPlayers if is_shut else liars.SeatPlayers)(names_for(count, names)))
 
     async def _choose(self, chosen: Chosen, ask: Ask) -> None:
-        parts, dice = self._parts, self._parts.shell.equipment.dice
-        choice = (choices.of_the_rules(parts) | choices.of_the_box(parts)).get(chosen.setting)
+        before = self._context.status
+        choice = (choices.of_the_rules(before) | choices.of_the_box(before)).get(chosen.setting)
         if not choice:
             raise UserError(_("That cannot be chosen just now. Someone may just have changed the rules."))
         if (chosen.setting, chosen.value) == ("dice", "camera"):
             require_opencv()
-        command = choice.command(chosen.value)
+        command = choice.command(chosen.value, chosen.was)
         await ask(command, self._question(command), f"choose {chosen.setting} {chosen.value}")
-        if parts.shell.equipment.dice != dice:  # reached only once saved: a restart loses a backlog
-            parts.restart_soon()
+        if self._context.status.equipment.dice != before.equipment.dice:
+            self._context.restart_soon()  # reached only once saved, since a restart would lose a backlog
 
     async def _set_date(self, today: Today, ask: Ask) -> None:
         if not 2020 < today.local.year < 3000:
             raise UserError(
                 _("This phone says that the year is {year}. Set its clock.").format(year=today.local.year)
             )
-        known = self._parts.calendar.now()
-        self._parts.calendar.set(today.local)
-        if not known or abs(datetime.fromisoformat(known) - today.local) > DATE_DRIFT:
-            await ask(shell.SetDate())
+        known = self._context.status.calendar.at(self._context.now)
+        if not known or abs(known - today.local) > DATE_DRIFT or known.utcoffset() != today.local.utcoffset():
+            await ask(shell.SetDate(today.local))
+
+    async def _forget(self, typed: Name, ask: Ask) -> None:
+        folder, name = self._context.folder, checked(typed.name)
+        await asyncio.to_thread(forgetting.check_is_known, folder, name)
+        await ask(shell.Forget(), _("Erase the name {name}, for good?").format(name=name))
+        forgetting.ask_to_forget(folder, name)
+        self._context.restart_soon()
 
     async def _draw_cup(self, draw: league.DrawCup, ask: Ask) -> None:
         await ask(replace(draw, players=SystemRandom().sample(draw.players, len(draw.players))))
 
-    async def _use_the_seasons_rules(self, nothing: Nothing, ask: Ask) -> None:
-        if season := self._parts.league().season:
-            await ask(shut.SetAgreed(season.rules))
+    async def _use_the_seasons_rules(self, seen: Numbered, ask: Ask) -> None:
+        season = self._context.status.league.season
+        if not season or season.number != seen.number:
+            raise OutOfDateError
+        await ask(shut.SetAgreed(season.rules))
 
     async def _void(self, voiding: Voiding, ask: Ask) -> None:
-        with self._parts.reading() as connection:
+        status = self._context.status
+        with self._context.reading() as connection:
             match = find_match(connection, voiding.match)
-            is_last = not any(rows.select(connection, "kind = 'match' AND id > ? LIMIT 1", match.id))
-            if is_last and match.game == self._parts.shell.game.id and self._parts.shell.game.in_play:
+            if match.game in status.games_in_play and history.is_latest(connection, match):
                 raise UserError(_("That match is still being played. End it first."))
             void = disputes.void_of(connection, match, voiding.reason)
-        cup, tie = match.begun.cup, match.begun.tie
-        decided = (cup, tie) if cup and tie is not None and len(match.winners) == 1 else None
-        players = (
-            f" {_('v')} ".join(match.begun.players)
-            if len(match.begun.players) < 3
-            else f"{match.begun.players[0]}, …"
-        )
-        await ask(league.VoidMatch(void, decided), _("Void {players}, for good?").format(players=players))
+        names = [*map(status.league.roster.name_of, match.begun.players)]
+        players = f" {_('v')} ".join(names) if len(names) < 3 else f"{names[0]}, …"
+        await ask(void, _("Void {players}, for good?").format(players=players))
 
     async def _show(self, showing: Showing, ask: Ask) -> None:
         self._showing, self._shown_at = showing, self._now

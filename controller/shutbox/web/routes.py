@@ -1,7 +1,6 @@
 """Puts the routes behind their guards, and tells the pages when to look again."""
 
 from collections.abc import Iterable
-from functools import partial
 from typing import Any
 from zlib import crc32
 
@@ -9,62 +8,67 @@ from aiohttp import web
 from aiohttp.typedefs import Handler
 from msgspec import Struct, json, to_builtins
 
+from shutbox.core.events import Millis
 from shutbox.core.language import Language, _, for_pages, speaking
 from shutbox.games.shut.play.commands import OfferName, SignScore
 from shutbox.league.roster import checked
-from shutbox.league.state import League
 from shutbox.settings.commands import Pair
 from shutbox.web import guards
 from shutbox.web.chances import LiveChances
-from shutbox.web.context import NotSavedError, Parts
+from shutbox.web.context import NotSavedError, RequestContext
 from shutbox.web.downloads import Files
 from shutbox.web.host import Host, Id
 from shutbox.web.results import Results
 
 
 class PairingCode(Struct):
+    """What a phone sends in order to be paired."""
+
     code: str
     name: str
 
 
 class Signature(Struct):
+    """A visitor's name for a turn."""
+
     turn: Id
     name: str
 
 
 class Api:
-    def __init__(self, parts: Parts, names: Iterable[str]) -> None:
-        self._parts, self._names, self._rate = parts, names, guards.RateLimit()
-        self._results, self._host = Results(parts), Host(parts)
-        self._chances = LiveChances()
-        self._summarised: tuple[League, Language] | None = None
+    """The routes under /api. Those under /api/host are a sub-application that admits only paired phones."""
+
+    def __init__(self, context: RequestContext, names: Iterable[str]) -> None:
+        self._context, self._names = context, names
+        self._results, self._host, self._chances = Results(context), Host(context), LiveChances()
+        self._summarised: object = None
         self._summary, self._revision = b"", 0
 
     def add_to(self, app: web.Application) -> None:
+        host = web.Application(middlewares=[guards.paired_phones_only(self._context)])
+        host.add_routes([*self._host.routes(), *Files(self._context).routes()])
+        api = web.Application(middlewares=[guards.rate_limit(), guards.explain_errors])
+        api.add_routes(
+            [
+                web.get("/league", self._get_summary),
+                web.post("/pair", self._pair),
+                web.post("/sign", self._sign),
+            ]
+        )
+        api.add_routes(self._results.routes())
+        api.add_subapp("/host", host)
         app.middlewares.extend([self._in_the_boxs_language, guards.same_site_only(self._names)])
         app.router.add_get("/words.js", self._get_words)
-        for route in [
-            web.get("/api/league", self._get_summary),
-            web.post("/api/pair", self._pair),
-            web.post("/api/sign", self._sign),
-            *self._results.routes(),
-            *self._host.routes(),
-            *Files(self._parts, self._results).routes(),
-        ]:
-            app.router.add_route(route.method, route.path, partial(self._guarded, route.handler))
+        app.add_subapp("/api", api)
 
-    def work(self) -> bool:
-        counted = self._results.count()
-        subject = self._parts.league(), self._language
-        if (counted and self._results.tables.caught_up) or subject != self._summarised:
-            with speaking(self._language):
-                self._summarised, self._summary = subject, json.encode(self._results.summary())
-            self._revision = crc32(self._summary)
-        saved = self._parts.saved_game()
-        return self._chances.follow(saved) or counted
+    def work(self, now: Millis) -> bool:
+        self._context.now = now
+        self._summarise()
+        return self._chances.follow(self._context.status.shut)
 
     def news(self) -> dict[str, Any]:
-        signable = self._parts.game.state.signable if self._parts.shell.preferences.visitors_sign else []
+        status = self._context.status
+        signable = status.shut.signable if status.preferences.visitors_sign else []
         return {
             "league": self._revision,
             "win_chances": self._chances.by_name,
@@ -75,12 +79,22 @@ class Api:
             ],
         }
 
-    def close(self) -> None:
-        self._results.tables.save()
+    def _summarise(self) -> None:
+        """Updates the league's summary.
+
+        It changes only with the league, or when a match ends or is reopened.
+        """
+        status = self._context.status
+        is_saved = not any(fault.part in ("records", "disk") for fault in status.faults)
+        subject = status.league, status.in_play, is_saved, self._language
+        if subject != self._summarised:
+            with speaking(self._language):
+                self._summarised, self._summary = subject, json.encode(self._results.summary())
+            self._revision = crc32(self._summary)
 
     @property
     def _language(self) -> Language:
-        return self._parts.shell.equipment.language
+        return self._context.status.equipment.language
 
     @web.middleware
     async def _in_the_boxs_language(self, request: web.Request, handler: Handler) -> web.StreamResponse:
@@ -91,31 +105,25 @@ class Api:
         words = json.encode(for_pages(self._language))
         return web.Response(body=b"export default " + words, content_type="text/javascript", charset="utf-8")
 
-    async def _guarded(self, handler: Handler, request: web.Request) -> web.StreamResponse:
-        self._rate.charge(request)
-        if request.path.startswith("/api/host"):
-            guards.paired_phone(request, self._parts.shell.preferences)
-        return await guards.explained(handler, request)
-
     async def _get_summary(self, request: web.Request) -> web.Response:
-        self.work()
+        self._summarise()
         return web.Response(body=self._summary, content_type="application/json")
 
     async def _pair(self, request: web.Request) -> web.Response:
         typed = await guards.body(request, PairingCode)
         phone, secret = guards.new_phone(checked(typed.name))
         try:
-            await self._parts.ask(Pair(typed.code, phone), phone, "pair")
+            await self._context.ask(Pair(typed.code, phone), phone, "pair")
         except NotSavedError:  # it must still be able to download a backup
             return guards.with_pairing(guards.not_saved(), secret)
         return guards.with_pairing(web.json_response({}), secret)
 
     async def _sign(self, request: web.Request) -> web.Response:
-        if not self._parts.shell.preferences.visitors_sign:
+        if not self._context.status.preferences.visitors_sign:
             raise web.HTTPForbidden(
                 text=_("Sign on the box itself. Whoever runs it can let visitors type their names.")
             )
         signature = await guards.body(request, Signature)
-        waits = self._parts.shell.preferences.approve_names
-        await self._parts.ask((OfferName if waits else SignScore)(checked(signature.name), signature.turn))
+        waits = self._context.status.preferences.approve_names
+        await self._context.ask((OfferName if waits else SignScore)(checked(signature.name), signature.turn))
         return web.json_response({"waits": waits})

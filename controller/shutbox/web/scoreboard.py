@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from shutbox.core.driver import Driver, Report
 from shutbox.core.events import NEVER, Millis, Serving
+from shutbox.core.troubles import Trouble
 from shutbox.settings.model import WebSettings
 from shutbox.web.address import address_of
 
@@ -27,18 +28,20 @@ class Routes(Protocol):
 
     def add_to(self, app: "Application") -> None: ...
     def news(self) -> dict[str, Any]: ...
-    def close(self) -> None: ...
-
-    def work(self) -> bool:
+    def work(self, now: Millis) -> bool:
         """Does a little of whatever is due. Returns whether there is more."""
 
 
 class Site(Struct, frozen=True):
+    """The news for the pages, and a function that makes the routes."""
+
     news: Callable[[], dict[str, Any]]
     routes: Callable[[], Routes]
 
 
 class Scoreboard(Driver):
+    """Serves the pages, on its own thread."""
+
     part = "web"
     front_page = "board.html"
 
@@ -51,7 +54,7 @@ class Scoreboard(Driver):
         self._address, self._address_due = "", 0.0
 
     def switch(self, web: WebSettings) -> None:
-        """From any thread."""
+        """Changes the address, or switches the server off. Any thread may call it."""
         self._wanted = web
         self.wake()
 
@@ -68,14 +71,14 @@ class Scoreboard(Driver):
         except OSError as error:
             why = os.strerror(error.errno) if error.errno and error.errno > 0 else error
             self._failed(
-                "port is unusable", f"{self._web.host}:{self._web.port}: {why}. Change [web] host or port."
+                Trouble.PORT_UNUSABLE, f"{self._web.host}:{self._web.port}: {why}. Change [web] host or port."
             )
             return now + RETRY_MS
         self._works()
         if now >= self._address_due:
             self._address_due = now + ADDRESS_MS
             self._announce(address_of(self._listener))
-        busy = self._routes.work()
+        busy = self._routes.work(now)
         self._publish(self._news() | self._routes.news() | {"address": self._address})
         return now + (BUSY_MS if busy else WATCHED_MS if self._feed.watched else UNWATCHED_MS)
 
@@ -85,7 +88,6 @@ class Scoreboard(Driver):
     def close(self) -> None:
         if self._server:
             self._server.close()
-            self._routes.close()
         self._server = None
 
     def _listen(self) -> socket.socket:

@@ -16,6 +16,8 @@ class _Refusal(asyncio.Protocol):
 
 
 class Server:
+    """An aiohttp server on one listening socket."""
+
     def __init__(self, app: web.Application, listener: socket.socket) -> None:
         logging.getLogger("aiohttp").setLevel(
             logging.CRITICAL

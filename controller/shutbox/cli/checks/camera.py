@@ -1,4 +1,4 @@
-"""Whether the camera has a good enough view of the tray."""
+"""Checks whether the camera has a good enough view of the tray."""
 
 from collections.abc import Iterator
 from contextlib import closing
@@ -63,7 +63,10 @@ def numpy_origin(root: Path) -> Iterator[Finding]:
 
 
 def _softness(grey: Picture, x: float, y: float, size: int) -> float:
-    """A blurred step's height over its steepest slope is about 2.5 times the blur."""
+    """Estimates the blur at a die's edge.
+
+    A step's height over its steepest slope is about 2.5 times the blur.
+    """
     patch = cv2.getRectSubPix(grey, (size, size), (x, y)).astype(np.float32)
     slopes = np.hypot(*np.gradient(patch))
     return float(

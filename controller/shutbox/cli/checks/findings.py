@@ -1,4 +1,4 @@
-"""What a check can find."""
+"""The result of one of `doctor`'s checks."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -8,6 +8,8 @@ Grade = Literal["ok", "note", "FAIL"]
 
 @dataclass(frozen=True)
 class Finding:
+    """A grade for one part, with what was found and any cure."""
+
     grade: Grade
     part: str
     text: str  # with its cure, unless all is well

@@ -28,7 +28,7 @@ STUCK_INTERRUPT = Finding("FAIL", "rows", "The interrupt line stays low. Look fo
 
 
 def on_the_header(bench: Bench, settings: Settings, say: Callable[[str], None] | None) -> Iterator[Finding]:
-    """With `say`, the builder is also asked to move everything."""
+    """Checks the parts on the GPIO header. Given `say`, it also asks the builder to move each one."""
     with ExitStack() as held:
         try:
             factory = held.enter_context(bench.pin_factory())

@@ -85,7 +85,7 @@ def shared_pins(bench: Bench, settings: Settings) -> Iterator[Finding]:
 
 
 def service(bench: Bench) -> Iterator[Finding]:
-    """The service runs as another user, in a sandbox, so it can fail where these checks do not."""
+    """Reports the service's own faults, since its user and sandbox can fail where these checks do not."""
     shown = bench.run("systemctl", "show", "shutbox", f"--property={SERVICE_PROPERTIES}") or ""
     unit = dict(line.split("=", 1) for line in shown.splitlines())
     if unit.get("LoadState") != "loaded":
@@ -101,7 +101,7 @@ def service(bench: Bench) -> Iterator[Finding]:
         )
     faults = read_faults(bench.root / "run/shutbox")
     for fault in faults or ():
-        yield Finding("FAIL", "service", f"{fault.part.capitalize()} {fault.trouble}. {fault.advice}".strip())
+        yield Finding("FAIL", "service", f"{fault.title}. {fault.advice}".strip())
     if unit["ActiveState"] in ("inactive", "failed"):
         yield Finding("note", "service", "It is stopped. To play, run `sudo systemctl start shutbox`.")
     elif faults is None:
@@ -137,7 +137,7 @@ def disk(folder: Folder) -> Iterator[Finding]:
         yield Finding(
             "FAIL",
             "records",
-            f"They cannot be read ({error}). Restart the box, which mends them.",
+            f"They cannot be read ({error}). Restart the box, which repairs them.",
         )
 
 

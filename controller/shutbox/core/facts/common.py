@@ -1,39 +1,68 @@
 """The facts that are not particular to one game."""
 
-from typing import Any, ClassVar
+from collections.abc import Callable
+from typing import Any, ClassVar, Self
 
-from msgspec import Struct, to_builtins
+from msgspec import Struct, structs, to_builtins
 
-from shutbox.rules.seats import Skill
+from shutbox.rules.seats import PlayerId, Skill
+
+# The fields that refer to players: as one id, as a list of ids, or as the keys of a dict.
+PLAYER_FIELDS = frozenset(
+    "player players winner winners into draw bidder caller loser chips handicaps refund".split()  # noqa: SIM905
+)
 
 
 class Fact(Struct, frozen=True):
-    """Something that has happened. None is ever rewritten: a later fact amends an earlier one."""
+    """Something that has happened. A later fact can amend an earlier one, but never replaces it."""
 
     kind: ClassVar[str]
     decisive: ClassVar[bool] = False  # the panel keeps it back until it has been saved
 
     def makes_sense(self) -> bool:
-        """Beyond its fields' types. It is asked of facts that are read back."""
+        """Checks a fact that has been read back, beyond the types of its fields."""
         return True
 
     def details(self) -> dict[str, Any]:
-        """As it is stored."""
+        """Returns the fields that are stored as JSON."""
         details: dict[str, Any] = to_builtins(self)
         return details
 
+    def listed(self) -> dict[str, Any]:
+        """Returns the fields that `history` prints."""
+        return self.details()
+
+    def with_players(self, change: Callable[[str], str]) -> Self:
+        """Returns a copy in which `change` has replaced every reference to a player."""
+        fields = PLAYER_FIELDS.intersection(self.__struct_fields__)
+        return structs.replace(self, **{name: _changed(getattr(self, name), change) for name in fields})
+
+
+def _changed(players: Any, change: Callable[[str], str]) -> Any:
+    if isinstance(players, dict):
+        merged: dict[str, Any] = {}
+        for player, value in ((change(player), value) for player, value in players.items()):
+            merged[player] = merged[player] + value if player in merged else value
+        return merged
+    if isinstance(players, list):
+        return [_changed(player, change) for player in players]
+    return players and change(players)
+
 
 class MatchBegun(Fact, frozen=True, omit_defaults=True):
+    """A match has begun. The later facts of its game belong to it, until the next one begins."""
+
     kind = "match"
-    players: list[str]
+    players: list[PlayerId]
     rules: dict[str, Any]
     rows: list[int] | None = None  # each player's, in Shut the Box
-    handicaps: dict[str, list[int]] | None = None
+    handicaps: dict[PlayerId, list[int]] | None = None
     opponent: Skill | None = None  # if the last player is the box
     date: str | None = None  # local, in ISO 8601, if a phone has told the box
     season: int | None = None  # that it counts for
     cup: int | None = None
     tie: int | None = None
+    box: str | None = None  # the id of the box that it was played on
 
     @property
     def people(self) -> list[str]:
@@ -41,20 +70,24 @@ class MatchBegun(Fact, frozen=True, omit_defaults=True):
 
 
 class TurnEnded(Fact, frozen=True):
-    """Each game has its own, with more to say."""
+    """A turn has ended. Each game has a subclass with the details."""
 
     kind, decisive = "turn", True
-    player: str
+    player: PlayerId
 
 
 class Skipped(Fact, frozen=True):
+    """A player has left, and the match goes on without them."""
+
     kind, decisive = "skip", True
-    player: str
+    player: PlayerId
 
 
 class Forfeited(Fact, frozen=True):
+    """A player has ended the match early from the menu."""
+
     kind, decisive = "forfeit", True
-    player: str
+    player: PlayerId
 
 
 class Abandoned(Fact, frozen=True):
@@ -64,19 +97,23 @@ class Abandoned(Fact, frozen=True):
 
 
 class MatchEnded(Fact, frozen=True, omit_defaults=True):
+    """A match has been finished. `chips` holds what everyone has afterwards."""
+
     kind = "result"
-    winners: list[str]
-    chips: dict[str, int] | None = None
+    winners: list[PlayerId]
+    chips: dict[PlayerId, int] | None = None
 
 
 class FaultFound(Fact, frozen=True):
+    """A part has failed."""
+
     kind = "fault"
     part: str
     trouble: str
 
 
 class CodeRemoved(Fact, frozen=True):
-    """With the three buttons."""
+    """The lock code was removed by holding the three buttons at power-on."""
 
     kind, decisive = "code removed", True
 
@@ -88,14 +125,14 @@ class ResetSeen(Fact, frozen=True):
 
 
 class CodeSet(Fact, frozen=True):
-    """The code itself is never a fact."""
+    """The lock code was set or removed. The code itself is never in a fact."""
 
     kind = "code set"
     removed: bool
 
 
 class CodeRefused(Fact, frozen=True):
-    """It is decisive, so that pulling the plug cannot take a guess back."""
+    """A wrong code was entered. It is saved before it is shown, so pulling the plug cannot undo a guess."""
 
     kind, decisive = "wrong code", True
 
@@ -113,16 +150,16 @@ class MatchesLost(Fact, frozen=True, omit_defaults=True):
 
     kind = "matches lost"
     count: int
-    chips: dict[str, int] | None = None  # as they stood afterwards
+    chips: dict[PlayerId, int] | None = None  # as they stood afterwards
 
 
 class Erased(Fact, frozen=True):
-    """In the place of initials that were removed."""
+    """Stands in the place of a signature that was removed."""
 
     kind = "erased"
 
 
 class Lost(Fact, frozen=True):
-    """In the place of a fact that was damaged, and was in no backup."""
+    """Stands in the place of a fact that was damaged, and was in no backup."""
 
     kind = "lost"

@@ -1,4 +1,4 @@
-"""From a stored row back to its fact."""
+"""Decodes a stored row into its fact."""
 
 from msgspec import MsgspecError
 from msgspec.json import Decoder
@@ -40,7 +40,7 @@ GAMES: dict[str, tuple[type[Fact], ...]] = {
     league.GAME: (
         league.PlayersAdded,
         league.PlayersImported,
-        league.PlayerRenamed,
+        league.PlayerMerged,
         league.PlayerRemoved,
         league.SeasonBegun,
         league.SeasonEnded,
@@ -58,7 +58,7 @@ _DECODERS: dict[tuple[str, str], Decoder[Fact]] = {
 
 
 def decode(game: str, kind: str, details: str) -> Fact | None:
-    """None if it is no fact that the box could have written."""
+    """Returns the fact, or None if the box could not have written this row."""
     try:
         fact = _DECODERS[game, kind].decode(details)
     except (KeyError, TypeError, MsgspecError, RecursionError):

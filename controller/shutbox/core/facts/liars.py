@@ -4,13 +4,16 @@ from typing import Any, Literal
 
 from shutbox.core.facts.common import Fact, TurnEnded
 from shutbox.rules.liars import Bid, Call
+from shutbox.rules.seats import PlayerId
 
 FACES = ("one", "two", "three", "four", "five", "six")
 
 
 class BidMade(Fact, frozen=True):
+    """A player has bid that there are at least `count` dice of this face."""
+
     kind, decisive = "bid", True
-    player: str
+    player: PlayerId
     count: int
     face: int
 
@@ -20,24 +23,26 @@ class DieLost(TurnEnded, frozen=True):
 
     ending: Literal["lost a die", "out"]
     bid: Bid
-    bidder: str
+    bidder: PlayerId
     call: Call
-    caller: str
+    caller: PlayerId
     count: int
-    loser: str
+    loser: PlayerId
 
     def makes_sense(self) -> bool:
         return 1 <= self.bid.face <= len(FACES) and self.player == self.loser in (self.bidder, self.caller)
 
-    def details(self) -> dict[str, Any]:
-        """With a summary for `history`, which is in English whatever the panel speaks."""
+    def listed(self) -> dict[str, Any]:
+        """Adds a summary, which is in English whatever the box's language."""
         face = FACES[self.bid.face - 1] + ("" if self.bid.count == 1 else "es" if self.bid.face == 6 else "s")
         summary = (
             f"{self.bidder} bid {self.bid.count} {face}, {self.caller} called {self.call}, found {self.count}"
         )
-        return {"player": self.player, "ending": self.ending, "summary": summary} | super().details()
+        return {"player": self.player, "ending": self.ending, "summary": summary} | self.details()
 
 
 class TakenBack(Fact, frozen=True):
+    """A bid, or the end of a round, has been taken back."""
+
     kind, decisive = "correction", True
     reopens_turn: bool

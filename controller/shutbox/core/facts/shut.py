@@ -6,6 +6,7 @@ from msgspec import Meta, Struct
 
 from shutbox.core.facts.common import Fact, TurnEnded
 from shutbox.rules.house import StrayDie
+from shutbox.rules.seats import PlayerId
 
 Dice = Annotated[list[Annotated[int, Meta(ge=1, le=6)]], Meta(max_length=2)]
 Tiles = list[Annotated[int, Meta(ge=1, le=12)]]
@@ -17,8 +18,10 @@ Refusal = Literal["first_roll_stands", "tiles_first", "too_soon", "two_dice", "o
 
 
 class Rolled(Fact, frozen=True, omit_defaults=True):
+    """A roll has counted, with these tiles standing."""
+
     kind, decisive = "roll", True
-    player: str
+    player: PlayerId
     dice: Dice
     by: Thrower
     standing: Tiles
@@ -30,40 +33,51 @@ class Rolled(Fact, frozen=True, omit_defaults=True):
 
 
 class RollRefused(Fact, frozen=True):
+    """A roll was thrown and did not count."""
+
     kind = "refusal"
-    player: str
+    player: PlayerId
     dice: Dice
     reason: Refusal
 
 
 class Moved(Fact, frozen=True):
+    """A move has become final."""
+
     kind = "move"
-    player: str
+    player: PlayerId
     shut: Tiles
 
 
 class Fouled(Fact, frozen=True, omit_defaults=True):
-    """`lift` and `shut` are the flips that would put it right."""
+    """A foul has been called. `lift` and `shut` are the flips that would put it right."""
 
     kind = "foul"
-    player: str
+    player: PlayerId
     lift: Tiles
     shut: Tiles
     row: int | None = None
+    standing: Tiles | None = None  # records from before 0.4 have none
 
 
 class RowChanged(Fact, frozen=True):
+    """A player has moved to another row of tiles."""
+
     kind = "row"
-    player: str
+    player: PlayerId
     row: int
 
 
 class RollAndMove(Struct, frozen=True):
+    """One roll of a turn, and the tiles that were shut for it."""
+
     dice: Dice
     shut: Tiles
 
 
 class Scored(TurnEnded, frozen=True):
+    """A turn of Shut the Box has ended."""
+
     score: int
     ending: Ending
     standing: Tiles
@@ -71,7 +85,7 @@ class Scored(TurnEnded, frozen=True):
     leaderboard: str | None = None  # that it competes on, which is stored in a column of its own
 
     def makes_sense(self) -> bool:
-        """The score must be one that some rule gives for the tiles."""
+        """Checks that some way of scoring gives this score for the tiles."""
         left = self.standing
         return self.score in (sum(left), len(left)) or str(self.score) == "".join(map(str, left))
 
@@ -80,37 +94,47 @@ class Scored(TurnEnded, frozen=True):
 
 
 class RollCorrected(Fact, frozen=True):
-    """`dice` is None if it was really a stray die."""
+    """The last roll has been corrected. `dice` is None if it was really a stray die."""
 
     kind, decisive = "correction", True
-    player: str
+    player: PlayerId
     was: Dice
     dice: Dice | None
     reopens_turn: bool
 
 
 class DieStrayed(Fact, frozen=True):
+    """A die has left the tray, and this rule was applied."""
+
     kind, decisive = "stray die", True
-    player: str
+    player: PlayerId
     rule: StrayDie
 
 
 class Signed(Fact, frozen=True, omit_defaults=True):
+    """A turn on the leaderboard has been signed."""
+
     kind = "initials"
     initials: str  # or a name that a visitor typed
     turn: int | None = None  # its id, unless it is the latest
 
 
 class InitialsRemoved(Fact, frozen=True):
+    """Staff have removed a turn's signature, and it cannot be signed again."""
+
     kind = "initials removed"
     fact: int  # the turn's id
 
 
 class ChipsCleared(Fact, frozen=True):
+    """Everyone's chips have been set to zero."""
+
     kind, decisive = "chips cleared", True
-    chips: dict[str, int]  # as they stood
+    chips: dict[PlayerId, int]  # as they stood
 
 
 class DayBegun(Fact, frozen=True):
+    """A fair has begun a new day, with a new leaderboard."""
+
     kind = "new day"
     day: int

@@ -13,6 +13,8 @@ ASCENT, DESCENT = 20, 5  # room for the tallest font's accents and tails
 
 @dataclass(frozen=True)
 class Font:
+    """A bitmap font."""
+
     name: str
     size: int
     cap_height: int
@@ -21,7 +23,7 @@ class Font:
         return self.stamp(text).width
 
     def stamp(self, text: str) -> Image.Image:
-        """`text` as a mask, with its baseline at row ASCENT."""
+        """Returns `text` as a mask, with its baseline at row ASCENT."""
         beyond_latin = any("\u0370" <= letter < "\u0530" for letter in text)
         return _stamp(GREEK_AND_CYRILLIC if beyond_latin and self != TINY else self, text)
 

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from shutbox.core.commands import Command
-from shutbox.core.errors import MatchInPlayError
 from shutbox.core.events import Event, Millis
+from shutbox.core.facts.common import Fact
 from shutbox.core.language import N_
 from shutbox.display.activity import Effects, View
 from shutbox.display.menu import Item
@@ -15,11 +15,15 @@ from shutbox.games.liars.play.state import LiarsOptions, State
 from shutbox.games.liars.public_state import public_state
 from shutbox.games.liars.snapshot import LiarsSnapshot
 from shutbox.games.liars.ui.controller import Controller
+from shutbox.games.players import PlayerChange
+from shutbox.rules.seats import Player
 
 
 class LiarsDice(Game):
+    """The game of Liar's Dice, as the rest of the box sees it."""
+
     id, title = "liars", N_("Liar's Dice")
-    abandon, takes = commands.Abandon(), commands.Command
+    abandon, takes = commands.Abandon(), commands.LiarsCommand
 
     def __init__(
         self, from_file: LiarsOptions, snapshot: LiarsSnapshot | None, roster: Roster = tuple
@@ -34,16 +38,20 @@ class LiarsDice(Game):
     def handle(self, event: Event, now: Millis) -> Effects:
         return self._ui.handle(event)
 
-    def submit(self, command: Command, now: Millis) -> Effects:
-        before = self.state
-        self.state, facts = referee.apply(before, command)
+    def decide(self, command: Command, now: Millis) -> Effects:
+        return self._adopt(*referee.apply(self.state, command))
+
+    def _adopt(self, state: State, facts: list[Fact]) -> Effects:
+        before, self.state = self.state, state
         yield from facts
         yield from self._ui.follow(before, facts)
 
-    def check(self, command: Command) -> None:
-        super().check(command)
-        if self.in_play and command != self.abandon:
-            raise MatchInPlayError
+    @property
+    def players(self) -> tuple[Player, ...]:
+        return tuple(self.state.round.cups)
+
+    def replace_players(self, change: PlayerChange) -> None:
+        self.state = self.state.with_players(change)
 
     def is_open(self, command: Command) -> bool:
         return permissions.is_open(self.state, command)

@@ -5,13 +5,16 @@ from typing import Any
 from msgspec import Struct
 
 from shutbox.games.liars.play.prompt import Question
-from shutbox.games.stored_players import Names, StoredSeat
+from shutbox.games.players import StoredSeat, seats_of_version_1
 from shutbox.rules.liars import Call
+from shutbox.rules.seats import UNIDENTIFIED
 
-VERSION = 2
+VERSION = 3
 
 
 class Options(Struct):
+    """The stored form of the options."""
+
     seats: list[StoredSeat]
     dice: int
     wild_ones: bool
@@ -21,11 +24,15 @@ class Options(Struct):
 
 
 class Bid(Struct):
+    """The stored form of a bid."""
+
     count: int
     face: int
 
 
 class Round(Struct):
+    """The stored form of a round."""
+
     dice: int
     wild_ones: bool
     spot_on: bool
@@ -37,6 +44,8 @@ class Round(Struct):
 
 
 class Showdown(Struct):
+    """The stored form of what was found under the cups."""
+
     bid: Bid
     bidder: str
     call: Call
@@ -46,6 +55,8 @@ class Showdown(Struct):
 
 
 class Prompt(Struct):
+    """The stored form of a question."""
+
     round: Round
     asks: Question
     count: int
@@ -55,25 +66,27 @@ class Prompt(Struct):
 
 
 class Game(Struct):
+    """The stored form of the whole game."""
+
     options: Options
     options_from_file: Options
     prompts: list[Prompt]
-    names: dict[str, str]
 
 
 def upgraded(version: int, stored: dict[str, Any]) -> dict[str, Any]:
+    """Returns the stored game in the latest form. Version 2 differs only in having unidentified players."""
     return _from_version_1(stored) if version == 1 else stored
 
 
 def _from_version_1(old: dict[str, Any]) -> dict[str, Any]:
-    names = Names()
-
     def by_id(people: dict[str, Any], *keys: str) -> None:
-        people |= {key: people[key] and names.guest(people[key]) for key in keys}
+        people |= {key: people[key] and UNIDENTIFIED + people[key] for key in keys}
 
     for prompt in old["talks"]:
         table = prompt["round"]
-        table |= table["rules"] | {"cups": {names.guest(name): dice for name, dice in table["cups"].items()}}
+        table |= table["rules"] | {
+            "cups": {UNIDENTIFIED + name: dice for name, dice in table["cups"].items()}
+        }
         # It let bids go aloud over a standing bid, which could leave no answer to give.
         if prompt["aloud"] and prompt["asks"] in ("who", "count", "face"):
             table["bid"] = table["bidder"] = None
@@ -81,6 +94,6 @@ def _from_version_1(old: dict[str, Any]) -> dict[str, Any]:
         if prompt["showdown"]:
             by_id(prompt["showdown"], "bidder", "caller", "loser")
     options, from_file = (
-        old[key] | {"seats": names.guest_seats(old[key]["players"])} for key in ("agreed", "settings")
+        old[key] | {"seats": seats_of_version_1(old[key]["players"])} for key in ("agreed", "settings")
     )
-    return {"options": options, "options_from_file": from_file, "prompts": old["talks"], "names": dict(names)}
+    return {"options": options, "options_from_file": from_file, "prompts": old["talks"]}

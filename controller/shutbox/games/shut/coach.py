@@ -21,6 +21,8 @@ DIGITS = 12  # beyond these, a difference is rounding
 
 
 class Advice(Struct, Generic[C], frozen=True):
+    """The best choice for an aim, and its value."""
+
     aim: Aim
     choice: C
     value: float
@@ -38,7 +40,7 @@ class Slip(Struct, frozen=True):
 
 
 class Coach:
-    """It thinks between flips, a slice at a time, and has nothing to say until it has finished."""
+    """Works out best play between flips, a slice at a time. It gives no advice until it has finished."""
 
     def __init__(self) -> None:
         self._solvers: dict[tuple[Rules, Aim], Solver] = {}
@@ -52,7 +54,10 @@ class Coach:
         return self._following and self.due == NEVER
 
     def follow(self, table: Table, now: Millis) -> None:
-        """Between turns it keeps the aim of the turn that has ended, to review it."""
+        """Takes up the aim of the player in turn.
+
+        Between turns it keeps the last aim, to review that turn.
+        """
         if not table.setup.coached or not (table.turn or table.last):
             self._following, self.due = False, NEVER
         elif table.turn:
@@ -75,7 +80,9 @@ class Coach:
         return self._best(*(self._solver(aim).dice(standing) for aim in (self._aim, LOW_SCORE)))
 
     def chances(self, turn: Turn, standing: Tiles | None) -> list[float]:
-        """Of shutting the box: at the start, after each roll and move, and at `standing` if given."""
+        """Returns the chance of shutting the box at the start, after each roll and move, and at any
+        `standing`.
+        """
         solver = self._solver(SHUT)
         chances = [solver.value(turn.plays[0].standing if turn.plays else turn.committed)]
         for play in turn.plays:
@@ -98,7 +105,10 @@ class Coach:
         )
 
     def _best(self, values: Mapping[C, float], scores: Mapping[C, float]) -> Advice[C]:
-        """When the aim is out of reach or already safe, the lower mean score decides."""
+        """Picks the best choice.
+
+        When the aim is out of reach or already safe, the lower mean score decides.
+        """
         top = round(next(iter(values.values())), DIGITS)
         choice = next(choice for choice in scores if round(values[choice], DIGITS) == top)
         return Advice(self._aim, choice, values[choice])

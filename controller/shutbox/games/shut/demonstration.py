@@ -15,7 +15,7 @@ from shutbox.rules.match import Terms
 from shutbox.rules.seats import Player, Seat
 
 BEATS_ON_A_RESULT = 3
-SEAT = Seat(Player("box", "Demo"), played_by="box")
+SEAT = Seat(Player("demo", "Demo"), played_by="box")
 
 
 def config_like(state: State) -> Config:
@@ -25,7 +25,7 @@ def config_like(state: State) -> Config:
 
 
 class SelfPlay:
-    """It drives a game of its own, unseen, so nothing is heard or recorded."""
+    """Plays a separate game by itself, so that nothing is heard or recorded."""
 
     def __init__(self, game: Game, latest: Callable[[], State]) -> None:
         self._game, self._latest = game, latest

@@ -5,10 +5,14 @@ from typing import Any
 
 from shutbox.core.commands import Command
 from shutbox.core.events import Event, Flipped, Health, Millis
+from shutbox.core.facts.common import Fact
 from shutbox.core.language import N_
+from shutbox.core.troubles import Trouble
+from shutbox.core.values import replace
 from shutbox.display.activity import Effects, View
 from shutbox.display.menu import Item
-from shutbox.games.game import Game, Roster
+from shutbox.games.game import LeagueGame, Roster
+from shutbox.games.players import PlayerChange, with_players
 from shutbox.games.shut import demonstration
 from shutbox.games.shut.play import commands, permissions, referee
 from shutbox.games.shut.play.state import Config, State
@@ -20,11 +24,14 @@ from shutbox.games.shut.ui.controller import Controller
 from shutbox.games.shut.ui.presentation import Presentation
 from shutbox.rules.house import Rows
 from shutbox.rules.presets import Preset
+from shutbox.rules.seats import Player, names_for, seats_for
 
 
-class ShutTheBox(Game):
+class ShutTheBox(LeagueGame):
+    """The game of Shut the Box, as the rest of the box sees it."""
+
     id, title = "shut", N_("Shut the Box")
-    abandon, takes = commands.Abandon(), commands.Command
+    abandon, takes = commands.Abandon(), commands.ShutCommand
 
     def __init__(
         self,
@@ -42,15 +49,37 @@ class ShutTheBox(Game):
     def handle(self, event: Event, now: Millis) -> Effects:
         return self._ui.handle(event, now)
 
-    def submit(self, command: Command, now: Millis) -> Effects:
-        before = self.state
-        self.state, facts = referee.apply(before, command, now)
+    def decide(self, command: Command, now: Millis) -> Effects:
+        return self._adopt(*referee.apply(self.state, command, now))
+
+    def _adopt(self, state: State, facts: list[Fact]) -> Effects:
+        before, self.state = self.state, state
         yield from facts
         yield from self._ui.follow(before, facts)
 
-    def check(self, command: Command) -> None:
-        super().check(command)
-        referee.check(self.state, command)
+    @property
+    def players(self) -> tuple[Player, ...]:
+        return self.state.table.terms.players
+
+    def replace_players(self, change: PlayerChange) -> None:
+        state, table = self.state, self.state.table.with_players(change)
+        before_roll = state.before_roll.with_players(change) if state.before_roll and table.match else None
+        replay = with_players(state.replay, change)
+        self.state = replace(state, table=table, before_roll=before_roll, replay=replay)
+
+    @property
+    def agreed_rules(self) -> dict[str, Any]:
+        return self.state.table.setup.as_agreed()
+
+    @property
+    def pool(self) -> int:
+        return self.state.table.chips.pool
+
+    def check_pair(self) -> None:
+        terms = self.state.table.terms
+        replace(terms, seats=seats_for(names_for(2, ()), terms.rows), opponent="off").check(
+            self.state.table.rules
+        )
 
     def is_open(self, command: Command) -> bool:
         return permissions.is_open(self.state, command)
@@ -110,12 +139,11 @@ class ShutTheBox(Game):
     def faults(self) -> Iterator[Health]:
         rows = self.state.rows
         if suspect := self.state.stuck.suspect:
-            yield Health.of_tile(
-                suspect[1], "stuck? Hold BACK" if len(rows) == 1 else "stuck?", suspect[0], len(rows)
-            )
+            yield Health.of_tile(suspect[1], Trouble.TILE_STUCK, suspect[0], len(rows))
         for row, sensors in enumerate(rows, 1):
-            trouble = "flips with NEXT" if len(rows) == 1 else "by NEXT"
-            yield from (Health.of_tile(tile, trouble, row, len(rows)) for tile in sensors.by_button)
+            yield from (
+                Health.of_tile(tile, Trouble.TILE_BY_BUTTON, row, len(rows)) for tile in sensors.by_button
+            )
 
     @property
     def tiles_are_in_order(self) -> bool:

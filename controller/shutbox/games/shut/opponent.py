@@ -17,6 +17,8 @@ MAX_POSITIONS = 80_000  # that it will solve while people wait
 
 
 class Opponent:
+    """Chooses the computer opponent's rolls and moves, and times them."""
+
     def __init__(self) -> None:
         self._mind = Coach()
         self._situation: object = None
@@ -28,7 +30,10 @@ class Opponent:
         return self._mind.due if self._mind.due != NEVER else self._acts_at
 
     def follow(self, state: State, covered: bool) -> None:
-        """It waits while a menu is open, and until a keyed roll that could be a mistake has been accepted."""
+        """Schedules the next action.
+
+        It waits while a menu is open, or while a keyed roll may be corrected.
+        """
         table = state.table
         situation = state.awaits_the_box and (
             table,
@@ -86,7 +91,7 @@ class Opponent:
 
 
 def _aim(state: State) -> Aim:
-    """Where this round decides the match, it plays for the win, and knows what a tie is worth."""
+    """Returns what to play for. Where this round decides the match, that is the win, allowing for ties."""
     match, rules = state.table.current_match, state.table.rules
     aim, contest = match.aim, Contest.of(list(match.this_round.values()), len(match.still_in))
     if match.terms.format.one_turn_each and contest.best != 0:
@@ -95,6 +100,6 @@ def _aim(state: State) -> Aim:
 
 
 def _tiles_are_down(state: State) -> bool:
-    """Of the turn that has just ended. Standing them up accepts its last roll."""
+    """Returns whether the last turn's tiles are still down. Standing them up accepts its last roll."""
     last = state.table.last
     return bool(last and last.turn.committed != state.table.rules_for(last.player).opening)

@@ -67,7 +67,7 @@ def public_state(state: State, presentation: Presentation, coach: Coach) -> dict
         "headline": str(screen.headline),
         "hint": str(screen.hint),
         "chances": coach.chances(turn, moved_to)
-        if turn and coach.ready and table.setup.shows_chances and not table.one_roll_each
+        if turn and coach.ready and table.setup.shows_chances and not table.order.passes_dice
         else None,
     }
 
@@ -77,7 +77,7 @@ def _score(score: Score) -> dict[str, Any]:
 
 
 def _opponent(state: State) -> dict[str, Any] | None:
-    """The box's own tiles, while they are worth showing."""
+    """Returns the computer opponent's tiles, while they are worth showing."""
     table, last = state.table, state.table.last
     if last and not table.turn and table.is_the_box(last.player):
         return {"name": BOX_NAME, "open": sorted(last.turn.committed)}

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 
 from shutbox.core.facts.common import Abandoned, Fact, Forfeited, MatchBegun, MatchEnded, MatchesLost, Skipped
-from shutbox.core.facts.league import MatchVoided, PlayerRenamed
+from shutbox.core.facts.league import MatchVoided, PlayerMerged
 from shutbox.core.facts.shut import (
     ChipsCleared,
     DayBegun,
@@ -18,7 +18,6 @@ from shutbox.core.facts.shut import (
     Scored,
 )
 from shutbox.core.values import replace
-from shutbox.games.shut.play.amendments import amended
 from shutbox.games.shut.play.setup import Setup
 from shutbox.games.shut.play.table import Table
 from shutbox.games.shut.snapshot import ShutSnapshot
@@ -26,13 +25,16 @@ from shutbox.rules.chips import Purse
 from shutbox.rules.formats import FORMATS
 from shutbox.rules.house import Rules
 from shutbox.rules.match import Terms
-from shutbox.rules.seats import Player, Seat, names_for, seat_guests
+from shutbox.rules.seats import Player, Seat, names_for, seats_for
 
-DEFAULTS = Setup(Rules(), Terms(FORMATS["single"], seat_guests(names_for(1, ()))))
+DEFAULTS = Setup(Rules(), Terms(FORMATS["single"], seats_for(names_for(1, ()))))
 
 
 def caught_up(snapshot: ShutSnapshot | None, later_facts: Iterable[Fact]) -> ShutSnapshot:
-    """Choices in the menu are not facts, so any made since the last match began are lost."""
+    """Applies later facts to a snapshot.
+
+    Menu choices are not facts, so any since the last match began are lost.
+    """
     snapshot = snapshot or ShutSnapshot(Table(DEFAULTS), DEFAULTS)
     table = before_roll = snapshot.table
     for fact in later_facts:
@@ -58,9 +60,9 @@ def _in_turn(table: Table, fact: Fact) -> Table:
             again_from = table.rules_for(table.player).after_stray_die(turn.committed)
             table = table.playing(replace(turn, committed=again_from or turn.committed))
             return table if again_from else _passing(table, "stray die")
-        case Fouled(name):
-            return table.fouled(Player.guest(name))
-        case Scored() if table.one_roll_each:
+        case Fouled(player):
+            return table.fouled(Player.with_id(player))
+        case Scored() if table.order.passes_dice:
             return table.finished_together() if table.in_play else table
         case Scored(ending=ending, standing=left):
             return table.playing(replace(turn, committed=frozenset(left))).finished(ending)
@@ -73,34 +75,36 @@ def _between_turns(table: Table, fact: Fact) -> Table:
     match fact:
         case MatchBegun():
             return table.agreed(_agreed(table.setup, fact))
-        case RowChanged(name, row):
-            return table.with_seat(replace(table.terms.seat_of(Player.guest(name)), row=row))
+        case RowChanged(player, row):
+            return table.with_seat(replace(table.terms.seat_of(Player.with_id(player)), row=row))
         case MatchEnded(_, dict(chips)) | MatchesLost(_, dict(chips)) if (
-            chips != table.chips.by_name() or table.in_play
+            chips != table.chips.by_id() or table.in_play
         ):
             return replace(
-                table.cleared(), purse=Purse({Player.guest(name): held for name, held in chips.items()})
+                table.cleared(), purse=Purse({Player.with_id(player): held for player, held in chips.items()})
             )
         case Forfeited() | Abandoned():
             return table.cleared()
         case ChipsCleared():
             return replace(table.cleared(), purse=Purse())
-        case PlayerRenamed() | MatchVoided():
-            return amended(table, fact)
+        case PlayerMerged(merged, into):
+            return table.with_players(lambda player: Player.with_id(into) if player.id == merged else player)
+        case MatchVoided(refund=refund):
+            return table.refunded({Player.with_id(player): chips for player, chips in refund.items()})
         case DayBegun(day):
             return replace(table.cleared(), day=day, best=None)
     return table
 
 
 def _passing(table: Table, ending: Ending) -> Table:
-    return table.passed(ending) if table.one_roll_each else table
+    return table.order.continued(table, ending) or table
 
 
 def _agreed(setup: Setup, begun: MatchBegun) -> Setup:
     handicaps, rows = begun.handicaps or {}, begun.rows or [1] * len(begun.players)
     seats = tuple(
-        Seat(Player.guest(name), row, start_shut=tuple(handicaps.get(name, ())))
-        for name, row in zip(begun.people, rows, strict=False)
+        Seat(Player.with_id(player), row, start_shut=tuple(handicaps.get(player, ())))
+        for player, row in dict(zip(begun.people, rows, strict=False)).items()
     )
     return replace(setup, rules=Rules(begun.rules["tiles"])).with_agreed(
         begun.rules, seats, begun.opponent or "off"

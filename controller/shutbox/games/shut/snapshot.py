@@ -8,15 +8,15 @@ from msgspec import convert, json
 
 from shutbox.core.events import Millis
 from shutbox.core.values import replace
+from shutbox.games.players import PlayerChange, load_seats, store_seats, with_players
 from shutbox.games.shut import stored
 from shutbox.games.shut.play.grace_periods import GracePeriods
 from shutbox.games.shut.play.replay_log import Moment, ReplayLog
 from shutbox.games.shut.play.sensors import Sensors
 from shutbox.games.shut.play.setup import Setup
-from shutbox.games.shut.play.state import Config, State
+from shutbox.games.shut.play.state import Config, DiceInput, State
 from shutbox.games.shut.play.table import Play, Result, Table, Turn
 from shutbox.games.shut.play.trust import Trust
-from shutbox.games.stored_players import Names
 from shutbox.rules.chips import Purse
 from shutbox.rules.formats import FORMATS
 from shutbox.rules.house import FACES, Rows, Rules, check_roll
@@ -27,6 +27,8 @@ from shutbox.rules.seats import Player
 
 @dataclass(frozen=True)
 class ShutSnapshot:
+    """The part of the state that outlasts a power cut."""
+
     name: ClassVar[str] = "shut"
     version: ClassVar[int] = stored.VERSION
 
@@ -44,33 +46,33 @@ class ShutSnapshot:
             state.setup_from_file,
             tuple(row.by_button for row in state.rows),
             state.replay,
-            state.trust,
+            state.dice_input.trust,
             state.names_waiting,
         )
 
+    def with_players(self, change: PlayerChange) -> Self:
+        return replace(self, table=self.table.with_players(change), replay=with_players(self.replay, change))
+
     def encode(self) -> bytes:
-        table, last, names = self.table, self.table.last, Names()
+        table, last = self.table, self.table.last
         game = stored.Game(
-            setup=_store_setup(table.setup, names),
-            setup_from_file=_store_setup(self.setup_from_file, names),
-            chips=_by_id(table.purse.chips, names),
-            match=_store_match(table.match, names) if table.match else None,
+            setup=_store_setup(table.setup),
+            setup_from_file=_store_setup(self.setup_from_file),
+            chips=_by_id(table.purse.chips),
+            match=_store_match(table.match) if table.match else None,
             turn=_store_turn(table.turn) if table.turn else None,
-            last=stored.Result(
-                names.id_of(last.player), last.score, last.ending, _store_turn(last.turn), last.new_best
-            )
+            last=stored.Result(last.player.id, last.score, last.ending, _store_turn(last.turn), last.new_best)
             if last
             else None,
             best=table.best,
             day=table.day,
-            fouls=[names.id_of(player) for player in table.fouls],
+            fouls=[player.id for player in table.fouls],
             by_button=list(self.by_button),
-            waiting={names.id_of(player): _store_turn(turn) for player, turn in table.waiting.items()},
+            waiting={player.id: _store_turn(turn) for player, turn in table.waiting.items()},
             replay=[
-                stored.Moment(m.kind, m.player, m.dice, m.standing, m.flipped, m.score, m.ends_turn, m.row)
+                stored.Moment(m.kind, m.player.id, m.dice, m.standing, m.flipped, m.score, m.ends_turn, m.row)
                 for m in self.replay.moments
             ],
-            names=dict(names),
             trust=(self.trust.bar, self.trust.streak),
             names_waiting=self.names_waiting,
         )
@@ -79,29 +81,31 @@ class ShutSnapshot:
     @classmethod
     def decode(cls, version: int, kept: bytes) -> Self:
         game = convert(stored.upgraded(version, json.decode(kept)), stored.Game, str_keys=True)
-        names, last = Names(game.names), game.last
-        setup = _load_setup(game.setup, names)
+        last = game.last
+        setup = _load_setup(game.setup)
         table = Table(
             setup,
-            Purse(_by_player(game.chips, names)),
-            _load_match(game.match, setup.terms, names) if game.match else None,
+            Purse(_by_player(game.chips)),
+            _load_match(game.match, setup.terms) if game.match else None,
             _load_turn(game.turn) if game.turn else None,
-            Result(names.player(last.player), last.score, last.ending, _load_turn(last.turn), last.new_best)
+            Result(Player.with_id(last.player), last.score, last.ending, _load_turn(last.turn), last.new_best)
             if last
             else None,
             game.best,
             game.day,
-            tuple(map(names.player, game.fouls)),
-            {names.player(id): _load_turn(turn) for id, turn in game.waiting.items()},
+            tuple(map(Player.with_id, game.fouls)),
+            {Player.with_id(id): _load_turn(turn) for id, turn in game.waiting.items()},
         )
         _check(table, game)
         moments = (
-            Moment(m.kind, m.player, m.dice, m.standing, m.flipped, m.score, m.ends_turn, m.row)
+            Moment(
+                m.kind, Player.with_id(m.player), m.dice, m.standing, m.flipped, m.score, m.ends_turn, m.row
+            )
             for m in game.replay
         )
         return cls(
             table,
-            _load_setup(game.setup_from_file, names),
+            _load_setup(game.setup_from_file),
             tuple(game.by_button),
             ReplayLog(tuple(moments)),
             Trust(*game.trust or ()),
@@ -126,13 +130,16 @@ def first_state(config: Config, snapshot: ShutSnapshot | None, sensed: Rows, now
         GracePeriods(now),
         now,
         kept.replay,
-        trust=kept.trust,
+        dice_input=DiceInput(trust=kept.trust),
         names_waiting=kept.names_waiting,
     ).blameless()
 
 
 def _check(table: Table, game: stored.Game) -> None:
-    """By meaning, since format 1 had no checksums. The rules raise for a tile or die that cannot be."""
+    """Checks a table by its meaning, since format 1 had no checksums.
+
+    It raises ValueError if it cannot be.
+    """
     rules, terms, match, last = table.rules, table.terms, table.match, table.last
     terms.check(rules)
     for turn in filter(None, (table.turn, last.turn if last else None, *table.waiting.values())):
@@ -153,21 +160,24 @@ def _check(table: Table, game: stored.Game) -> None:
             set(match.this_round) <= set(terms.players) >= {*match.still_in, *latest},
             match.this_round.items() <= latest.items(),
             match.over or len(match.this_round) < len(match.still_in),
-            not last or last.ending == "left" or table.one_roll_each or latest.get(last.player) == last.score,
+            not last
+            or last.ending == "left"
+            or table.order.passes_dice
+            or latest.get(last.player) == last.score,
         ]
     if not all(sound):
         raise ValueError("the match does not add up")
 
 
-def _by_id(numbers: dict[Player, int], names: Names) -> dict[str, int]:
-    return {names.id_of(player): number for player, number in numbers.items()}
+def _by_id(numbers: dict[Player, int]) -> dict[str, int]:
+    return {player.id: number for player, number in numbers.items()}
 
 
-def _by_player(numbers: dict[str, int], names: Names) -> dict[Player, int]:
-    return {names.player(id): number for id, number in numbers.items()}
+def _by_player(numbers: dict[str, int]) -> dict[Player, int]:
+    return {Player.with_id(id): number for id, number in numbers.items()}
 
 
-def _store_setup(setup: Setup, names: Names) -> stored.Setup:
+def _store_setup(setup: Setup) -> stored.Setup:
     rules, terms = setup.rules, setup.terms
     return stored.Setup(
         tiles=rules.tiles,
@@ -176,7 +186,7 @@ def _store_setup(setup: Setup, names: Names) -> stored.Setup:
         scoring=rules.scoring,
         stray_die=rules.stray_die,
         format=terms.format.id,
-        seats=names.store_seats(terms.seats),
+        seats=store_seats(terms.seats),
         rounds=terms.rounds,
         limit=terms.limit,
         ante=terms.ante,
@@ -184,7 +194,7 @@ def _store_setup(setup: Setup, names: Names) -> stored.Setup:
         coach=setup.coach,
         overruled_ante=setup.overruled_ante,
         overruled_scoring=setup.overruled_scoring,
-        overruled_seats=names.store_seats(setup.overruled_seats),
+        overruled_seats=store_seats(setup.overruled_seats),
         limits=setup.limits,
         start_shut=rules.start_shut,
         rows=terms.rows,
@@ -192,43 +202,43 @@ def _store_setup(setup: Setup, names: Names) -> stored.Setup:
     )
 
 
-def _load_setup(kept: stored.Setup, names: Names) -> Setup:
+def _load_setup(kept: stored.Setup) -> Setup:
     rules = Rules(kept.tiles, kept.moves, kept.one_die, kept.scoring, kept.stray_die, kept.start_shut)
     terms = Terms(
         FORMATS[kept.format],
-        names.load_seats(kept.seats),
+        load_seats(kept.seats),
         kept.rounds,
         kept.limit,
         kept.ante,
         kept.rows,
         kept.opponent,
     )
-    overruled = kept.overruled_ante, kept.overruled_scoring, names.load_seats(kept.overruled_seats)
+    overruled = kept.overruled_ante, kept.overruled_scoring, load_seats(kept.overruled_seats)
     return Setup(rules, terms, PRESETS[kept.preset], kept.coach, *overruled, kept.limits)
 
 
-def _store_match(match: Match, names: Names) -> stored.Match:
+def _store_match(match: Match) -> stored.Match:
     return stored.Match(
-        _by_id(match.purse.chips, names),
-        [names.id_of(player) for player in match.still_in],
-        [(names.id_of(turn.player), turn.score) for turn in match.turns],
-        _by_id(match.this_round, names),
+        _by_id(match.purse.chips),
+        [player.id for player in match.still_in],
+        [(turn.player.id, turn.score) for turn in match.turns],
+        _by_id(match.this_round),
         match.round,
         match.over,
-        [names.id_of(winner) for winner in match.winners],
+        [winner.id for winner in match.winners],
     )
 
 
-def _load_match(kept: stored.Match, terms: Terms, names: Names) -> Match:
+def _load_match(kept: stored.Match, terms: Terms) -> Match:
     return Match(
         terms,
-        Purse(_by_player(kept.chips, names)),
-        tuple(map(names.player, kept.still_in)),
-        tuple(Score(names.player(id), score) for id, score in kept.turns),
-        _by_player(kept.this_round, names),
+        Purse(_by_player(kept.chips)),
+        tuple(map(Player.with_id, kept.still_in)),
+        tuple(Score(Player.with_id(id), score) for id, score in kept.turns),
+        _by_player(kept.this_round),
         kept.round,
         kept.over,
-        tuple(map(names.player, kept.winners)),
+        tuple(map(Player.with_id, kept.winners)),
     )
 
 

@@ -3,22 +3,25 @@
 A field with a default may be added. For any other change, raise VERSION and add to `upgraded`.
 """
 
+import json
 from typing import Any
 
 from msgspec import Struct
 
 from shutbox.core.facts.shut import Ending
+from shutbox.games.players import StoredSeat, seats_of_version_1
 from shutbox.games.shut.play.replay_log import MomentKind
-from shutbox.games.stored_players import Names, StoredSeat
 from shutbox.rules.house import BoxSize, Moves, OneDie, Roll, Scoring, StrayDie, Tiles
 from shutbox.rules.match import FormatId
 from shutbox.rules.presets import PresetId
-from shutbox.rules.seats import Skill
+from shutbox.rules.seats import BOX_ID, BOX_NAME, UNIDENTIFIED, Skill
 
-VERSION = 2
+VERSION = 3
 
 
 class Setup(Struct):
+    """The stored form of the setup."""
+
     tiles: BoxSize
     moves: Moves
     one_die: OneDie
@@ -41,6 +44,8 @@ class Setup(Struct):
 
 
 class Match(Struct):
+    """The stored form of a match."""
+
     chips: dict[str, int]
     still_in: list[str]
     turns: list[tuple[str, int]]
@@ -51,18 +56,24 @@ class Match(Struct):
 
 
 class Play(Struct):
+    """The stored form of one roll and its move."""
+
     standing: Tiles
     roll: Roll
     shut: Tiles
 
 
 class Turn(Struct):
+    """The stored form of a turn."""
+
     committed: Tiles
     roll: Roll | None
     plays: list[Play]
 
 
 class Result(Struct):
+    """The stored form of how a turn ended."""
+
     player: str
     score: int
     ending: Ending
@@ -71,8 +82,10 @@ class Result(Struct):
 
 
 class Moment(Struct):
+    """The stored form of one step of the replay."""
+
     kind: MomentKind
-    player: str  # by name
+    player: str
     dice: Roll
     standing: Tiles
     flipped: Tiles
@@ -82,6 +95,8 @@ class Moment(Struct):
 
 
 class Game(Struct):
+    """The stored form of the whole game."""
+
     setup: Setup
     setup_from_file: Setup
     chips: dict[str, int]  # before the match
@@ -93,55 +108,68 @@ class Game(Struct):
     fouls: list[str]
     by_button: list[dict[int, bool]]  # for each row
     replay: list[Moment]
-    names: dict[str, str]
     waiting: dict[str, Turn] = {}
     trust: tuple[float, int] | None = None  # in the camera: the bar, and the streak
     names_waiting: dict[int, tuple[str, int]] = {}  # by turn, each with its score
 
 
 def upgraded(version: int, stored: dict[str, Any]) -> dict[str, Any]:
-    return _from_version_1(stored) if version == 1 else stored
+    stored = _from_version_1(stored) if version == 1 else stored
+    return _from_version_2(stored) if version <= 2 else stored
+
+
+def _from_version_2(old: dict[str, Any]) -> dict[str, Any]:
+    """Version 2 had no ids. The players stay unidentified until the records' migration identifies them."""
+    for moment in old["replay"]:
+        moment["player"] = UNIDENTIFIED + moment["player"]
+    seats = {seat["player"]: seat for seat in old["setup"]["seats"]}
+    if len(seats) < len(old["setup"]["seats"]):  # a merge could seat one player twice, in a match with no end
+        old["setup"]["seats"] = list(seats.values())
+        old |= {"chips": (old["match"] or old)["chips"], "match": None, "turn": None, "last": None}
+    if old["setup"].get("opponent", "off") == "off":
+        return old
+    game: dict[str, Any] = json.loads(json.dumps(old).replace(f'"{UNIDENTIFIED}{BOX_NAME}"', f'"{BOX_ID}"'))
+    return game
 
 
 def _from_version_1(old: dict[str, Any]) -> dict[str, Any]:
-    names, table = Names(), old["table"]
+    table = old["table"]
 
     def by_id(by_name: dict[str, int]) -> dict[str, int]:
-        return {names.guest(name): number for name, number in by_name.items()}
+        return {UNIDENTIFIED + name: number for name, number in by_name.items()}
 
     def setup(table: dict[str, Any]) -> dict[str, Any]:
         return {
             **table,
             **table["rules"],
             **table["terms"],
-            "seats": names.guest_seats(table["terms"]["players"]),
+            "seats": seats_of_version_1(table["terms"]["players"]),
         }
 
     if match := table["match"]:
         match |= {
             "chips": by_id(match["purse"]["chips"]),
-            "still_in": [names.guest(name) for name in match["seats"]],
-            "turns": [(names.guest(turn["player"]), turn["score"]) for turn in match["turns"]],
+            "still_in": [UNIDENTIFIED + name for name in match["seats"]],
+            "turns": [(UNIDENTIFIED + turn["player"], turn["score"]) for turn in match["turns"]],
             "this_round": by_id(match["this_round"]),
-            "winners": [names.guest(name) for name in match["winners"]],
+            "winners": [UNIDENTIFIED + name for name in match["winners"]],
         }
     if last := table["last"]:
-        last["player"] = names.guest(last["player"])
+        last["player"] = UNIDENTIFIED + last["player"]
     moments = old["moments"]
     return {
         **table,
         "setup": setup(table),
         "setup_from_file": setup(old["settings"]),
         "chips": by_id(table["purse"]["chips"]),
-        "fouls": [names.guest(name) for name in table["fouls"]],
+        "fouls": [UNIDENTIFIED + name for name in table["fouls"]],
         "by_button": [old["by_button"]],
         "replay": [_moment(*pair) for pair in zip([*moments[:1], *moments], moments, strict=False)],
-        "names": dict(names),
     }
 
 
 def _moment(before: dict[str, Any], moment: dict[str, Any]) -> dict[str, Any]:
-    """Version 1 kept each one's caption, such as "Shut 9", "Lifted 3 tiles" or "Scored 43"."""
+    """Converts a step of version 1, which kept a caption such as 'Shut 9' or 'Scored 43'."""
     word, _, rest = moment["caption"].partition(" ")
     kinds = {
         "Rolled": "roll",

@@ -35,10 +35,12 @@ def _explain_a_bad_bus(error: OSError, address: int) -> None:
 
 
 class Bench:
+    """Gives `setup` and `doctor` the Pi's pins, buses, files and programs."""
+
     root = Path("/")
 
     def pin_factory(self) -> AbstractContextManager[Factory]:
-        """Under lgpio, only closing the factory gives the pins back."""
+        """Opens the pin factory. Under lgpio, only closing it gives the pins back."""
         return closing(open_factory())
 
     def open_bus(self, display: DisplaySettings) -> Any:
@@ -76,10 +78,10 @@ class Bench:
         return time.perf_counter() * 1000
 
     def cue(self, name: Name, down: bool) -> None:
-        """The builder has been asked to move this tile or button."""
+        """Notes that the builder has been asked to move a tile or button. Only the simulator acts on it."""
 
     def run(self, *command: str) -> str | None:
-        """What a program prints, or None if it fails or is missing."""
+        """Returns what a program prints, or None if it fails or is missing."""
         try:
             return subprocess.run(
                 command, capture_output=True, text=True, check=True, timeout=30
@@ -96,7 +98,10 @@ class Bench:
         }
 
     def pause_service(self, may_stop: Callable[[], bool]) -> bool:
-        """Stops the service until this process has ended. False if it has the pins and is to keep them."""
+        """Stops the service until this process ends.
+
+        Returns False if it is running and may not be stopped.
+        """
         if self.run("systemctl", "is-active", "shutbox") not in ("active", "activating"):
             return True
         if not may_stop():
@@ -113,7 +118,7 @@ class Bench:
         return True
 
     def end_after(self, minutes: int) -> None:
-        """A connection that has dropped can look open for hours."""
+        """Ends the process after a time, since a dropped SSH connection can look open for hours."""
 
         def give_up(*_signal: object) -> None:
             sys.exit(f"\nshutbox: After {minutes} minutes the service needs its pins back. Run this again.")

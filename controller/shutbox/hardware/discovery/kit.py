@@ -13,7 +13,7 @@ NO_STRIP = (
 
 
 def tile_settings(open_levels: Mapping[int, int], tiles: int) -> dict[str, dict[str, Any]]:
-    """From what each strip's expander reads, by its address, with every tile open."""
+    """Returns the tiles' settings, given what each strip's expander reads while every tile is open."""
     expanders = {
         "addresses": list(open_levels),
         "inputs": None,
@@ -27,7 +27,7 @@ def tile_settings(open_levels: Mapping[int, int], tiles: int) -> dict[str, dict[
 
 
 def _shut_level(row: int, levels: int, tiles: int) -> str:
-    """In a box whose tiles flip up to shut, it is the open tile that lies on its sensor."""
+    """Returns the level of a shut tile. Where tiles flip up to shut, the open tile lies on its sensor."""
     high = {tile for tile in range(1, tiles + 1) if levels >> (tile - 1) & 1}
     low = set(range(1, tiles + 1)) - high
     if high and low:

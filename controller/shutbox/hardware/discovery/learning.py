@@ -24,12 +24,16 @@ NO_RETURN = (
 
 @dataclass(frozen=True)
 class Wire:
+    """The pin that a tile or button is on, its polarity, and how long it bounced."""
+
     pin: Input
     active_high: bool
     bounce: Millis
 
 
 class Learner:
+    """Asks the builder to move each input, and finds its wire."""
+
     def __init__(self, bench: Bench, probe: Probe, say: Callable[[str], None], shut_by: ShutBy) -> None:
         self._bench, self._probe, self._say, self._open_it = bench, probe, say, OPEN_IT[shut_by]
         self._at_rest = probe.levels()
@@ -76,7 +80,7 @@ def called(name: Name) -> str:
 
 
 def wiring_of(settings: Settings) -> dict[Name, tuple[Input, bool]]:
-    """Each tile's and button's input as the settings have it, and whether that is high when it is active."""
+    """Returns each tile's and button's input from the settings, and whether it is high when active."""
     wiring: dict[Name, tuple[Input, bool]] = (
         {} if settings.uses_expanders else dict(settings.box.wiring.items())
     )

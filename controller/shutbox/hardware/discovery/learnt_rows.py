@@ -1,4 +1,4 @@
-"""From the wires that `setup` has learnt, to the settings for the tiles."""
+"""Turns the wires that `setup` has learnt into the settings for the tiles."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any

@@ -20,11 +20,15 @@ LONGEST_BOUNCE_MS = 2000
 
 @dataclass(frozen=True)
 class Movement:
+    """The levels after a change, and how long it bounced."""
+
     levels: dict[Input, bool]  # those that ended at a new level
     bounce: Millis
 
 
 class Probe:
+    """Polls the header's pins and the expanders' inputs."""
+
     def __init__(
         self,
         bench: Bench,
@@ -74,7 +78,7 @@ class Probe:
         return counts
 
     def movement(self, before: dict[Input, bool], patience: Millis) -> Movement | None:
-        """The next lasting change from `before`. A knock that comes back to rest is passed over."""
+        """Returns the next lasting change from `before`. It ignores a knock that comes back to rest."""
         end, last = self._bench.now() + patience, before
         first_edge = last_edge = None
         while (now := self._bench.now()) < end or first_edge is not None:

@@ -22,6 +22,6 @@ def card(driver: str) -> Frame:
 def showing_card(
     bench: Bench, display: DisplaySettings, factory: Factory | None
 ) -> Iterator[DisplaySettings]:
-    """Gives `display` with the address at which the panel answered."""
+    """Shows the test card, and yields `display` with the address at which the display answered."""
     with closing(find_panel(display, bench.open_bus, factory, card(display.driver).pixels)) as oled:
         yield oled.display

@@ -1,1 +1,1 @@
-"""Raw pin levels in; settled tiles, presses and holds out."""
+"""Turns raw pin levels into settled tiles, presses and holds."""

@@ -22,7 +22,10 @@ class Burst:
 
 
 class Buttons:
-    """ROLL and NEXT act as they go down. BACK acts as it comes up, since holding it means something else."""
+    """Makes presses and holds.
+
+    ROLL and NEXT act as they go down, and BACK as it comes up, so it can be held.
+    """
 
     def __init__(self) -> None:
         self._bursts: dict[Button, Burst] = {}

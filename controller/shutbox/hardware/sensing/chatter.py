@@ -20,7 +20,7 @@ class Chatter(Generic[Input]):
         self._last_edge: dict[Input, Millis] = {}
 
     def sample(self, edges: Iterable[Input], now: Millis) -> Iterator[tuple[Input, bool]]:
-        """Each input that has begun or ceased to chatter, and which."""
+        """Yields each input that has begun or stopped chattering, and whether it chatters now."""
         for each in edges:
             if now - self._last_edge.get(each, -NEVER) >= BOUNCE_MS:
                 self._last_edge[each] = now

@@ -1,8 +1,9 @@
-"""Everything that the inputs can tell the box."""
+"""Turns readings of every input into events."""
 
 from collections.abc import Iterator, Sequence
 
 from shutbox.core.events import Button, Event, Flipped, Health, Millis, Pressed
+from shutbox.core.troubles import Trouble
 from shutbox.hardware.sensing.buttons import Buttons
 from shutbox.hardware.sensing.chatter import Chatter
 from shutbox.hardware.sensing.reading import Reading
@@ -15,8 +16,10 @@ CHATTER_ADVICE = "It is ignored until it is still. Check its wires."
 
 
 class InputDecoder:
+    """Decodes the rows of tiles and the buttons together."""
+
     def __init__(self, tiles: Tiles, parts: Sequence[str], first: Reading, settle_ms: Millis) -> None:
-        """`parts` names each row among the faults."""
+        """`parts` gives the name that each row has among the faults."""
         self.rows = [
             RowDecoder(row, len(parts), part, tiles, shut, settle_ms)
             for row, (part, shut) in enumerate(zip(parts, first.shut, strict=True), 1)
@@ -60,7 +63,9 @@ class InputDecoder:
         if event == Pressed(Button.ROLL):
             self._rolls_in_a_row += 1
             if self._rolls_in_a_row > MAX_ROLLS_IN_A_ROW:
-                yield Health("roll button", "chatters", "Check its wires, and press another button.")
+                yield Health(
+                    "roll button", Trouble.ROLL_CHATTERS, "Check its wires, and press another button."
+                )
                 return
         elif isinstance(event, Flipped | Pressed):
             yield from [Health("roll button", None)] * (self._rolls_in_a_row > MAX_ROLLS_IN_A_ROW)
@@ -72,7 +77,9 @@ class InputDecoder:
     ) -> Iterator[Event]:
         changed = self._settler.sample(down, now)
         for button, chatters in self._chatter.sample(edges, now):
-            yield Health(f"{button} button", "chatters" if chatters else None, CHATTER_ADVICE)
+            yield Health(
+                f"{button} button", Trouble[f"{button.name}_CHATTERS"] if chatters else None, CHATTER_ADVICE
+            )
         yield from self._buttons.events(now)
         for button in Button:
             if button in self._chatter.chattering:

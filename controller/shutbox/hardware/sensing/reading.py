@@ -1,4 +1,4 @@
-"""One look at every input."""
+"""One reading of every input."""
 
 from enum import StrEnum
 from typing import NamedTuple, TypeAlias
@@ -8,7 +8,7 @@ from shutbox.rules.house import Tiles
 
 
 class RowTrouble(StrEnum):
-    """Why a row has no reading that can be trusted. Each value follows the row's name in its fault."""
+    """The reason why a row has no reading that can be trusted."""
 
     UNPLUGGED = "is unplugged"
     SHORTED = "has a short"
@@ -19,5 +19,7 @@ RowReading: TypeAlias = Tiles | RowTrouble  # the tiles that are shut
 
 
 class Reading(NamedTuple):
+    """The shut tiles of each row, and the buttons that are down."""
+
     shut: tuple[RowReading, ...]  # for each row
     buttons: frozenset[Button]  # those that are down

@@ -1,8 +1,9 @@
-"""One row's raw readings, to settled flips and faults."""
+"""Turns one row's raw readings into settled flips and faults."""
 
 from collections.abc import Iterator
 
 from shutbox.core.events import Event, Flipped, Health, Millis
+from shutbox.core.troubles import Trouble
 from shutbox.hardware.sensing.chatter import Chatter
 from shutbox.hardware.sensing.reading import RowReading, RowTrouble
 from shutbox.hardware.sensing.settling import Settler
@@ -18,10 +19,12 @@ ADVICE = {
 
 
 class RowDecoder:
+    """Settles one row's tiles, and reports chatter and a lost row."""
+
     def __init__(
         self, row: int, rows: int, part: str, tiles: Tiles, first: RowReading, settle_ms: Millis
     ) -> None:
-        """`part` is its name among the faults."""
+        """`part` is the name that the row has among the faults."""
         self._row, self._rows, self._part, self._tiles = row, rows, part, tiles
         self._raw = NO_TILES if isinstance(first, RowTrouble) else first
         self._reported: RowTrouble | None = None
@@ -33,7 +36,7 @@ class RowDecoder:
 
     @property
     def settling_to(self) -> Flipped | None:
-        """What will happen if the inputs stay as they are."""
+        """The flip that will be reported if the inputs stay as they are."""
         standing = self._tiles - self._raw
         return None if standing == self.standing else Flipped(standing, self._row)
 
@@ -43,7 +46,7 @@ class RowDecoder:
         self.trace.sampled(self._tiles & raw, now)
         self._settler.sample(raw, now)
         for tile, chatters in self._chatter.sample(edges, now):
-            yield Health.of_tile(tile, "chatters" if chatters else None, self._row, self._rows)
+            yield Health.of_tile(tile, Trouble.TILE_CHATTERS if chatters else None, self._row, self._rows)
         # A sensor that cannot be believed keeps its last good reading.
         doubted = self._tiles if AWAY in raw | self._settler.settled else self._chatter.chattering
         standing = (self._tiles - self._settler.settled - doubted) | (self.standing & doubted)
@@ -55,9 +58,8 @@ class RowDecoder:
         trouble = shut if isinstance(shut, RowTrouble) else None
         if trouble != self._reported and (AWAY in self._settler.settled) == bool(trouble):
             self._reported = trouble
-            yield Health(
-                self._part, trouble and trouble.value, ADVICE[trouble] if trouble else "", row=self._row
-            )
+            named = Trouble[f"{self._part.split()[0].upper()}_{trouble.name}"] if trouble else None
+            yield Health(self._part, named, ADVICE[trouble] if trouble else "", row=self._row)
 
     def deadline(self, now: Millis) -> Millis:
         return min(self._settler.deadline(now), self._chatter.deadline())

@@ -10,7 +10,7 @@ RESAMPLE_MS = 3
 
 
 class Settler(Generic[Input]):
-    """Each input settles by itself, so one that chatters cannot hold up the others."""
+    """Debounces inputs. Each settles by itself, so one that chatters cannot hold up the others."""
 
     def __init__(self, first: frozenset[Input], settle_ms: Millis) -> None:
         self.settled = first
@@ -18,7 +18,7 @@ class Settler(Generic[Input]):
         self._due: dict[Input, Millis] = {}
 
     def sample(self, raw: frozenset[Input], now: Millis) -> frozenset[Input]:
-        """Take a reading, and return the inputs whose settled level it changes."""
+        """Takes a reading, and returns the inputs whose settled level it changes."""
         self._due = {name: self._due.get(name, now + self._settle_ms) for name in raw ^ self.settled}
         changed = frozenset(name for name, due in self._due.items() if due <= now)
         self.settled ^= changed

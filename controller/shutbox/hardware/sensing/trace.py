@@ -10,6 +10,8 @@ ONE_FLIP_MS = 60
 
 
 class Trace:
+    """The raw edges of the latest flip."""
+
     def __init__(self) -> None:
         self.raw_shut: Tiles = frozenset()
         # The latest flip: its tile, each edge's time and whether it read shut, and when it was believed.

@@ -22,6 +22,8 @@ COARSE = 4  # a shadow is drawn this many times smaller
 
 @dataclass(frozen=True)
 class ArmLook:
+    """The colours of an arm and of its shadow."""
+
     skin: Colour = (0.55, 0.65, 0.85)
     sleeve: Colour = (0.45, 0.25, 0.2)
     shadow: float = 0.4

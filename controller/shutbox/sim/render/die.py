@@ -25,6 +25,8 @@ PIPS = {
 
 @dataclass(frozen=True)
 class Look:
+    """The colours, shape and finish of a die."""
+
     body: Colour = (0.88, 0.92, 0.93)
     pips: Colour = (0.08, 0.08, 0.08)
     one: Colour | None = None  # some dice colour the 1 apart

@@ -12,6 +12,8 @@ OVERHEAD = np.array([0.3, -0.4, 0.866], np.float32)
 
 @dataclass(frozen=True)
 class Die:
+    """A die to be drawn, and where it lies."""
+
     top: int
     x: float
     y: float

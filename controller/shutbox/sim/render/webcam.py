@@ -11,6 +11,8 @@ from shutbox.sim.render.die import Array
 
 @dataclass(frozen=True)
 class Flaws:
+    """How much of each flaw a camera has."""
+
     noise: float = 2  # in grey levels
     blur: float = 0.5  # in pixels
     shake: float = 0  # likewise
@@ -21,6 +23,8 @@ class Flaws:
 
 
 class Webcam:
+    """Adds a cheap camera's flaws to rendered frames."""
+
     def __init__(self, flaws: Flaws, first: Array, chance: np.random.Generator) -> None:
         self._flaws, self._chance = flaws, chance
         self._wanted, self._gain = sum(cv2.mean(first)), 1.0

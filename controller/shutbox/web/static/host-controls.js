@@ -103,7 +103,7 @@ export function choices(settings) {
     const select = element("select", "", ...options.map(([value, name]) => new Option(name, value, false, value === current)));
     select.onchange = async () => {
       const sending = setting === "locked" && select.value === "False" ? sendToConfirm : send;
-      if (!(await attempt(() => sending("choose", { setting, value: select.value }, _("Saved"))))) select.value = current;
+      if (!(await attempt(() => sending("choose", { setting, value: select.value, was: current }, _("Saved"))))) select.value = current;
     };
     return element("label", "choice", label, select);
   });
@@ -111,7 +111,7 @@ export function choices(settings) {
 
 // `nodes` are for `names`, in the same order.
 export function finder(names, nodes) {
-  const folded = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
+  const folded = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase().replace(/[łøđ]/g, (letter) => ({ ł: "l", ø: "o", đ: "d" })[letter]);
   const input = Object.assign(element("input", ""), { type: "search", placeholder: _("Find a name"), ariaLabel: _("Find a name"), hidden: names.length <= MANY_NAMES });
   input.oninput = () => nodes.forEach((node, place) => (node.hidden = !folded(names[place]).includes(folded(input.value))));
   return input;

@@ -9,7 +9,17 @@ import { button, element } from "./parts.js";
 import { download, get, post, upload } from "./requests.js";
 import { playerLink, table, versus } from "./results.js";
 
+const IF_VOID = {
+  replay: _("The cup match is played again."),
+  walkover: _("A player has been removed or merged, so the cup match becomes a walkover."),
+  "no winner": _("That cup is over, so it is left with no winner."),
+};
+
 const picked = { match: [], cup: [] };
+
+// A request gives each player's id and name, so that the box can tell when this page is out of date.
+const namesOf = (roster) => roster.map(({ name }) => name);
+const called = (roster, name) => roster.find((player) => player.name === name);
 
 const isCalling = (cup) => cup?.running && !cup.paused;
 const saver = (label, name) => button(label, () => attempt(async () => _("Saved as {name}", { name: await download(`/api/host/${name}`) })));
@@ -19,13 +29,13 @@ export function tonight({ box, league }) {
   return [
     [[box.seated, box.in_play, box.faults.length, box.needs_a_code, box.waiting.length], () => atTheBox(box)],
     [[box.recent_first, calling], () => card(_("Who plays next"), ...(calling ? [note(_("The cup is calling the players. Pause it under League to play other matches."))] : nextMatch(box)))],
-    [[box.rules, calling, box.off_season], () => card(_("Rules"), ...(calling ? [note(league.cup.rules)] : rules(box)))],
+    [[box.rules, calling, box.off_season, league.season?.number], () => card(_("Rules"), ...(calling ? [note(league.cup.rules)] : rules(box, league.season)))],
     [[box.showing.view, Boolean(league.cup), Boolean(league.season)], () => television(box.showing.view, league)],
   ];
 }
 
 function atTheBox({ seated, in_play: inPlay, faults, needs_a_code: needsACode, waiting }) {
-  const end = () => ask(_("End this match with no result? Any stakes stay in the pool."), _("End it"), () => sendToConfirm("end-match", {}, _("The match is ended")));
+  const end = () => ask(_("End this match with no result? Any stakes stay in the pool."), _("End it"), () => sendToConfirm("end-match", { token: inPlay }, _("The match is ended")));
   return card(
     inPlay ? _("Playing now") : _("Seated at the box"),
     element("p", "seated", seated.join(", ")),
@@ -36,20 +46,21 @@ function atTheBox({ seated, in_play: inPlay, faults, needs_a_code: needsACode, w
   );
 }
 
-function nextMatch({ recent_first: names }) {
+function nextMatch({ recent_first: roster }) {
+  const names = namesOf(roster);
   const order = note("");
   const guests = element("select", "", ...Array.from({ length: 9 }, (_unused, count) => new Option(count)));
   const pick = picker(names, picked.match, () => (order.textContent = picked.match.join(" → ") || (names.length ? _("Tap them in the order of play.") : _("Add names under Players."))));
   const seat = async () => {
-    if (!(await act("seat", { names: picked.match, guests: Number(guests.value) }, _("They are seated")))) return;
+    if (!(await act("seat", { players: picked.match.map((name) => called(roster, name)), guests: Number(guests.value) }, _("They are seated")))) return;
     picked.match.length = guests.value = 0;
     pick.show();
   };
   return [pick, order, element("label", "choice", _("Guests"), guests), buttons(button(_("Seat them"), seat, "main"))];
 }
 
-function rules({ rules: settings, off_season: offSeason }) {
-  const warning = [element("p", "refusal", _("Matches by these rules do not count for the season.")), buttons(button(_("Use the season's rules"), () => act("season-rules", {}, _("Saved"))))];
+function rules({ rules: settings, off_season: offSeason }, season) {
+  const warning = [element("p", "refusal", _("Matches by these rules do not count for the season.")), buttons(button(_("Use the season's rules"), () => act("season-rules", { number: season.number }, _("Saved"))))];
   return [...(offSeason ? warning : []), ...choices(settings)];
 }
 
@@ -59,13 +70,14 @@ function television(showing, league) {
   return card(_("The television shows"), buttons(...views.map(show)), note(_("It goes back to the game at the next roll.")));
 }
 
-export function players({ league: { roster } }) {
+export function players({ box, league: { roster } }) {
   return [
     [null, addPlayers],
-    [roster, () => {
-      const lines = list(roster.map((name) => [playerLink(name), Object.assign(button(_("Change"), () => change(name, roster)), { ariaLabel: _("Change {name}", { name }) })]));
+    [[roster, namesOf(box.recent_first).sort(), box.recent_first.map(({ id }) => id).sort()], () => {
+      const lines = list(roster.map((name) => [playerLink(name), Object.assign(button(_("Change"), () => change(name, roster, box.recent_first)), { ariaLabel: _("Change {name}", { name }) })]));
       return card(ngettext("{count} player", "{count} players", roster.length), finder(roster, [...lines.children]), lines);
     }],
+    [null, forgetting],
   ];
 }
 
@@ -79,24 +91,35 @@ function addPlayers() {
   return card(_("Add players"), typed);
 }
 
-function change(name, roster) {
+function forgetting() {
+  const forget = ({ name }) => sendToConfirm("forget", { name }, _("The box is erasing the name, and will start again."));
+  const question = _("Erase a name from the box and its copies, for good? The matches stay, with an anonymous player. Backups on phones still hold it.");
+  const asking = () => ask(question, _("Erase it"), forget, field(_("The name to erase"), { name: "name", maxLength: 20 }));
+  return card(_("Forget someone"), note(_("This works for a player, a past player, or a name on the leaderboard.")), buttons(button(_("Erase a name…"), asking)));
+}
+
+function change(name, roster, everyone) {
+  const player = called(everyone, name);
   const others = roster.filter((other) => other !== name);
   const into = element("label", "", _("Is the same person as"), Object.assign(element("select", "", new Option(_("Choose…"), ""), ...others.map((other) => new Option(other, other))), { name: "into", required: true }));
-  const merge = () => ask(_("{name}'s results and chips will go to the other player, for good.", { name }), _("Merge"), ({ into: other }) => sendToConfirm("merge", { name, into: other }, _("Merged")), into);
-  const remove = () => ask(_("Take {name} off the roster? Their results stay, and adding the name again brings them back.", { name }), _("Remove"), () => send("remove", { name }, _("Removed")));
-  const rename = ({ to }) => send("rename", { name, to }, _("Renamed"));
+  const merge = () => ask(_("{name}'s results and chips will go to the other player, for good.", { name }), _("Merge"), ({ into: other }) => sendToConfirm("merge", { player, into: called(everyone, other) }, _("Merged")), into);
+  const remove = () => ask(_("Take {name} off the roster? Their results stay, and adding the name again brings them back.", { name }), _("Remove"), () => send("remove", { player }, _("Removed")));
+  const rename = ({ to }) => send("rename", { player, to }, _("Renamed"));
   ask(name, _("Rename"), rename, buttons(others.length && button(_("Merge…"), merge), button(_("Remove…"), remove)), field(_("New name"), { name: "to", value: name, maxLength: 20 }));
 }
 
-export function competitions({ box, league: { cup, season, roster } }) {
+export function competitions({ box, league: { cup, season, seasons } }) {
+  const ended = seasons.filter(({ number }) => number !== season?.number).reverse();
   return [
-    cup?.running ? [cup, () => runningCup(cup)] : [[roster, cup], () => newCup(box.recent_first, cup)],
+    cup?.running ? [cup, () => runningCup(cup)] : [[box.recent_first, cup], () => newCup(box.recent_first, cup)],
     [season, () => (season ? runningSeason(season) : newSeason())],
+    ...(ended.length ? [[ended, () => card(_("Past seasons"), list(ended.map(({ number, name }) => [name, saver(_("Download the table"), `season-${number}.xlsx`)])))]] : []),
     [null, () => element("p", "", link("/league", _("All cups, seasons and results")))],
   ];
 }
 
-function newCup(names, last) {
+function newCup(roster, last) {
+  const names = namesOf(roster);
   const count = note("");
   const pick = picker(names, picked.cup, () => (count.textContent = _("Picked: {count}. It is played by the rules that are set under Tonight.", { count: picked.cup.length })));
   const all = () => {
@@ -104,7 +127,7 @@ function newCup(names, last) {
     pick.show();
   };
   const draw = async ({ name }) => {
-    await send("draw-cup", { name, players: picked.cup });
+    await send("draw-cup", { name, players: picked.cup.map((each) => called(roster, each)) });
     picked.cup.length = 0;
     return _("The cup is drawn");
   };
@@ -122,20 +145,20 @@ function newCup(names, last) {
 // Those whose winner has gone no further.
 function walkovers(cup) {
   const movedOn = (tie) => cup.ties.some((later) => later.left < tie.left && later.winner && later.players.includes(tie.winner));
-  const undo = (tie) => button(_("Undo"), () => act("undo-walkover", { cup: cup.number, tie: tie.number }, _("The tie is to be played")));
+  const undo = (tie) => button(_("Undo"), () => act("undo-walkover", { cup: cup.number, tie: tie.number }, _("The cup match is to be played")));
   return cup.ties.filter((tie) => tie.walkover && !movedOn(tie)).map((tie) => [_("Walkover to {winner}", { winner: tie.winner }), undo(tie)]);
 }
 
 function runningCup(cup) {
   const walkover = (tie) => {
-    const winner = Object.assign(element("select", "", new Option(_("Choose…"), ""), ...tie.players.map((name) => new Option(name, name))), { name: "winner", required: true });
-    ask(versus(tie), _("Give the walkover"), (chosen) => send("walkover", { cup: cup.number, tie: tie.number, ...chosen }, _("{winner} goes through", { winner: chosen.winner })), element("label", "", _("Who goes through?"), winner));
+    const winner = Object.assign(element("select", "", new Option(_("Choose…"), ""), ...tie.players.map((name, side) => new Option(name, tie.ids[side]))), { name: "winner", required: true });
+    ask(versus(tie), _("Give the walkover"), (chosen) => send("walkover", { cup: cup.number, tie: tie.number, ...chosen }, _("{winner} goes through", { winner: tie.players[tie.ids.indexOf(chosen.winner)] })), element("label", "", _("Who goes through?"), winner));
   };
   const line = (tie) => [element("span", "", versus(tie), element("br", ""), element("small", "", tie.round)), button(_("Walkover"), () => walkover(tie))];
   const callOff = () => ask(_("Call {name} off, with no winner?", { name: cup.name }), _("Call it off"), () => sendToConfirm("call-off-cup", { cup: cup.number }, _("The cup is called off")));
   return card(
     cup.paused ? _("{name}: paused", { name: cup.name }) : cup.name,
-    note(_("The box calls the ties in this order. To have one replayed, void it under Matches.")),
+    note(_("The box calls the cup's matches in this order. To have one replayed, void it under Matches.")),
     buttons(button(cup.paused ? _("Carry on") : _("Pause"), () => act("pause-cup", { cup: cup.number, paused: !cup.paused })), button(_("Call it off"), callOff)),
     element("p", "", link("/league#cup", _("The bracket"))),
     element("div", "names", list([...cup.ready.map((number) => line(cup.ties[number])), ...walkovers(cup)])),
@@ -155,7 +178,7 @@ function runningSeason(season) {
 export async function match(id) {
   const found = await get(`/api/matches/${id}`);
   const reason = field(_("Why?"), { name: "reason", maxLength: 200 });
-  const question = _("Void this match, for good? Its chips go back, it leaves the tables, and a cup tie is played again.");
+  const question = [_("Void this match, for good? Its chips go back, and it leaves the tables."), IF_VOID[found.if_void]].filter(Boolean).join(" ");
   const voiding = () => ask(question, _("Void it"), (typed) => sendToConfirm("void", { match: found.id, ...typed }, _("The match is void")), reason);
   return [[found, () => matchCard(found)], [found.outcome, () => buttons(found.outcome !== "void" && button(_("Void this match"), voiding))]];
 }
@@ -184,7 +207,7 @@ export async function replay(id, turn) {
 
 export function theBox({ box }) {
   const fault = ({ name, advice }) => element("span", "", element("b", "", name), note(advice));
-  const signed = ({ fact, name, score }) => [`${name}: ${score}`, button(_("Remove"), () => act("remove-name", { turn: fact }, _("Removed")))];
+  const signed = ({ fact, name, score }) => [`${name}: ${score}`, button(_("Remove"), () => act("remove-name", { number: fact }, _("Removed")))];
   const review = (turn, approved) => button(approved ? _("Approve") : _("Remove"), () => act("review-name", { turn, approved }, approved ? _("Saved") : _("Removed")));
   const waiting = ({ turn, name, score }) => [`${name}: ${score}`, buttons(review(turn, true), review(turn, false))];
   const unpair = () => ask(_("Unpair this phone? Pairing it again starts at the box."), _("Unpair"), () => send("unpair"));
@@ -204,7 +227,7 @@ function changeLine({ phone, change: asked }, box) {
     "add-players": _("Add players"), "begin-season": _("Begin the season"), "call-off-cup": _("Call it off"), "draw-cup": _("Make the draw"),
     "end-match": _("End this match"), "end-season": _("End the season"), "pause-cup": _("Pause"), "remove-code": _("Remove the code"),
     "remove-name": _("Remove initials"), "review-name": _("Approve names"), "season-rules": _("Use the season's rules"), "undo-walkover": _("Undo"),
-    code: _("Set a code"), date: _("The date"), merge: _("Merge"), pair: _("Pair"), remove: _("Remove"), rename: _("Rename"), restore: _("Restore"),
+    code: _("Set a code"), date: _("The date"), forget: _("Forget someone"), merge: _("Merge"), pair: _("Pair"), remove: _("Remove"), rename: _("Rename"), restore: _("Restore"),
     seat: _("Seat them"), unpair: _("Unpair"), void: _("Void this match"), walkover: _("Walkover"),
   };
   const [action, setting, ...value] = asked.split(" ");

@@ -41,7 +41,7 @@ export function grid(headings, rows) {
 export const figures = ({ played, won, mean, shut_boxes: shut }) => [played, won, mean === null ? null : decimal(mean, 1), shut];
 
 export function table(season, most = Infinity) {
-  if (!season.table.length) return element("p", "", season.counting ? _("Counting…") : _("No match has counted yet."));
+  if (!season.table.length) return element("p", "", _("No match has counted yet."));
   const rows = season.table.slice(0, most).map((line) => [line.place, playerLink(line.name), ...figures(line)]);
   return grid(["", _("Player"), _("Played"), _("Won"), _("Mean"), _("Shuts")], rows);
 }
@@ -65,7 +65,7 @@ export function replayStep({ tiles, steps }, place) {
   const tile = (_unused, index) => {
     const number = index + 1;
     const wrong = step.kind === "foul" && [...lift, ...shut].includes(number);
-    const open = step.standing.includes(number) !== wrong;
+    const open = step.standing.includes(number);
     const marked = wrong || (step.kind === "move" && shut.includes(number));
     const node = element("div", `tile${open ? "" : " shut"}${marked ? " marked" : ""}`, String(number));
     return Object.assign(node, { role: "img", ariaLabel: tileLabel(number, open) });

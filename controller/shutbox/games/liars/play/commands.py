@@ -2,48 +2,61 @@
 
 from typing import Literal
 
-from shutbox.core import commands
+from shutbox.core.commands import Command
 from shutbox.games.liars.play.prompt import Answer
 
 Option = Literal["dice", "wild_ones", "spot_on", "aloud", "odds"]
 RULES: tuple[Option, ...] = ("dice", "wild_ones", "spot_on")  # the options that cannot change in a match
 
 
-class Command(commands.Command, frozen=True):
-    """One of this game's."""
+class LiarsCommand(Command, frozen=True):
+    """A command for Liar's Dice."""
 
 
-class BeginMatch(Command, frozen=True): ...
+class BeginMatch(LiarsCommand, frozen=True):
+    """Begins a match with the seated players."""
 
 
-class BeginRound(Command, frozen=True): ...
+class BeginRound(LiarsCommand, frozen=True):
+    """Begins the next round, once a result has been shown."""
 
 
-class GiveAnswer(Command, frozen=True):
+class GiveAnswer(LiarsCommand, frozen=True):
+    """Answers the question that the box is asking."""
+
     answer: Answer
 
 
-class TakeBack(Command, frozen=True): ...
+class TakeBack(LiarsCommand, frozen=True):
+    """Takes the last answer back."""
 
 
-class SkipPlayer(Command, frozen=True): ...
+class SkipPlayer(LiarsCommand, frozen=True):
+    """Puts the player in turn out of the match."""
 
 
-class Forfeit(Command, frozen=True): ...
+class Forfeit(LiarsCommand, frozen=True):
+    """Ends the match early, on behalf of the player in turn."""
 
 
-class Abandon(Command, frozen=True):
-    """Clear away a match that was left behind."""
+class Abandon(LiarsCommand, frozen=True):
+    """Clears away a match that was left behind."""
 
 
-class SetPlayers(Command, frozen=True):
+class SetPlayers(LiarsCommand, frozen=True):
+    """Seats this many players, with the names from the settings."""
+
     count: int
 
 
-class SeatPlayers(Command, frozen=True):
+class SeatPlayers(LiarsCommand, frozen=True):
+    """Seats the players with these names."""
+
     names: tuple[str, ...]
 
 
-class SetOption(Command, frozen=True):
+class SetOption(LiarsCommand, frozen=True):
+    """Changes one option."""
+
     option: Option
     value: int

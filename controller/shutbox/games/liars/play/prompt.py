@@ -38,7 +38,7 @@ class Prompt(Struct, frozen=True):
         return cls(table, "who" if aloud else "count", aloud=aloud)
 
     def options(self) -> list[Answer]:
-        """Only what is legal."""
+        """Returns the legal answers."""
         table = self.round
         counts = list(dict.fromkeys(bid.count for bid in table.raises()))
         options: dict[Question, list[Answer]] = {

@@ -1,16 +1,17 @@
-"""The one way in: a state and a command give the next state, and the facts."""
+"""Applies a command to a state of Liar's Dice, and gives the next state and the facts."""
 
 from dataclasses import asdict
 from typing import Any, TypeAlias
 
 from shutbox.core.commands import Command
+from shutbox.core.errors import MatchInPlayError, OutOfDateError
 from shutbox.core.facts.common import Abandoned, Fact, Forfeited, MatchBegun, MatchEnded, Skipped
 from shutbox.core.facts.liars import BidMade, DieLost, TakenBack
 from shutbox.core.values import replace
 from shutbox.games.liars.play import commands
 from shutbox.games.liars.play.prompt import Answer, Prompt
 from shutbox.games.liars.play.state import State
-from shutbox.rules.seats import names_for, seat_guests
+from shutbox.rules.seats import names_for, seats_for
 
 MAX_TAKEN_BACK = 20
 
@@ -18,7 +19,7 @@ Outcome: TypeAlias = tuple[State, list[Fact]]
 
 
 def apply(state: State, command: Command) -> Outcome:
-    """A command that is out of place changes nothing. So a finished match stays finished."""
+    """Returns the next state and the facts. It raises a UserError to refuse the command."""
     return _in_match(state, state.prompts[-1], command) if state.in_play else _between_matches(state, command)
 
 
@@ -26,16 +27,16 @@ def _between_matches(state: State, command: Command) -> Outcome:
     match command:
         case commands.BeginMatch():
             first = state.options.first_round
-            begun = MatchBegun([player.name for player in first.cups], asdict(first.rules))
+            begun = MatchBegun([player.id for player in first.cups], asdict(first.rules))
             return replace(state, prompts=(Prompt.opening(first, state.options.aloud),)), [begun]
         case commands.SetPlayers(count):
             names = names_for(count, [seat.player.name for seat in state.options_from_file.seats])
             return apply(state, commands.SeatPlayers(names))
         case commands.SeatPlayers(names):
-            return replace(_with_option(state, "seats", seat_guests(names)), prompts=()), []
+            return replace(_with_option(state, "seats", seats_for(names)), prompts=()), []
         case commands.SetOption(option, value):
             return replace(_with_option(state, option, value), prompts=()), []
-    return state, []
+    raise OutOfDateError
 
 
 def _in_match(state: State, prompt: Prompt, command: Command) -> Outcome:
@@ -54,9 +55,9 @@ def _in_match(state: State, prompt: Prompt, command: Command) -> Outcome:
             state = replace(
                 state, prompts=(Prompt(prompt.round.lost_by(player, prompt.round.cups[player]), "result"),)
             )
-            return state, [Skipped(player.name), *_result(state)]
+            return state, [Skipped(player.id), *_result(state)]
         case commands.Forfeit():
-            return replace(state, prompts=()), [Forfeited(player.name)]
+            return replace(state, prompts=()), [Forfeited(player.id)]
         case commands.Abandon():
             return replace(state, prompts=()), [Abandoned()]
         case commands.SetOption(option, value) if option not in commands.RULES:
@@ -65,23 +66,24 @@ def _in_match(state: State, prompt: Prompt, command: Command) -> Outcome:
             if prompt == Prompt.opening(prompt.round, prompt.aloud) and not prompt.round.bid:
                 reopened = Prompt.opening(prompt.round, state.options.aloud)
                 return replace(state, prompts=(*state.prompts[:-1], reopened)), []
-    return state, []
+            return state, []
+    raise MatchInPlayError
 
 
 def _answered(state: State, before: Prompt, answer: Answer) -> Outcome:
     prompt = before.answered(answer)
     state = _asking(state, prompt)
     if before.asks == "face" and (bid := prompt.round.bid):
-        return state, [BidMade(before.round.player.name, bid.count, bid.face)]
+        return state, [BidMade(before.round.player.id, bid.count, bid.face)]
     if found := prompt.showdown:
-        loser = found.loser.name
+        loser = found.loser.id
         lost = DieLost(
             loser,
             "lost a die" if prompt.round.cups[found.loser] else "out",
             found.bid,
-            found.bidder.name,
+            found.bidder.id,
             found.call,
-            found.caller.name,
+            found.caller.id,
             found.count,
             loser,
         )
@@ -98,4 +100,4 @@ def _with_option(state: State, option: str, value: Any) -> State:
 
 
 def _result(state: State) -> list[Fact]:
-    return [MatchEnded([state.round.winner.name])] if state.round.winner else []
+    return [MatchEnded([state.round.winner.id])] if state.round.winner else []

@@ -2,12 +2,16 @@
 
 from msgspec import Struct
 
+from shutbox.core.values import replace
 from shutbox.games.liars.play.prompt import Prompt
+from shutbox.games.players import PlayerChange, with_players
 from shutbox.rules.liars import LiarsRules, Round
-from shutbox.rules.seats import Seat
+from shutbox.rules.seats import Seat, names_for, seats_for
 
 
 class LiarsOptions(Struct, frozen=True):
+    """Who plays Liar's Dice, and by what rules."""
+
     seats: tuple[Seat, ...]
     dice: int = 5
     wild_ones: bool = False
@@ -23,6 +27,8 @@ class LiarsOptions(Struct, frozen=True):
 
 
 class State(Struct, frozen=True):
+    """The options, and the questions of the match in play."""
+
     options: LiarsOptions
     options_from_file: LiarsOptions
     prompts: tuple[Prompt, ...] = ()  # the latest last; the others are there to go back to
@@ -33,9 +39,18 @@ class State(Struct, frozen=True):
 
     @property
     def round(self) -> Round:
-        """The one in play, or else the one that would begin a match."""
+        """The round in play, or else the one that would begin a match."""
         return self.prompts[-1].round if self.prompts else self.options.first_round
 
     @property
     def in_play(self) -> bool:
         return bool(self.prompts) and not self.round.winner
+
+    def with_players(self, change: PlayerChange) -> "State":
+        """Replaces every player. If two who are seated become one, a guest takes the empty seat."""
+        options = with_players(self.options, change)
+        if len(options.seats) == len(self.options.seats):
+            return replace(self, options=options, prompts=with_players(self.prompts, change))
+        names = [seat.player.name for seat in options.seats]
+        seats = options.seats + seats_for(names_for(2, names)[len(names) :])
+        return replace(self, options=replace(options, seats=seats), prompts=())

@@ -34,7 +34,7 @@ HOW_TO_PLAY = (
 
 
 class Controller:
-    """It keeps only which answer is lit. `latest` gives the state."""
+    """Turns presses into commands. It keeps only which answer is lit, and `latest` gives it the state."""
 
     def __init__(self, latest: Callable[[], State], roster: Roster) -> None:
         self._latest, self._roster, self._place = latest, roster, 0
@@ -50,11 +50,13 @@ class Controller:
         elif event == Pressed(Button.ROLL):
             begin = commands.BeginRound() if state.in_play else commands.BeginMatch()
             yield from (Sound.CLICK, commands.GiveAnswer(answers[self._place]) if answers else begin)
+        elif event == Pressed(Button.BACK) and state.in_play and len(state.prompts) == 1:
+            yield Sound.CLICK
         elif event == Pressed(Button.BACK):
             yield from (Sound.CLICK, commands.TakeBack() if state.in_play else Open(_rules(state)))
 
     def follow(self, before: State, facts: Sequence[Fact]) -> Effects:
-        """After each command."""
+        """Yields the sounds that follow a command."""
         if self._latest().prompt != before.prompt:
             self._place = 0
         if facts and isinstance(facts[-1], TurnEnded | MatchEnded):

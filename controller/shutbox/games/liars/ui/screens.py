@@ -50,6 +50,8 @@ class QuestionScreen(View, frozen=True):
 
 
 class NewsScreen(View, frozen=True):
+    """Shows a result or an invitation, in three lines."""
+
     id: str
     above: str
     headline: Text
@@ -68,7 +70,7 @@ def spoken(bid: Bid) -> str:
 
 
 def screen(state: State, place: int) -> View:
-    """`place` is that of the answer which is lit."""
+    """Returns the screen for a state. `place` is the position of the answer that is lit."""
     prompt, idle_buttons = state.prompt, (("next", _("players")), ("back", _("rules")))
     if prompt is None:
         cups = _("{count} players, a cup each").format(count=len(state.options.seats))

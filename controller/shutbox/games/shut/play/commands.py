@@ -2,69 +2,77 @@
 
 from typing import Any
 
-from shutbox.core import commands
+from shutbox.core.commands import Command
 from shutbox.core.events import Leaderboard
-from shutbox.core.facts.league import MatchVoided, PlayerRenamed
 from shutbox.core.facts.shut import Thrower
-from shutbox.games.shut.play.state import LeagueNews
-from shutbox.rules.house import Roll, Rules, Tiles
+from shutbox.rules.house import Roll, Tiles
 from shutbox.rules.match import FormatId, Term
 from shutbox.rules.presets import PresetId
 from shutbox.rules.seats import Player, Skill
 
 
-class Command(commands.Command, frozen=True):
-    """One of this game's."""
+class ShutCommand(Command, frozen=True):
+    """A command for Shut the Box."""
 
 
-class PassTime(Command, frozen=True):
+class PassTime(ShutCommand, frozen=True):
     """A deadline has come."""
 
 
-class WalkOff(Command, frozen=True):
+class WalkOff(ShutCommand, frozen=True):
     """Nobody is at the box."""
 
 
-class SensorCommand(Command, frozen=True):
-    """One that bears on where a row's tiles are taken to be."""
+class SensorCommand(ShutCommand, frozen=True):
+    """A command that changes where a row's tiles are taken to be."""
 
     row: int
 
 
 class SenseTiles(SensorCommand, frozen=True):
+    """The sensors show these tiles standing."""
+
     standing: Tiles
 
 
 class FlipByButton(SensorCommand, frozen=True):
+    """Flips a tile whose sensor is not in use."""
+
     tile: int
 
 
 class SwitchSensor(SensorCommand, frozen=True):
-    """From its sensor to the button, or back."""
+    """Switches a tile from its sensor to the NEXT button, or back."""
 
     tile: int
 
 
 class NoteChatter(SensorCommand, frozen=True):
+    """A tile's sensor has begun to chatter, or has stopped."""
+
     tile: int
     chatters: bool
 
 
 class NoteRow(SensorCommand, frozen=True):
+    """A row can no longer be read, or can be read again."""
+
     away: bool
 
 
-class ChangeRow(Command, frozen=True):
+class ChangeRow(ShutCommand, frozen=True):
+    """Moves a player to another row."""
+
     player: Player
     row: int
 
 
-class DiceCommand(Command, frozen=True):
-    """One that bears on the roll."""
+class DiceCommand(ShutCommand, frozen=True):
+    """A command that concerns the roll."""
 
 
 class Throw(DiceCommand, frozen=True):
-    """With no dice, it asks to key some in when none are due."""
+    """Dice have been thrown. With no dice, someone has asked to key a roll in when none is due."""
 
     roll: Roll
     by: Thrower
@@ -74,24 +82,30 @@ class BeginThrow(DiceCommand, frozen=True):
     """The dice are moving, so the move that is down is final."""
 
 
-class DoubtThrow(DiceCommand, frozen=True): ...
+class DoubtThrow(DiceCommand, frozen=True):
+    """A tray saw a throw, and could not read it."""
 
 
 class ReadThrow(DiceCommand, frozen=True):
-    """It counts if the camera is trusted so far, and is otherwise a guess."""
+    """A camera has read a throw. It counts if the reading is confident enough, and is otherwise a guess."""
 
     roll: Roll
     confidence: float
 
 
-class RejectGuess(DiceCommand, frozen=True): ...
+class RejectGuess(DiceCommand, frozen=True):
+    """The player has turned the camera's guess down."""
 
 
 class ChooseDice(DiceCommand, frozen=True):
+    """Chooses how many dice the next roll has."""
+
     count: int
 
 
 class NoteReader(DiceCommand, frozen=True):
+    """The tray or the camera has failed, or works again."""
+
     away: bool
 
 
@@ -106,110 +120,132 @@ class CorrectRoll(DiceCommand, frozen=True):
 
 
 class CallStrayDie(DiceCommand, frozen=True):
-    """On a throw that has not counted."""
+    """Calls a stray die on a throw that has not counted."""
 
 
-class GiveUpTurn(Command, frozen=True): ...
+class GiveUpTurn(ShutCommand, frozen=True):
+    """Ends the turn with the tiles as they stand."""
 
 
-class SkipPlayer(Command, frozen=True): ...
+class SkipPlayer(ShutCommand, frozen=True):
+    """Takes a player who has left out of the match."""
 
 
-class Forfeit(Command, frozen=True): ...
+class Forfeit(ShutCommand, frozen=True):
+    """Ends the match early, on behalf of the player in turn."""
 
 
-class Abandon(Command, frozen=True):
-    """Clear away a match that was left behind."""
+class Abandon(ShutCommand, frozen=True):
+    """Clears away a match that was left behind."""
 
 
-class SetupCommand(Command, frozen=True):
-    """One that is obeyed only between matches."""
+class SetupCommand(ShutCommand, frozen=True):
+    """A command that is obeyed only between matches."""
 
 
 class SetPlayers(SetupCommand, frozen=True):
+    """Seats this many players, with the names from the settings."""
+
     count: int
 
 
 class SeatPlayers(SetupCommand, frozen=True):
+    """Seats the players with these names."""
+
     names: tuple[str, ...]
 
 
 class SetAgreed(SetupCommand, frozen=True):
+    """Sets the rules and the format to those of a recorded match or season."""
+
     rules: dict[str, Any]  # as they are recorded
 
 
 class SetOpponent(SetupCommand, frozen=True):
+    """Sets the computer opponent's skill, or takes it out."""
+
     skill: Skill
 
 
 class SetPreset(SetupCommand, frozen=True):
+    """Applies a preset."""
+
     preset: PresetId
 
 
 class SetFormat(SetupCommand, frozen=True):
+    """Chooses the match format."""
+
     format: FormatId
 
 
 class SetTerm(SetupCommand, frozen=True):
+    """Sets the number of rounds, the score limit or the ante."""
+
     term: Term
     value: int
 
 
-class SetRules(SetupCommand, frozen=True):
-    rules: Rules
+class SetRule(SetupCommand, frozen=True):
+    """Changes one house rule, and leaves the others as they are then."""
+
+    rule: str
+    value: Any
 
 
 class SetHandicap(SetupCommand, frozen=True):
+    """Sets the tiles that one player starts with shut."""
+
     player: Player
     start_shut: tuple[int, ...]
 
 
 class SetCoach(SetupCommand, frozen=True):
+    """Switches the coach on or off."""
+
     coach: bool
 
 
 class RestorePreset(SetupCommand, frozen=True):
-    """Its format and stakes."""
+    """Puts the format and the stakes back to those of the preset."""
 
 
-class ClearChips(SetupCommand, frozen=True): ...
+class ClearChips(SetupCommand, frozen=True):
+    """Sets everyone's chips to zero."""
 
 
-class BeginDay(SetupCommand, frozen=True): ...
+class BeginDay(SetupCommand, frozen=True):
+    """Begins a fair's next day, with a new leaderboard."""
 
 
-class NoteLeaderboard(Command, frozen=True):
+class NoteLeaderboard(ShutCommand, frozen=True):
+    """The store has sent the latest leaderboard."""
+
     leaderboard: Leaderboard
 
 
-class SignScore(Command, frozen=True):
+class SignScore(ShutCommand, frozen=True):
+    """Signs a turn on the leaderboard."""
+
     initials: str
     turn: int | None = None  # its id, unless it is the latest
 
 
-class OfferName(Command, frozen=True):
+class OfferName(ShutCommand, frozen=True):
     """A visitor's name for a turn, which is shown only if the host approves it."""
 
     name: str
     turn: int
 
 
-class ReviewName(Command, frozen=True):
+class ReviewName(ShutCommand, frozen=True):
+    """Approves a visitor's name, or turns it down."""
+
     turn: int
     approved: bool
 
 
-class RemoveInitials(Command, frozen=True):
+class RemoveInitials(ShutCommand, frozen=True):
+    """Removes a turn's signature."""
+
     fact: int
-
-
-class NoteLeague(Command, frozen=True):
-    news: LeagueNews
-
-
-class MakeRollFinal(Command, frozen=True):
-    """The league has acted on its result, so it can no longer be corrected."""
-
-
-class Amend(Command, frozen=True):
-    fact: PlayerRenamed | MatchVoided

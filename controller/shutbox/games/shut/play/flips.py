@@ -41,7 +41,13 @@ def pass_time(state: State) -> Change:
         return (yield from turns.commit(state, state.standing))
     if state.now >= state.foul_due:
         ruling, player = state.ruling, state.judged[state.ruling.row]
-        yield Fouled(player.name, sorted(ruling.lift), sorted(ruling.shut), ruling.row)
+        yield Fouled(
+            player.id,
+            sorted(ruling.lift),
+            sorted(ruling.shut),
+            ruling.row,
+            sorted(state.standing_on(ruling.row)),
+        )
         grace = replace(state.grace, called=state.grace.called | {ruling.row})
         return replace(state, table=state.table.fouled(player), grace=grace)
     return state
@@ -61,13 +67,13 @@ def _flipped(before: State, row: int, sensors: Sensors) -> State:
         grace = before.grace.after_flip(before.position, before.ruling, state.ruling, state.now)
         state = replace(state, grace=replace(grace, called=grace.called & state.fouled_rows))
     if row in state.judged and table.turn:
-        moment = Moment("flip", state.judged[row].name, table.last_roll, sensors.standing, flipped, row=row)
+        moment = Moment("flip", state.judged[row], table.last_roll, sensors.standing, flipped, row=row)
         return replace(state, replay=state.replay.with_moment(moment))
     return replace(state, before_roll=None) if _accepts_the_score(state, row) else state
 
 
 def _accepts_the_score(state: State, row: int) -> bool:
-    """By standing up the row on which it was made."""
+    """Returns whether the last turn's row has been stood up, which accepts its score."""
     rolled = state.before_roll
     if rolled is None or state.table.turn or row != rolled.row_of(rolled.player):
         return False

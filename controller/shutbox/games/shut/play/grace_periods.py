@@ -18,7 +18,7 @@ LATE_MS: dict[Thrower, Millis] = {"box": 0, "reader": 1500, "keys": NEVER}
 
 
 class GracePeriods(Struct, frozen=True):
-    """They start afresh whenever the game moves on."""
+    """The timers for fouls and late rolls. They start afresh whenever the game moves on."""
 
     since: Millis  # when the verdict was reached
     called: frozenset[int] = frozenset()  # the rows whose foul has been counted, or is nobody's
@@ -28,7 +28,7 @@ class GracePeriods(Struct, frozen=True):
     throw_until: Millis = 0  # while a reader has seen dice move, and has yet to say what fell
 
     def after_flip(self, position: Position, before: Ruling, after: Ruling, now: Millis) -> "GracePeriods":
-        """`position` is as it was before the flip."""
+        """Returns the timers after a flip. `position` is as it was before the flip."""
         grace = replace(self, flipped_at=now)
         grace = replace(grace, good=position, good_until=now) if before.may_roll else grace
         if not (before.verdict == after.verdict == Verdict.FOUL and before.row == after.row):

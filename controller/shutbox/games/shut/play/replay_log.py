@@ -9,6 +9,7 @@ from shutbox.core.facts.common import Abandoned, Fact, Forfeited, Skipped
 from shutbox.core.facts.shut import DieStrayed, Fouled, RollCorrected, Rolled, RollRefused, Scored
 from shutbox.core.values import replace
 from shutbox.rules.house import NO_TILES, Roll, Tiles
+from shutbox.rules.seats import Player, PlayerId
 
 MAX_MOMENTS = 150
 
@@ -16,8 +17,10 @@ MomentKind = Literal["flip", "roll", "refusal", "foul", "correction", "stray die
 
 
 class Moment(Struct, frozen=True):
+    """One step of a replay."""
+
     kind: MomentKind
-    player: str
+    player: Player
     dice: Roll
     standing: Tiles
     flipped: Tiles = NO_TILES
@@ -27,13 +30,18 @@ class Moment(Struct, frozen=True):
 
 
 class ReplayLog(Struct, frozen=True):
+    """The steps of the last finished turn and of the turn in hand."""
+
     moments: tuple[Moment, ...] = ()
 
     def with_moment(self, moment: Moment) -> "ReplayLog":
         return ReplayLog((*self.moments, moment)[-MAX_MOMENTS:])
 
-    def with_fact(self, fact: Fact, seen: Callable[[MomentKind, str], Moment]) -> "ReplayLog":
-        """`seen` gives a moment of that kind, with the named player's row as it is now."""
+    def with_fact(self, fact: Fact, seen: Callable[[MomentKind, PlayerId], Moment]) -> "ReplayLog":
+        """Adds the step for a fact.
+
+        `seen` returns a step of that kind, with the player's row as it is now.
+        """
         match fact:
             case Rolled(player, dice):
                 return self.with_moment(replace(seen("roll", player), dice=tuple(dice)))

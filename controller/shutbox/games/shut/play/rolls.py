@@ -1,5 +1,6 @@
 """Which rolls count, and how a wrong one or a stray die is put right."""
 
+from shutbox.core.errors import OutOfDateError
 from shutbox.core.facts.shut import (
     CameraOutcome,
     DieStrayed,
@@ -38,20 +39,22 @@ def obey(state: State, command: commands.DiceCommand) -> Change:
         case commands.CallStrayDie() if state.may_call_stray_die:
             committed = yield from turns.commit(state, state.standing)
             return committed if _has_ended(state, committed) else (yield from _penalise_stray_die(committed))
+        case commands.CorrectRoll() | commands.CallStrayDie():
+            raise OutOfDateError
     return _noted(state, command)
 
 
 def _noted(state: State, command: commands.DiceCommand) -> State:
-    """What bears on the next roll, and is no fact."""
+    """Applies a command that affects the next roll and records no fact."""
     match command:
-        case commands.RejectGuess() if state.guess:
-            return replace(state, guess=replace(state.guess, roll=()))
+        case commands.RejectGuess() if state.dice_input.guess:
+            return state.with_dice(guess=replace(state.dice_input.guess, roll=()))
         case commands.ChooseDice(count) if state.may_choose_dice:
-            return replace(state, dice_choice=count)
+            return state.with_dice(choice=count)
         case commands.NoteReader(away):
-            return replace(state, reader_away=away, keys_allowed=away and state.keys_allowed)
+            return state.with_dice(reader_away=away, keys_allowed=away and state.dice_input.keys_allowed)
         case commands.AllowKeys():
-            return replace(state, keys_allowed=state.reader_away)
+            return state.with_dice(keys_allowed=state.dice_input.reader_away)
     return state
 
 
@@ -66,7 +69,7 @@ def _is_of_real_dice(command: commands.DiceCommand) -> bool:
 
 
 def _answered(state: State, by: Thrower) -> Guess | None:
-    return state.guess if by == "keys" else None
+    return state.dice_input.guess if by == "keys" else None
 
 
 def _begin_throw(state: State) -> Change:
@@ -74,13 +77,15 @@ def _begin_throw(state: State) -> Change:
         state = yield from turns.commit(state, state.standing)
     if not state.ruling.may_roll:
         return state
-    return replace(state, guess=None, grace=replace(state.grace, throw_until=state.now + THROW_MS))
+    return replace(state.with_dice(guess=None), grace=replace(state.grace, throw_until=state.now + THROW_MS))
 
 
 def _read(state: State, guess: Guess) -> Change:
     position = state.position_for_roll("reader")
     # Dice that were plainly thrown are refused aloud, or make the last move final, whatever their faces.
-    if state.trust.believes(guess) or (guess.confidence and position is None and not state.guess):
+    if state.dice_input.trust.believes(guess) or (
+        guess.confidence and position is None and not state.dice_input.guess
+    ):
         return (yield from _throw(state, guess.roll, "reader", position, guess))
     if guess.confidence and state.ruling.verdict == Verdict.LEGAL:
         state = yield from turns.commit(state, state.standing)
@@ -88,23 +93,23 @@ def _read(state: State, guess: Guess) -> Change:
 
 
 def _doubt(state: State, guess: Guess) -> State:
-    is_news = guess.roll or not state.guess
-    return replace(state, guess=guess) if is_news and state.position_for_roll("reader") else state
+    is_news = guess.roll or not state.dice_input.guess
+    return state.with_dice(guess=guess) if is_news and state.position_for_roll("reader") else state
 
 
 def _confirm_guess(state: State) -> Change:
-    """A player who makes a legal move for it has agreed to it."""
-    if not (state.guess and state.guess_is_played):
+    """Counts the camera's guess if the player has made a legal move for it."""
+    if not (state.dice_input.guess and state.guess_is_played):
         return state
-    position, guess = state.position_for_roll("keys"), state.guess
-    return (yield from _throw(replace(state, guess=None), guess.roll, "reader", position, guess))
+    position, guess = state.position_for_roll("keys"), state.dice_input.guess
+    return (yield from _throw(state.with_dice(guess=None), guess.roll, "reader", position, guess))
 
 
 def _throw(state: State, roll: Roll, by: Thrower, position: Tiles | None, guess: Guess | None) -> Change:
-    """`guess` is what a reader made of these dice."""
+    """Counts a roll or refuses it. `guess` is what a reader made of the same dice."""
     if refusal := _refusal(state, position, roll):
         yield RollRefused(
-            (state.table.player if position is None else state.table.roller).name, list(roll), refusal
+            (state.table.player if position is None else state.table.roller).id, list(roll), refusal
         )
         return state
     assert position is not None
@@ -131,14 +136,13 @@ def _refusal(state: State, position: Tiles | None, roll: Roll) -> Refusal | None
 
 def _learn(state: State, roll: Roll, guess: Guess | None) -> tuple[State, CameraOutcome | None]:
     if guess is None or not guess.by_camera:
-        return replace(state, taken_guess=None), None
-    if state.trust.believes(guess):
-        return replace(state, taken_guess=guess), "sure"
+        return state.with_dice(taken_guess=None), None
+    if state.dice_input.trust.believes(guess):
+        return state.with_dice(taken_guess=guess), "sure"
     was_right = sorted(roll) == sorted(guess.roll)
-    trust = state.trust.after_asking(guess, was_right)
-    return replace(
-        state, taken_guess=guess if was_right else None, trust=trust
-    ), "confirmed" if was_right else "changed"
+    trust = state.dice_input.trust.after_asking(guess, was_right)
+    state = state.with_dice(taken_guess=guess if was_right else None, trust=trust)
+    return state, "confirmed" if was_right else "changed"
 
 
 def _count(state: State, roll: Roll, by: Thrower, guess: Guess | None = None) -> Change:
@@ -146,9 +150,9 @@ def _count(state: State, roll: Roll, by: Thrower, guess: Guess | None = None) ->
     state, outcome = _learn(state, roll, guess)
     yield from turns.beginning(table)
     row = table.row_of(table.player)
-    yield Rolled(table.player.name, list(roll), by, sorted(turn.committed), row, outcome)
+    yield Rolled(table.player.id, list(roll), by, sorted(turn.committed), row, outcome)
     correctable = None if table.is_the_box(table.player) else table
-    state = replace(state.moved_on(table.playing(turn)), before_roll=correctable, dice_choice=None)
+    state = replace(state.moved_on(table.playing(turn)), before_roll=correctable).with_dice(choice=None)
     if table.rules.legal_moves(turn.committed, roll):
         return state
     return (yield from turns.end(state, "dead roll"))
@@ -156,9 +160,9 @@ def _count(state: State, roll: Roll, by: Thrower, guess: Guess | None = None) ->
 
 def _correct(state: State, before_roll: Table, roll: Roll | None) -> Change:
     was, dice = list(state.table.last_roll), list(roll) if roll else None
-    yield RollCorrected(before_roll.player.name, was, dice, reopens_turn=state.table.turn is None)
-    if roll and state.taken_guess and sorted(roll) != sorted(was):
-        state = replace(state, trust=state.trust.after_mistake(state.taken_guess))
+    yield RollCorrected(before_roll.player.id, was, dice, reopens_turn=state.table.turn is None)
+    if roll and state.dice_input.taken_guess and sorted(roll) != sorted(was):
+        state = state.with_dice(trust=state.dice_input.trust.after_mistake(state.dice_input.taken_guess))
     state = replace(state.rearranged(before_roll.playing(before_roll.current_turn)), next_turn_from=state.now)
     state = yield from (_count(state, roll, "keys") if roll else _penalise_stray_die(state))
     return state.blameless()
@@ -167,7 +171,7 @@ def _correct(state: State, before_roll: Table, roll: Roll | None) -> Change:
 def _penalise_stray_die(state: State) -> Change:
     table, turn = state.table, state.table.current_turn
     yield from turns.beginning(table)
-    yield DieStrayed(table.player.name, table.rules.stray_die)
+    yield DieStrayed(table.player.id, table.rules.stray_die)
     again_from = table.rules_for(table.player).after_stray_die(turn.committed)
     state = state.rearranged(table.playing(replace(turn, committed=again_from or turn.committed)))
     return state.blameless() if again_from else (yield from turns.end(state, "stray die"))

@@ -9,6 +9,8 @@ from shutbox.rules.house import NO_TILES, Tiles
 
 
 class Sensors(Struct, frozen=True, dict=True):
+    """What is known of one row's tiles."""
+
     sensed: Tiles  # those that read as standing
     by_button: dict[int, bool] = field(default_factory=dict)  # whether each such tile stands
     chattering: Tiles = NO_TILES
@@ -34,7 +36,7 @@ class Sensors(Struct, frozen=True, dict=True):
         return replace(self, by_button=others if tile in self.by_button else others | {tile: standing})
 
     def swept_up(self, opening: Tiles) -> "Sensors":
-        """Between turns, a tile with no sensor is taken to stand once all the others do."""
+        """Stands up each tile that has no sensor, once all the others stand. It is used between turns."""
         swept = {tile: tile in opening for tile in self.by_button}
         if swept == self.by_button or not opening.difference(self.by_button) <= self.sensed:
             return self

@@ -1,51 +1,40 @@
 """What changes between matches: by the menu, by the settings file, or because a visitor has gone."""
 
-from shutbox.core.errors import MatchInPlayError, UserError
-from shutbox.core.facts.league import PlayerRenamed
+from shutbox.core.errors import MatchInPlayError, OutOfDateError, UserError
 from shutbox.core.facts.shut import ChipsCleared, DayBegun
 from shutbox.core.language import _
 from shutbox.core.values import replace
 from shutbox.games.shut.play import commands, turns
-from shutbox.games.shut.play.amendments import amended
 from shutbox.games.shut.play.setup import Setup
 from shutbox.games.shut.play.state import Change, State
 from shutbox.rules.chips import Purse
 from shutbox.rules.formats import FORMATS
 from shutbox.rules.presets import PRESETS, apply_preset
-from shutbox.rules.seats import names_for, seat_guests
+from shutbox.rules.seats import Seat, names_for, seats_for
 
 
 def obey(state: State, command: commands.SetupCommand) -> Change:
     table = state.table
+    if table.in_play:
+        raise MatchInPlayError
     match command:
         case commands.BeginDay():
             yield DayBegun(table.day + 1)
             return state.rearranged(replace(table.cleared(), day=table.day + 1, best=None))
         case commands.ClearChips():
-            yield ChipsCleared(table.chips.by_name())
+            yield ChipsCleared(table.chips.by_id())
             return state.rearranged(replace(table.cleared(), purse=Purse()))
         case commands.SetCoach(coach):  # the last result stays, for the coach to review
             return state.rearranged(replace(table, setup=replace(table.setup, coach=coach)))
     setup = _chosen(table.setup, command, state.config.setup)
-    if not setup.is_playable:
-        return state
-    table = table.agreed(setup)
-    for name in (player.name for player in setup.terms.players):  # "ann" in the file is "Ann" on the roster
-        table = amended(table, PlayerRenamed(name, name))
-    return state.rearranged(table)
-
-
-def check(state: State, command: commands.SetupCommand) -> None:
-    if state.table.in_play:
-        raise MatchInPlayError
-    setup = _chosen(state.table.setup, command, state.config.setup)
-    if state.league.call and setup != state.table.setup:
+    if state.league.call:
         raise UserError(_("The cup is choosing the players and the rules. Pause it first."))
     setup.terms.check(setup.rules)
+    return state.rearranged(table.agreed(setup))
 
 
 def after_walk_off(state: State) -> Change:
-    """At a stand, the next visitor finds a new match. The clock never clears one that counts."""
+    """Clears a fair's match for the next visitor, unless it is for chips, a cup or a season."""
     table, setup = state.table, state.table.setup
     if (
         not setup.preset.walk_up
@@ -60,7 +49,10 @@ def after_walk_off(state: State) -> Change:
 
 
 def follow_the_file(state: State) -> State:
-    """What has been edited in it outranks choices made on the box. A match in play finishes first."""
+    """Applies edits to the settings file, which outrank choices made on the box.
+
+    It waits for a match to end.
+    """
     edited = state.config.setup
     if edited == state.setup_from_file or state.table.in_play or not state.ruling.may_roll:
         return state
@@ -69,11 +61,12 @@ def follow_the_file(state: State) -> State:
 
 
 def follow_the_cup(state: State) -> State:
-    """The next pair are seated once a turn may begin, so that the last result stays on show until then."""
+    """Seats the cup's next pair once a turn may begin, so that the last result stays on show until then."""
     table, call = state.table, state.league.call
-    if not call or table.in_play or not state.ruling.may_roll or state.now < state.next_turn_from:
+    shows_a_result = table.match and state.now < state.next_turn_from
+    if not call or table.in_play or not state.ruling.may_roll or shows_a_result:
         return state
-    seats = seat_guests(call.players, table.terms.rows)
+    seats = tuple(Seat(player, place % table.terms.rows + 1) for place, player in enumerate(call.players))
     wanted = table.setup.with_agreed(call.rules, seats)
     seated = (wanted.terms.players, wanted.as_agreed()) == (table.terms.players, table.setup.as_agreed())
     seated &= not any(seat.start_shut for seat in table.terms.seats)
@@ -86,7 +79,7 @@ def _chosen(setup: Setup, command: commands.SetupCommand, from_file: Setup) -> S
             names = names_for(count, [seat.player.name for seat in from_file.terms.people])
             return _chosen(setup, commands.SeatPlayers(names), from_file)
         case commands.SeatPlayers(names):
-            seats = seat_guests(names, setup.terms.rows, from_file.terms.seats + setup.terms.seats)
+            seats = seats_for(names, setup.terms.rows, from_file.terms.seats + setup.terms.seats)
             return replace(setup, terms=replace(setup.terms, seats=seats))
         case commands.SetOpponent(skill):
             return replace(setup, terms=replace(setup.terms, opponent=skill))
@@ -107,6 +100,6 @@ def _chosen(setup: Setup, command: commands.SetupCommand, from_file: Setup) -> S
             return setup.with_format(FORMATS[chosen])
         case commands.SetTerm(term, value):
             return replace(setup, terms=replace(setup.terms, **{term: value}))  # type: ignore[arg-type]
-        case commands.SetRules(rules):
-            return replace(setup, rules=rules)
-    return setup
+        case commands.SetRule(rule, value):
+            return replace(setup, rules=replace(setup.rules, **{rule: value}))
+    raise OutOfDateError

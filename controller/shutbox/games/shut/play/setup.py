@@ -14,6 +14,8 @@ from shutbox.rules.seats import Seat, Skill
 
 
 class Setup(Struct, frozen=True):
+    """The rules, the terms and the preset for the next match."""
+
     rules: Rules
     terms: Terms
     preset: Preset = CLASSIC  # the last one chosen
@@ -30,18 +32,18 @@ class Setup(Struct, frozen=True):
 
     @property
     def shows_chances(self) -> bool:
-        """Unasked. Children are spared them."""
+        """Whether chances are shown without being asked for. They are not shown to children."""
         return self.coached and not self.preset.gentle
 
     @property
     def altered(self) -> bool:
-        """Whether it differs from its preset."""
+        """Whether the setup differs from its preset."""
         rules, terms = apply_preset(self.preset, self.rules, self.terms)
         same_terms = all(getattr(terms, term) == getattr(self.terms, term) for term in terms.format.terms)
         return not (same_terms and (rules, terms.format) == (self.rules, self.terms.format))
 
     def as_agreed(self) -> dict[str, Any]:
-        """The rules and the format, as they are recorded."""
+        """Returns the rules and the format, as they are recorded."""
         terms = self.terms
         agreed = {
             "format": terms.format.id,
@@ -55,7 +57,7 @@ class Setup(Struct, frozen=True):
     def with_agreed(
         self, agreed: dict[str, Any], seats: tuple[Seat, ...], opponent: Skill = "off"
     ) -> "Setup":
-        """If the box has since changed so that they cannot be played, it keeps its own rules."""
+        """Applies recorded rules and these seats. If this box cannot play those rules, it keeps its own."""
         rows = max(self.terms.rows, *(seat.row for seat in seats))
         terms = Terms(
             FORMATS[agreed["format"]],
@@ -83,16 +85,11 @@ class Setup(Struct, frozen=True):
             rules, terms, preset, self.coach, overruled_seats=seats if "players" in preset.match else ()
         )
 
-    @property
-    def is_playable(self) -> bool:
-        try:
-            self.terms.check(self.rules)
-        except RulesError:
-            return False
-        return True
-
     def with_edits(self, before: "Setup", after: "Setup") -> "Setup":
-        """With what differs between two versions of the settings file. A new preset sets everything."""
+        """Applies what differs between two versions of the settings file.
+
+        A new preset replaces everything.
+        """
         if before.preset != after.preset:
             return after
         terms = replace(self.terms, **_changes(before.terms, after.terms))

@@ -10,6 +10,7 @@ from shutbox.core.events import NEVER, HighScore, Leaderboard, Millis
 from shutbox.core.facts.common import Fact
 from shutbox.core.facts.shut import Thrower
 from shutbox.core.values import replace
+from shutbox.games.league_news import LeagueNews
 from shutbox.games.shut.play.grace_periods import BRUSH_MS, CONFIRM_MS, GracePeriods, Position
 from shutbox.games.shut.play.replay_log import ReplayLog
 from shutbox.games.shut.play.sensors import Sensors
@@ -35,21 +36,20 @@ class Config(Struct, frozen=True):
     shut_by: ShutBy = "down"
 
 
-class Call(Struct, frozen=True):
-    """The cup's next tie."""
+class DiceInput(Struct, frozen=True):
+    """What is known about the dice, and about whatever reads them."""
 
-    left: int  # places in its round
-    players: tuple[str, ...]
-    rules: dict[str, Any]  # as they are recorded
-
-
-class LeagueNews(Struct, frozen=True):
-    call: Call | None = None
-    champion: str | None = None  # if the last match was a cup's final
-    match_counts: bool = False  # the latest one, for a cup or a season
+    choice: int | None = None  # how many the player has chosen to roll
+    reader_away: bool = False
+    keys_allowed: bool = False  # while the reader is away
+    guess: Guess | None = None  # at a throw that the reader is not sure of
+    taken_guess: Guess | None = None  # the last roll, if it was the camera's
+    trust: Trust = field(default_factory=Trust)
 
 
 class State(Struct, frozen=True, dict=True):
+    """Everything that the referee knows at one moment."""
+
     config: Config
     setup_from_file: Setup  # as the file was when it last took effect
     table: Table
@@ -62,18 +62,13 @@ class State(Struct, frozen=True, dict=True):
     names_waiting: dict[int, tuple[str, int]] = field(default_factory=dict)  # by turn, each with its score
     before_roll: Table | None = None  # while the last roll can be put right
     next_turn_from: Millis = 0
-    dice_choice: int | None = None
-    reader_away: bool = False
-    keys_allowed: bool = False  # while it is
-    guess: Guess | None = None  # at a throw that the reader is not sure of
-    taken_guess: Guess | None = None  # the last roll, if it was the camera's
-    trust: Trust = field(default_factory=Trust)
+    dice_input: DiceInput = field(default_factory=DiceInput)
     box_move: Tiles = NO_TILES  # what the box has shut for its own roll, so far
     league: LeagueNews = field(default_factory=LeagueNews)
 
     @cached_property
     def row(self) -> int:
-        """The one in play."""
+        """The row of tiles that is in play."""
         return self.table.row_of(self.table.player)
 
     @property
@@ -96,7 +91,7 @@ class State(Struct, frozen=True, dict=True):
     def judged(self) -> dict[int, Player]:
         """The rows that the referee watches, and whose they are. The one in play comes first."""
         table = self.table
-        others = table.current_match.still_in[1:] if table.one_roll_each else ()
+        others = table.order.others_in_turn(table)
         seats = (table.terms.seat_of(player) for player in others)
         return {self.row: table.player} | {
             seat.row: seat.player for seat in seats if not self.sensors_on(seat.row).away
@@ -108,7 +103,7 @@ class State(Struct, frozen=True, dict=True):
 
     @cached_property
     def ruling(self) -> Ruling:
-        """On the first row that must be put right, or else on the row in play."""
+        """The ruling on the first row that must be put right, or else on the row in play."""
         return next((ruling for ruling in self._rulings if ruling.lift or ruling.shut), self._rulings[0])
 
     @property
@@ -121,14 +116,14 @@ class State(Struct, frozen=True, dict=True):
 
     @property
     def thrower(self) -> Thrower:
-        """The buttons stand in for a reader that is away, or in doubt."""
+        """What throws the next roll. The buttons stand in for a reader that is away or unsure."""
         if self.table.is_the_box(self.table.roller):
             return "box"
-        return "keys" if self.reader_away or self.guess else self.config.thrower
+        return "keys" if self.dice_input.reader_away or self.dice_input.guess else self.config.thrower
 
     @property
     def keys_need_allowing(self) -> bool:
-        return self.reader_away and not self.keys_allowed
+        return self.dice_input.reader_away and not self.dice_input.keys_allowed
 
     @property
     def awaits_keys(self) -> bool:
@@ -138,7 +133,7 @@ class State(Struct, frozen=True, dict=True):
         )
 
     def position_for_roll(self, by: Thrower) -> Tiles | None:
-        """The row in play as a roll made now would fix it, or None if no roll would count."""
+        """Returns the tiles that a roll made now would commit, or None if no roll would count."""
         if self.ruling.may_roll:
             return self.standing
         good = self.grace.good_for_late_roll(by, self._ahead_of_roll, self.now) or ()
@@ -146,7 +141,7 @@ class State(Struct, frozen=True, dict=True):
         return frozenset(tile for row, tile in good if row == self.row) or None
 
     def fits_tiles_down(self, roll: Roll) -> bool:
-        """Whether those that have gone down ahead of the roll are a legal move for it."""
+        """Returns whether the tiles that were shut ahead of the roll are a legal move for it."""
         table, position = self.table, self.position_for_roll("keys")
         before = self.rolling_from(position) if position else NO_TILES
         down = before - self.standing_on(table.row_of(table.roller))
@@ -154,12 +149,12 @@ class State(Struct, frozen=True, dict=True):
 
     @property
     def guess_is_played(self) -> bool:
-        """By a move for it, or, if it has none, by standing the tiles up."""
+        """Whether the player has acted on the guess: by a move for it, or by resetting if it has no move."""
         if self._guess_ends_the_turn:
             return (
                 self.standing >= self.table.rules_for(self.table.player).opening and not self.ruling.may_roll
             )
-        return self.guess is not None and self.fits_tiles_down(self.guess.roll)
+        return self.dice_input.guess is not None and self.fits_tiles_down(self.dice_input.guess.roll)
 
     @property
     def confirmation_due(self) -> Millis:
@@ -170,7 +165,7 @@ class State(Struct, frozen=True, dict=True):
         return max(self.grace.flipped_at + CONFIRM_MS, self.next_turn_from)
 
     def rolling_from(self, position: Tiles) -> Tiles:
-        """The tiles that the next roll is for, if the move in hand leaves `position`."""
+        """Returns the tiles that the next roll is for, if the move in hand leaves `position`."""
         roller = self.table.roller
         return position if roller == self.table.player else self.table.turn_of(roller).committed
 
@@ -184,10 +179,10 @@ class State(Struct, frozen=True, dict=True):
 
     @property
     def dice(self) -> int:
-        """How many the next roll will have, if it is the box's own or is keyed in."""
+        """How many dice the next roll will have, if it is the box's own or is keyed in."""
         allowed = self.dice_allowed
-        if self.dice_choice and self.dice_choice in allowed:
-            return self.dice_choice
+        if self.dice_input.choice and self.dice_input.choice in allowed:
+            return self.dice_input.choice
         return min(allowed) if self._tiles_for_next_roll == {1} else max(allowed)  # two dice cannot make 1
 
     @property
@@ -197,7 +192,7 @@ class State(Struct, frozen=True, dict=True):
 
     @property
     def awaits_the_box(self) -> bool:
-        """Not while someone has a foul to put right, nor once it has shut every tile."""
+        """Whether the computer opponent should act. It waits while someone has a foul to put right."""
         can_go_on = self.ruling.verdict != Verdict.FOUL and self.standing and self.last_move_due == NEVER
         return self.table.is_the_box(self.awaited) and bool(can_go_on)
 
@@ -214,7 +209,7 @@ class State(Struct, frozen=True, dict=True):
 
     @property
     def board(self) -> Leaderboard:
-        """For the rules in force. It is empty until the store has answered."""
+        """The leaderboard for the rules in force. It is empty until the store has answered."""
         key = self.table.leaderboard_key
         return self.leaderboard if self.leaderboard and self.leaderboard.key == key else Leaderboard(key)
 
@@ -240,11 +235,11 @@ class State(Struct, frozen=True, dict=True):
 
     @property
     def last_move_due(self) -> Millis:
-        """A move that leaves nothing to roll for stands by itself."""
+        """When a move that leaves nothing to roll for becomes final without another roll."""
         table = self.table
         if self.ruling.verdict != Verdict.LEGAL:
             return NEVER
-        stalls = table.one_roll_each and table.playing(table.current_turn.moved_to(self.standing)).stalled
+        stalls = table.playing(table.current_turn.moved_to(self.standing)).stalled
         return self.grace.since + BRUSH_MS if stalls or not self.standing else NEVER
 
     @property
@@ -252,16 +247,24 @@ class State(Struct, frozen=True, dict=True):
         call_due = self.next_turn_from if self.league.call and self.now < self.next_turn_from else NEVER
         return min(self.foul_due, self.last_move_due, self.confirmation_due, self.stuck.due, call_due)
 
+    def with_dice(self, **changes: Any) -> "State":
+        return replace(self, dice_input=replace(self.dice_input, **changes))
+
     def moved_on(self, table: Table) -> "State":
-        """In the run of play. No earlier position can take a roll."""
-        return replace(self, table=table, grace=GracePeriods(self.now), box_move=NO_TILES, guess=None)
+        """Returns the state after a step of play. No earlier position can then take a roll."""
+        return replace(self, table=table, grace=GracePeriods(self.now), box_move=NO_TILES).with_dice(
+            guess=None
+        )
 
     def rearranged(self, table: Table) -> "State":
-        """From outside the run of play, so the last roll is past correcting."""
-        return replace(self.moved_on(table), before_roll=None, dice_choice=None)
+        """Returns the state after a change from outside play. The last roll can no longer be corrected."""
+        return replace(self.moved_on(table), before_roll=None).with_dice(choice=None)
 
     def blameless(self, row: int | None = None) -> "State":
-        """Tiles that are wrong through no flip of the player's must be put right, but no foul is charged."""
+        """Excuses wrong tiles that no player flipped.
+
+        They must still be put right, but no foul is counted.
+        """
         excused = self.fouled_rows if row is None else self.fouled_rows & (self.grace.called | {row})
         return replace(self, grace=replace(self.grace, called=excused))
 
@@ -282,8 +285,8 @@ class State(Struct, frozen=True, dict=True):
 
     @property
     def _guess_ends_the_turn(self) -> bool:
-        guess, rules, turn = self.guess, self.table.rules, self.table.turn
-        if not (guess and guess.confidence and turn) or self.table.one_roll_each:
+        guess, rules, turn = self.dice_input.guess, self.table.rules, self.table.turn
+        if not (guess and guess.confidence and turn) or self.table.order.passes_dice:
             return False
         return len(guess.roll) in rules.dice_allowed(turn.committed) and not rules.legal_moves(
             turn.committed, guess.roll

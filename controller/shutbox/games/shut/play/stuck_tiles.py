@@ -1,4 +1,7 @@
-"""Suspects a sensor. A pin cannot say that it is stuck: the sign is a player who keeps trying to go on."""
+"""Detects a stuck sensor.
+
+A pin cannot show that it is stuck, so the sign is a player who keeps trying to roll.
+"""
 
 from msgspec import Struct
 
@@ -16,6 +19,8 @@ ENOUGH_FLIPS = 12  # for a tile that has never moved to be odd
 
 
 class StuckTileMonitor(Struct, frozen=True):
+    """Counts the rolls that are refused for want of one tile, and then suspects that tile's sensor."""
+
     wanted: tuple[int, int] | None = None  # the row and the one tile that play is waiting for
     tries: tuple[Millis, ...] = ()  # when a roll was refused for want of it
     due: Millis = NEVER  # when it will be suspected
@@ -35,7 +40,7 @@ class StuckTileMonitor(Struct, frozen=True):
 
 
 def one_tile_wanted(table: Table, ruling: Ruling, sensors: Sensors) -> tuple[int, int] | None:
-    """`sensors` are of the row that the ruling is about."""
+    """Returns the row and the one tile that play is waiting for, if any. `sensors` are the ruling's row's."""
     wanted, turn = ruling.lift | ruling.shut, table.current_turn
     if turn.roll and ruling.needs:
         down = turn.committed - sensors.standing

@@ -1,15 +1,14 @@
 """Everything that has been decided at the table, as one value that can be kept or gone back to."""
 
-from functools import lru_cache
-from itertools import product
-
 from msgspec import Struct, field
 
 from shutbox.core.facts.shut import Ending
 from shutbox.core.values import replace
+from shutbox.games.players import PlayerChange, with_players
 from shutbox.games.shut.play.setup import Setup
+from shutbox.games.shut.play.turn_order import ONE_ROLL_EACH, WHOLE_TURNS, WholeTurns
 from shutbox.rules.chips import Purse
-from shutbox.rules.house import FACES, NO_TILES, Roll, Rules, Tiles
+from shutbox.rules.house import NO_TILES, Roll, Rules, Tiles
 from shutbox.rules.match import Match, Standing, Terms
 from shutbox.rules.seats import BOX_SEAT, Player, Seat
 
@@ -25,6 +24,8 @@ class Play(Struct, frozen=True):
 
 
 class Turn(Struct, frozen=True):
+    """One player's turn so far."""
+
     committed: Tiles  # those that stand, not counting a move that may yet be changed
     roll: Roll | None = None  # the one being played
     plays: tuple[Play, ...] = ()
@@ -50,6 +51,8 @@ class Result(Struct, frozen=True):
 
 
 class Table(Struct, frozen=True):
+    """The setup, the chips, the match and the turn in hand."""
+
     setup: Setup
     purse: Purse = field(default_factory=Purse)  # as it stood before `match`
     match: Match | None = None  # a finished one stays until the next begins
@@ -74,7 +77,10 @@ class Table(Struct, frozen=True):
 
     @property
     def leaderboard_key(self) -> str:
-        """Scores compare only under the same rules. It is stored: a new rule at its default adds nothing."""
+        """Identifies the rules that scores compare under.
+
+        It is stored, so a new rule's default must add nothing.
+        """
         rules = self.rules
         key = f"{rules.tiles} {rules.moves} {rules.one_die} {rules.scoring} {rules.stray_die}"
         key += f", without {' '.join(map(str, rules.start_shut))}" if rules.start_shut else ""
@@ -95,9 +101,8 @@ class Table(Struct, frozen=True):
 
     @property
     def last_roll(self) -> Roll:
-        """Empty before a turn's first."""
-        just_passed = self.one_roll_each and self.last and not (self.turn and self.turn.roll)
-        turn = self.last.turn if just_passed and self.last else self.latest_turn
+        """The latest roll. It is empty before a turn's first roll."""
+        turn = self.order.last_rolled(self)
         return turn.plays[-1].roll if turn and turn.plays else ()
 
     @property
@@ -105,28 +110,20 @@ class Table(Struct, frozen=True):
         return self.current_match.player
 
     @property
-    def one_roll_each(self) -> bool:
-        return self.terms.format.one_roll_each
+    def order(self) -> WholeTurns:
+        return ONE_ROLL_EACH if self.terms.format.one_roll_each else WHOLE_TURNS
 
     @property
     def roller(self) -> Player:
-        """Who will make the next roll, if the move in hand stands."""
-        passing = self.one_roll_each and self.turn and self.turn.roll
-        return self.current_match.passed().player if passing else self.player
+        return self.order.roller(self)
 
     @property
     def standings(self) -> list[Standing]:
-        """Where each rolls once, they go by the tiles that are left."""
-        match = self.match or self.current_match
-        if self.one_roll_each and self.in_play:
-            match = replace(match, this_round=self._scores_now())
-        return match.standings
+        return self.order.match_so_far(self).standings
 
     @property
     def stalled(self) -> bool:
-        """Whether, where each rolls once, nobody can ever move again."""
-        positions = (self.turn_of(player).committed for player in self.current_match.still_in)
-        return self.one_roll_each and not any(_can_ever_move(self.rules, position) for position in positions)
+        return self.order.is_stalled(self)
 
     def rules_for(self, player: Player) -> Rules:
         return self.terms.rules_for(player, self.rules)
@@ -158,7 +155,7 @@ class Table(Struct, frozen=True):
         return replace(self, match=self.current_match.after(score), turn=None, last=result, best=best)
 
     def passed(self, ending: Ending = "passed") -> "Table":
-        """Where each rolls once: the dice go on, and the turn waits for them to come round."""
+        """Passes the dice on, where each player rolls once. The turn waits for them to come round again."""
         turn = replace(self.current_turn, roll=None)
         last = Result(self.player, self.rules.score(turn.committed), ending, turn)
         return replace(self, last=last)._handed_to(
@@ -166,7 +163,7 @@ class Table(Struct, frozen=True):
         )
 
     def finished_together(self) -> "Table":
-        match = self.current_match.scored_together(self._scores_now())
+        match = self.current_match.scored_together(self.scores_now())
         best = min(match.turns, key=lambda turn: turn.score)
         last = Result(
             best.player, best.score, "stalled" if best.score else "shut box", self.turn_of(best.player)
@@ -185,26 +182,35 @@ class Table(Struct, frozen=True):
         turn, match = self.current_turn, self.current_match.without_player()
         left = Result(self.player, self.rules.score(turn.committed), "left", turn)
         table = replace(self, match=match, turn=None, last=left, waiting={})
-        return table._handed_to(match, self.waiting) if self.one_roll_each and not match.over else table
+        return table._handed_to(match, self.waiting) if self.order.passes_dice and not match.over else table
 
     def cleared(self) -> "Table":
-        """Ready for a new match. Chips stay where they are, those in the pool too."""
+        """Returns the table ready for a new match. The chips, and the pool, stay as they are."""
         return replace(self, purse=self.chips, match=None, turn=None, last=None, fouls=(), waiting={})
 
     def agreed(self, setup: Setup) -> "Table":
         return replace(self.cleared(), setup=setup, best=self.best if setup.rules == self.rules else None)
+
+    def refunded(self, chips: dict[Player, int]) -> "Table":
+        """Returns the table after a void. The league allows no chips to move while a match is in play."""
+        table = self if self.in_play else self.cleared()
+        for player, count in chips.items():
+            table = replace(table, purse=table.purse.paid_in([player], -count))
+        return table
+
+    def with_players(self, change: PlayerChange) -> "Table":
+        """Replaces every player. If two who are seated become one, their finished match is cleared away."""
+        players = self.terms.players
+        table: Table = with_players(
+            self.cleared() if len({*map(change, players)}) < len(players) else self, change
+        )
+        return table
 
     def _handed_to(self, match: Match, turns: dict[Player, Turn]) -> "Table":
         turn = turns.get(match.player) or Turn(self.rules_for(match.player).opening)
         waiting = {player: turn for player, turn in turns.items() if player != match.player}
         return replace(self, match=match, turn=turn, waiting=waiting)
 
-    def _scores_now(self) -> dict[Player, int]:
+    def scores_now(self) -> dict[Player, int]:
         playing = [player for player in self.terms.players if player in self.current_match.still_in]
         return {player: self.rules.score(self.turn_of(player).committed) for player in playing}
-
-
-@lru_cache(maxsize=16)
-def _can_ever_move(rules: Rules, position: Tiles) -> bool:
-    rolls = (roll for count in rules.dice_allowed(position) for roll in product(FACES, repeat=count))
-    return any(rules.legal_moves(position, roll) for roll in rolls)

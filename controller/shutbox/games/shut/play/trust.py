@@ -18,6 +18,8 @@ class Guess(Struct, frozen=True):
 
 
 class Trust(Struct, frozen=True):
+    """The confidence that a camera's reading needs in order to count without a question."""
+
     bar: float = USUAL_CONFIDENCE  # a reading that is more confident than this counts without asking
     streak: int = 0  # of guesses in a row that were right, and would have cleared the next bar down
 
@@ -32,6 +34,6 @@ class Trust(Struct, frozen=True):
         return Trust(lower) if streak >= STREAK else Trust(self.bar, streak)
 
     def after_mistake(self, guess: Guess) -> "Trust":
-        """A step at a time, and none if no bar would have caught it."""
+        """Raises the bar by one step after a wrong reading, unless no bar would have caught it."""
         raises = self.bar < guess.confidence <= BARS[-1]
         return Trust(min(bar for bar in BARS if bar > self.bar) if raises else self.bar)

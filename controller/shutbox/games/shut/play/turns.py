@@ -14,55 +14,43 @@ BETWEEN_TURNS_MS = 2000
 
 
 def commit(state: State, position: Tiles) -> Change:
-    """The move that leaves `position` standing can no longer be changed."""
+    """Makes final the move that leaves `position` standing."""
     table, turn = state.table, state.table.turn
     if turn is None or turn.roll is None:
         return state
-    yield Moved(table.player.name, sorted(turn.committed - position))
+    yield Moved(table.player.id, sorted(turn.committed - position))
     state = state.moved_on(table.playing(turn.moved_to(position)))
-    if table.one_roll_each:
-        return (yield from end(state, "passed"))
-    return state if position else (yield from end(state, "shut box"))
+    return (yield from end(state, "passed" if position else "shut box"))
 
 
 def end(state: State, ending: Ending) -> Change:
-    table, seat = state.table, state.table.current_match.seat
-    if table.one_roll_each:
-        is_over = not table.current_turn.committed or table.stalled
-        return (yield from _end_together(state)) if is_over else state.moved_on(table.passed(ending))
-    competes = seat.played_by == "person" and not seat.start_shut
-    yield _scored(table, table.player, ending, table.leaderboard_key if competes else None)
-    state = replace(state.moved_on(table.finished(ending)), next_turn_from=state.now + BETWEEN_TURNS_MS)
-    yield from _result(state.table)
-    return state
-
-
-def _end_together(state: State) -> Change:
-    """These scores are on no leaderboard, since no dead roll ended them."""
-    table, finished = state.table, state.table.finished_together()
-    assert finished.match
-    for turn in finished.match.turns:
-        someone_shut = finished.last and not finished.last.score
-        ending: Ending = "stalled" if not someone_shut else "beaten" if turn.score else "shut box"
-        yield _scored(table, turn.player, ending, None)
+    """Finishes with the roll in hand, and scores any turns that this ends."""
+    table, order = state.table, state.table.order
+    if going_on := order.continued(table, ending):
+        return state.moved_on(going_on)
+    finished, endings = order.finished(table, ending)
+    for player, how in endings.items():
+        seat = table.terms.seat_of(player)
+        competes = seat.played_by == "person" and not seat.start_shut and not order.passes_dice
+        yield _scored(table, player, how, table.leaderboard_key if competes else None)
     yield from _result(finished)
-    return replace(state.rearranged(finished), next_turn_from=state.now + BETWEEN_TURNS_MS)
+    state = state.rearranged(finished) if order.passes_dice else state.moved_on(finished)
+    return replace(state, next_turn_from=state.now + BETWEEN_TURNS_MS)
 
 
 def _scored(table: Table, player: Player, ending: Ending, leaderboard: str | None) -> Scored:
     turn = table.turn_of(player)
     plays = [RollAndMove(list(play.roll), sorted(play.shut)) for play in turn.plays]
     return Scored(
-        player.name, table.rules.score(turn.committed), ending, sorted(turn.committed), plays, leaderboard
+        player.id, table.rules.score(turn.committed), ending, sorted(turn.committed), plays, leaderboard
     )
 
 
 def change_row(state: State, player: Player, row: int) -> Change:
-    """What has been shut stays shut, so the new row must be made to match."""
+    """Moves a player to another row. Their shut tiles stay shut, so the new row must be made to match."""
     table = state.table.with_seat(replace(state.table.terms.seat_of(player), row=row))
-    if not table.setup.is_playable:
-        return state
-    yield RowChanged(player.name, row)
+    table.terms.check(table.rules)
+    yield RowChanged(player.id, row)
     return state.rearranged(table).blameless()
 
 
@@ -75,17 +63,17 @@ def skip(state: State) -> Change:
         state = yield from commit(state, state.standing)
         if not state.table.in_play:
             return state
-    yield Skipped(state.table.player.name)
+    yield Skipped(state.table.player.id)
     state = state.rearranged(state.table.without_player())
     if state.table.in_play and state.table.stalled:
-        return (yield from _end_together(state))
+        return (yield from end(state, "stalled"))
     yield from _result(state.table)
     return state
 
 
 def forfeit(state: State) -> Change:
     table = state.table
-    yield Abandoned() if table.is_the_box(table.player) else Forfeited(table.player.name)
+    yield Abandoned() if table.is_the_box(table.player) else Forfeited(table.player.id)
     return state.rearranged(state.table.cleared())
 
 
@@ -95,14 +83,14 @@ def abandon(state: State) -> Change:
 
 
 def beginning(table: Table) -> Iterator[Fact]:
-    """A match begins with its first roll."""
+    """Yields the fact that begins a match, if none is in play. A match begins with its first roll."""
     if not table.in_play:
         terms = table.terms
         rows = [seat.row for seat in terms.seats]
-        handicaps = {seat.player.name: list(seat.start_shut) for seat in terms.seats if seat.start_shut}
+        handicaps = {seat.player.id: list(seat.start_shut) for seat in terms.seats if seat.start_shut}
         opponent = None if terms.opponent == "off" else terms.opponent
         yield MatchBegun(
-            [player.name for player in terms.players],
+            [player.id for player in terms.players],
             table.setup.as_agreed(),
             rows,
             handicaps or None,
@@ -112,4 +100,4 @@ def beginning(table: Table) -> Iterator[Fact]:
 
 def _result(table: Table) -> Iterator[Fact]:
     if table.match and table.match.over:
-        yield MatchEnded([winner.name for winner in table.match.winners], table.chips.by_name())
+        yield MatchEnded([winner.id for winner in table.match.winners], table.chips.by_id())

@@ -9,6 +9,8 @@ from shutbox.rules.house import NO_TILES, Roll, Rules, Tiles
 
 
 class Verdict(StrEnum):
+    """What the referee makes of a position."""
+
     RESET = auto()
     READY = auto()
     WAITING = auto()
@@ -38,7 +40,10 @@ def judge_between_turns(opening: Tiles, standing: Tiles) -> Ruling:
 
 @lru_cache(maxsize=16)  # every new state asks again
 def judge(rules: Rules, committed: Tiles, roll: Roll | None, standing: Tiles) -> Ruling:
-    """`committed` stood when `roll` fell, and `standing` stand now. With no roll, nothing may move."""
+    """Judges the tiles now `standing`, given those `committed` when `roll` fell.
+
+    With no roll, none may move.
+    """
     down, lifted = committed - standing, standing - committed
     moves = rules.legal_moves(committed, roll) if roll else []
     wrong = _fewest_to_lift(down, moves)
@@ -53,7 +58,7 @@ def judge(rules: Rules, committed: Tiles, roll: Roll | None, standing: Tiles) ->
 
 
 def _fewest_to_lift(down: Tiles, moves: list[Tiles]) -> Tiles:
-    """Among equally short fixes, prefer one that leaves a whole move, then one that lifts higher tiles."""
+    """Returns the fewest tiles to lift. It prefers a fix that leaves a whole move, and then higher tiles."""
 
     def effort(move: Tiles) -> tuple[int, bool, int]:
         return len(down - move), not move <= down, -sum(down - move)

@@ -33,7 +33,7 @@ def screen(state: State, last: Result, presentation: Presentation, coach: Coach)
     ):
         hint = _invitation(state, last)
     elif state.league.call and not table.in_play and (beat % 2 or not reset):
-        pair = (shortened(name, TINY, NAME_IN_A_CALL) for name in state.league.call.players)
+        pair = (shortened(player.name, TINY, NAME_IN_A_CALL) for player in state.league.call.players)
         hint = _("Next: {}").format(f" {_('v')} ".join(pair))
     elif beat % 4 == (3 if signing else 1) and last.ending != "left" and better_than(state):
         hint = _("Better than {better_than}% of turns").format(better_than=state.board.better_than)
@@ -66,15 +66,18 @@ def better_than(state: State) -> int | None:
 
 
 def _coach_may_speak(state: State, last: Result) -> bool:
-    """Unasked."""
+    """Returns whether the coach may comment on the last turn without being asked."""
     table = state.table
     return not (
-        table.setup.preset.gentle or table.one_roll_each or state.ruling.shut or table.is_the_box(last.player)
+        table.setup.preset.gentle
+        or table.order.passes_dice
+        or state.ruling.shut
+        or table.is_the_box(last.player)
     )
 
 
 def _is_high(state: State, last: Result) -> bool:
-    """Any score makes an empty leaderboard. One is called high if it leaves a quarter of the box, or less."""
+    """Returns whether a score is called high, which it is if it leaves a quarter of the box or less."""
     return 4 * sum(last.turn.committed) <= sum(state.table.rules.opening)
 
 
@@ -119,7 +122,7 @@ def _what_next(state: State, last: Result, beat: int) -> tuple[Text, Text]:
 
 
 def _offering_correction(screen: ResultScreen, beat: int) -> ResultScreen:
-    """Standing the tiles up makes a roll final, so one that was keyed in is first put to the player."""
+    """Offers to correct a keyed roll, since standing the tiles up will make it final."""
     if beat == 0:
         screen = replace(
             screen,
@@ -140,7 +143,7 @@ def _strips(table: Table) -> list[str]:
 
 
 def _packed(label: str, lines: Sequence[Line]) -> list[str]:
-    """As many to a strip as will fit, each strip under the label."""
+    """Packs as many lines into each strip as will fit, with the label on every strip."""
     strips: list[str] = []
     for line in lines:
         value = f" {line.value}" if label else f": {line.value}"

@@ -39,7 +39,10 @@ READERS = ("tray", "camera")
 
 
 class Controller:
-    """`latest` gives the state. It has moved on by the time that the line after a yielded command runs."""
+    """Turns events into commands.
+
+    `latest` gives the state, which changes as each yielded command is obeyed.
+    """
 
     def __init__(self, latest: Callable[[], State], roster: Roster) -> None:
         self._latest, self._roster = latest, roster
@@ -68,7 +71,9 @@ class Controller:
             case Covered(covered):
                 self._covered = covered
                 self._opponent.follow(replace(self._latest(), now=now), covered)
-                if self._latest().guess and not covered:  # no move may confirm what is no longer shown
+                if (
+                    self._latest().dice_input.guess and not covered
+                ):  # no move may confirm what is no longer shown
                     yield commands.RejectGuess()
             case Flipped(standing, row):
                 yield commands.SenseTiles(row, standing)
@@ -84,14 +89,16 @@ class Controller:
                 yield commands.NoteLeaderboard(event)
             case LeftAlone():
                 yield commands.WalkOff()
-                yield from [commands.RestorePreset()] if self._latest().table.setup.preset.walk_up else ()
+                state = self._latest()
+                if state.table.setup.preset.walk_up and not (state.table.in_play or state.league.call):
+                    yield commands.RestorePreset()
             case Tick():
                 self.coach.think(now)
                 yield commands.PassTime()
                 yield from filter(None, [self._opponent.act(self._latest(), now)])
 
     def follow(self, before: State, facts: Sequence[Fact]) -> Effects:
-        """After each command."""
+        """Updates what is on show after a command, and yields its sounds."""
         state = self._latest()
         was, self.presentation = self.presentation.flourish, self.presentation.after(before, state, facts)
         self._opponent.follow(state, self._covered)
@@ -107,7 +114,7 @@ class Controller:
         accepted = before.may_correct and not state.may_correct and state.rows != before.rows
         if (
             accepted
-            or (before.guess and not state.guess)
+            or (before.dice_input.guess and not state.dice_input.guess)
             or any(isinstance(fact, TurnEnded) for fact in facts)
         ):
             yield Close(everything=True)  # a question about this turn must not be answered in the next
@@ -128,7 +135,10 @@ class Controller:
             yield sound
 
     def _hurries_the_box(self, button: Button) -> bool:
-        """Between turns, NEXT may still sign a score and BACK still shows them."""
+        """Returns whether this press hurries the opponent.
+
+        Between turns, NEXT and BACK keep their usual uses.
+        """
         state = self._latest()
         signs = button == Button.NEXT and self.presentation.invites_initials(state)
         return state.awaits_the_box and not signs and (button != Button.BACK or bool(state.table.turn))
@@ -201,7 +211,7 @@ class Controller:
 
     def _perhaps_ask(self, command: commands.DiceCommand) -> Effects:
         yield command
-        if self._latest().guess:
+        if self._latest().dice_input.guess:
             yield from self._key_in()
 
     def _key_in(self) -> Effects:

@@ -12,7 +12,7 @@ from shutbox.rules.house import Tiles
 
 
 def hinted(screen: TurnScreen, state: State, coach: Coach) -> TurnScreen:
-    """The turn's screen with the coach's word on it, and arrows on the flips that would follow it."""
+    """Returns the turn's screen with the coach's hint, and arrows on the flips that it suggests."""
     turn, tiles, screen = state.table.current_turn, screen.tiles, replace(screen, note=_("Coach"))
     if state.ruling.verdict == Verdict.FOUL or not state.standing or tiles is None:
         return screen

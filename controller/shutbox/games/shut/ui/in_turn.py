@@ -33,7 +33,10 @@ def screen(state: State) -> TurnScreen:
 
 
 def tile_row(state: State, row: int | None = None) -> TileRow:
-    """By default the one that the ruling is about, with arrows on what must move."""
+    """Returns a row to draw, with arrows on what must move.
+
+    The default is the row that the ruling is about.
+    """
     ruling = state.ruling
     row, marked = (ruling.row, ruling.lift | ruling.shut) if row is None else (row, frozenset())
     return TileRow(state.table.rules.tiles, state.standing_on(row), marked, state.config.shut_by, row)
@@ -98,7 +101,7 @@ def _in_turn(state: State) -> TurnScreen:
         screen = replace(screen, id="shut", headline=_("Shut!"), hint=hint)
     else:
         screen = (
-            _passing(state, _roll_due(state, screen)) if table.one_roll_each else _roll_due(state, screen)
+            _passing(state, _roll_due(state, screen)) if table.order.passes_dice else _roll_due(state, screen)
         )
     down = turn.committed - state.standing
     if table.setup.preset.gentle and down and not state.may_choose_dice:
@@ -107,7 +110,7 @@ def _in_turn(state: State) -> TurnScreen:
 
 
 def _box_playing(state: State, screen: TurnScreen) -> TurnScreen:
-    """Nothing here may read as an order to flip a tile."""
+    """Returns the screen for the opponent's turn, on which nothing may read as an order to flip a tile."""
     headline = screen.headline
     if state.row == BOX_ROW:
         shut = _("Shuts {tiles}").format(tiles=words.move(state.box_move))
@@ -129,7 +132,7 @@ def _roll_due(state: State, screen: TurnScreen) -> TurnScreen:
 
 
 def _passing(state: State, screen: TurnScreen) -> TurnScreen:
-    """Where each rolls once, the roll that is due is the next player's."""
+    """Names the next player on the screen where the dice pass after each roll."""
     table, last = state.table, state.table.last
     sentence = (
         _("{}: 1 or 2?") if state.may_choose_dice else _("{}: roll") if state.dice == 2 else _("{}: 1 die")

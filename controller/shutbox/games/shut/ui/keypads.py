@@ -33,9 +33,9 @@ def for_correction(before_roll: Table) -> Activity:
 
 
 def _title(state: State) -> str:
-    if not state.guess:
+    if not state.dice_input.guess:
         return _("What did you throw?")
-    roll, position = state.guess.roll, state.position_for_roll("keys")
+    roll, position = state.dice_input.guess.roll, state.position_for_roll("keys")
     playable = (
         position
         and len(roll) in state.dice_allowed
@@ -45,8 +45,8 @@ def _title(state: State) -> str:
 
 
 def _candidates(state: State) -> Candidates:
-    """Tiles that went down first hide the one-die prompt, so then either number is offered."""
-    allowed, guess = state.dice_allowed, state.guess
+    """Returns the rolls to offer. If tiles were shut before the roll, it offers both one die and two."""
+    allowed, guess = state.dice_allowed, state.dice_input.guess
     fitting = [roll for count in allowed for roll in every_roll(count) if state.fits_tiles_down(roll)]
     if guess and len(guess.roll) in allowed:
         return Candidates(allowed, [tuple(sorted(guess.roll, reverse=True))])

@@ -21,6 +21,8 @@ BEATS_ON_A_RESULT = 2
 
 
 class LargeScreen(View, frozen=True):
+    """Shows the game in large mode."""
+
     id: str
     name: str
     dice: Roll = ()
@@ -56,7 +58,12 @@ class LargeScreen(View, frozen=True):
 def screen(state: State, presentation: Presentation, coach: Coach) -> LargeScreen:
     table, ruling, flourish = state.table, state.ruling, presentation.flourish
     if flourish and (rolled := flourish.tumbling):
-        return LargeScreen("tumble", rolled.player, TUMBLE[flourish.frame][: len(rolled.dice)], fleeting=True)
+        return LargeScreen(
+            "tumble",
+            words.name_of(state.table, rolled.player),
+            TUMBLE[flourish.frame][: len(rolled.dice)],
+            fleeting=True,
+        )
     if table.last and not table.turn and _shows_the_result(state, presentation):
         return _result(state, table.last, presentation)
     if ruling.lift or ruling.shut:
@@ -78,7 +85,7 @@ def screen(state: State, presentation: Presentation, coach: Coach) -> LargeScree
 
 
 def _shows_the_result(state: State, presentation: Presentation) -> bool:
-    """While tiles are down, it takes turns with the sign to stand them up."""
+    """Returns whether to show the result. While tiles are down, it alternates with the sign to reset them."""
     if state.ruling.verdict == Verdict.RESET:
         return presentation.beat % (BEATS_ON_A_RESULT + 1) < BEATS_ON_A_RESULT
     return (

@@ -37,7 +37,7 @@ def scores(table: Table, coach: Coach) -> Pages:
         table.last
         and not table.turn
         and coach.ready
-        and not (table.one_roll_each or table.is_the_box(table.last.player))
+        and not (table.order.passes_dice or table.is_the_box(table.last.player))
     ):
         pages[_("Last turn")] = hints.review(coach.worst_slip(table.last.turn), table.setup.preset.gentle)
     return pages

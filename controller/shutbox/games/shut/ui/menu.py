@@ -19,7 +19,7 @@ STRAYED = N_("Did a die leave the tray?")
 
 
 def items(latest: Callable[[], State], coach: Coach, roster: Roster) -> Iterator[Item]:
-    """The likeliest to be wanted comes first."""
+    """Yields the game's menu lines, with the one likeliest to be wanted first."""
     state = latest()
     table = state.table
     seats_row_is_lost = any(state.sensors_on(seat.row).away for seat in table.terms.seats)
@@ -46,7 +46,7 @@ def ask_initials(state: State) -> Initials:
 
 def _ways_out(state: State) -> Iterator[Item]:
     table, name = state.table, state.awaited.name
-    if not (table.one_roll_each or state.awaits_the_box):
+    if not (table.order.passes_dice or state.awaits_the_box):
         yield confirm(
             "give-up",
             _("Give up turn"),
@@ -75,7 +75,7 @@ def _real_dice(state: State) -> Iterator[Item]:
     of_last_roll = state.before_roll and (state.table.turn is None or not state.ruling.may_roll)
     if of_last_roll and state.may_correct and state.config.stray_dice:
         yield confirm("stray-die", _("Stray die"), _(STRAYED), commands.CorrectRoll(None))
-    whose = Named(_("Was it {}'s die?"), state.awaited.name) if state.table.one_roll_each else _(STRAYED)
+    whose = Named(_("Was it {}'s die?"), state.awaited.name) if state.table.order.passes_dice else _(STRAYED)
     if state.may_call_stray_die and of_last_roll:
         yield confirm("next-stray-die", _("Next player's stray die"), whose, commands.CallStrayDie())
     elif state.may_call_stray_die:

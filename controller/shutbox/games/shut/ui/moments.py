@@ -23,7 +23,7 @@ MOST_TILES_FOR_A_LAST_ROLL = 3
 
 
 class Flourish(Struct, frozen=True):
-    """It is only on show. Any flip or press ends it."""
+    """An animation that changes nothing in the game. Any flip or press ends it."""
 
     tumbling: Rolled | None = None
     flashes: int = 0
@@ -52,6 +52,8 @@ class Flourish(Struct, frozen=True):
 
 
 class LastRoll(Struct, frozen=True):
+    """The number that would shut the box, and the chance of rolling it."""
+
     number: int
     chance: float
 
@@ -70,7 +72,7 @@ def moment_of(before: State, state: State, facts: Sequence[Fact]) -> BigMoment |
 
 
 def last_roll(state: State) -> LastRoll | None:
-    """If the roll that is due could shut the box."""
+    """Returns what the player needs, if the roll that is due could shut the box."""
     if not (state.table.turn and state.ruling.may_roll):
         return None
     standing = state.rolling_from(state.standing)

@@ -3,8 +3,9 @@
 from shutbox.core.language import _
 from shutbox.core.values import replace
 from shutbox.display.canvas import Named
+from shutbox.games.league_news import Call
 from shutbox.games.shut.coach import Coach
-from shutbox.games.shut.play.state import Call, State
+from shutbox.games.shut.play.state import State
 from shutbox.games.shut.ui import between_turns, hints, in_turn, words
 from shutbox.games.shut.ui.moments import TUMBLE
 from shutbox.games.shut.ui.presentation import Presentation
@@ -16,10 +17,18 @@ def screen(state: State, presentation: Presentation, coach: Coach) -> TurnScreen
     if (flourish := presentation.flourish) and (rolled := flourish.tumbling):
         tiles = replace(in_turn.tile_row(state, state.row), standing=frozenset(rolled.standing), row=BOX_ROW)
         return TurnScreen(
-            "tumble", rolled.player, "", TUMBLE[flourish.frame][: len(rolled.dice)], "", "", tiles
+            "tumble",
+            words.name_of(state.table, rolled.player),
+            "",
+            TUMBLE[flourish.frame][: len(rolled.dice)],
+            "",
+            "",
+            tiles,
         )
-    if state.league.call and not state.table.match and state.ruling.may_roll and not presentation.notice:
-        return _call(state, state.league.call)
+    call = state.league.call
+    is_seated = call and call.players == state.table.terms.players and not state.table.match
+    if call and is_seated and state.ruling.may_roll and not presentation.notice:
+        return _call(state, call)
     row_lost = state.sensors.away and state.table.terms.rows > 1 and state.table.in_play
     shown: TurnScreen | ResultScreen
     if state.table.last and not state.table.turn and not (state.awaits_keys or row_lost):
@@ -35,4 +44,4 @@ def screen(state: State, presentation: Presentation, coach: Coach) -> TurnScreen
 def _call(state: State, call: Call) -> CallScreen:
     players = tuple(words.on_row(state.table, player) for player in state.table.terms.players)
     how = _("{}: press ROLL") if state.thrower == "box" else _("{} throws first")
-    return CallScreen(words.round_name(call.left), players, Named(how, call.players[0]))
+    return CallScreen(words.round_name(call.left), players, Named(how, call.players[0].name))

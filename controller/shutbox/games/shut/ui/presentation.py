@@ -22,6 +22,8 @@ MAX_BEATS = 72  # by then the idle screen is up
 
 
 class Presentation(Struct, frozen=True):
+    """What the display shows beyond the game's state."""
+
     notice: Notice | None = None
     notice_ends: Millis = NEVER
     hinting: bool = False
@@ -71,7 +73,7 @@ class Presentation(Struct, frozen=True):
         return replace(shown, moment=moment or shown.moment, flourish=flourish)
 
     def invites_initials(self, state: State) -> bool:
-        """The panel asks once."""
+        """Returns whether to ask for initials, which the display does once for each turn."""
         return state.may_sign and not self.asked_to_sign
 
 

@@ -24,6 +24,8 @@ CAPTIONS = Translated(
 
 
 class Replay(Activity):
+    """Shows the last turn one step at a time."""
+
     def __init__(self, state: State) -> None:
         self._state, self._moments, self._place = state, state.replay.moments, 0
 
@@ -43,7 +45,7 @@ class Replay(Activity):
         tiles = TileRow(table.rules.tiles, moment.standing, shut_by=shut_by)
         who = Named(
             "{}" + _(", row {row}").format(row=moment.row) * (table.terms.rows > 1 and moment.row > 0),
-            moment.player,
+            moment.player.name,
         )
         caption = _caption(moment, motion_of(shut_by))
         return TurnScreen("replay", who, note, moment.dice, caption, _("BACK: out. NEXT: step"), tiles)

@@ -16,6 +16,8 @@ BESIDE_DICE = 2 * DIE + 5
 
 
 class TurnScreen(View, frozen=True):
+    """Shows a turn: the player, the dice, what to do next, and the tiles."""
+
     id: str
     player: Text
     note: str

@@ -63,12 +63,15 @@ def _rules(latest: Callable[[], State]) -> Iterator[Item]:
     for term in terms.format.terms:
         yield choice(term, words.TERMS[term], *numbers(term, terms), partial(commands.SetTerm, term))
     yield submenu(
-        "house-rules", _("House rules"), lambda: _house_rules(latest), leads_to=commands.SetRules(setup.rules)
+        "house-rules",
+        _("House rules"),
+        lambda: _house_rules(latest),
+        leads_to=commands.SetRule("moves", setup.rules.moves),
     )
 
 
 def formats(terms: Terms) -> dict[FormatId, str]:
-    """Those that these players could play."""
+    """Returns the formats that these players could play, with their names."""
     row_each = terms.format.one_roll_each or (
         terms.rows >= len(terms.people) and (terms.rows > 1 or not terms.solo)
     )
@@ -76,14 +79,14 @@ def formats(terms: Terms) -> dict[FormatId, str]:
 
 
 def numbers(term: Term, terms: Terms) -> tuple[int, dict[int, str]]:
-    """What it is, and what it could be."""
+    """Returns a term's present value, and the values that it could take."""
     current = {"rounds": terms.rounds, "limit": terms.score_limit, "ante": terms.ante}[term]
     named = words.chips if term == "ante" else str
     return current, {number: named(number) for number in sorted({current, *USUAL[term]})}
 
 
 def starts(current: tuple[int, ...], rules: Rules) -> dict[tuple[int, ...], str]:
-    """The highest tiles make a turn easier, and the lowest are a well-known way to play."""
+    """Returns the sets of tiles that can start shut: the highest few, or the lowest three."""
     highest = [tuple(range(first, rules.tiles + 1)) for first in range(rules.tiles, rules.tiles - 3, -1)]
     return {tiles: words.start_shut(tiles) for tiles in ((), *highest, (1, 2, 3), current)}
 
@@ -93,12 +96,10 @@ def _house_rules(latest: Callable[[], State]) -> Iterator[Item]:
     for rule, (label, names) in words.HOUSE_RULES.items():
         only = setup.terms.format.scoring if rule == "scoring" else None
         offered: Mapping[Any, str] = {only: names[only]} if only else names
-        yield choice(
-            rule, _(label), getattr(setup.rules, rule), offered, partial(set_rule, setup.rules, rule)
-        )
+        yield choice(rule, _(label), getattr(setup.rules, rule), offered, partial(commands.SetRule, rule))
     if latest().config.setup.coach and not setup.terms.chips_at_stake:
         yield choice("coach", _("Coach"), setup.coach, {True: _("On"), False: _("Off")}, commands.SetCoach)
-    shut, take = setup.rules.start_shut, partial(set_rule, setup.rules, "start_shut")
+    shut, take = setup.rules.start_shut, partial(commands.SetRule, "start_shut")
     yield choice("start_shut", _("Start shut"), shut, starts(shut, setup.rules), take)
     if not setup.terms.solo:
         yield submenu("handicaps", _("Handicaps"), lambda: _handicaps(latest().table.setup))
@@ -110,7 +111,3 @@ def _handicaps(setup: Setup) -> Iterator[Item]:
         yield choice(
             f"seat-{place}", seat.player.name, seat.start_shut, starts(seat.start_shut, setup.rules), take
         )
-
-
-def set_rule(rules: Rules, rule: str, value: Any) -> commands.SetRules:
-    return commands.SetRules(replace(rules, **{rule: value}))

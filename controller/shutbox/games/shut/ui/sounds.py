@@ -30,7 +30,10 @@ def sound_of(before: State, state: State, facts: Sequence[Fact]) -> Sound | None
 
 
 def sound_of_flourish(presentation: Presentation) -> Sound | None:
-    """For its frame. A moment's tune follows the one that ends the turn."""
+    """Returns the sound for this frame of a flourish.
+
+    A big moment's tune follows the one that ends the turn.
+    """
     flourish = presentation.flourish
     if flourish and flourish.tumbling:
         return None if flourish.frame else Sound.TUMBLE

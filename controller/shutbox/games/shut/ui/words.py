@@ -16,12 +16,14 @@ from shutbox.rules import formats
 from shutbox.rules.house import Roll, Rules, Tiles
 from shutbox.rules.match import FormatId, Standing, Term, Terms
 from shutbox.rules.presets import PresetId
-from shutbox.rules.seats import Player, Skill
+from shutbox.rules.seats import Player, PlayerId, Skill
 
 MAX_NAMED = 3  # more tiles than this cannot be read at a glance; the arrows still mark them all
 
 
 class FormatWords(NamedTuple):
+    """A format's name and its goal."""
+
     marked_name: str
     goal: Callable[[Terms], str]
 
@@ -134,7 +136,7 @@ def start_shut(tiles: Iterable[int]) -> str:
 
 
 def on_row(table: Table, player: Player, sentence: str = "{}") -> Named:
-    """On a box of more than one row, a name goes with its row."""
+    """Returns a player's name, with their row if the box has more than one."""
     row = _(", row {row}").format(row=table.row_of(player)) * (
         table.terms.rows > 1 and not table.is_the_box(player)
     )
@@ -146,7 +148,7 @@ def goal(terms: Terms) -> str:
 
 
 def agreed(rules: dict[str, Any]) -> str:
-    """Of the rules as they are recorded: the format, and any house rule that is not the usual one."""
+    """Describes recorded rules: the format, and any house rule that is not the usual one."""
     terms = Terms(formats.FORMATS[rules["format"]], (), rules["rounds"], rules["limit"], rules["ante"])
     said = [f"{FORMATS[terms.format.id].name}: {goal(terms)}", tile_count(rules["tiles"])]
     for rule, (label, names) in HOUSE_RULES.items():
@@ -168,7 +170,7 @@ def chips(count: int) -> str:
 
 
 def standing(line: Standing) -> str:
-    """Empty for a player with no score yet."""
+    """Returns a player's standing in words, which is empty if they have no score yet."""
     return {"out": _("out"), "left": _("left"), "in": "" if line.score is None else str(line.score)}[
         line.status
     ]
@@ -211,7 +213,7 @@ def how_to_move(rules: Rules, roll: Roll) -> str:
 
 
 def to_fix(ruling: Ruling, motion: Motion) -> str:
-    """One repair at a time."""
+    """Returns the instruction for the first flip that would put the tiles right."""
     tiles = sorted(ruling.shut or ruling.lift)
     which = ", ".join(map(str, tiles)) if len(tiles) <= MAX_NAMED else tile_count(len(tiles))
     return (motion.shut_again if ruling.shut else motion.open).format(which)
@@ -228,12 +230,12 @@ def why_foul(ruling: Ruling, roll: Roll | None, motion: Motion) -> str:
 
 
 def score(value: int) -> str:
-    """A digital score can need all the room there is."""
+    """Returns a score in words. A digital score is left bare, since it can need the whole line."""
     return _("Score {value}").format(value=value) if value < 10**6 else str(value)
 
 
 def outcome(table: Table, last: Result) -> Text:
-    """The headline of a finished match."""
+    """Returns the headline of a finished match."""
     if table.match and len(table.match.winners) > 1:
         return _("A shared win!")
     if table.match and table.match.winners:
@@ -242,7 +244,7 @@ def outcome(table: Table, last: Result) -> Text:
 
 
 def stakes(table: Table) -> str:
-    """What the player in turn is up against."""
+    """Describes what the player in turn has to beat."""
     match, terms = table.current_match, table.terms
     if (aim := match.aim).kind in ("lead", "stay in"):
         return (
@@ -279,6 +281,11 @@ def teasers(board: Leaderboard) -> list[tuple[str, str]]:
 
 
 def round_name(left: int) -> str:
-    """In a cup, by how many places it has."""
+    """Returns the name of a cup's round, from how many places it has."""
     names = {2: _("Final"), 4: _("Semi-final"), 8: _("Quarter-final")}
     return names.get(left) or _("Last {count}").format(count=left)
+
+
+def name_of(table: Table, id: PlayerId) -> str:
+    """Returns the name of a seated player."""
+    return next((player.name for player in table.terms.players if player.id == id), "")

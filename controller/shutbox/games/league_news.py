@@ -1,0 +1,34 @@
+"""What the league tells the game that cups and seasons are played in."""
+
+from typing import Any
+
+from msgspec import Struct
+
+from shutbox.core.commands import Command
+from shutbox.rules.seats import Player
+
+
+class Call(Struct, frozen=True):
+    """The cup match that is to be played next."""
+
+    left: int  # places in its round
+    players: tuple[Player, ...]
+    rules: dict[str, Any]  # as they are recorded
+
+
+class LeagueNews(Command, frozen=True):
+    """How the cup and the season bear on play. The game keeps the latest one."""
+
+    call: Call | None = None
+    champion: str | None = None  # if the last match was a cup's final
+    match_counts: bool = False  # whether the latest match is for a cup or a season
+
+
+class MakeResultFinal(Command, frozen=True):
+    """The league has acted on the last result, so its roll can no longer be corrected."""
+
+
+class Refund(Command, frozen=True):
+    """A match has been voided, and each of these players gets chips back or gives them back."""
+
+    chips: dict[Player, int]

@@ -1,0 +1,41 @@
+"""Puts names on the leaderboard, and takes them off."""
+
+from shutbox.core.commands import Command
+from shutbox.core.errors import OutOfDateError, UserError
+from shutbox.core.facts.shut import InitialsRemoved, Signed
+from shutbox.core.language import _
+from shutbox.core.values import replace
+from shutbox.games.shut.play import commands
+from shutbox.games.shut.play.state import Change, State
+
+MAX_NAMES_WAITING = 50
+
+
+def obey(state: State, command: Command) -> Change:
+    signable = {score.fact: score.score for score in state.signable}
+    match command:
+        case commands.SignScore(name, turn) if turn in signable or (turn is None and state.may_sign):
+            return (yield from _sign(state, name, turn))
+        case commands.OfferName() if len(state.names_waiting) >= MAX_NAMES_WAITING:
+            raise UserError(_("Too many names are waiting for the host. Sign on the box itself."))
+        case commands.OfferName(name, turn) if turn in signable:
+            return replace(state, names_waiting=state.names_waiting | {turn: (name, signable[turn])})
+        case commands.SignScore() | commands.OfferName():
+            raise UserError(_("That turn has a name already, or was too long ago."))
+        case commands.ReviewName(turn, approved) if turn in state.names_waiting:
+            others = dict(state.names_waiting)
+            name, state = others.pop(turn)[0], replace(state, names_waiting=others)
+            return (yield from _sign(state, name, turn) if approved else _remove(state, turn))
+        case commands.RemoveInitials(turn) if turn in [score.fact for score in state.board.signed]:
+            return (yield from _remove(state, turn))
+    raise OutOfDateError
+
+
+def _sign(state: State, name: str, turn: int | None) -> Change:
+    yield Signed(name, turn)
+    return replace(state, leaderboard=state.board.with_turn(turn, name=name, signed=True))
+
+
+def _remove(state: State, turn: int) -> Change:
+    yield InitialsRemoved(turn)
+    return replace(state, leaderboard=state.board.with_turn(turn, barred=True))

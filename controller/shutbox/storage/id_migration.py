@@ -1,0 +1,93 @@
+"""Replaces the names in records of formats 1 to 3 with ids."""
+
+import os
+import sqlite3
+from functools import partial
+
+from shutbox.core.facts.common import Fact, MatchBegun
+from shutbox.core.facts.league import GAME, PlayerMerged, PlayerRemoved, PlayersAdded
+from shutbox.games.liars.snapshot import LiarsSnapshot
+from shutbox.games.shut.snapshot import ShutSnapshot
+from shutbox.rules.seats import BOX_ID, BOX_NAME, Player, PlayerId
+from shutbox.storage import rows
+from shutbox.storage.rows import FactRow, SnapshotRow
+
+# The ids are random, but the same within one process. While the card is full the box plays from a migrated
+# temporary copy, and those ids must still hold when the file itself is migrated.
+SEED = os.urandom(16).hex()
+
+
+class Identities:
+    """Follows who had which name, from the first fact to the last."""
+
+    def __init__(self) -> None:
+        self.names: dict[PlayerId, str] = {}
+        self._holders: dict[str, PlayerId] = {}  # by name, in lower case
+        self._members: set[PlayerId] = set()
+        self._seated: dict[str, dict[str, PlayerId]] = {
+            "shut": {},
+            "liars": {},
+        }  # in each game's latest match
+        self._place = ""
+
+    def migrated(self, row: FactRow, fact: Fact) -> Fact:
+        self._place = f"{row.id} {row.clock}"
+        match fact:
+            case PlayerMerged(name, to):
+                return self._renamed(name, to)
+            case PlayersAdded(names):
+                self._members.update(map(self._holder, names))
+            case PlayerRemoved(name):
+                self._members.discard(removed := self._holder(name))
+                return PlayerRemoved(removed)
+            case MatchBegun():
+                # Liar's Dice allowed a rename in mid-match, and went on recording the old name.
+                people = {name: self._holder(name) for name in fact.people if row.game == "liars"}
+                self._seated[row.game] = {BOX_NAME: BOX_ID} if fact.opponent else people
+        return fact.with_players(partial(self.id_of, row.game))
+
+    def id_of(self, game: str, name: str) -> PlayerId:
+        return self._seated.get(game, {}).get(name) or self._holder(name)
+
+    def identified(self, game: str, player: Player) -> Player:
+        return player if player.is_identified else Player.with_id(self.id_of(game, player.name))
+
+    def _holder(self, name: str) -> PlayerId:
+        id = self._holders[name.casefold()] = self._holders.get(name.casefold()) or self._new_id(name)
+        if id not in self._members:
+            self.names[id] = name
+        return id
+
+    def _renamed(self, name: str, to: str) -> Fact:
+        player = self._holder(name)
+        del self._holders[name.casefold()]
+        if into := self._holders.get(to.casefold()):
+            merged = player
+        else:
+            merged, into = self._new_id(name), player
+            self.names[merged] = self.names[player]
+        self._holders[to.casefold()], self.names[into] = into, to
+        self._members.add(into)
+        return PlayerMerged(merged, into)
+
+    def _new_id(self, name: str) -> PlayerId:
+        from hashlib import blake2b  # only a migration needs it
+
+        return blake2b(f"{SEED} {self._place} {len(self.names)} {name}".encode(), digest_size=8).hexdigest()
+
+
+def give_players_ids(connection: sqlite3.Connection) -> None:
+    """Rewrites each valid fact and snapshot. A damaged one is left as it is, for the checks to find."""
+    people, last = Identities(), rows.last_id(connection)
+    for first in range(1, last + 1, 1000):
+        for row in list(rows.fact_rows(connection, "id BETWEEN ? AND ? ORDER BY id", first, first + 999)):
+            if fact := row.decode_if_valid():
+                FactRow.of(row.id, row.game, people.migrated(row, fact), row.clock, row.amends).write(
+                    connection
+                )
+    for stored in rows.snapshot_rows(connection):
+        if isinstance(snapshot := stored.decode_if_valid(), ShutSnapshot | LiarsSnapshot):
+            is_of_a_match = isinstance(snapshot, LiarsSnapshot) and snapshot.state.prompts
+            identified = partial(people.identified, snapshot.name if is_of_a_match else GAME)
+            SnapshotRow.of(snapshot.with_players(identified), stored.last_fact).write(connection)
+    rows.write_names(connection, people.names, last)
