@@ -1,5 +1,14 @@
-"""Runs the `shutbox` command, for `python -m shutbox`."""
+"""The entry point of the `shutbox` command."""
 
-from shutbox.cli import main
+import gc
 
-main()
+
+def main() -> None:
+    gc.disable()  # until the subcommand has been imported, which makes many objects and no garbage
+    from shutbox import cli
+
+    cli.main()
+
+
+if __name__ == "__main__":
+    main()

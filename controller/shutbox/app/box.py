@@ -49,7 +49,7 @@ from shutbox.hardware.sensing.input_decoder import InputDecoder
 from shutbox.hardware.sensing.reading import Reading
 from shutbox.rules.house import Roll
 
-POLL_MS = 12
+POLL_MS = 16
 POLL_WHEN_BUSY_MS, BUSY_MS = 3, 2000  # a flip is likeliest just after a roll, or after another flip
 POLL_WHEN_DARK_MS = 50  # still shorter than a press
 
@@ -106,15 +106,17 @@ class Box:
 
     def step(self, now: Millis) -> Millis:
         """Does whatever is due. Returns when to step again if no pin moves and no driver reports."""
-        with speaking(self._language):
-            return self._step(now)
+        events = self.inputs.sample(self._ports.read_inputs(now), now)
+        if events or self._ports.inbox or now >= self._due or self.inputs.settling_to:
+            with speaking(self._language):
+                self._step(events, now)
+        return min(self._due, self.inputs.deadline())
 
     def close(self) -> None:
         """Hands the store anything that was waiting for the write allowance."""
         self._saving.send(self.shell.snapshots(), self._saving.leaderboard, 0, awaited=True)
 
-    def _step(self, now: Millis) -> Millis:
-        events = self.inputs.sample(self._ports.read_inputs(now), now)
+    def _step(self, events: list[Event], now: Millis) -> None:
         while self._ports.inbox:
             events.append(self._ports.inbox.popleft())
         if now >= self._due:
@@ -136,7 +138,6 @@ class Box:
             self._due = min(self.shell.deadline(self.view, now), self._saving.deadline, *waits)
         elif (flip := self.inputs.settling_to) and flip != self._drawn_for:
             self._draw_ahead(flip, now)
-        return min(self._due, self.inputs.deadline())
 
     @property
     def _stack(self) -> list[Activity]:

@@ -6,7 +6,6 @@ from typing import Any
 
 from shutbox.app.dispatcher import Dispatcher, Refusal
 from shutbox.app.idle import DarkScreen, Idle, IdleTimes
-from shutbox.app.menus import menu_items
 from shutbox.app.phone_requests import PhoneRequests
 from shutbox.app.resume import ResumeOffer
 from shutbox.core.batches import Snapshot
@@ -39,7 +38,6 @@ from shutbox.display.activity import (
     View,
 )
 from shutbox.display.faults import SPELL_MS, Faults, WarningScreen
-from shutbox.display.main_menu import main_menu
 from shutbox.display.menu import Pager
 from shutbox.display.message import message_pages
 from shutbox.display.widgets import TileRow
@@ -96,7 +94,7 @@ class Shell:
             case Held(Button.BACK):
                 yield from (Sound.CLICK, Close(everything=True))
                 if top is self.game or top.gives_way:
-                    yield Open(main_menu(partial(menu_items, self.dispatcher, self.faults, self._rows)))
+                    yield Open(self._main_menu())
 
     def submit(self, command: Command, now: Millis) -> Effects:
         """Passes a command from the box's own controls through the lock, and shows any refusal."""
@@ -159,6 +157,12 @@ class Shell:
             and view.id != "demo"
             and (top is self.game or isinstance(top, Idle))
         )
+
+    def _main_menu(self) -> Activity:
+        from shutbox.app.menus import menu_items  # the box starts sooner without the menus
+        from shutbox.display.main_menu import main_menu
+
+        return main_menu(partial(menu_items, self.dispatcher, self.faults, self._rows))
 
     def _keep_up(self, event: Event, now: Millis) -> None:
         match event:

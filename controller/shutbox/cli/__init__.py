@@ -1,5 +1,6 @@
 """The `shutbox` command. Each subcommand's file is imported only when it is asked for."""
 
+import gc
 import sys
 from importlib import import_module
 from io import TextIOWrapper
@@ -39,6 +40,9 @@ class _Commands(click.Group):
         if cmd_name not in COMMANDS:
             ctx.fail(f'There is no command "{cmd_name}". {suggest(cmd_name, COMMANDS)}')
         command: click.Command = import_module(f"shutbox.cli.{cmd_name.replace('-', '_')}").command
+        if not gc.isenabled():
+            gc.freeze()  # the modules are never freed, so no collection need look at them
+            gc.enable()
         return command
 
 

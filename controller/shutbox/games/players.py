@@ -1,16 +1,18 @@
-"""Stores seats, and replaces the players in a game's state."""
+"""Stores and replaces the players in a game's state."""
 
 import dataclasses
 from collections import Counter
 from collections.abc import Callable
 from typing import Any, TypeAlias
 
-from msgspec import Struct
+from msgspec import Struct, convert, json
+from msgspec.structs import asdict
 
 from shutbox.core.values import replace
 from shutbox.rules.chips import Purse
 from shutbox.rules.seats import UNIDENTIFIED, PlayedBy, Player, PlayerId, Seat
 
+PLAIN = (str, int, frozenset, type(None))
 PlayerChange: TypeAlias = Callable[[Player], Player]
 
 
@@ -23,8 +25,26 @@ class StoredSeat(Struct):
     start_shut: tuple[int, ...] = ()
 
 
-def store_seats(seats: tuple[Seat, ...]) -> list[StoredSeat]:
-    return [StoredSeat(seat.player.id, seat.row, seat.played_by, seat.start_shut) for seat in seats]
+def encode_as(stored_form: type[Struct], value: object) -> bytes:
+    """Encodes a value as JSON, with ids for its players. It keeps only the fields of the stored form."""
+    return json.encode(convert(_with_ids(value), stored_form))
+
+
+def _with_ids(value: Any) -> Any:
+    if isinstance(value, PLAIN):
+        return value
+    if isinstance(value, Player):
+        return value.id
+    if isinstance(value, tuple):
+        return tuple(map(_with_ids, value))
+    fields = value if isinstance(value, dict) else _fields_of(value)
+    return {_with_ids(key): _with_ids(each) for key, each in fields.items()} if fields else value
+
+
+def _fields_of(value: Any) -> dict[str, Any]:
+    if dataclasses.is_dataclass(value):
+        return {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
+    return asdict(value) if isinstance(value, Struct) else {}
 
 
 def load_seats(seats: list[StoredSeat]) -> tuple[Seat, ...]:
@@ -56,8 +76,5 @@ def with_players(value: Any, change: PlayerChange) -> Any:
             return tuple(with_players(each, change) for each in value)
         case dict():
             return dict(with_players(tuple(value.items()), change))
-    fields = getattr(value, "__struct_fields__", ())
-    if dataclasses.is_dataclass(value):
-        fields = [field.name for field in dataclasses.fields(value)]
-    changed = {name: with_players(getattr(value, name), change) for name in fields}
+    changed = {name: with_players(each, change) for name, each in _fields_of(value).items()}
     return replace(value, **changed) if changed else value

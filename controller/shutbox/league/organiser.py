@@ -12,7 +12,6 @@ from shutbox.games.game import Game, LeagueGame
 from shutbox.games.league_news import Call, LeagueNews, MakeResultFinal, Refund
 from shutbox.league.commands import LeagueCommand
 from shutbox.league.cup import Tie
-from shutbox.league.decisions import Decisions
 from shutbox.league.state import League
 from shutbox.rules.seats import Player, PlayerId
 
@@ -27,6 +26,8 @@ class Organiser:
 
     def decide(self, command: LeagueCommand, now: Millis) -> Effects:
         """Raises a UserError if the command is refused. Nothing changes until the effects are iterated."""
+        from shutbox.league.decisions import Decisions  # only a paired phone needs it
+
         decisions = Decisions(self.league, self._game, self._games, self._new_id)
         return self.adopt(list(decisions.facts_for(command)), now)
 

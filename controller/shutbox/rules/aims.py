@@ -1,16 +1,14 @@
 """What the player in turn needs from it."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from shutbox.rules.house import Rules
 from shutbox.rules.solver import RaceSolver, Solver
 from shutbox.rules.winning import Contest, winning
 
 
-@dataclass(frozen=True)
-class Aim:
+class Aim(NamedTuple):
     """What the player in turn is trying to do."""
 
     kind: Literal["shut", "score", "lead", "stay in", "race", "win"]

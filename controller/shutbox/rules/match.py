@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field, replace
-from typing import ClassVar, Literal
+from typing import ClassVar, Literal, NamedTuple
 
 from shutbox.rules.aims import SHUT, Aim
 from shutbox.rules.chips import Purse
@@ -13,7 +13,6 @@ FormatId = Literal["single", "rounds", "tournament", "knockout", "canoga", "race
 Term = Literal["rounds", "limit", "ante"]
 
 
-@dataclass(frozen=True)
 class Format(ABC):
     """How turns make a match, and how it is won. A subclass is a whole format, and has no state."""
 
@@ -142,8 +141,7 @@ class Score:
     score: int
 
 
-@dataclass(frozen=True)
-class Standing:
+class Standing(NamedTuple):
     """A line of the table of scores."""
 
     player: Player

@@ -4,9 +4,9 @@ A shut box wins on the spot, and a tie is shared equally.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from functools import cache, lru_cache
 from itertools import combinations
+from typing import NamedTuple
 
 from shutbox.rules.house import Rules, Tiles
 from shutbox.rules.solver import Solver, endings, in_slices
@@ -14,8 +14,7 @@ from shutbox.rules.solver import Solver, endings, in_slices
 MAX_POSITIONS = 10_000_000  # to be solved for one match
 
 
-@dataclass(frozen=True)
-class Contest:
+class Contest(NamedTuple):
     """All that matters to the player in turn about the others."""
 
     best: int | None  # the score to beat
@@ -37,8 +36,7 @@ class Contest:
         return self.to_come < 0 or self.best == 0
 
 
-@dataclass(frozen=True)
-class Chances:
+class Chances(NamedTuple):
     """Each player's chance of winning."""
 
     leader: float  # for each of those who hold the best score

@@ -31,25 +31,11 @@ class Override(Struct, frozen=True):
     in_file: str
 
 
-class Stored(Struct):
-    """The stored form of the preferences. Version 1 had only the first four fields."""
-
-    muted: bool
-    code: list[str]
-    always_locked: bool
-    game: str | None
-    wrong_codes: int = 0
-    removed_code: list[str] = []
-    hours_since_removal: int = 0
-    phones: tuple[Phone, ...] = ()
-    overrides: dict[str, Override] = {}
-    visitors_sign: bool = False
-    approve_names: bool = True
-    box_id: str = ""
-
-
 class Preferences(Struct, frozen=True):
-    """The box's own choices, the lock's state and the paired phones."""
+    """The box's own choices, the lock's state and the paired phones.
+
+    Its fields are stored as they are, so a new one needs a default, and none may be renamed.
+    """
 
     name: ClassVar[str] = "choices"
     version: ClassVar[int] = 2
@@ -76,41 +62,11 @@ class Preferences(Struct, frozen=True):
         return replace(in_file, **chosen)  # type: ignore[arg-type]
 
     def encode(self) -> bytes:
-        code, removed = ([button.value for button in each] for each in (self.code, self.removed_code))
-        return json.encode(
-            Stored(
-                self.muted,
-                code,
-                self.always_locked,
-                self.game,
-                self.wrong_codes,
-                removed,
-                self.hours_since_removal,
-                self.phones,
-                self.overrides,
-                self.visitors_sign,
-                self.approve_names,
-                self.box_id,
-            )
-        )
+        return json.encode(self)
 
     @classmethod
     def decode(cls, version: int, kept: bytes) -> Self:
-        it = json.decode(kept, type=Stored)
-        code, removed = (tuple(map(Button, each)) for each in (it.code, it.removed_code))
-        if {len(code), len(removed)} - {0, CODE_LENGTH}:
+        preferences = json.decode(kept, type=cls)
+        if {len(preferences.code), len(preferences.removed_code)} - {0, CODE_LENGTH}:
             raise ValueError("a code is not six presses")
-        return cls(
-            it.muted,
-            code,
-            it.always_locked,
-            it.game,
-            it.wrong_codes,
-            removed,
-            it.hours_since_removal,
-            it.phones,
-            it.overrides,
-            it.visitors_sign,
-            it.approve_names,
-            it.box_id,
-        )
+        return preferences

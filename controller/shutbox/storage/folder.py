@@ -8,13 +8,16 @@ import threading
 from contextlib import closing, suppress
 from itertools import count
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from shutbox.core.errors import UserError
 from shutbox.core.files import replacing, sync_directory
 from shutbox.core.folders import created_private
 from shutbox.settings.model import Settings
 from shutbox.storage import checks, rows, schema
-from shutbox.storage.repair import Losses, repair
+
+if TYPE_CHECKING:
+    from shutbox.storage.repair import Losses
 
 SERVICE_HOME = Path("/var/lib/shutbox")
 RECORD_FILES = ("*.db", "*.db-wal", "*.db-shm", "*.backup")
@@ -127,8 +130,10 @@ class Folder:
         sync_directory(self.directory)
         return aside if aside.exists() else None
 
-    def repair(self) -> Losses:
+    def repair(self) -> "Losses":
         """Replaces damaged records with repaired ones, and backs those up. Both old files are kept."""
+        from shutbox.storage.repair import repair  # few starts need it
+
         incoming = self.directory / "incoming.db"
         with self._copying:
             for leftover in self.directory.glob(f"{incoming.name}*"):

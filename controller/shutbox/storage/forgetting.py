@@ -62,9 +62,7 @@ def check_is_known(folder: Folder, name: str) -> None:
 
 
 def finish_forgetting(folder: Folder) -> None:
-    """Erases the name that was asked for, if there is one. The caller must have claimed the folder."""
-    if not folder.to_forget.exists():
-        return
+    """Erases the name that was asked for. The caller must have claimed the folder."""
     name = folder.to_forget.read_text("utf-8")
     with closing(schema.open_to_read(folder.database)) as connection:
         checks.check(connection)

@@ -3,10 +3,11 @@
 import sqlite3
 from collections.abc import Iterable
 from contextlib import closing
-from dataclasses import dataclass, field
 from itertools import groupby
 from pathlib import Path
 from typing import Any
+
+from msgspec import Struct, field
 
 from shutbox.core.facts.common import Erased, Lost
 from shutbox.core.values import replace
@@ -25,8 +26,7 @@ CALLED = {
 }
 
 
-@dataclass
-class Losses:
+class Losses(Struct):
     """What a repair could not recover."""
 
     facts: list[int] = field(default_factory=list)  # their ids

@@ -46,7 +46,7 @@ def open_to_write(path: Path) -> sqlite3.Connection:
 def open_to_read(path: Path) -> sqlite3.Connection:
     """Opens the file without changing it. An older format is read through a migrated temporary copy."""
     connection = open_as_stored(path)
-    if (version := version_of(connection)) == LATEST:
+    if (version := connection.execute("PRAGMA user_version").fetchone()[0]) == LATEST:
         return connection
     _migrate(copy := temporary_copy(connection), version)
     return copy

@@ -18,10 +18,9 @@ from shutbox.core.folders import cure_for_writing
 from shutbox.core.troubles import Trouble
 from shutbox.league.state import League
 from shutbox.settings.commands import Restart
-from shutbox.storage import checks, forgetting, leaderboards, league, ledger, rows, schema
+from shutbox.storage import checks, leaderboards, league, ledger, rows, schema
 from shutbox.storage.backlog import Backlog
 from shutbox.storage.folder import SMALL_BYTES, Folder
-from shutbox.storage.repair import Losses
 
 S = TypeVar("S", bound=Snapshot)
 
@@ -174,7 +173,8 @@ class Store(Driver):
             return {}
         with suppress(sqlite3.OperationalError, OSError):  # a full card is read through a temporary copy
             self.folder.migrate()
-        self._forget()
+        if self.folder.to_forget.exists():
+            self._forget()
         with closing(schema.open_to_read(self.folder.database)) as connection:
             if self.folder.size < SMALL_BYTES:  # a larger one is checked by its first backup, a moment later
                 checks.check(connection)
@@ -186,8 +186,10 @@ class Store(Driver):
             return checks.snapshots(connection)
 
     def _forget(self) -> None:
+        from shutbox.storage.forgetting import finish_forgetting  # few starts need it
+
         try:
-            forgetting.finish_forgetting(self.folder)
+            finish_forgetting(self.folder)
         except DISK_ERRORS as error:
             if schema.is_damage(error) and self._condition == Condition.WORKING:
                 raise  # it is tried again after the repair
@@ -197,8 +199,7 @@ class Store(Driver):
     def _try_to_write(self, now: Millis) -> None:
         try:
             if self._condition == Condition.DAMAGED:
-                losses = self._recover()
-                self._backlog.latest_turn_is_lost = losses.after_fact is not None
+                self._backlog.latest_turn_is_lost = self._recover()
             self._write()
             self._retry_at = 0
         except (*DISK_ERRORS, UserError) as error:
@@ -252,12 +253,13 @@ class Store(Driver):
         log.error("The records are damaged: %s", error)
         self._condition = Condition.DAMAGED
 
-    def _recover(self) -> Losses:
+    def _recover(self) -> bool:
+        """Repairs the records, and returns whether the latest play may have been lost."""
         self._disconnect()
         losses = self.folder.repair()
         advice = f"They have been repaired. {losses} The SD card may be wearing out."
         self._warn(Trouble.RECORDS_DAMAGED, advice, LOSS_SHOWN_MS if losses else DAMAGE_SHOWN_MS)
-        return losses
+        return losses.after_fact is not None
 
     def _warn(self, trouble: Trouble, advice: str, length: int = DAMAGE_SHOWN_MS) -> None:
         self._condition, self._warn_until, self._warn_for = Condition.RECOVERED, NEVER, length

@@ -1,18 +1,17 @@
 """Bitmap type, so that every version of Pillow draws the same pixels."""
 
 import gzip
-from dataclasses import dataclass
 from functools import cache, lru_cache
-from importlib.resources import files
 from io import BytesIO
+from pathlib import Path
 
+from msgspec import Struct
 from PIL import Image, ImageDraw, ImageFont
 
 ASCENT, DESCENT = 20, 5  # room for the tallest font's accents and tails
 
 
-@dataclass(frozen=True)
-class Font:
+class Font(Struct, frozen=True):
     """A bitmap font."""
 
     name: str
@@ -39,7 +38,7 @@ GREEK_AND_CYRILLIC = Font("6x10", 10, 7)
 
 @cache
 def _face(font: Font) -> ImageFont.FreeTypeFont:
-    pcf = gzip.decompress((files(__name__) / f"{font.name}.pcf.gz").read_bytes())
+    pcf = gzip.decompress(Path(__file__).with_name(f"{font.name}.pcf.gz").read_bytes())
     return ImageFont.truetype(BytesIO(pcf), font.size, layout_engine=ImageFont.Layout.BASIC)
 
 

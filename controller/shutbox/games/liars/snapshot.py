@@ -3,11 +3,12 @@
 from typing import ClassVar, Self
 
 from msgspec import Struct, convert, json
+from msgspec.structs import asdict
 
 from shutbox.games.liars import stored
 from shutbox.games.liars.play.prompt import Prompt, Showdown
 from shutbox.games.liars.play.state import LiarsOptions, State
-from shutbox.games.players import PlayerChange, load_seats, store_seats
+from shutbox.games.players import PlayerChange, encode_as, load_seats
 from shutbox.rules.house import FACES
 from shutbox.rules.liars import Bid, LiarsRules, Round
 from shutbox.rules.seats import Player
@@ -25,10 +26,10 @@ class LiarsSnapshot(Struct, frozen=True):
         return LiarsSnapshot(self.state.with_players(change))
 
     def encode(self) -> bytes:
-        state = self.state
-        options, from_file = (_store_options(each) for each in (state.options, state.options_from_file))
-        prompts = [_store_prompt(prompt) for prompt in state.prompts]
-        return json.encode(stored.Game(options, from_file, prompts))
+        prompts = tuple(
+            asdict(each) | {"round": vars(each.round) | vars(each.round.rules)} for each in self.state.prompts
+        )
+        return encode_as(stored.Game, asdict(self.state) | {"prompts": prompts})
 
     @classmethod
     def decode(cls, version: int, kept: bytes) -> Self:
@@ -53,39 +54,8 @@ def _makes_sense(prompt: Prompt) -> bool:
     )
 
 
-def _store_options(o: LiarsOptions) -> stored.Options:
-    return stored.Options(store_seats(o.seats), o.dice, o.wild_ones, o.spot_on, o.aloud, o.odds)
-
-
 def _load_options(o: stored.Options) -> LiarsOptions:
     return LiarsOptions(load_seats(o.seats), o.dice, o.wild_ones, o.spot_on, o.aloud, o.odds)
-
-
-def _store_prompt(prompt: Prompt) -> stored.Prompt:
-    table, found = prompt.round, prompt.showdown
-    kept = stored.Round(
-        table.rules.dice,
-        table.rules.wild_ones,
-        table.rules.spot_on,
-        {player.id: dice for player, dice in table.cups.items()},
-        table.player.id,
-        stored.Bid(table.bid.count, table.bid.face) if table.bid else None,
-        table.bidder.id if table.bidder else None,
-        table.ones_bid,
-    )
-    showdown = (
-        stored.Showdown(
-            stored.Bid(found.bid.count, found.bid.face),
-            found.bidder.id,
-            found.call,
-            found.caller.id,
-            found.count,
-            found.loser.id,
-        )
-        if found
-        else None
-    )
-    return stored.Prompt(kept, prompt.asks, prompt.count, prompt.call, prompt.aloud, showdown)
 
 
 def _load_prompt(prompt: stored.Prompt) -> Prompt:
@@ -100,7 +70,7 @@ def _load_prompt(prompt: stored.Prompt) -> Prompt:
     )
     showdown = (
         Showdown(
-            Bid(found.bid.count, found.bid.face),
+            Bid(**asdict(found.bid)),
             player(found.bidder),
             found.call,
             player(found.caller),

@@ -19,7 +19,7 @@ from shutbox.games.shut.play.state import Config, State
 from shutbox.games.shut.play.verdict import Verdict
 from shutbox.games.shut.public_state import public_state
 from shutbox.games.shut.snapshot import ShutSnapshot, first_state
-from shutbox.games.shut.ui import large, panel, words
+from shutbox.games.shut.ui import panel, words
 from shutbox.games.shut.ui.controller import Controller
 from shutbox.games.shut.ui.presentation import Presentation
 from shutbox.rules.house import Rows
@@ -112,8 +112,11 @@ class ShutTheBox(LeagueGame):
 
     def _screen(self, state: State, presentation: Presentation) -> View:
         usual = panel.screen(state, presentation, self._ui.coach)
-        has_a_picture = self._is_large() and usual.id not in ("call", "row-lost", "key-in")
-        return large.screen(state, presentation, self._ui.coach) if has_a_picture else usual
+        if not self._is_large() or usual.id in ("call", "row-lost", "key-in"):
+            return usual
+        from shutbox.games.shut.ui import large  # most boxes never need it
+
+        return large.screen(state, presentation, self._ui.coach)
 
     @property
     def teasers(self) -> list[tuple[str, str]]:

@@ -2,13 +2,14 @@
 
 from dataclasses import dataclass, field
 from itertools import chain, repeat
-from typing import ClassVar, Self
+from typing import Any, ClassVar, Self
 
 from msgspec import convert, json
+from msgspec.structs import asdict, astuple
 
 from shutbox.core.events import Millis
 from shutbox.core.values import replace
-from shutbox.games.players import PlayerChange, load_seats, store_seats, with_players
+from shutbox.games.players import PlayerChange, encode_as, load_seats, with_players
 from shutbox.games.shut import stored
 from shutbox.games.shut.play.grace_periods import GracePeriods
 from shutbox.games.shut.play.replay_log import Moment, ReplayLog
@@ -54,29 +55,20 @@ class ShutSnapshot:
         return replace(self, table=self.table.with_players(change), replay=with_players(self.replay, change))
 
     def encode(self) -> bytes:
-        table, last = self.table, self.table.last
-        game = stored.Game(
-            setup=_store_setup(table.setup),
-            setup_from_file=_store_setup(self.setup_from_file),
-            chips=_by_id(table.purse.chips),
-            match=_store_match(table.match) if table.match else None,
-            turn=_store_turn(table.turn) if table.turn else None,
-            last=stored.Result(last.player.id, last.score, last.ending, _store_turn(last.turn), last.new_best)
-            if last
-            else None,
-            best=table.best,
-            day=table.day,
-            fouls=[player.id for player in table.fouls],
-            by_button=list(self.by_button),
-            waiting={player.id: _store_turn(turn) for player, turn in table.waiting.items()},
-            replay=[
-                stored.Moment(m.kind, m.player.id, m.dice, m.standing, m.flipped, m.score, m.ends_turn, m.row)
-                for m in self.replay.moments
-            ],
-            trust=(self.trust.bar, self.trust.streak),
-            names_waiting=self.names_waiting,
-        )
-        return json.encode(game)
+        table = self.table
+        game = {
+            **asdict(table),
+            "setup": _store_setup(table.setup),
+            "setup_from_file": _store_setup(self.setup_from_file),
+            "chips": table.purse.chips,
+            "match": table.match
+            and vars(table.match) | {"chips": table.match.purse.chips, "turns": _pairs(table.match)},
+            "by_button": self.by_button,
+            "replay": self.replay.moments,
+            "trust": (self.trust.bar, self.trust.streak),
+            "names_waiting": self.names_waiting,
+        }
+        return encode_as(stored.Game, game)
 
     @classmethod
     def decode(cls, version: int, kept: bytes) -> Self:
@@ -97,12 +89,7 @@ class ShutSnapshot:
             {Player.with_id(id): _load_turn(turn) for id, turn in game.waiting.items()},
         )
         _check(table, game)
-        moments = (
-            Moment(
-                m.kind, Player.with_id(m.player), m.dice, m.standing, m.flipped, m.score, m.ends_turn, m.row
-            )
-            for m in game.replay
-        )
+        moments = (Moment(each.kind, Player.with_id(each.player), *astuple(each)[2:]) for each in game.replay)
         return cls(
             table,
             _load_setup(game.setup_from_file),
@@ -169,36 +156,20 @@ def _check(table: Table, game: stored.Game) -> None:
         raise ValueError("the match does not add up")
 
 
-def _by_id(numbers: dict[Player, int]) -> dict[str, int]:
-    return {player.id: number for player, number in numbers.items()}
+def _pairs(match: Match) -> tuple[tuple[Player, int], ...]:
+    return tuple((turn.player, turn.score) for turn in match.turns)
 
 
 def _by_player(numbers: dict[str, int]) -> dict[Player, int]:
     return {Player.with_id(id): number for id, number in numbers.items()}
 
 
-def _store_setup(setup: Setup) -> stored.Setup:
-    rules, terms = setup.rules, setup.terms
-    return stored.Setup(
-        tiles=rules.tiles,
-        moves=rules.moves,
-        one_die=rules.one_die,
-        scoring=rules.scoring,
-        stray_die=rules.stray_die,
-        format=terms.format.id,
-        seats=store_seats(terms.seats),
-        rounds=terms.rounds,
-        limit=terms.limit,
-        ante=terms.ante,
-        preset=setup.preset.id,
-        coach=setup.coach,
-        overruled_ante=setup.overruled_ante,
-        overruled_scoring=setup.overruled_scoring,
-        overruled_seats=store_seats(setup.overruled_seats),
-        limits=setup.limits,
-        start_shut=rules.start_shut,
-        rows=terms.rows,
-        opponent=terms.opponent,
+def _store_setup(setup: Setup) -> dict[str, Any]:
+    return (
+        asdict(setup)
+        | vars(setup.rules)
+        | vars(setup.terms)
+        | {"format": setup.terms.format.id, "preset": setup.preset.id}
     )
 
 
@@ -217,18 +188,6 @@ def _load_setup(kept: stored.Setup) -> Setup:
     return Setup(rules, terms, PRESETS[kept.preset], kept.coach, *overruled, kept.limits)
 
 
-def _store_match(match: Match) -> stored.Match:
-    return stored.Match(
-        _by_id(match.purse.chips),
-        [player.id for player in match.still_in],
-        [(turn.player.id, turn.score) for turn in match.turns],
-        _by_id(match.this_round),
-        match.round,
-        match.over,
-        [winner.id for winner in match.winners],
-    )
-
-
 def _load_match(kept: stored.Match, terms: Terms) -> Match:
     return Match(
         terms,
@@ -239,12 +198,6 @@ def _load_match(kept: stored.Match, terms: Terms) -> Match:
         kept.round,
         kept.over,
         tuple(map(Player.with_id, kept.winners)),
-    )
-
-
-def _store_turn(turn: Turn) -> stored.Turn:
-    return stored.Turn(
-        turn.committed, turn.roll, [stored.Play(p.standing, p.roll, p.shut) for p in turn.plays]
     )
 
 

@@ -1,7 +1,8 @@
 """Tells a press from a hold, and both from a loose wire."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from shutbox.core.events import NEVER, Button, Held, Millis, Pressed
 
@@ -12,8 +13,7 @@ REPEAT_MS = 150
 MAX_REPEATS = 60  # a glass left on the button must not keep the box awake
 
 
-@dataclass
-class Burst:
+class Burst(Struct):
     """A button's edges since it was last steady."""
 
     edges: int = 0

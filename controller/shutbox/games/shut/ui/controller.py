@@ -1,4 +1,7 @@
-"""Turns events into commands, and keeps what is on show in step with the state."""
+"""Turns events into commands, and keeps what is on show in step with the state.
+
+Menus and keypads are imported when they are first opened, so that the box starts sooner.
+"""
 
 from collections.abc import Callable, Iterator, Sequence
 
@@ -31,7 +34,7 @@ from shutbox.games.shut.coach import Coach
 from shutbox.games.shut.opponent import Opponent
 from shutbox.games.shut.play import commands
 from shutbox.games.shut.play.state import State
-from shutbox.games.shut.ui import keypads, listings, menu, setup_menu
+from shutbox.games.shut.ui import listings
 from shutbox.games.shut.ui.presentation import Notice, Presentation
 from shutbox.games.shut.ui.sounds import sound_of, sound_of_flourish
 
@@ -124,6 +127,8 @@ class Controller:
             yield sound
 
     def menu(self) -> Iterator[Item]:
+        from shutbox.games.shut.ui import menu
+
         return menu.items(self._latest, self.coach, self._roster)
 
     def deadline(self) -> Millis:
@@ -154,6 +159,8 @@ class Controller:
             yield Sound.CLICK
 
     def _next(self, now: Millis) -> Effects:
+        from shutbox.games.shut.ui import menu, setup_menu
+
         state = self._latest()
         yield Sound.CLICK
         if self.presentation.invites_initials(state):
@@ -215,6 +222,8 @@ class Controller:
             yield from self._key_in()
 
     def _key_in(self) -> Effects:
+        from shutbox.games.shut.ui import keypads
+
         if self._latest().keys_need_allowing:
             yield commands.AllowKeys()
         if self._latest().keys_need_allowing:  # the lock has asked for the code
