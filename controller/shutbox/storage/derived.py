@@ -9,6 +9,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from datetime import datetime
+from itertools import takewhile
 from typing import Any
 
 from shutbox.core.dates import day_of
@@ -56,14 +57,26 @@ def rebuild(connection: sqlite3.Connection) -> None:
     for table in TABLES:
         connection.execute(f"DELETE FROM {table}")
     with deriving(connection) as tables:
+        tables.counts.clear()
         for row in rows.fact_rows(connection, "1 ORDER BY id"):
             tables.apply(row, row.decode_if_valid() or common.Lost())
 
 
 @contextmanager
 def deriving(connection: sqlite3.Connection) -> Iterator["Derivation"]:
-    yield (tables := Derivation(connection))
-    connection.executemany(ADD_COUNT, [(*key, count) for key, count in tables.counts.items()])
+    tables = Derivation(connection)
+    tables.counts = uncounted(connection)
+    yield tables
+    tables.counts.subtract(uncounted(connection))
+    connection.executemany(ADD_COUNT, [(*key, count) for key, count in tables.counts.items() if count])
+
+
+def uncounted(connection: sqlite3.Connection) -> Counter[tuple[str, object]]:
+    """Counts the rolls and moves at the end of the facts. Leaving them out of `counts` spares the SD card."""
+    tables, latest_first = Derivation(connection), rows.fact_rows(connection, "1 ORDER BY id DESC")
+    for row in takewhile(lambda row: row.kind in ("roll", "move"), latest_first):
+        tables.apply(row, row.decode_if_valid() or common.Erased())
+    return tables.counts
 
 
 class Derivation:

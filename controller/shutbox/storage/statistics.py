@@ -2,7 +2,6 @@
 
 import sqlite3
 from collections import Counter
-from functools import partial
 from typing import Any, get_args
 
 from msgspec import Struct
@@ -13,7 +12,7 @@ from shutbox.games.shut.play.trust import Trust
 from shutbox.games.shut.snapshot import ShutSnapshot
 from shutbox.rules.house import FACES
 from shutbox.rules.seats import MAX_ROWS
-from shutbox.storage import rows
+from shutbox.storage import derived, rows
 
 
 class TileUse(Struct):
@@ -47,7 +46,13 @@ def counts_of(connection: sqlite3.Connection, statistic: str) -> Counter[Any]:
 
 
 def statistics(connection: sqlite3.Connection) -> Statistics:
-    counts = partial(counts_of, connection)
+    latest = derived.uncounted(connection)
+
+    def counts(statistic: str) -> Counter[Any]:
+        found = counts_of(connection, statistic)
+        found.update({item: count for (of, item), count in latest.items() if of == statistic})
+        return found
+
     kinds, faults, shut, fouls = map(counts, ("kind", "faults", "shut", "fouls"))
     faces = {by: counts(f"faces {by}") for by in sorted(get_args(Thrower))}
     return Statistics(

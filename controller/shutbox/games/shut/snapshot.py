@@ -64,7 +64,7 @@ class ShutSnapshot:
             "match": table.match
             and vars(table.match) | {"chips": table.match.purse.chips, "turns": _pairs(table.match)},
             "by_button": self.by_button,
-            "replay": self.replay.moments,
+            "replay": tuple(map(astuple, self.replay.moments)),
             "trust": (self.trust.bar, self.trust.streak),
             "names_waiting": self.names_waiting,
         }
@@ -89,7 +89,7 @@ class ShutSnapshot:
             {Player.with_id(id): _load_turn(turn) for id, turn in game.waiting.items()},
         )
         _check(table, game)
-        moments = (Moment(each.kind, Player.with_id(each.player), *astuple(each)[2:]) for each in game.replay)
+        moments = (Moment(each[0], Player.with_id(each[1]), *each[2:]) for each in game.replay)
         return cls(
             table,
             _load_setup(game.setup_from_file),
@@ -137,7 +137,7 @@ def _check(table: Table, game: stored.Game) -> None:
             check_roll(play.roll)
     sound = [
         all(set(by_button) <= rules.all_tiles for by_button in game.by_button),
-        all(set(moment.dice) <= set(FACES) for moment in game.replay),
+        all(set(dice) <= set(FACES) for _, _, dice, *_ in game.replay),
         not last or last.score == rules.score(last.turn.committed),
         not table.turn or (table.in_play and table.turn.roll in (None, table.last_roll)),
     ]

@@ -4,7 +4,7 @@ A field with a default may be added. For any other change, raise VERSION and add
 """
 
 import json
-from typing import Any
+from typing import Any, TypeAlias
 
 from msgspec import Struct
 
@@ -81,17 +81,8 @@ class Result(Struct):
     new_best: bool
 
 
-class Moment(Struct):
-    """The stored form of one step of the replay."""
-
-    kind: MomentKind
-    player: str
-    dice: Roll
-    standing: Tiles
-    flipped: Tiles
-    score: int
-    ends_turn: bool
-    row: int = 1
+# One step of the replay, with the fields of `replay_log.Moment`. It has no keys, so the row fits one page.
+Moment: TypeAlias = tuple[MomentKind, str, Roll, Tiles, Tiles, int, bool, int]
 
 
 class Game(Struct):
@@ -120,8 +111,11 @@ def upgraded(version: int, stored: dict[str, Any]) -> dict[str, Any]:
 
 def _from_version_2(old: dict[str, Any]) -> dict[str, Any]:
     """Version 2 had no ids. The players stay unidentified until the records' migration identifies them."""
-    for moment in old["replay"]:
-        moment["player"] = UNIDENTIFIED + moment["player"]
+    keys = "dice", "standing", "flipped", "score", "ends_turn"
+    old["replay"] = [
+        (step["kind"], UNIDENTIFIED + step["player"], *(step[key] for key in keys), step.get("row", 1))
+        for step in old["replay"]
+    ]
     seats = {seat["player"]: seat for seat in old["setup"]["seats"]}
     if len(seats) < len(old["setup"]["seats"]):  # a merge could seat one player twice, in a match with no end
         old["setup"]["seats"] = list(seats.values())
