@@ -3,7 +3,7 @@ VENV ?= .venv
 EXTRAS ?= test,lint
 BIN := $(VENV)/bin
 
-.PHONY: sim demo test test-slow test-oldest test-vm lint pictures translations kit hw bench soak
+.PHONY: sim demo test test-slow test-oldest test-vm lint lint-pages pictures translations kit hw bench soak
 
 sim demo:
 	@$(PYTHON) scripts/run.py $@
@@ -22,12 +22,22 @@ test-vm: $(VENV)/.develop
 	$(if $(filter 0,$(shell id -u)),,fakeroot) $(BIN)/python -m tests.vm.image
 	$(BIN)/pytest -n 2 --dist loadfile --timeout 2000 -rP tests/vm/test_*.py
 
-lint: $(VENV)/.develop
+lint: $(VENV)/.develop lint-pages
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(if $(CI)$(shell command -v actionlint),actionlint,@echo 'actionlint is not installed, so the workflow is not checked.')
+
+# Only these checks need Node. The pages themselves have no build step.
+PAGE_TOOLS := scripts/pages/node_modules
+lint-pages: $(PAGE_TOOLS)/.package-lock.json
+	$(PAGE_TOOLS)/.bin/tsc --project scripts/pages
+	$(PAGE_TOOLS)/.bin/eslint --config scripts/pages/eslint.config.js controller/shutbox/web/static scripts/pages/*.js
+	node scripts/pages/check-browsers.js
+
+$(PAGE_TOOLS)/.package-lock.json: scripts/pages/package-lock.json
+	npm ci --silent --prefix scripts/pages
 
 pictures: $(VENV)/.develop
 	$(BIN)/python -m scripts.gallery

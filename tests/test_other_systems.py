@@ -24,7 +24,8 @@ if os.name == "posix":
     }.items():
         for name in names.split():
             vars(module).pop(name, None)
-import shutbox.__main__
+from shutbox.__main__ import main
+main()
 """
 COMMAND = [sys.executable, "-c", HIDING]
 SCENARIO = """

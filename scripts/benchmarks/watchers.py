@@ -16,6 +16,10 @@ from shutbox.sim.simulator import Simulator
 from shutbox.web.scoreboard import Scoreboard
 
 WATCHERS, STALLED, SPELLS = 30, 6, 6
+HANDSHAKE = (
+    b"GET /api/feed HTTP/1.1\r\nHost: 127.0.0.1\r\nConnection: Upgrade\r\nUpgrade: websocket\r\n"
+    b"Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n\r\n"
+)
 
 
 def crowd(port: int) -> None:
@@ -25,10 +29,10 @@ def crowd(port: int) -> None:
         selectors.DefaultSelector(),
     )
     for page in pages:
-        page.sendall(b"GET /api/events HTTP/1.1\r\nHost: 127.0.0.1\r\n\r\n")
+        page.sendall(HANDSHAKE)
     for page in pages[STALLED:]:
         reading.register(page, selectors.EVENT_READ, page)
-    assert all(b"200 OK" in page.recv(65536) for page in pages[STALLED:])
+    assert all(b"101 Switching" in page.recv(65536) for page in pages[STALLED:])
     print("watching", flush=True)
     end = time.monotonic() + 60
     while time.monotonic() < end:

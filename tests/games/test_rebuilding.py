@@ -19,8 +19,8 @@ CHOSEN = [
 
 
 def seen(match):
-    """The facts do not say how many rows the box has to spare."""
-    return match and replace(match, terms=replace(match.terms, rows=0))
+    """The facts do not say how many rows the box has to spare, or name an ante that is not played for."""
+    return match and replace(match, terms=replace(match.terms, rows=0, ante=match.terms.stake))
 
 
 @pytest.mark.parametrize("path", CHOSEN, ids=lambda path: path.stem)

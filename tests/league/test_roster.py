@@ -233,3 +233,12 @@ def test_letter_case_splits_no_chips_and_the_boxs_name_is_its_own(tmp_path):
         assert box.state["chips"] == {"Ann": 2, "Bob": -2}
         with pytest.raises(UserError, match="own name"):
             box.ask(commands.RenamePlayer("Ann", "robo"))
+
+
+def test_a_name_that_is_imported_and_added_from_a_phone_at_once_is_one_player(tmp_path):
+    (tmp_path / "list.csv").write_text("Zed")
+    with night(tmp_path, "Bob") as box:
+        shutbox("players", "--records", tmp_path, "--import", tmp_path / "list.csv")
+        box.ask(commands.AddPlayers(["Zed"]))
+        box.restart()
+        assert box.roster == ["Bob", "Zed"]

@@ -99,6 +99,7 @@ def test_every_match_ends_chips_add_up_and_nobody_out_is_asked(
 ):
     ante *= "ante" in FORMATS[match_format].terms
     match = played([], "ABCDEFGH"[:count], format=match_format, ante=ante, limit=limit)
+    ante *= count > 1  # a lone player stakes nothing
     out, paid_in = set(), ante * count
     for score in chain(awkward, (chance.randrange(46) for _ in range(2000))):
         assert match.player not in out

@@ -103,3 +103,42 @@ def test_an_erasure_that_is_cut_short_is_finished_at_the_next_start(tmp_path, mo
             assert "Records keep a name" in box.state["screen"]
     with night(tmp_path) as box:
         assert (box.state["faults"], files_with("Wendeline", tmp_path)) == ([], [])
+
+
+def test_it_touches_only_the_boxs_own_files_and_names_a_copy_that_it_cannot_change(tmp_path):
+    with night(tmp_path, "Wendeline") as box:
+        box.match(Wendeline=43)
+    foreign = [tmp_path / name for name in ("accounts.db", "notes.backup", "film.part")]
+    for path in foreign:
+        path.write_text("Not the box's")
+    records = (tmp_path / "records.db").read_bytes()
+    (tmp_path / "friday.bak").write_bytes(records)
+    (tmp_path / "replaced-1.db").write_bytes(records[:60] + (99).to_bytes(4) + records[64:])
+    (tmp_path / "replaced-2.db-wal").write_text("Wendeline")
+    done = shutbox("players", "--records", tmp_path, "--forget", "Wendeline")
+    assert (done.returncode, "except from replaced-1.db" in done.stderr) == (2, True)
+    assert (files_with("Wendeline", tmp_path), {path.read_text() for path in foreign}) == (
+        ["replaced-1.db"],
+        {"Not the box's"},
+    )
+
+
+def test_a_name_is_found_however_it_was_typed_and_a_former_name_is_left_to_its_new_owner(tmp_path):
+    with night(tmp_path, "Pat O'Brien", "O'Neil", "田中") as box:
+        box.ask(commands.BeginSeason("Pat O\u2019Briens Pokal und 田中杯"))
+        box.ask(commands.RenamePlayer("O'Neil", "Sean"))
+        box.ask(commands.AddPlayers(["O\u2019Neil"]))
+    for name in ("Pat O'Brien", "Sean", "田中"):
+        assert shutbox("players", "--records", tmp_path, "--forget", name).returncode == 0
+    with night(tmp_path) as box:
+        assert (box.roster, box.league.season.name) == (["O\u2019Neil"], "Anonymouss Pokal und Anonymous杯")
+
+
+def test_a_former_name_that_a_restore_brought_back_is_erased_too(tmp_path):
+    folder = tmp_path / "records"
+    with night(folder, "Zosia") as box:
+        shutbox("backup", tmp_path / "copy.db", "--records", folder)
+        box.ask(commands.RenamePlayer("Zosia", "Wendeline"))
+    shutbox("restore", tmp_path / "copy.db", "--records", folder)
+    assert shutbox("players", "--records", folder, "--forget", "Wendeline").returncode == 0
+    assert files_with("Zosia", folder) + files_with("Wendeline", folder) == []

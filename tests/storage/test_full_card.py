@@ -64,7 +64,7 @@ def test_a_restore_happens_whole_or_not_at_all(room, tmp_path):
     with night(tmp_path, "Ann"):
         pass
     limit = f"resource.setrlimit(resource.RLIMIT_FSIZE, ({room},) * 2)"
-    command = [sys.executable, "-c", f"import resource; {limit}; import shutbox.__main__"]
+    command = [sys.executable, "-c", f"import resource; {limit}; from shutbox.cli import main; main()"]
     done = subprocess.run(
         [*command, "restore", SAMPLES / "league.db", "--records", tmp_path], capture_output=True, text=True
     )

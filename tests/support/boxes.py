@@ -78,7 +78,7 @@ def peak_mib(*arguments):
     """The most memory that a command takes. It must succeed."""
     peak = "open('/proc/self/status').read().split('VmHWM:')[1].split()[0]"
     report = f"atexit.register(lambda: print({peak}, file=sys.stderr))"
-    program = f"import atexit, sys; {report}; import shutbox.__main__"
+    program = f"import atexit, sys; {report}; from shutbox.__main__ import main; main()"
     command = [sys.executable, "-c", program, *map(str, arguments)]
     return (
         int(subprocess.run(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, check=True).stderr)

@@ -5,7 +5,7 @@ import threading
 from contextlib import contextmanager
 
 from shutbox.app.loop import clock
-from shutbox.core.events import NEVER, Button, Held, Pressed
+from shutbox.core.events import Button, Held, Pressed
 from shutbox.sim.simulator import Simulator
 from shutbox.web.scoreboard import Scoreboard
 from tests.support.boxes import settings, until
@@ -69,7 +69,7 @@ class Live:
 
     def count_a_step(self, now):
         self._steps += 1
-        return NEVER
+        return self.simulator.bounce(now)
 
     def _report(self, event):
         """Returns once the box has handled the event. It does not go by a pin, so nothing has to be timed."""

@@ -115,7 +115,7 @@ def test_unpaired_no_route_changes_anything_or_gives_the_hosts_things_away(box, 
         "shutbox=",
         f"shutbox={box.simulator.machine.box.shell.preferences.phones[0].digest}",
     ):
-        for method, path in every_route(box) - {("GET", "/api/events")}:
+        for method, path in every_route(box) - {("GET", "/api/feed")}:
             body = {"code": "000000", "name": "Ann", "turn": 1} if method == "POST" else None
             answers[method, path] = stranger.ask(path, body)[0]
         assert {status for (_, path), status in answers.items() if path.startswith("/api/host")} == {401}
@@ -232,7 +232,7 @@ def test_the_dice_the_code_and_the_date_are_set_from_the_phone(box, port):
         in phone.ask("/api/host/choose", {"setting": "preset", "value": "kids", "was": "pub"})[1]
     )
     sheet = openpyxl.load_workbook(io.BytesIO(phone.ask("/api/host/history.xlsx")[1])).active
-    assert (sheet["A2"].value, "ante 1" in sheet["D2"].value) == ("2026-12-26 20:15", True)
+    assert (sheet["A2"].value, "ante 1" in sheet["D2"].value) == ("2026-12-26 20:15", False)  # played alone
     box.choose("Phones and TV", "Pair a phone")
     assert box.state["screen_id"] == "code"
 
@@ -283,7 +283,7 @@ def test_the_code_is_in_no_answer_and_no_request_can_set_it(box, port):
     box.press(*CODE * 2)
     phone.choose("sound", "True")
     answers = [
-        phone.ask(path)[1] for method, path in every_route(box) if method == "GET" and "events" not in path
+        phone.ask(path)[1] for method, path in every_route(box) if method == "GET" and "feed" not in path
     ]
     assert sum(answer.startswith(b"SQLite") for answer in answers) == 1
     assert not [answer for answer in answers if re.search(rb'"back", ?"back"', answer)]

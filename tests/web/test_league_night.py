@@ -195,7 +195,7 @@ def test_a_visitor_at_a_fair_types_their_name_once_that_is_allowed(screen, tmp_p
         box.choose("Phones and TV", "Visitors type names")
         visitor.get_by_label("Your name").fill(MARKUP)
         tap(visitor, "Sign")
-        expect(visitor.locator("#sign-waits")).to_be_visible()
+        expect(visitor.locator("#sign-thanks")).to_be_visible()
         expect(television.locator("#shut-names")).to_have_text("Visitor")
         box.press("back", "back", "back")
         host = pair(screen("phone", box.address + "host#box"), box)

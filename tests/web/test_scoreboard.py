@@ -35,7 +35,7 @@ def test_it_follows_a_game_and_survives_a_restart_of_the_box(page, tmp_path):
         expect(page.locator("#chance")).to_have_text("14.5%")
         box.flip(5, 7)
         expect(page.locator("#headline")).to_have_text("Foul! Lift 7")
-        expect(page.locator(".tile.fix")).to_have_text("7▲ Lift")
+        expect(page.locator(".tile.fix")).to_have_text("7Lift")
         expect(page.locator("#standings .now")).to_contain_text("1 foul")
         box.flip(7, shut=False)
         box.flip(4)

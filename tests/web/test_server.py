@@ -11,6 +11,7 @@ import numpy as np
 import segno
 from aiohttp import web
 
+from scripts.benchmarks.watchers import HANDSHAKE
 from shutbox.core.events import Button, Serving
 from shutbox.sim.scenario_runner import ScenarioRunner
 from shutbox.web.server import Server
@@ -23,7 +24,7 @@ def watch(port, stack):
     page = stack.enter_context(socket.socket())
     page.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 2048)
     page.connect(("127.0.0.1", port))
-    page.sendall(b"GET /api/events HTTP/1.1\r\nHost: 127.0.0.1\r\n\r\n")
+    page.sendall(HANDSHAKE)
     return page.recv(12)[9:]
 
 
@@ -43,7 +44,7 @@ def test_the_real_command_serves_on_loopback_and_takes_no_orders(tmp_path):
         stack.callback(box.terminate)
         until(state)
         for method in ("POST", "PUT", "DELETE", "PATCH"):
-            for path in ("", "api/sim", "api/state", "api/events", "static/board.js"):
+            for path in ("", "api/sim", "api/state", "api/feed", "static/board.js"):
                 request = urllib.request.Request(
                     f"http://127.0.0.1:{port}/{path}", b'{"flip": 1}', method=method
                 )
@@ -53,7 +54,7 @@ def test_the_real_command_serves_on_loopback_and_takes_no_orders(tmp_path):
         assert state()["open"] == list(range(1, 10))
         with socket.socket() as other_address:
             assert other_address.connect_ex(("127.0.0.2", port)) != 0
-        assert watch(port, stack) == b"200"
+        assert watch(port, stack) == b"101"
         box.terminate()
         assert box.wait(10) == 0
 
@@ -73,18 +74,18 @@ def test_watchers_are_capped_and_a_stalled_one_is_dropped(monkeypatch):
     monkeypatch.setattr("shutbox.web.feed.STALL_SECONDS", 0.3)
     port = reserved_port()
     with live_box(port), ExitStack() as stack:
-        assert [watch(port, stack) for _ in range(4)] == [b"200"] * 3 + [b"503"]
+        assert [watch(port, stack) for _ in range(4)] == [b"101"] * 3 + [b"503"]
     monkeypatch.setattr("shutbox.web.feed.HEARTBEAT_SECONDS", 0.005)
     with live_box(port), ExitStack() as stack:
-        assert [watch(port, stack) for _ in range(3)] == [b"200"] * 3
-        until(lambda: watch(port, stack) == b"200")
+        assert [watch(port, stack) for _ in range(3)] == [b"101"] * 3
+        until(lambda: watch(port, stack) == b"101")
 
 
 def test_connections_that_ask_for_nothing_are_capped_too(monkeypatch):
     monkeypatch.setattr("shutbox.web.server.MAX_CONNECTIONS", 2)
     port = reserved_port()
     with live_box(port), ExitStack() as stack:
-        assert [watch(port, stack) for _ in range(2)] == [b"200"] * 2
+        assert [watch(port, stack) for _ in range(2)] == [b"101"] * 2
         assert stack.enter_context(socket.create_connection(("127.0.0.1", port), 10)).recv(1) == b""
 
 

@@ -15,8 +15,8 @@ LISTEN = """
 window.said = [];
 window.notes = 0;
 window.SpeechSynthesisUtterance = class { constructor(text) { this.text = text; } };
-speechSynthesis.getVoices = () => [{ lang: "en-GB", localService: true }];
-speechSynthesis.speak = ({ text }) => said.push(text);
+speechSynthesis.getVoices = () => [0, 1].map((n) => ({ lang: "en-GB", localService: true, default: n > 0 }));
+speechSynthesis.speak = ({ text, voice }) => said.push(voice && !voice.default ? "the wrong voice" : text);
 OscillatorNode.prototype.start = OscillatorNode.prototype.stop = () => notes++;
 """
 
@@ -26,9 +26,9 @@ def test_everyones_chance_follows_the_match_and_goes_with_the_coach(screen):  # 
     with live_box(reserved_port(), **two) as box:
         television = screen("television", box.address)
         box.roll(6, 3)
-        expect(television.locator("#standings small")).to_have_text(["64%", "36%"])
+        expect(television.locator("#standings small")).to_have_text(["64% to win", "36% to win"])
         box.flip(1, 2, 6)
-        expect(television.locator("#standings small")).to_have_text(["19%", "81%"])
+        expect(television.locator("#standings small")).to_have_text(["19% to win", "81% to win"])
     with live_box(reserved_port(), coach={"enabled": False}, **two) as box:
         television = screen("television", box.address)
         box.roll(6, 3)
@@ -85,3 +85,17 @@ def test_the_pages_speak_the_boxs_language_and_eight_long_names_fit(language, sc
             True,
             language,
         )
+
+
+def test_the_caller_speaks_in_liars_dice_and_repeats_nothing_to_a_page_that_opens_later(screen):  # noqa: F811
+    with live_box(reserved_port(), box={"game": "liars"}, match={"players": ["Ann", "Bob"]}) as box:
+        television = screen("television", box.address)
+        television.add_init_script(LISTEN)
+        for bid, presses in (("2 twos", ("roll", "next", "roll", "next", "roll")), (None, ())):
+            television.reload()
+            television.click("#headline")
+            box.press(*presses)
+            expect(television.locator("#headline")).to_have_text("2 twos")
+            assert [words for words in television.evaluate("said") if "twos" in words] == (
+                [f"{bid}. Bid by Ann"] if bid else []
+            )

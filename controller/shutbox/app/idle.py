@@ -21,6 +21,7 @@ class IdleTimes(Struct, frozen=True):
 
     attract_after: Millis
     dark_after: Millis
+    walk_off_after: Millis
 
 
 class AttractScreen(View, frozen=True):

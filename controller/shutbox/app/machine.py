@@ -209,7 +209,9 @@ class Machine:
         games = sorted(
             [self.shut_the_box, self._liars_dice(settings)], key=lambda game: game.id != settings.box.game
         )
-        idle = IdleTimes(settings.display.idle_s * 1000, settings.display.dark_s * 1000)
+        idle = IdleTimes(
+            settings.display.idle_s * 1000, settings.display.dark_s * 1000, settings.display.walk_off_s * 1000
+        )
         lock = Lock(preferences, games, settings.lock.button_reset, now)
         rows = [TileRow(settings.box.tiles, standing, shut_by=settings.box.shut_by) for standing in sensed]
         league = self.store.league_at_start if self.store else League()

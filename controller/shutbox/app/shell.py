@@ -8,6 +8,7 @@ from shutbox.app.dispatcher import Dispatcher, Refusal
 from shutbox.app.idle import DarkScreen, Idle, IdleTimes
 from shutbox.app.phone_requests import PhoneRequests
 from shutbox.app.resume import ResumeOffer
+from shutbox.app.still_playing import StillPlaying
 from shutbox.core.batches import Snapshot
 from shutbox.core.commands import Command
 from shutbox.core.events import (
@@ -45,8 +46,6 @@ from shutbox.games.game import Game
 from shutbox.settings import commands
 from shutbox.settings.preferences import Equipment, Preferences
 
-WALK_OFF_MS = 45_000
-
 
 class Shell:
     """Handles each event before any activity does. It opens the menu and idle screen, and shows faults."""
@@ -56,6 +55,7 @@ class Shell:
         self.faults, self.requests = Faults(), PhoneRequests(dispatcher)
         self._idle, self._rows = idle, list(rows)
         self._touched_at = self._last_touch = now
+        self._has_asked = False  # whether the visitor is still playing
 
     @property
     def preferences(self) -> Preferences:
@@ -85,8 +85,11 @@ class Shell:
                 self._touched_at = NEVER
                 yield from self.game.handle(LeftAlone(), now)
                 yield from (Close(everything=True), Open(Idle(self.game, self._idle, now)))
+            case Tick() if now >= self._asks_at:
+                self._has_asked = True
+                yield from (Close(everything=True), Open(StillPlaying(self._idle_at, now)), Sound.OOPS)
             case Imported(facts):
-                list(map(self.dispatcher.organiser.note, facts))
+                yield from self.dispatcher.organiser.imported(facts, now)
             case Requested(command) if isinstance(top, Idle) and not isinstance(command, commands.SetDate):
                 yield Close(everything=True)  # so that the panel shows what was asked for
             case _ if isinstance(event, DiceEvent):
@@ -118,6 +121,7 @@ class Shell:
     def deadline(self, shown: View, now: Millis) -> Millis:
         due = [
             self._idle_at,
+            self._asks_at,
             self._lock.deadline,
             self.requests.deadline,
             self.dispatcher.calendar.next_day_at(now),
@@ -132,6 +136,7 @@ class Shell:
         idle = top.teasers if isinstance(top, Idle) else None
         shown = {"language": self.equipment.language, "teasers": idle, "unlocked": self._lock.lacks_a_code}
         faults = sorted(fault.part for fault in self.faults.current)
+        shown |= {"fault_titles": [fault.title for fault in self.faults.current]}
         return self.game.public_state() | {"game": self.game.id, "faults": faults, "demo": demo} | shown
 
     def snapshots(self) -> dict[str, Snapshot]:
@@ -140,9 +145,18 @@ class Shell:
 
     @property
     def _idle_at(self) -> Millis:
+        """When the idle screen comes up. At a fair it comes sooner, unless a turn would be lost."""
+        times = self._idle
+        if self.game.is_cleared_when_left:
+            return self._touched_at + times.walk_off_after
         return self._touched_at + min(
-            self._idle.attract_after, WALK_OFF_MS if self.game.preset.walk_up else NEVER
+            times.attract_after, times.walk_off_after / 2 if self.game.preset.walk_up else NEVER
         )
+
+    @property
+    def _asks_at(self) -> Millis:
+        is_due = self.game.is_cleared_when_left and not self._has_asked
+        return self._touched_at + self._idle.walk_off_after / 2 if is_due else NEVER
 
     def _shows_unlocked(self, view: View, top: Activity, now: Millis) -> bool:
         """Returns whether to show the "Unlocked" banner.
@@ -175,7 +189,7 @@ class Shell:
             case Tick():
                 self._lock.pass_time(now)
         if isinstance(event, Flipped | Pressed | Held | DiceEvent | Requested):
-            self._touched_at = self._last_touch = now
+            self._touched_at, self._last_touch, self._has_asked = now, now, False
         if isinstance(event, Flipped | Health):  # the other games must still know how things stand
             for game in self.dispatcher.games:
                 if game is not self.game:

@@ -116,7 +116,10 @@ def _forget(name: str, folder: Folder, settings: Settings) -> str:
             with ExitStack() as cleanup:
                 cleanup.callback(folder.release)
                 cleanup.callback(folder.give_to_its_owner)
-                forgetting.finish_forgetting(folder)
+                try:
+                    forgetting.finish_forgetting(folder)
+                except forgetting.NotErasedError as error:
+                    raise UserError(str(error)) from None
     in_settings = any(same_name(name, each) for each in settings.match.players)
     reminder = " It is still in the settings, under [match] players. Remove it there, or it will come back."
     done = f"{name} is erased from {folder.directory}. The matches stay, with an anonymous player."

@@ -11,8 +11,8 @@ from msgspec import Struct
 from shutbox.core.commands import Command
 from shutbox.core.facts.common import Fact
 from shutbox.core.facts.shut import Thrower
-from shutbox.core.language import _
-from shutbox.core.troubles import Trouble
+from shutbox.core.language import _, is_english
+from shutbox.core.troubles import CURES, NEED_DETAILS, Trouble
 from shutbox.core.values import replace
 from shutbox.rules.house import Roll, Tiles
 
@@ -132,6 +132,13 @@ class Health:
     def title(self) -> str:
         """The fault's name in the box's language, such as "Tile 3 chatters"."""
         return _(self.trouble).format(*self._numbers) if self.trouble else ""
+
+    @property
+    def explanation(self) -> str:
+        """The advice in the box's language. A driver's own is English, so others get a general cure."""
+        if is_english() or not self.advice or self.trouble not in CURES:
+            return _(self.advice)
+        return f"{_(CURES[self.trouble])} {self.advice * (self.trouble in NEED_DETAILS)}".strip()
 
     @property
     def as_recorded(self) -> str:

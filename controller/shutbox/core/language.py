@@ -84,3 +84,15 @@ class Translated(Mapping[K, str]):
 
     def __len__(self) -> int:
         return len(self._marked)
+
+
+def is_english() -> bool:
+    return _spoken.get() == "en"
+
+
+def shown_name(name: str) -> str:
+    """Translates a name that the box gave to a guest. The records keep it in English."""
+    word, _space, number = name.partition(" ")
+    if word == "Player" and number.isdecimal():
+        return _("Player {number}").format(number=number)
+    return _("Visitor") if name == "Visitor" else name

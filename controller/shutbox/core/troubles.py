@@ -48,3 +48,55 @@ class Trouble(StrEnum):
     MATCH_NOT_SAVED = N_("Records lack this match")
     NAME_NOT_ERASED = N_("Records keep a name")
     CANNOT_START = N_("Box cannot start")
+
+
+_CURES = {
+    (Trouble.BACKUP_FAILED, Trouble.NAME_NOT_ERASED, Trouble.PICTURES_NOT_KEPT): N_(
+        "The SD card is full or cannot be written. Free some space, or replace the card."
+    ),
+    (Trouble.BAD_BACKUP,): N_("A new backup will be made. The SD card may be wearing out."),
+    (Trouble.RECORDS_TOO_NEW, Trouble.TRAY_TOO_NEW): N_("A later version made it. Upgrade shutbox."),
+    (Trouble.NOT_SAVING, Trouble.LOSING_MATCHES): N_(
+        "The SD card is full or cannot be written."
+        " Play goes on, but switching off would lose it. Download a backup on a phone."
+    ),
+    (Trouble.LOST_MATCHES,): N_(
+        "Some friendly matches were dropped while the card was full. The chips and the league are whole."
+    ),
+    (Trouble.RECORDS_DELETED,): N_("They have been written again. To wipe them, stop the box first."),
+    (Trouble.RECORDS_DAMAGED,): N_(
+        "They have been repaired. The SD card may be wearing out. Details in English:"
+    ),
+    (Trouble.MATCH_NOT_SAVED,): N_(
+        "This is a fault in shutbox. The history is saved. End the match before switching off."
+    ),
+    (Trouble.CAMERA_LOST, Trouble.TRAY_UNPLUGGED, Trouble.TRAY_SILENT): N_(
+        "Check its cable, or unplug it and plug it in again. Until then, key the dice in."
+    ),
+    (Trouble.ROLL_CHATTERS, Trouble.NEXT_CHATTERS, Trouble.BACK_CHATTERS): N_(
+        "It is ignored for now. Check its wires, and press another button."
+    ),
+    (Trouble.LOOM_UNPLUGGED, Trouble.ROW_UNPLUGGED): N_(
+        "Its tiles keep their last reading. Check its plug and its cable."
+    ),
+    (Trouble.ROW_SHORTED, Trouble.ROW_HUNG): N_(
+        "Its tiles keep their last reading. Look for a pinched cable or a bent pin."
+    ),
+    (Trouble.BAD_SETTINGS,): N_(
+        "The box plays on its last good settings. Correct the file, then switch off and on."
+        " Details in English:"
+    ),
+    (Trouble.DISPLAY_SILENT,): N_("Check the display's wires: 3.3 V, ground, SDA and SCL."),
+    (Trouble.PORT_UNUSABLE,): N_(
+        "Another program may have that port. Change [web] host or port in the settings."
+    ),
+    (Trouble.TRAY_FORBIDDEN, Trouble.TRAY_GARBLED): N_(
+        "The box cannot read the tray. Until it can, key the dice in. Details in English:"
+    ),
+    (Trouble.TRAY_REPEATS,): N_(
+        "It sends throws by itself, and is ignored until it is quiet. Key the dice in."
+    ),
+}
+CURES = {trouble: cure for troubles, cure in _CURES.items() for trouble in troubles}
+# Their advice names a line of a file, or what was lost, so it follows the translated cure.
+NEED_DETAILS = (Trouble.RECORDS_DAMAGED, Trouble.BAD_SETTINGS, Trouble.TRAY_FORBIDDEN, Trouble.TRAY_GARBLED)

@@ -71,7 +71,7 @@ class Faults:
                 "faults",
                 _("Faults"),
                 lambda: Pager(
-                    [page for fault in explained for page in message_pages(fault.title, _(fault.advice))]
+                    [page for fault in explained for page in message_pages(fault.title, fault.explanation)]
                 ),
                 str(len(explained)),
             )

@@ -9,7 +9,7 @@ from shutbox.display import widgets
 from shutbox.display.canvas import Canvas
 from shutbox.display.fonts import ASCENT, HUGE
 
-Picture: TypeAlias = Literal["up", "down", "sideways", "press", "tick", "star", "cup", "smile"]
+Picture: TypeAlias = Literal["up", "down", "sideways", "press", "tick", "star", "cup", "smile", "cross"]
 
 SIZE = 2 * widgets.DIE
 _UP = [(19, 0), (37, 20), (26, 20), (26, 37), (12, 37), (12, 20), (1, 20)]
@@ -61,6 +61,9 @@ def draw(canvas: Canvas, picture: Picture, left: int, top: int) -> None:
     if picture == "press":  # a button, under the arrow
         canvas.pen.rectangle(box(8, 27, 30, 33), fill=255)
         canvas.pen.rectangle(box(2, 35, 36, 37), fill=255)
+    elif picture == "cross":
+        canvas.pen.line(box(5, 5, 32, 32), fill=255, width=7)
+        canvas.pen.line(box(5, 32, 32, 5), fill=255, width=7)
     elif picture == "cup":
         canvas.pen.rectangle(box(2, 4, 36, 14), outline=255, width=2)
     elif picture == "smile":

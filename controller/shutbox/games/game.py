@@ -65,6 +65,11 @@ class Game(Activity):
         """Whether a match has begun and is not over."""
 
     @property
+    def is_cleared_when_left(self) -> bool:
+        """Whether a match is in play that would be cleared away if nobody touched the box."""
+        return False
+
+    @property
     def preset(self) -> Preset:
         return CLASSIC
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from shutbox.core.events import Millis
 from shutbox.core.facts.common import Fact, MatchBegun, MatchEnded
-from shutbox.core.facts.league import CupDrawn, MatchVoided, PlayersNamed, TieReopened, TieWon
+from shutbox.core.facts.league import CupDrawn, MatchVoided, PlayerMerged, PlayersNamed, TieReopened, TieWon
 from shutbox.core.facts.shut import RollCorrected
 from shutbox.core.values import replace
 from shutbox.display.activity import Effect, Effects
@@ -43,6 +43,16 @@ class Organiser:
         for game in self._games:
             yield from self._identify(game)
         yield from self._follow_the_cup(now)
+
+    def imported(self, facts: Iterable[Fact], now: Millis) -> Effects:
+        """Takes in players whom another process has stored. One whom the box has just named too is merged."""
+        before, merges = self.league.roster, list[Fact]()
+        for fact in map(self.note, facts):
+            for id, name in fact.names.items() if isinstance(fact, PlayersNamed) else ():
+                merges += (
+                    [PlayerMerged(id, known.id)] if (known := before.called(name)) and known.id != id else []
+                )
+        return self.adopt(merges, now)
 
     def follow(self, game: Game, effects: Iterable[Effect], now: Millis) -> Effects:
         """Passes on a game's effects, together with whatever they mean for the league."""

@@ -58,6 +58,8 @@ class Canoga(Single):
 class LowestTotal(Format):
     """The formats that add turns up until a last round. A tie adds another."""
 
+    adds_turns = True
+
     @abstractmethod
     def is_last_round(self, match: Match, totals: list[int]) -> bool:
         """`totals` are of those who have played in it."""
@@ -107,6 +109,7 @@ class Knockout(Format):
     id = "knockout"
     terms = ("limit",)
     default_limit = 45
+    adds_turns = True
 
     def after_round(self, match: Match) -> Match:
         under = tuple(player for player in match.still_in if not self.is_out(match, player))

@@ -23,6 +23,7 @@ class Format(ABC):
     scoring: ClassVar[Scoring | None] = None  # if it allows only one
     always_for_chips: ClassVar[bool] = False
     shut_box_wins: ClassVar[bool] = False  # on the spot
+    adds_turns: ClassVar[bool] = False
     one_turn_each: ClassVar[bool] = False
     one_roll_each: ClassVar[bool] = False  # the dice pass after every roll, so everyone needs a row
 
@@ -83,7 +84,13 @@ class Terms:
 
     @property
     def chips_at_stake(self) -> bool:
-        return (self.ante > 0 or self.format.always_for_chips) and self.opponent == "off"
+        """Nobody plays for chips alone, or against the computer opponent."""
+        return (self.ante > 0 or self.format.always_for_chips) and self.opponent == "off" and not self.solo
+
+    @property
+    def choosable(self) -> tuple[Term, ...]:
+        """The terms that make a difference to this match."""
+        return tuple(term for term in self.format.terms if term != "ante" or self.opponent == "off")
 
     @property
     def stake(self) -> int:
@@ -192,14 +199,40 @@ class Match:
             *(Standing(player, None, "left") for player in gone if player not in out),
         ]
 
+    @property
+    def leader(self) -> Player | None:
+        """The one player with the best score, once there is another to compare it with.
+
+        Where turns are added up, players are compared only after the same number of rounds.
+        """
+        scores = self.terms.format.scores(self)
+        if self.terms.format.adds_turns and self.this_round and self.round > 1:
+            earlier = _only_lowest(
+                {each: total - self.this_round.get(each, 0) for each, total in scores.items()}
+            )
+            if earlier and (earlier not in self.this_round or len(self.this_round) == 1):
+                return earlier
+            scores = {player: total for player, total in scores.items() if player in self.this_round}
+        return _only_lowest(scores)
+
+    @property
+    def tied_at(self) -> int | None:
+        """The score that was tied, while the round that breaks the tie is being played."""
+        if self.over or not self.terms.format.is_tie_break(self):
+            return None
+        earlier = replace(self, turns=self.turns[: len(self.turns) - len(self.this_round)])
+        latest = {turn.player: turn.score for turn in earlier.turns}
+        scores = self.terms.format.scores(earlier) if self.terms.format.adds_turns else latest
+        return min((scores[player] for player in self.still_in if player in scores), default=None)
+
     def total(self, player: Player) -> int:
         return sum(turn.score for turn in self.turns if turn.player == player)
 
-    def after(self, score: int) -> "Match":
-        """The match once the player in turn has scored."""
+    def after(self, score: int, shut_box_wins: bool = False) -> "Match":
+        """Returns the match once the player in turn has scored. `shut_box_wins` overrules the format."""
         turns, this_round = (*self.turns, Score(self.player, score)), self.this_round | {self.player: score}
         match = replace(self, turns=turns, this_round=this_round)
-        if score == 0 and self.terms.format.shut_box_wins:
+        if score == 0 and (shut_box_wins or self.terms.format.shut_box_wins):
             return match.won_by(self.player)
         return match._going_on()
 
@@ -229,3 +262,8 @@ class Match:
 
     def _going_on(self) -> "Match":
         return self.terms.format.after_round(self) if len(self.this_round) == len(self.still_in) else self
+
+
+def _only_lowest(scores: dict[Player, int]) -> Player | None:
+    ranked = sorted(scores, key=scores.__getitem__)
+    return ranked[0] if len(ranked) > 1 and scores[ranked[0]] < scores[ranked[1]] else None

@@ -27,6 +27,10 @@ class Preset:
     walk_up: bool = False  # visitors come and go, so a match is soon cleared and a demonstration shown
     daily_leaderboard: bool = False
 
+    @property
+    def has_gentle_fouls(self) -> bool:
+        return self.gentle or self.walk_up
+
 
 PRESETS: dict[PresetId, Preset] = {
     preset.id: preset

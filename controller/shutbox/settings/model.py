@@ -81,6 +81,7 @@ class DisplaySettings(Struct, frozen=True):
     large: bool = False
     idle_s: Annotated[int, range(5, 3601)] = 180
     dark_s: Annotated[int, range(5, 86401)] = 600
+    walk_off_s: Annotated[int, range(20, 3601)] = 90
 
 
 class DiceSettings(Struct, frozen=True):

@@ -5,11 +5,14 @@ import json
 import socket
 from collections import deque
 from collections.abc import Callable
-from contextlib import closing
+from contextlib import closing, suppress
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from aiohttp import web
+from msgspec import MsgspecError
+from msgspec.json import decode, encode
 
 from shutbox.app.loop import clock
 from shutbox.core.driver import Report
@@ -24,6 +27,7 @@ from shutbox.web.scoreboard import Scoreboard, Site
 
 PUBLISH_MS = 15
 MAX_ORDERS = 64
+TILES_FILE = "simulated-tiles.json"  # so that they lie as they were left, as wooden ones do
 
 
 class SimulatorPage(Scoreboard):
@@ -58,7 +62,13 @@ class LiveSimulator:
     def __init__(self, settings: Settings, listener: socket.socket) -> None:
         self.listener = listener
         settings = replace(settings, web=replace(settings.web, enabled=True))
-        self.simulator = Simulator(settings, clock(), scoreboard=partial(SimulatorPage, self))
+        directory, standing = settings.records.directory, list[set[int]]()
+        self._tiles_file = Path(directory, TILES_FILE).expanduser() if directory else None
+        with suppress(OSError, MsgspecError):
+            standing = decode(self._tiles_file.read_bytes(), type=list[set[int]]) if self._tiles_file else []
+        self.simulator = Simulator(
+            settings, clock(), scoreboard=partial(SimulatorPage, self), standing=standing
+        )
         self._orders: deque[Callable[[Millis], None]] = deque()
         self._hands_free: Millis = 0
         self._notes: deque[tuple[int, int, int]] = deque(maxlen=24)  # a running number, when, and the pitch
@@ -71,6 +81,9 @@ class LiveSimulator:
         # A click can be quicker than any finger, so each order is given time to settle before the next.
         if self._orders and now >= self._hands_free:
             self._orders.popleft()(now)
+            if self._tiles_file:
+                with suppress(OSError):
+                    self._tiles_file.write_bytes(encode(self.simulator.rows))
             settling = self.simulator.settings.box.settle_ms + 3 * BOUNCE_MS + STEADY_MS
             self._hands_free = now + settling + 2 * self.simulator.machine.box.poll_ms(now)
         pitches = self.simulator.header.pitches

@@ -2,7 +2,7 @@
 
 import heapq
 import random
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -40,6 +40,7 @@ class Simulator:
         header: Header | None = None,
         oled: FakeOled | None = None,
         scoreboard: Callable[..., Scoreboard] | None = None,
+        standing: Sequence[Iterable[int]] = (),
     ) -> None:
         self.header = header or MockHeader()
         display = settings.display
@@ -50,6 +51,8 @@ class Simulator:
         self._loop: Loop | None = None
         self._stopped = False
         self.rows = [set(settings.house_rules.all_tiles) for _ in range(settings.box.rows)]  # what stands
+        for row, tiles in zip(self.rows, standing, strict=False):
+            row.intersection_update(tiles)
         self.expanders = FakeExpanders(settings.expander_wiring, self._interrupt)
         self.loaded_roll: Roll | None = None  # how the box's own dice will fall
         self._edges: list[tuple[Millis, tuple[int, int], bool]] = []

@@ -3,6 +3,7 @@
 import re
 import shutil
 import sqlite3
+import unicodedata
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, suppress
 from itertools import count
@@ -21,10 +22,11 @@ from shutbox.core.values import replace
 from shutbox.games.players import with_players
 from shutbox.games.shut.snapshot import ShutSnapshot
 from shutbox.league.roster import Roster
-from shutbox.rules.seats import Player, PlayerId, appearance
+from shutbox.rules.seats import LOOK_ALIKES, Player, PlayerId, appearance
 from shutbox.settings.preferences import Preferences
-from shutbox.storage import checks, derived, league, ledger, rows, schema
+from shutbox.storage import checks, derived, history, league, ledger, rows, schema
 from shutbox.storage.folder import Folder
+from shutbox.storage.formats import APPLICATION_ID
 from shutbox.storage.repair import repair
 
 ANONYMOUS = "Anonymous"
@@ -35,7 +37,12 @@ TYPED: dict[type[Fact], str] = {
     SeasonBegun: "name",
     PhoneAsked: "phone",
 }
-LEFTOVERS = ("*.part", "incoming.db*", "tables-*.cache", "*.db-journal")
+KEPT_COPY = re.compile(r"(damaged|replaced)-\d+\.(db|backup)|to-restore\.db")
+# Unfinished files, an old cache, and logs whose database has gone. Other files may not be the box's.
+LEFTOVER = re.compile(
+    r"(backup\.db|to-restore|(damaged|replaced)-\d+\.\w+)\.part.*|incoming\.db.*|tables-\d+\.(cache|part)"
+    r"|(damaged|replaced)-\d+\.db-(wal|shm)|transfer-\w{8}"
+)
 
 
 def ask_to_forget(folder: Folder, name: str) -> None:
@@ -47,13 +54,14 @@ def ask_to_forget(folder: Folder, name: str) -> None:
 
 
 def check_is_known(folder: Folder, name: str) -> None:
-    """Raises an error unless a player or a signature has that name, in the records or in a kept copy."""
-    for path in (folder.database, *_kept_copies(folder)):
+    """Raises an error unless a player, a signature or a phone has that name, in any copy of the records."""
+    for path in (folder.database, folder.backup, *_kept_copies(folder)):
         with suppress(sqlite3.Error), closing(schema.open_to_read(path)) as connection:
             known = [
                 *league.names(connection).names.values(),
                 *(text for _id, text in _signatures(connection)),
             ]
+            known += [change.phone for change in history.changes_from_phones(connection, -1)]
             if isinstance(game := rows.valid_snapshots(connection).get(ShutSnapshot.name), ShutSnapshot):
                 known += [waiting for waiting, _score in game.names_waiting.values()]
             if appearance(name) in map(appearance, known):
@@ -62,26 +70,36 @@ def check_is_known(folder: Folder, name: str) -> None:
 
 
 def finish_forgetting(folder: Folder) -> None:
-    """Erases the name that was asked for. The caller must have claimed the folder."""
-    name = folder.to_forget.read_text("utf-8")
+    """Erases the name that was asked for. The caller must have claimed the folder.
+
+    If a kept copy cannot be changed, it erases the name from everything else, and then raises an OSError.
+    """
+    name, failed = folder.to_forget.read_text("utf-8"), list[str]()
     with closing(schema.open_to_read(folder.database)) as connection:
         checks.check(connection)
         person = Person.called(name, league.names(connection))
-    for path in _kept_copies(folder):
-        _make_writable(path)
-        person.erase_from(path)
+    copies = list(_kept_copies(folder))
+    for path in () if person.ids else copies:  # a restore may have brought back a former name of theirs
+        with suppress(sqlite3.Error), closing(schema.open_to_read(path)) as connection:
+            person.ids.update(Person.called(name, league.names(connection)).ids)
+    for path in copies:
+        try:
+            _make_writable(path)
+            person.erase_from(path)
+        except (sqlite3.Error, OSError) as error:
+            failed.append(f"{path.name} ({error})")
     person.erase_from(folder.database)
     folder.back_up()
-    for path in (path for pattern in LEFTOVERS for path in folder.directory.glob(pattern)):
-        path.unlink()
-    for path in folder.directory.glob("transfer-*"):
-        shutil.rmtree(path)
-    for path in folder.directory.glob(
-        "last-good/**/*"
-    ):  # the box keeps a new copy of its settings when it starts
-        if path.is_file() and name.casefold() in path.read_text("utf-8", "replace").casefold():
-            path.unlink()
+    _delete_leftovers(folder, name)
     folder.to_forget.unlink()
+    if failed:
+        raise NotErasedError(
+            f"It is erased, except from {', '.join(failed)}. Delete that, or forget the name again."
+        )
+
+
+class NotErasedError(OSError):
+    """A kept copy could not be changed, and may still hold the name."""
 
 
 class Person(Struct, frozen=True):
@@ -95,33 +113,40 @@ class Person(Struct, frozen=True):
         named = {id for id, known in roster.names.items() if appearance(known) == appearance(name)}.union(ids)
         own = (named | {id for id, into in roster.merged.items() if into in named}) & roster.names.keys()
         # A former name that another player now has is theirs, and stays in any text.
-        former = {
-            roster.names[id]
-            for id in own
-            if (holder := roster.called(roster.names[id])) is None or holder.id in own
-        }
-        return cls(own, former | {name})
+        taken = {appearance(roster.names[id]) for id in roster.names.keys() - own - roster.merged.keys()}
+        return cls(
+            own, {roster.names[id] for id in own if appearance(roster.names[id]) not in taken} | {name}
+        )
 
     def erase_from(self, path: Path) -> None:
         with closing(schema.open_to_write(path)) as connection:
             roster = league.read(connection).roster
             found = [Person.called(name, roster, self.ids) for name in self.names]
-            ids = {id for each in found for id in each.ids}
-            names = {name for each in found for name in each.names}
+            ids, names = (
+                {id for each in found for id in each.ids},
+                {name for each in found for name in each.names},
+            )
             _erase(connection, roster, Person(ids, names))
             connection.execute("VACUUM")  # which leaves nothing in the free space of any page
             if connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
                 raise sqlite3.OperationalError("another program is reading the records")
 
 
+def _pattern(name: str) -> str:
+    """Matches a name as a word, with any style of apostrophe or dash. Chinese and Japanese have no spaces."""
+    alike = {
+        plain: "".join(chr(code) for code, each in LOOK_ALIKES.items() if each == plain) for plain in "'\"-"
+    }
+    letters = (f"[{re.escape(each + alike.get(each, ''))}]" for each in name.translate(LOOK_ALIKES))
+    is_wide = unicodedata.east_asian_width(name[0]) == "W"
+    return "".join(letters) if is_wide else rf"(?<!\w){''.join(letters)}(?=s?(?!\w))"
+
+
 def _erase(connection: sqlite3.Connection, roster: Roster, person: Person) -> None:
     others = {name for id, name in roster.names.items() if id not in person.ids} - person.names
     # Longer names are tried first, so that forgetting Ann leaves Ann Smith alone.
-    any_name = "|".join(map(re.escape, sorted(others | person.names, key=len, reverse=True)))
-    pattern, erased = (
-        re.compile(rf"(?<!\w)(?:{any_name})(?!\w)", re.IGNORECASE),
-        {*map(appearance, person.names)},
-    )
+    any_name = "|".join(map(_pattern, sorted(others | person.names, key=len, reverse=True)))
+    pattern, erased = re.compile(any_name, re.IGNORECASE), {*map(appearance, person.names)}
 
     def without_name(text: str) -> str:
         text = ANONYMOUS if appearance(text) in erased else text
@@ -131,8 +156,10 @@ def _erase(connection: sqlite3.Connection, roster: Roster, person: Person) -> No
         for id, text in _signatures(connection):
             if without_name(text) != text:
                 ledger.erase_signatures(connection, "id = ?", id)
-        for player in person.ids:
-            ledger.erase_signatures(connection, "amends IN (SELECT id FROM turns WHERE player = ?)", player)
+        query = "SELECT id FROM turns WHERE player = ?"
+        turns = {turn for player in person.ids for (turn,) in connection.execute(query, (player,))}
+        for turn in turns:
+            ledger.erase_signatures(connection, "amends = ?", turn)
         for row in list(rows.fact_rows(connection, "game = 'league' OR kind = 'phone'")):
             if (fact := row.decode_if_valid()) and (field := TYPED.get(type(fact))):
                 changed = replace(fact, **{field: without_name(getattr(fact, field))})
@@ -141,11 +168,13 @@ def _erase(connection: sqlite3.Connection, roster: Roster, person: Person) -> No
     anonymous = (name for number in count(1) if not roster.called(name := f"{ANONYMOUS} {number}"))
     names = {id: ANONYMOUS if id in roster.merged else next(anonymous) for id in sorted(person.ids)}
     facts = [PlayersNamed(names), *map(PlayerRemoved, person.ids & roster.member_ids)]
-    snapshots = (_snapshot_without(each, without_name) for each in rows.valid_snapshots(connection).values())
+    snapshots = (
+        _snapshot_without(each, without_name, turns) for each in rows.valid_snapshots(connection).values()
+    )
     ledger.write(connection, [(GAME, fact) for fact in facts], snapshots)
 
 
-def _snapshot_without(snapshot: Snapshot, without_name: Callable[[str], str]) -> Snapshot:
+def _snapshot_without(snapshot: Snapshot, without_name: Callable[[str], str], turns: set[int]) -> Snapshot:
     """Erases the name from a snapshot's settings, its names waiting for approval, or its phones."""
 
     def anonymous(player: Player) -> Player:
@@ -158,7 +187,9 @@ def _snapshot_without(snapshot: Snapshot, without_name: Callable[[str], str]) ->
         )
     if isinstance(snapshot, ShutSnapshot):
         waiting = {
-            turn: each for turn, each in snapshot.names_waiting.items() if without_name(each[0]) == each[0]
+            turn: each
+            for turn, each in snapshot.names_waiting.items()
+            if turn not in turns and without_name(each[0]) == each[0]
         }
         snapshot = replace(snapshot, names_waiting=waiting)
     changed: Snapshot = with_players(snapshot, anonymous)
@@ -171,10 +202,30 @@ def _signatures(connection: sqlite3.Connection) -> list[tuple[int, str]]:
 
 
 def _kept_copies(folder: Folder) -> Iterator[Path]:
-    copies = sorted([*folder.directory.glob("*.db"), *folder.directory.glob("*.backup")])
+    """Yields the copies that the box has set aside, and any backup that was saved here under another name."""
+    for path in sorted(folder.directory.iterdir()):
+        if KEPT_COPY.fullmatch(path.name):
+            yield path
+        elif path.is_file() and path not in (folder.database, folder.backup) and not _is_in_use(path):
+            with path.open("rb") as file:
+                yield from [path] * (file.read(72)[68:] == APPLICATION_ID.to_bytes(4))
+
+
+def _is_in_use(path: Path) -> bool:
+    """Closing a file that SQLite has open would release this process's locks on it."""
     return (
-        path for path in copies if path not in (folder.database, folder.backup) and path.stem != "incoming"
+        path.name == "box.lock" or path.name.endswith(("-wal", "-shm")) or bool(LEFTOVER.fullmatch(path.name))
     )
+
+
+def _delete_leftovers(folder: Folder, name: str) -> None:
+    for path in folder.directory.iterdir():
+        has_a_database = path.with_suffix(".db").exists() and path.name.startswith(("damaged", "replaced"))
+        if LEFTOVER.fullmatch(path.name) and not (has_a_database and path.suffix in (".db-wal", ".db-shm")):
+            shutil.rmtree(path) if path.is_dir() else path.unlink()
+    for path in folder.directory.glob("last-good/**/*"):  # the box copies its settings again when it starts
+        if path.is_file() and name.casefold() in path.read_text("utf-8", "replace").casefold():
+            path.unlink()
 
 
 def _make_writable(path: Path) -> None:
@@ -183,7 +234,7 @@ def _make_writable(path: Path) -> None:
         with closing(schema.open_to_read(path)) as connection:
             checks.check(connection)
     except sqlite3.Error as error:
-        if not schema.is_damage(error):
+        if not (schema.is_damage(error) and KEPT_COPY.fullmatch(path.name)):
             raise
         with replacing(path) as repaired:
             repair(path, None, repaired)

@@ -102,7 +102,11 @@ def _copy_rows(
                 and 0 < id <= source.stat().st_size
             ):
                 fact = fact.with_checksum()
-            if (fact.kind == Erased.kind or not _has_fact(new, id, fact.version)) and fact.decode_if_valid():
+            # An erased signature replaces any stale copy of that signature.
+            least_version = (
+                fact.version + 1 if fact.kind == Erased.kind and fact.version in (1, 2) else fact.version
+            )
+            if not _has_fact(new, id, least_version) and fact.decode_if_valid():
                 fact.write(new)
                 last = max(last, id)
         elif (name := NameRow(*columns[:4])).is_valid:

@@ -1,7 +1,6 @@
 """Saves to the disk. Whatever happens to the disk, every batch is answered and play goes on."""
 
 import logging
-import os
 import sqlite3
 import threading
 from collections import deque
@@ -75,9 +74,9 @@ class Store(Driver):
         self.league_at_start = League()
         self._today: str | None = None
         self._today_began_at = 0  # the last fact when the box started, or when the date last turned over
+        self._has_tried_to_forget = False
         self._at_start = self._read_at_start()
         self._imports_seen_to = self._today_began_at
-        self._has_tried_to_forget = os.path.exists(folder.to_forget)  # noqa: PTH110 - it never raises
         self._backlog = Backlog(records_were_read=self._at_start is not None)
 
     def recall(self, kind: type[S]) -> S | None:
@@ -145,7 +144,8 @@ class Store(Driver):
             found = league.imports(self.connection, self._imports_seen_to) if self.connection else {}
             for self._imports_seen_to, facts in sorted(found.items()):
                 self._report(Imported(facts))
-            if not (self._has_tried_to_forget or self._has_work) and self.folder.to_forget.exists():
+            is_ready = self._at_start is not None and not (self._has_tried_to_forget or self._has_work)
+            if is_ready and self.folder.to_forget.exists():
                 self._has_tried_to_forget = True
                 self._report(Requested(Restart(), lambda _answer: None))
 
@@ -193,6 +193,7 @@ class Store(Driver):
         except DISK_ERRORS as error:
             if schema.is_damage(error) and self._condition == Condition.WORKING:
                 raise  # it is tried again after the repair
+            self._has_tried_to_forget = self.folder.to_forget.exists()
             cure = f"{cure_for_writing(self.folder.directory)} Then switch off and on."
             self._warn(Trouble.NAME_NOT_ERASED, f"It could not be erased ({error}). {cure}", LOSS_SHOWN_MS)
 

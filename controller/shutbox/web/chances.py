@@ -13,7 +13,7 @@ class LiveChances:
     """Works out each player's chance of winning, in slices."""
 
     def __init__(self) -> None:
-        self.by_name: dict[str, float] = {}
+        self.by_id: dict[str, float] = {}
         self._rules, self._winning = Rules(), Winning(Rules())
         self._contest: Contest | None = None
         self._solver: Solver | None = None
@@ -25,12 +25,12 @@ class LiveChances:
         if state.table.rules != self._rules:
             self._rules, self._winning, self._contest = state.table.rules, Winning(state.table.rules), None
         if (contest := self._contest_in(state)) != self._contest or contest is None:
-            self._contest, self._solver, self.by_name = contest, None, {}
+            self._contest, self._solver, self.by_id = contest, None, {}
             self._work = self._solve(contest) if contest else iter(())
         if next(self._work, False) is None:
             return True
         if contest and self._solver and state is not self._worked_out_for:
-            self._worked_out_for, self.by_name = state, self._chances(state, contest, self._solver)
+            self._worked_out_for, self.by_id = state, self._chances(state, contest, self._solver)
         return False
 
     def _contest_in(self, state: State) -> Contest | None:
@@ -64,6 +64,6 @@ class LiveChances:
         chances = self._winning.chances(contest, endings(solver, standing))
         played = [chances.leader * (score == contest.best) for score in match.this_round.values()]
         return {
-            player.name: chance
+            player.id: chance
             for player, chance in zip(match.still_in, (*played, *chances.to_play), strict=True)
         }

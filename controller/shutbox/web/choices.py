@@ -70,7 +70,7 @@ def of_the_rules(status: Status) -> dict[str, Choice]:
         "format": Choice(_("Match"), terms.format.id, setup_menu.formats(terms), commands.SetFormat),
         **{
             term: Choice(words.TERMS[term], *setup_menu.numbers(term, terms), partial(commands.SetTerm, term))
-            for term in terms.format.terms
+            for term in terms.choosable
         },
         **{
             rule: Choice(_(label), getattr(rules, rule), names, partial(commands.SetRule, rule))

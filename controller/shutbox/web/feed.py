@@ -1,4 +1,4 @@
-"""Pushes the latest news to every open page, as server-sent events."""
+"""Pushes the latest news to every open page, over a WebSocket."""
 
 import asyncio
 import json
@@ -10,6 +10,7 @@ from aiohttp import web
 MAX_WATCHERS = 64
 HEARTBEAT_SECONDS = 5
 STALL_SECONDS = 5
+LARGEST_MESSAGE = 128  # from a page, which has nothing to say but goodbye
 
 
 class Feed:
@@ -17,7 +18,7 @@ class Feed:
 
     def __init__(self) -> None:
         self._news: dict[str, Any] = {}
-        self._message = b": nothing yet\n\n"
+        self._message = ""
         self._watchers: set[asyncio.Event] = set()
 
     @property
@@ -26,7 +27,7 @@ class Feed:
 
     def publish(self, news: dict[str, Any]) -> None:
         if news != self._news:
-            self._news, self._message = news, f"data: {json.dumps(news)}\n\n".encode()
+            self._news, self._message = news, json.dumps(news)
             for watcher in self._watchers:
                 watcher.set()
 
@@ -35,19 +36,24 @@ class Feed:
             raise web.HTTPServiceUnavailable(
                 text=f"{MAX_WATCHERS} pages are watching already. Close one and reload."
             )
-        fresh = asyncio.Event()
-        self._watchers.add(fresh)
-        response = web.StreamResponse(headers={"Content-Type": "text/event-stream"})
+        page = web.WebSocketResponse(compress=False, max_msg_size=LARGEST_MESSAGE, autoping=False)
+        await page.prepare(request)
+        self._watchers.add(fresh := asyncio.Event())
+        sending = asyncio.create_task(self._send(page, fresh, request))
         try:
-            await response.prepare(request)
+            await page.receive()
+        finally:
+            sending.cancel()
+            self._watchers.discard(fresh)
+        return page
+
+    async def _send(self, page: web.WebSocketResponse, fresh: asyncio.Event, request: web.Request) -> None:
+        with suppress(TimeoutError, ConnectionError):
             while True:
                 fresh.clear()
-                await asyncio.wait_for(response.write(self._message), STALL_SECONDS)
+                if self._message:
+                    await asyncio.wait_for(page.send_str(self._message), STALL_SECONDS)
                 with suppress(TimeoutError):  # saying it again shows both ends that the other is there
                     await asyncio.wait_for(fresh.wait(), HEARTBEAT_SECONDS)
-        except (TimeoutError, ConnectionError):
-            if request.transport:
-                request.transport.abort()
-        finally:
-            self._watchers.discard(fresh)
-        return response
+        if request.transport:
+            request.transport.abort()

@@ -15,7 +15,7 @@ from msgspec import Meta, Struct, to_builtins
 from shutbox.core.commands import Command
 from shutbox.core.errors import OutOfDateError, UserError
 from shutbox.core.facts.common import PhoneAsked
-from shutbox.core.language import _
+from shutbox.core.language import _, shown_name
 from shutbox.core.text import MAX_BYTES
 from shutbox.core.values import replace
 from shutbox.games.liars.play import commands as liars
@@ -23,13 +23,14 @@ from shutbox.games.shut.play import commands as shut
 from shutbox.league import commands as league
 from shutbox.league.name_lists import read_names
 from shutbox.league.roster import checked
-from shutbox.rules.seats import MAX_PLAYERS, Player, names_for
+from shutbox.rules.seats import MAX_PLAYERS, Player, names_for, same_name
 from shutbox.settings import commands as shell
 from shutbox.storage import disputes, forgetting, history
 from shutbox.vision import require_opencv
 from shutbox.web import choices, guards
 from shutbox.web.context import RequestContext
 from shutbox.web.results import as_json, find_match
+from shutbox.web.status import Status
 
 Id = Annotated[int, Meta(ge=0, lt=10**15)]
 
@@ -154,13 +155,18 @@ class Host:
                 "phone": guards.paired_phone(request, status.preferences).name,
                 "date": status.calendar.date(self._context.now),
                 "recent_first": status.league.roster.recent_first,
-                "seated": [player.name for player in status.seated],
+                "seated": [shown_name(player.name) for player in status.seated],
                 "off_season": bool(season and not season.is_played_by(state.table.setup.as_agreed())),
+                "not_counted": _why_not_counted(status) if season else None,
+                "chips": {
+                    shown_name(name): held for name, held in state.table.chips.by_name().items() if held
+                },
+                "pool": state.table.chips.pool,
                 "in_play": status.match_token if status.in_play else None,
                 "rules": {id: choice.as_json() for id, choice in choices.of_the_rules(status).items()},
                 "box": {id: choice.as_json() for id, choice in choices.of_the_box(status).items()},
                 "has_code": bool(status.preferences.code),
-                "faults": [{"name": fault.title, "advice": _(fault.advice)} for fault in status.faults],
+                "faults": [{"name": fault.title, "advice": fault.explanation} for fault in status.faults],
                 "signed": state.board.signed,
                 "needs_a_code": status.lacks_a_code,
                 "waiting": [
@@ -260,6 +266,12 @@ class Host:
 
     async def _forget(self, typed: Name, ask: Ask) -> None:
         folder, name = self._context.folder, checked(typed.name)
+        if any(same_name(name, each.name) for each in self._context.status.shut.config.setup.terms.players):
+            raise UserError(
+                _("{name} is in the settings file, under [match] players. Remove it there first.").format(
+                    name=name
+                )
+            )
         await asyncio.to_thread(forgetting.check_is_known, folder, name)
         await ask(shell.Forget(), _("Erase the name {name}, for good?").format(name=name))
         forgetting.ask_to_forget(folder, name)
@@ -287,3 +299,16 @@ class Host:
 
     async def _show(self, showing: Showing, ask: Ask) -> None:
         self._showing, self._shown_at = showing, self._now
+
+
+def _why_not_counted(status: Status) -> str | None:
+    """Returns why a match between the seated players would not count for the season, apart from its rules."""
+    terms = status.shut.table.terms
+    if status.game != "shut":
+        return _("Liar's Dice does not count for the season.")
+    if terms.opponent != "off":
+        return _("A match against Robo does not count for the season.")
+    if terms.solo or not status.league.roster.member_ids.issuperset(player.id for player in terms.players):
+        return _("This match does not count for the season. That needs two or more players from the roster.")
+    has_handicap = any(seat.start_shut for seat in terms.seats)
+    return _("A match with a handicap does not count for the season.") if has_handicap else None

@@ -78,6 +78,9 @@ class Results:
                 for cup in league.cups.values()
             ],
             "seasons": [{"number": season.number, "name": season.name} for season in league.seasons.values()],
+            "voids": len(
+                league.voided
+            ),  # so that a void changes the summary, and every open page looks again
             "cup": league.cup and self._bracket(league.cup),
             "season": league.season and self._table(league.season),
         }

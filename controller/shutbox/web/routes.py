@@ -71,7 +71,7 @@ class Api:
         signable = status.shut.signable if status.preferences.visitors_sign else []
         return {
             "league": self._revision,
-            "win_chances": self._chances.by_name,
+            "win_chances": self._chances.by_id,
             "showing": to_builtins(self._host.showing),
             "signable": [
                 {"turn": each.fact, "score": each.score}

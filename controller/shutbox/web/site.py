@@ -40,7 +40,7 @@ def site(
     for path, name in {"/": front_page, **PAGES}.items():
         app.router.add_get(path, _page(name))
     app.router.add_get("/api/state", get_state)
-    app.router.add_get("/api/events", feed.stream, allow_head=False)
+    app.router.add_get("/api/feed", feed.stream, allow_head=False)
     app.router.add_get("/address.svg", get_code)
     app.router.add_static("/static", STATIC)
     return app

@@ -39,12 +39,12 @@ class LiarsDice(Game):
         return self._ui.handle(event)
 
     def decide(self, command: Command, now: Millis) -> Effects:
-        return self._adopt(*referee.apply(self.state, command))
+        return self._adopt(*referee.apply(self.state, command), now)
 
-    def _adopt(self, state: State, facts: list[Fact]) -> Effects:
+    def _adopt(self, state: State, facts: list[Fact], now: Millis) -> Effects:
         before, self.state = self.state, state
         yield from facts
-        yield from self._ui.follow(before, facts)
+        yield from self._ui.follow(before, facts, now)
 
     @property
     def players(self) -> tuple[Player, ...]:
@@ -66,7 +66,7 @@ class LiarsDice(Game):
         return LiarsSnapshot(self.state)
 
     def public_state(self) -> dict[str, Any]:
-        return public_state(self.state)
+        return public_state(self.state, self._ui.news_at)
 
     @property
     def in_play(self) -> bool:

@@ -21,6 +21,7 @@ from shutbox.games.shut.public_state import public_state
 from shutbox.games.shut.snapshot import ShutSnapshot, first_state
 from shutbox.games.shut.ui import panel, words
 from shutbox.games.shut.ui.controller import Controller
+from shutbox.games.shut.ui.describing import describe
 from shutbox.games.shut.ui.presentation import Presentation
 from shutbox.rules.house import Rows
 from shutbox.rules.presets import Preset
@@ -69,7 +70,7 @@ class ShutTheBox(LeagueGame):
 
     @property
     def agreed_rules(self) -> dict[str, Any]:
-        return self.state.table.setup.as_agreed()
+        return self.state.table.setup.as_agreed() | {"ante": self.state.table.terms.ante}
 
     @property
     def pool(self) -> int:
@@ -111,12 +112,13 @@ class ShutTheBox(LeagueGame):
         return demonstration.SelfPlay(game, lambda: game.state)
 
     def _screen(self, state: State, presentation: Presentation) -> View:
-        usual = panel.screen(state, presentation, self._ui.coach)
+        moment = describe(state, presentation)
+        usual = panel.screen(state, moment, presentation, self._ui.coach)
         if not self._is_large() or usual.id in ("call", "row-lost", "key-in"):
             return usual
         from shutbox.games.shut.ui import large  # most boxes never need it
 
-        return large.screen(state, presentation, self._ui.coach)
+        return large.screen(state, moment, presentation, self._ui.coach)
 
     @property
     def teasers(self) -> list[tuple[str, str]]:
@@ -125,6 +127,10 @@ class ShutTheBox(LeagueGame):
     @property
     def in_play(self) -> bool:
         return self.state.table.in_play
+
+    @property
+    def is_cleared_when_left(self) -> bool:
+        return self.in_play and self.state.is_cleared_when_left
 
     @property
     def preset(self) -> Preset:

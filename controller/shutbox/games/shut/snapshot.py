@@ -11,6 +11,7 @@ from shutbox.core.events import Millis
 from shutbox.core.values import replace
 from shutbox.games.players import PlayerChange, encode_as, load_seats, with_players
 from shutbox.games.shut import stored
+from shutbox.games.shut.play.flips import accepts_the_score
 from shutbox.games.shut.play.grace_periods import GracePeriods
 from shutbox.games.shut.play.replay_log import Moment, ReplayLog
 from shutbox.games.shut.play.sensors import Sensors
@@ -39,6 +40,7 @@ class ShutSnapshot:
     replay: ReplayLog = field(default_factory=ReplayLog, compare=False)  # a flip alone is not worth a write
     trust: Trust = field(default_factory=Trust)
     names_waiting: dict[int, tuple[str, int]] = field(default_factory=dict)
+    before_roll: Table | None = None  # while the last roll can be corrected
 
     @classmethod
     def of(cls, state: State) -> Self:
@@ -49,46 +51,30 @@ class ShutSnapshot:
             state.replay,
             state.dice_input.trust,
             state.names_waiting,
+            state.before_roll if state.may_correct else None,
         )
 
     def with_players(self, change: PlayerChange) -> Self:
-        return replace(self, table=self.table.with_players(change), replay=with_players(self.replay, change))
+        table, replay = self.table.with_players(change), with_players(self.replay, change)
+        before_roll = self.before_roll.with_players(change) if self.before_roll and table.match else None
+        return replace(self, table=table, replay=replay, before_roll=before_roll)
 
     def encode(self) -> bytes:
-        table = self.table
         game = {
-            **asdict(table),
-            "setup": _store_setup(table.setup),
+            **_store_table(self.table),
             "setup_from_file": _store_setup(self.setup_from_file),
-            "chips": table.purse.chips,
-            "match": table.match
-            and vars(table.match) | {"chips": table.match.purse.chips, "turns": _pairs(table.match)},
             "by_button": self.by_button,
             "replay": tuple(map(astuple, self.replay.moments)),
             "trust": (self.trust.bar, self.trust.streak),
             "names_waiting": self.names_waiting,
+            "before_roll": self.before_roll and _store_table(self.before_roll),
         }
         return encode_as(stored.Game, game)
 
     @classmethod
     def decode(cls, version: int, kept: bytes) -> Self:
         game = convert(stored.upgraded(version, json.decode(kept)), stored.Game, str_keys=True)
-        last = game.last
-        setup = _load_setup(game.setup)
-        table = Table(
-            setup,
-            Purse(_by_player(game.chips)),
-            _load_match(game.match, setup.terms) if game.match else None,
-            _load_turn(game.turn) if game.turn else None,
-            Result(Player.with_id(last.player), last.score, last.ending, _load_turn(last.turn), last.new_best)
-            if last
-            else None,
-            game.best,
-            game.day,
-            tuple(map(Player.with_id, game.fouls)),
-            {Player.with_id(id): _load_turn(turn) for id, turn in game.waiting.items()},
-        )
-        _check(table, game)
+        _check(table := _load_table(game), game)
         moments = (Moment(each[0], Player.with_id(each[1]), *each[2:]) for each in game.replay)
         return cls(
             table,
@@ -97,6 +83,7 @@ class ShutSnapshot:
             ReplayLog(tuple(moments)),
             Trust(*game.trust or ()),
             game.names_waiting,
+            _load_table(game.before_roll) if game.before_roll else None,
         )
 
 
@@ -107,9 +94,9 @@ def first_state(config: Config, snapshot: ShutSnapshot | None, sensed: Rows, now
     if fewer_rows or config.setup.rules.tiles != kept.table.rules.tiles:  # no match can go on in another box
         kept = ShutSnapshot(edited, config.setup, trust=kept.trust, names_waiting=kept.names_waiting)
     elif config.setup != kept.setup_from_file and not kept.table.in_play:
-        kept = replace(kept, table=edited, setup_from_file=config.setup)
+        kept = replace(kept, table=edited, setup_from_file=config.setup, before_roll=None)
     sensors = tuple(map(Sensors, sensed, chain(kept.by_button, repeat({}))))
-    return State(
+    state = State(
         config,
         kept.setup_from_file,
         kept.table,
@@ -117,9 +104,15 @@ def first_state(config: Config, snapshot: ShutSnapshot | None, sensed: Rows, now
         GracePeriods(now),
         now,
         kept.replay,
+        before_roll=kept.before_roll,
         dice_input=DiceInput(trust=kept.trust),
         names_waiting=kept.names_waiting,
     ).blameless()
+    return (
+        replace(state, before_roll=None)
+        if any(accepts_the_score(state, seat.row) for seat in kept.table.terms.people)
+        else state
+    )
 
 
 def _check(table: Table, game: stored.Game) -> None:
@@ -154,6 +147,31 @@ def _check(table: Table, game: stored.Game) -> None:
         ]
     if not all(sound):
         raise ValueError("the match does not add up")
+
+
+def _store_table(table: Table) -> dict[str, Any]:
+    match = table.match and vars(table.match) | {
+        "chips": table.match.purse.chips,
+        "turns": _pairs(table.match),
+    }
+    return asdict(table) | {"setup": _store_setup(table.setup), "chips": table.purse.chips, "match": match}
+
+
+def _load_table(kept: stored.Table) -> Table:
+    setup, last = _load_setup(kept.setup), kept.last
+    return Table(
+        setup,
+        Purse(_by_player(kept.chips)),
+        _load_match(kept.match, setup.terms) if kept.match else None,
+        _load_turn(kept.turn) if kept.turn else None,
+        Result(Player.with_id(last.player), last.score, last.ending, _load_turn(last.turn), last.new_best)
+        if last
+        else None,
+        kept.best,
+        kept.day,
+        tuple(map(Player.with_id, kept.fouls)),
+        {Player.with_id(id): _load_turn(turn) for id, turn in kept.waiting.items()},
+    )
 
 
 def _pairs(match: Match) -> tuple[tuple[Player, int], ...]:

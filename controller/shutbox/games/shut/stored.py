@@ -85,11 +85,10 @@ class Result(Struct):
 Moment: TypeAlias = tuple[MomentKind, str, Roll, Tiles, Tiles, int, bool, int]
 
 
-class Game(Struct):
-    """The stored form of the whole game."""
+class Table(Struct, kw_only=True):
+    """The stored form of the table."""
 
     setup: Setup
-    setup_from_file: Setup
     chips: dict[str, int]  # before the match
     match: Match | None
     turn: Turn | None
@@ -97,11 +96,18 @@ class Game(Struct):
     best: int | None
     day: int
     fouls: list[str]
+    waiting: dict[str, Turn] = {}
+
+
+class Game(Table, kw_only=True):
+    """The stored form of the whole game."""
+
+    setup_from_file: Setup
     by_button: list[dict[int, bool]]  # for each row
     replay: list[Moment]
-    waiting: dict[str, Turn] = {}
     trust: tuple[float, int] | None = None  # in the camera: the bar, and the streak
     names_waiting: dict[int, tuple[str, int]] = {}  # by turn, each with its score
+    before_roll: Table | None = None
 
 
 def upgraded(version: int, stored: dict[str, Any]) -> dict[str, Any]:

@@ -1,26 +1,39 @@
 // The league on the television: who is up next, and the bracket, the table or a replay in place of the game.
 
+import { $, element, fill, setText } from "./dom.js";
 import { _ } from "./language.js";
-import { $, element, row } from "./parts.js";
+import { fitted, scoreLine } from "./parts.js";
 import { get } from "./requests.js";
 import { bracket, replayStep, table } from "./results.js";
-import { fitSideColumn } from "./side-column.js";
+import { fitPage } from "./side-column.js";
 
 const LINES_OF_A_TABLE = 16;
 const PLACES_IN_A_COLUMN = 16;
 
-let news, league, replay;
-let asked = {};
+/** @type {News} */
+let news;
+/** @type {League | undefined} */
+let league;
+/** @type {(Replay & { turn: number }) | undefined} */
+let replay;
+const asked = { league: "", replay: "" };
 let drawn = "";
 
+/** @param {News} latest */
 export function showLeague(latest) {
   news = latest;
   const { view, match, turn } = news.showing;
-  fetchOnce("league", `/api/league?${news.league}`, (found) => (league = found));
-  if (view === "replay") fetchOnce("replay", `/api/matches/${match}/turns/${turn}`, (found) => (replay = { ...found, turn }));
+  fetchOnce("league", `/api/league?${news.league}`, (/** @type {League} */ found) => (league = found));
+  if (view === "replay") fetchOnce("replay", `/api/matches/${match}/turns/${turn}?${news.league}`, (/** @type {Replay} */ found) => (replay = { ...found, turn }));
   draw();
 }
 
+/**
+ * @template Answer
+ * @param {keyof asked} what
+ * @param {string} path
+ * @param {(found: Answer) => unknown} keep
+ */
 async function fetchOnce(what, path, keep) {
   if (asked[what] === path) return;
   asked[what] = path;
@@ -30,68 +43,78 @@ async function fetchOnce(what, path, keep) {
     keep(found);
     drawn = "";
     draw();
+    fitPage();
   } catch {
     asked[what] = ""; // the next news tries again
   }
 }
 
-// Between matches, once the tiles are up, the game has nothing to show.
-function chosenView() {
+/**
+ * Between matches, once the tiles are up, the game has nothing to show.
+ * @param {League} league
+ */
+function chosenView({ cup, season }) {
   const { state, showing } = news;
-  const { cup, season } = league;
-  if (showing.view === "replay") return replay?.turn === showing.turn ? "replay" : "";
-  if (showing.view) return league[showing.view] ? showing.view : "";
+  if (showing.view) return showing.view;
   if (state.game !== "shut" || state.demo || state.in_play || state.verdict !== "ready") return "";
-  if (cup && (cup.running ? !cup.paused : state.champion)) return "cup";
+  if (cup && (cup.running ? !cup.paused : state.now.champion)) return "cup";
   return season?.table.length ? "season" : "";
 }
 
 function draw() {
   if (!league) return;
-  const view = chosenView();
-  const playing = news.state.in_play ? news.state.seats.map(({ player }) => player) : [];
-  const wanted = JSON.stringify([view, news.showing.step, playing]);
+  const { cup, season } = league;
+  const { state, showing } = news;
+  const view = chosenView(league);
+  const playing = state.game === "shut" && state.in_play ? state.seats.map(({ player }) => player) : [];
+  const wanted = JSON.stringify([view, showing.step, playing]);
   if (wanted === drawn) return;
   drawn = wanted;
-  $("#game").hidden = Boolean(view);
-  $("#feature").hidden = !view;
-  $("#feature").replaceChildren(...(view ? { cup: cupView, season: seasonView, replay: replayView }[view]() : []));
-  $("#match").hidden = view === "replay" || (view === "cup" && !playing.length);
-  showUpNext(league.cup, playing);
-  const leaders = view === "season" ? [] : (league.season?.table.slice(0, 5) ?? []);
+  const feature = (view === "cup" && cup && cupView(cup)) || (view === "season" && season && seasonView(season)) || (view === "replay" && replay?.turn === showing.turn && replayView(replay)) || [];
+  $("#game").hidden = feature.length > 0;
+  fill($("#feature"), ...feature).hidden = !feature.length;
+  $("#match").hidden = feature.length > 0 && (view === "replay" || (view === "cup" && !playing.length));
+  showUpNext(cup, playing);
+  const leaders = view === "season" ? [] : (season?.table.slice(0, 5) ?? []);
   $("#leaders").hidden = !leaders.length;
-  $("#leaders-title").textContent = league.season?.name;
-  $("#leading").replaceChildren(...leaders.map(({ place, name, won }) => row(`${place}. ${name}`, won, _("won"))));
-  fitSideColumn();
+  setText("#leaders-title", season?.name ?? "");
+  fill($("#leading"), ...leaders.map(({ place, name, won }) => scoreLine(`${place}. ${name}`, `${won} ${_("won")}`)));
 }
 
+/**
+ * @param {Cup | null} cup
+ * @param {string[]} playing
+ */
 function showUpNext(cup, playing) {
   const ready = cup?.running && !cup.paused ? cup.ready.map((number) => cup.ties[number]) : [];
   const next = ready.filter(({ players }) => String(players) !== String(playing)).slice(0, playing.length ? 1 : 3);
   $("#up-next").hidden = !next.length;
-  $("#up-next-title").textContent = _("Up next: {round}", { round: next[0]?.round });
-  const pair = ({ players }) => element("li", "", element("span", "name", players[0]), element("span", "name", `${_("v")} ${players[1]}`));
-  $("#next-ties").replaceChildren(...next.map(pair));
+  setText("#up-next-title", _("Up next: {round}", { round: next[0]?.round }));
+  fill($("#next-ties"), ...next.map(({ players }) => element("li", "", fitted("name", players[0]), fitted("name", `${_("v")} ${players[1]}`))));
 }
 
-const heading = (title, note) => element("header", "", element("h1", "", title), element("p", "", note));
+/**
+ * @param {string} title
+ * @param {string} note
+ */
+const heading = (title, note) => element("header", "", element("div", "title fit", element("h1", "", title)), note && element("div", "tally fit", element("p", "", note)));
 
-// A large cup does not fit whole, so it shows four rounds of the part of the draw that is being played.
-function cupView() {
-  const { cup } = league;
-  const called = cup.ties[cup.ready[0]] ?? cup.ties.at(-1);
+/**
+ * A large cup does not fit whole, so this shows four rounds of the part of the draw that is being played.
+ * @param {Cup} cup
+ */
+function cupView(cup) {
+  const called = cup.ties[cup.ready[0] ?? cup.ties.length - 1];
   const first = Math.max(called.left, PLACES_IN_A_COLUMN);
   const parts = first / PLACES_IN_A_COLUMN;
-  const partOf = ({ number, left }) => Math.floor(((number - (cup.ties.length + 1 - left)) * parts) / (left / 2));
+  const partOf = (/** @type {Tie} */ { number, left }) => Math.floor(((number - (cup.ties.length + 1 - left)) * parts) / (left / 2));
   const shown = cup.ties.filter((tie) => tie.left <= first && tie.left >= 2 * parts && partOf(tie) === partOf(called));
   const note = parts > 1 ? _("{number} of {count}", { number: partOf(called) + 1, count: parts }) : "";
   return [cup.winner ? heading(_("{player} wins!", { player: cup.winner }), cup.name) : heading(cup.name, note), bracket(cup, shown)];
 }
 
-function seasonView() {
-  return [heading(league.season.name, ""), element("div", "card", table(league.season, LINES_OF_A_TABLE))];
-}
+/** @param {Season} season */
+const seasonView = (season) => [heading(season.name, ""), element("div", "card", table(season, LINES_OF_A_TABLE))];
 
-function replayView() {
-  return [heading(_("{player}'s turn", { player: replay.player }), _("Replay")), replayStep(replay, Math.min(news.showing.step, replay.steps.length - 1))];
-}
+/** @param {Replay} turn */
+const replayView = (turn) => [heading(_("{player}'s turn", { player: turn.player }), _("Replay")), replayStep(turn, Math.min(news.showing.step, turn.steps.length - 1))];

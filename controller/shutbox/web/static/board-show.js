@@ -1,13 +1,16 @@
-// The television as a host: tumbling dice, the big moments, sound and a caller.
+// The television as a host: tumbling dice, the highlights, sound and a caller.
 
+import { $, element, fill, setText, upTo } from "./dom.js";
 import { _, language } from "./language.js";
-import { $, die, element } from "./parts.js";
+import { die } from "./parts.js";
+import { isTelevision } from "./side-column.js";
 import { remembered } from "./switches.js";
 
-const MOMENT_MS = { shut_box: 7000, new_leader: 2500, near_miss: 2500 };
+const HIGHLIGHT_MS = { shut_box: 7000, new_leader: 2500, near_miss: 2500 };
 const TEASER_MS = 5000;
 const PIECES_OF_CONFETTI = 80;
-// [hertz, seconds] for each note.
+
+/** @type {Record<Tune, [hertz: number, seconds: number][]>} */
 const TUNES = {
   tumble: [[180, 0.04], [0, 0.05], [240, 0.04], [0, 0.06], [160, 0.04], [0, 0.08], [210, 0.04]],
   legal: [[523, 0.07], [784, 0.12]],
@@ -20,16 +23,20 @@ const TUNES = {
 };
 
 // A phone in the crowd stays quiet unless it is asked.
-const isTelevision = matchMedia("(min-aspect-ratio: 1) and (min-width: 900px)").matches;
-const soundIsOn = remembered($("#sound"), isTelevision);
-const callerIsOn = remembered($("#caller"), isTelevision);
+const soundIsOn = remembered($("#sound"), isTelevision());
+const callerIsOn = remembered($("#caller"), isTelevision());
 const still = matchMedia("(prefers-reduced-motion: reduce)");
 const audio = new AudioContext();
-let before, momentEnds;
 
-// A browser allows sound only after a click or a key.
+/** @type {number | null | undefined} When the latest announcement was made. It is undefined until the first news. */
+let announcedAt;
+let highlightEnds = 0;
+
+// A browser allows sound only after a click or a key, and iOS allows speech only if it first comes from one.
 for (const event of ["click", "keydown"]) addEventListener(event, () => audio.resume());
+addEventListener("click", () => call(""), { once: true });
 
+/** @param {Tune} tune */
 function play(tune) {
   if (!soundIsOn() || audio.state !== "running") return;
   let at = audio.currentTime;
@@ -43,66 +50,62 @@ function play(tune) {
   }
 }
 
-const voice = () => window.speechSynthesis?.getVoices().find((each) => each.localService && each.lang.startsWith(language));
+const voices = () => window.speechSynthesis?.getVoices().filter((each) => each.lang.startsWith(language)) ?? [];
+const localVoices = () => voices().filter((each) => each.localService);
 
+/**
+ * Speaks in the device's default voice, since Apple lists its novelty voices first. If that is for another
+ * language the browser chooses, unless it might choose one that sends the players' names to a server.
+ * @param {string} words
+ */
 function call(words) {
-  if (!callerIsOn() || !voice()) return;
+  const local = localVoices();
+  if (!callerIsOn() || !local.length) return;
+  const voice = local.find((each) => each.default) ?? (local.length < voices().length ? local[0] : null);
   speechSynthesis.cancel(); // what is said late is no longer true
-  speechSynthesis.speak(Object.assign(new SpeechSynthesisUtterance(words), { lang: language, voice: voice() }));
+  speechSynthesis.speak(Object.assign(new SpeechSynthesisUtterance(words), { lang: language, voice }));
 }
 
-function wordsFor({ moment, last_turn: { player, score } }) {
-  if (moment === "shut_box") return _("{player} shut the box!", { player });
-  if (moment === "new_leader") return _("{player} takes the lead with {score}!", { player, score });
-  return _("So close, {player}!", { player });
+/**
+ * @param {HighlightKind} highlight
+ * @param {string} banner
+ */
+function showHighlight(highlight, banner) {
+  const confetti = upTo(highlight === "shut_box" && !still.matches ? PIECES_OF_CONFETTI : 0).map(() => {
+    const piece = element("i", "");
+    for (const name of ["across", "delay", "hue"]) piece.style.setProperty(`--${name}`, String(Math.random()));
+    return piece;
+  });
+  Object.assign(fill($("#moment"), ...confetti, element("p", "", banner)), { className: `fit-box ${highlight}`, hidden: false });
+  clearTimeout(highlightEnds);
+  highlightEnds = setTimeout(() => ($("#moment").hidden = true), HIGHLIGHT_MS[highlight]);
 }
 
-function showMoment(state) {
-  const piece = () => {
-    const node = element("i", "");
-    for (const name of ["across", "delay", "hue"]) node.style.setProperty(`--${name}`, Math.random());
-    return node;
-  };
-  const confetti = state.moment === "shut_box" && !still.matches ? Array.from({ length: PIECES_OF_CONFETTI }, piece) : [];
-  $("#moment").replaceChildren(...confetti, element("p", "", wordsFor(state)));
-  Object.assign($("#moment"), { className: state.moment, hidden: false });
-  clearTimeout(momentEnds);
-  momentEnds = setTimeout(() => ($("#moment").hidden = true), MOMENT_MS[state.moment]);
-}
-
-// It shows no face that has anything to do with the roll.
-export function showTumble(state) {
+/**
+ * Shows dice whose faces have nothing to do with the roll.
+ * @param {Now} now
+ */
+export function showTumble({ dice }) {
   if ($("#dice").className === "tumbling") return;
   $("#moment").hidden = true;
-  $("#dice").className = "tumbling";
-  $("#dice").replaceChildren(...state.last_roll.map((_face, place) => Object.assign(die(still.matches ? 0 : 3 + 2 * place), { ariaLabel: _("A tumbling die") })));
-  $("#headline").textContent = $("#hint").textContent = "";
+  fill($("#dice"), ...dice.map((_face, place) => die(still.matches ? 0 : 3 + 2 * place, _("A tumbling die")))).className = "tumbling";
+  for (const selector of ["#headline", "#hint", "#needs", "#dice-caption"]) setText(selector, "");
   play("tumble");
 }
 
-// Nothing is announced for what had happened before the page was opened.
-export function announce(state) {
-  const [was, changed] = [before, (key) => JSON.stringify(was[key]) !== JSON.stringify(state[key])];
-  before = state;
-  $("#caller").hidden = !voice();
-  $("#teaser").hidden = !state.teasers?.length;
-  $("#teaser").textContent = state.teasers?.[Math.floor(Date.now() / TEASER_MS) % state.teasers.length] ?? "";
-  if (!state.moment) $("#moment").hidden = true;
-  if (!was || state.game !== "shut") return;
-  if (state.last_turn && (changed("last_turn") || changed("turns"))) {
-    const said = state.moment ? wordsFor(state) : _("{player} scored {score}", state.last_turn);
-    if (state.moment) showMoment(state);
-    play(state.moment ?? (state.winners.length ? "win" : "over"));
-    call(state.winners.length ? `${said} ${state.headline}` : said);
-  } else if (state.verdict === "foul" && changed("standings")) {
-    play("foul");
-    call(state.headline);
-  } else if (state.verdict === "legal" && (changed("verdict") || changed("open"))) {
-    play("legal");
-    if (state.needs) call(state.needs.words);
-  } else if (state.roll && (changed("roll") || was.verdict === "legal") && state.verdict === "waiting") {
-    call(String(state.roll.reduce((sum, face) => sum + face)));
-  } else if (state.screen_id === "call" && changed("screen_id")) {
-    call(state.headline);
-  }
+/**
+ * Plays and says each announcement once, and none that was made before the page was opened.
+ * @param {State} state
+ */
+export function announce({ now: { announcement, highlight }, teasers }) {
+  $("#caller").hidden = !localVoices().length;
+  setText("#teaser p", teasers?.length ? teasers[Math.floor(Date.now() / TEASER_MS) % teasers.length] : "");
+  $("#teaser").hidden = !teasers?.length;
+  if (!highlight) $("#moment").hidden = true;
+  const isNew = announcedAt !== undefined && announcement?.at !== announcedAt;
+  announcedAt = announcement?.at ?? null;
+  if (!isNew || !announcement) return;
+  if (highlight && announcement.banner) showHighlight(highlight, announcement.banner);
+  if (announcement.tune) play(announcement.tune);
+  if (announcement.words) call(announcement.words);
 }

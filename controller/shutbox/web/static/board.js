@@ -1,25 +1,22 @@
-import { _, decimal, keepTo, ngettext } from "./language.js";
-import { $, die, element, follow, row, tileLabel } from "./parts.js";
-import { announce, showTumble } from "./board-show.js";
+// The scoreboard. It only lays out the box's description of the moment, and works nothing out for itself.
+
 import { showLeague } from "./board-league.js";
-import { fitSideColumn } from "./side-column.js";
-import { showSigning } from "./signing.js";
+import { announce, showTumble } from "./board-show.js";
+import { $, element, fill, setText, upTo, withAttributes } from "./dom.js";
+import { follow } from "./feed.js";
+import { _, decimal, ngettext, signedChips } from "./language.js";
+import { die, fitted, scoreLine, tile, tileLabel } from "./parts.js";
 import { MOTIONS, clearRows, showRows } from "./rows.js";
+import { fitPage } from "./side-column.js";
+import { showSigning } from "./signing.js";
 
-const FACES = [
-  (count) => ngettext("{count} one", "{count} ones", count),
-  (count) => ngettext("{count} two", "{count} twos", count),
-  (count) => ngettext("{count} three", "{count} threes", count),
-  (count) => ngettext("{count} four", "{count} fours", count),
-  (count) => ngettext("{count} five", "{count} fives", count),
-  (count) => ngettext("{count} six", "{count} sixes", count),
-];
+const MOST_BARS = 12;
+const STATUSES = { out: _("out"), left: _("left") };
 
-const CALLS = { liar: _("liar"), "spot on": _("spot on") };
-
-const spoken = ({ count, face }) => FACES[face - 1](count);
-
-// A chance is never rounded to a certainty.
+/**
+ * A chance is never rounded to a certainty.
+ * @param {number} chance
+ */
 function percent(chance, digits = 1) {
   const least = 0.01 / 10 ** digits;
   const certain = chance < 1e-9 || chance > 1 - 1e-9;
@@ -27,134 +24,101 @@ function percent(chance, digits = 1) {
   return `${decimal(Math.min(chance, certain ? 1 : 1 - least) * 100, certain ? 0 : digits)}%`;
 }
 
-// The page for each game is the same few slots, filled differently.
-function shutTheBox(state, winChances) {
-  const { last_turn: last, verdict } = state;
-  return {
-    tally: last ? _("{player} scored {score}", { player: last.player, score: last.score }) : _("Score {score}", { score: state.score }),
-    dice: state.last_roll ?? [],
-    headline: verdict === "foul" ? [state.rows.length > 1 ? _("Foul on row {row}!", state.fix) : _("Foul!"), state.headline].join(" ") : state.headline,
-    hint: state.better_than ? _("{player}'s {score} is better than {better_than}% of turns", { player: last.player, score: last.score, better_than: state.better_than }) : state.over || !state.last_roll ? state.goal : state.hint,
-    oddsTitle: _("Chance of shutting the box"),
-    chances: state.chances,
-    standingsTitle: state.pool ? _("Standings, pool {pool}", { pool: state.pool }) : _("Standings"),
-    standings: state.standings.map(({ player, score, fouls }) => {
-      const chips = state.chips[player];
-      const notes = [
-        Object.hasOwn(winChances, player) && percent(winChances[player], 0),
-        fouls && ngettext("{count} foul", "{count} fouls", fouls),
-        chips && (chips > 0 ? "+" : "") + ngettext("{count} chip", "{count} chips", chips),
-      ];
-      return [player, score, notes.filter(Boolean).join(", ")];
-    }),
-  };
-}
-
-function found({ bid, call, count }) {
-  const verdict = call !== "spot on" ? "" : count === bid.count ? _("Spot on!") : _("Not spot on.");
-  return [verdict, _("The bid was {bid},", { bid: spoken(bid) }), ngettext("and there was {count}", "and there were {count}", count)].join(" ").trim();
-}
-
-function liarsDice(state) {
-  const { bid, showdown, cups } = state;
-  const wild = state.wild ? `. ${_("Ones are wild")}` : "";
-  const says = showdown
-    ? { headline: _("{loser} loses a die", { loser: showdown.loser }), hint: found(showdown) }
-    : { headline: bid ? spoken(bid) : _("Liar's Dice"), hint: (bid ? _("Bid by {bidder}", { bidder: state.bidder }) : _("No bid yet")) + wild };
-  return {
-    ...says,
-    ...(state.asks === "reveal" && { hint: _("{player} calls {call}. Lift the cups!", { player: state.player, call: CALLS[state.call] }) }),
-    ...(state.over && { headline: _("{player} wins!", { player: state.winners[0] }) }),
-    tally: ngettext("{count} die", "{count} dice", Object.values(cups).reduce((sum, dice) => sum + dice)),
-    dice: bid ? [bid.face] : [],
-    oddsTitle: _("Chance that the bid holds"),
-    chances: state.chance === null ? null : [state.chance],
-    standingsTitle: _("Dice left"),
-    standings: Object.entries(cups).map(([player, dice]) => [player, dice || _("out"), ""]),
-  };
-}
-
-function showTiles(state) {
-  const { fix, verdict } = state;
-  const motion = MOTIONS[state.shut_by];
-  showRows(state, state, () => element("div", "tile")).forEach((nodes, row) => nodes.forEach((node, place) => {
-    const tile = place + 1;
+/** @param {ShutState} game */
+function showTiles(game) {
+  const { fix, verdict, now, tiles } = game;
+  const motion = MOTIONS[game.shut_by];
+  showRows(game, game, () => element("div", "tile")).forEach((nodes, row) => nodes.forEach((node, place) => {
+    const number = place + 1;
     const atFault = verdict === "foul" && fix.row === row + 1;
-    const repair = !atFault ? "" : fix.lift.includes(tile) ? motion.open : fix.shut.includes(tile) ? motion.shut : "";
+    const repair = !atFault ? "" : fix.lift.includes(number) ? motion.open : fix.shut.includes(number) ? motion.shut : "";
     node.classList.toggle("fix", Boolean(repair));
-    node.replaceChildren(String(tile), element("b", "", repair));
-    Object.assign(node, { role: "img", ariaLabel: tileLabel(tile, !node.classList.contains("shut")) });
+    fill(node, number, repair && element("b", "fit", element("span", "", repair)));
+    withAttributes(node, { role: "img", "aria-label": tileLabel(number, !node.classList.contains("shut")) });
   }));
+  const open = now.computer_tiles;
+  fill($("#opponent"), ...(open ? [element("b", "", game.seats[game.seats.length - 1].player), ...upTo(tiles).map((number) => tile(number, open.includes(number)))] : []));
 }
 
-function showOpponent({ opponent, tiles }) {
-  $("#opponent").hidden = !opponent;
-  const tile = (_unused, place) => {
-    const open = opponent.open.includes(place + 1);
-    return Object.assign(element("div", open ? "tile" : "tile shut", String(place + 1)), { role: "img", ariaLabel: tileLabel(place + 1, open) });
-  };
-  $("#opponent").replaceChildren(...(opponent ? [element("b", "", opponent.name), ...Array.from({ length: tiles }, tile)] : []));
-}
-
-function showCups({ cups }) {
-  const hidden = (dice) => Array.from({ length: dice }, () => Object.assign(die(0), { ariaLabel: _("A hidden die") }));
-  const nodes = Object.entries(cups).map(([player, dice]) => element("div", "cup", element("p", "", player), ...hidden(dice)));
+/** @param {Now} now */
+function showCups({ standings, actor, is_over: isOver }) {
   clearRows();
-  $("#cups").replaceChildren(...nodes);
+  const cups = standings.map(({ name, score, status }) => {
+    const dice = upTo(score ?? 0).map(() => die(0, _("A hidden die")));
+    return element("div", `cup ${status} ${name === actor && !isOver ? "now" : ""}`, fitted("", name), element("p", "", ...dice));
+  });
+  fill($("#cups"), ...cups);
+  fill($("#opponent"));
 }
 
-function showOdds(title, chances) {
+/** @param {Now} now */
+function showOdds({ chances, odds_title: title }) {
   $("#odds").hidden = !chances?.length;
   if (!chances?.length) return;
-  $("#odds-title").textContent = title;
-  $("#chance").textContent = percent(chances.at(-1));
+  setText("#odds-title", title);
+  setText("#chance", percent(chances[chances.length - 1]));
   const tallest = Math.max(...chances, 0.02);
-  const bar = (chance) => {
-    const node = element("i", "", element("span", "", percent(chance, chance < 0.02 ? 1 : 0)));
-    node.style.height = `${(chance / tallest) * 100}%`;
-    return node;
-  };
-  $("#bars").replaceChildren(...(chances.length > 1 ? chances.map(bar) : []));
+  const bars = chances.slice(-MOST_BARS).map((chance) => {
+    const bar = element("i", "", element("span", "", percent(chance, chance < 0.02 ? 1 : 0)));
+    bar.style.height = `${(chance / tallest) * 100}%`;
+    return bar;
+  });
+  fill($("#bars"), ...(bars.length > 1 ? bars : []));
 }
 
-function showLeaderboard({ best_of_the_rest: scores = [], shut_boxes: shut }) {
+/**
+ * @param {Now} now
+ * @param {Record<string, number>} winChances By player id.
+ */
+function showStandings(now, winChances) {
+  setText("#standings-title", now.standings_title);
+  const lines = now.standings.map(({ id, name, score, status, fouls, chips }) => {
+    const notes = [
+      id in winChances && _("{chance} to win", { chance: percent(winChances[id], 0) }),
+      fouls && ngettext("{count} foul", "{count} fouls", fouls),
+      chips && signedChips(chips),
+    ];
+    const marks = [status, !now.is_over && name === now.actor && "now", (now.winners.includes(name) || name === now.leader) && "leads"];
+    return scoreLine(name, status === "in" ? (score ?? "") : STATUSES[status], notes.filter(Boolean).join(" · "), marks.filter(Boolean).join(" "));
+  });
+  fill($("#standings"), ...lines).classList.toggle("long", lines.length > 4);
+}
+
+/** @param {ShutState | null} game */
+function showLeaderboard(game) {
+  const [scores, shut] = [game?.best_of_the_rest ?? [], game?.shut_boxes];
   $("#shut-boxes").hidden = !shut?.all;
-  $("#shut-count").textContent = shut ? _("{today} today, {all} in all", shut) : "";
-  $("#shut-names").textContent = shut?.names.join(" · ");
+  setText("#shut-count", shut ? _("{today} today, {all} in all", shut) : "");
+  fill($("#shut-names"), ...(shut?.names ?? []).map((name) => element("li", "", fitted("name", name))));
   $("#best").hidden = !scores.length;
-  $("#best-title").textContent = shut?.all ? _("Best of the rest") : _("Best so far");
-  $("#high-scores").replaceChildren(...scores.map(({ name, score }, place) => row(`${place + 1}. ${name}`, score)));
+  setText("#best-title", shut?.all ? _("Best of the rest") : _("Best so far"));
+  fill($("#high-scores"), ...scores.map(({ name, score }, place) => scoreLine(`${place + 1}. ${name}`, score)));
 }
 
 follow((news) => {
-  const { state: real, address } = news;
-  const state = real.demo ?? real;
-  const liars = real.game === "liars";
-  keepTo(real.language);
-  if (real.tumbling) return showTumble(real);
-  $("#dice").className = "";
-  const slots = (liars ? liarsDice : shutTheBox)(state, real.demo ? {} : news.win_chances);
-  $("#cups").hidden = !liars;
-  (liars ? showCups : showTiles)(state);
-  showOpponent(state);
-  $("#needs").textContent = state.needs ? [state.needs.words, state.needs.chance && percent(state.needs.chance, 0)].filter(Boolean).join(" ") : "";
-  announce(real);
-  $("#demo").hidden = !real.demo;
-  $("#player").textContent = real.demo ? _("Demo") : state.over ? (state.winners.length === 1 ? _("{player} wins!", { player: state.winners[0] }) : _("Game over")) : _("{player} to play", { player: state.player });
-  for (const slot of ["tally", "headline", "hint"]) $(`#${slot}`).textContent = slots[slot];
-  $("#dice").replaceChildren(...slots.dice.map(die));
-  $("#game").className = state.verdict === "foul" ? "foul" : "";
-  showOdds(slots.oddsTitle, slots.chances);
-  $("#standings-title").textContent = slots.standingsTitle;
-  $("#legend").hidden = Boolean(real.demo) || !Object.keys(news.win_chances).length;
-  $("#legend").textContent = _("{chance} to win", { chance: "%" });
-  $("#standings").replaceChildren(...slots.standings.map((line) => row(...line, !state.over && line[0] === state.player)));
+  const { state, address } = news;
+  const real = state.game === "shut" ? state : null;
+  if (real?.tumbling) return showTumble(real.now);
+  const game = state.demo ?? real;
+  const { now } = game ?? state;
+  $("#cups").hidden = Boolean(game);
+  if (game) showTiles(game);
+  else showCups(now);
+  $("#game").className = now.prompt === "foul" ? "foul" : "";
+  setText("#player", state.demo ? _("Demonstration. Step up and play!") : now.title);
+  for (const [selector, text] of Object.entries({ "#tally": now.tally, "#headline": now.headline, "#hint": now.hint, "#needs": now.note, "#dice-caption": now.dice_caption })) {
+    setText(selector, text);
+  }
+  fill($("#dice"), ...now.dice.map((face) => die(face))).className = "";
+  setText("#goal", game?.goal ?? _("Last with dice wins."));
+  showOdds(now);
+  showStandings(now, state.demo ? {} : news.win_chances);
   showLeaderboard(real);
+  announce(state);
   showLeague(news);
   showSigning(news.signable);
-  $("#faults").hidden = !real.faults.length;
-  $("#faults").textContent = _("Out of order: {parts}", { parts: real.faults.join(", ") });
-  if ($("#address").textContent !== address) $("#code").src = `/address.svg?${encodeURIComponent(address)}`;
-  $("#address").textContent = address;
-  fitSideColumn();
+  setText("#faults", state.fault_titles.join(" · "));
+  if ($("#address").textContent !== address) $("#code", HTMLImageElement).src = `/address.svg?${encodeURIComponent(address)}`;
+  setText("#address", address);
+  fitPage();
 });

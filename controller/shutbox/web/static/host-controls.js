@@ -1,60 +1,74 @@
 // The controls of the host's page. One request is made at a time, so a double tap does a thing once.
 
+import { $, all, button, element, fill, withAttributes } from "./dom.js";
 import { _ } from "./language.js";
-import { $, button, element } from "./parts.js";
-import { post } from "./requests.js";
+import { NOT_SAVED, messageOf, post, statusOf } from "./requests.js";
 
 const SAID_MS = 5000;
 const DOUBLE_TAP_MS = 400;
 const MANY_NAMES = 16;
+/** @type {Record<string, string>} Letters with a stroke, which Unicode does not split into a letter and an accent. */
+const BASE_LETTERS = { ł: "l", ø: "o", đ: "d" };
 
+/** @typedef {(typed: Record<string, string>) => Promise<string | void>} Submit It returns the words for its success. */
+
+const dialog = $("dialog", HTMLDialogElement);
 let busy = false;
-let fading;
+let fading = 0;
 
+/** @param {string} text */
 export function say(text, refused = false) {
   clearTimeout(fading);
   Object.assign($("#said"), { textContent: text, className: refused ? "refused" : "" });
   fading = setTimeout(() => ($("#said").textContent = ""), refused ? 3 * SAID_MS : SAID_MS);
 }
 
-// `work` gives the words for its success. Returns whether it succeeded.
+/**
+ * Does some work and says how it went. Returns whether the change was made.
+ * @param {() => Promise<string | void>} work It returns the words for its success.
+ * @param {(text: string) => unknown} refuse
+ */
 export async function attempt(work, refuse = (text) => say(text, true)) {
   if (busy) return false;
-  busy = true;
-  document.body.ariaBusy = true;
+  document.body.setAttribute("aria-busy", String((busy = true)));
   try {
-    say((await work()) ?? "");
+    say((await work()) || "");
     return true;
   } catch (error) {
-    (error.done ? (text) => say(text, true) : refuse)(error.message); // done, but not saved
-    return Boolean(error.done);
+    const isDone = statusOf(error) === NOT_SAVED;
+    if (isDone) say(messageOf(error), true);
+    else refuse(messageOf(error));
+    return isDone;
   } finally {
-    busy = false;
-    document.body.ariaBusy = false;
+    document.body.setAttribute("aria-busy", String((busy = false)));
     dispatchEvent(new Event("asked"));
   }
 }
 
-export const send = (action, body, done) => post(`/api/host/${action}`, body).then(() => done);
-export function sendToConfirm(action, body, done) {
+/** @param {string} action */
+export const send = (action, body = {}, done = "") => post(`/api/host/${action}`, body).then(() => done);
+
+/** @param {string} action */
+export function sendToConfirm(action, body = {}, done = "") {
   sayToConfirm();
   return post(`/api/host/${action}`, body, true).then(() => done);
 }
 
 export function sayToConfirm() {
   const text = _("Now go to the box, and confirm it there.");
-  const waiting = $("dialog[open] [role=alert]");
+  const [waiting] = all("dialog[open] [role=alert]");
   if (waiting) waiting.textContent = text;
   else say(text);
 }
 
-export const act = (action, body, done) => attempt(() => send(action, body, done));
+/** @param {string} action */
+export const act = (action, body = {}, done = "") => attempt(() => send(action, body, done));
 
 // The second tap of two may land on whatever the first has put in its place.
-let lastTap = { at: -Infinity };
+let lastTap = { at: -Infinity, x: 0, y: 0 };
 addEventListener("click", (event) => {
   const { timeStamp: at, clientX: x, clientY: y, target } = event;
-  if (!event.detail || !target.closest("button:not(.repeats)")) return;
+  if (!event.detail || !(target instanceof Element && target.closest("button:not(.repeats)"))) return;
   const again = at - lastTap.at < DOUBLE_TAP_MS && Math.hypot(x - lastTap.x, y - lastTap.y) < 10;
   lastTap = { at, x, y };
   if (!again) return;
@@ -62,42 +76,78 @@ addEventListener("click", (event) => {
   event.stopPropagation();
 }, true);
 
-export const buttons = (...children) => element("p", "buttons", ...children.filter(Boolean));
-export const field = (label, options, tag = "input") => element("label", "", label, Object.assign(element(tag, ""), { required: true, ...options }));
+/** @param {Child[]} children */
+export const buttons = (...children) => element("p", "buttons", ...children);
 
+/**
+ * @param {string} label
+ * @param {Record<string, string | number>} attributes
+ * @param {"input" | "textarea"} tag
+ */
+export const field = (label, attributes, tag = "input") => element("label", "", label, withAttributes(element(tag, ""), { required: "", ...attributes }));
+
+/**
+ * A list that must be chosen from.
+ * @param {string} label
+ * @param {string} name
+ * @param {[value: string, label: string][]} options
+ */
+export function selection(label, name, options) {
+  const select = element("select", "", new Option(_("Choose…"), ""), ...options.map(([value, text]) => new Option(text, value)));
+  return element("label", "", label, withAttributes(select, { name, required: "" }));
+}
+
+/** @param {HTMLFormElement} node */
+export const typedIn = (node) => /** @type {Record<string, string>} */ (Object.fromEntries(new FormData(node)));
+
+/**
+ * @param {string} label
+ * @param {Submit} submit
+ * @param {Child[]} children
+ */
 export function form(label, submit, ...children) {
   const node = element("form", "", ...children, buttons(element("button", "main", label)));
   node.onsubmit = async (event) => {
     event.preventDefault();
-    if (await attempt(() => submit(Object.fromEntries(new FormData(node))))) node.reset();
+    if (await attempt(() => submit(typedIn(node)))) node.reset();
   };
   return node;
 }
 
-// Asks before something that is hard to undo. A refusal is shown in it, and what was typed stays.
+/**
+ * Asks before something that is hard to undo. A refusal is shown in the dialog, and what was typed stays.
+ * @param {string} question
+ * @param {string} label
+ * @param {Submit} submit
+ * @param {Child[]} children
+ */
 export function ask(question, label, submit, ...children) {
-  const refusal = Object.assign(element("p", "refusal"), { role: "alert" });
-  const node = element("form", "", element("p", "", question), ...children, refusal);
-  node.append(element("p", "buttons even", button(_("Cancel"), () => $("dialog").close()), element("button", "main", label)));
+  const refusal = withAttributes(element("p", "refusal"), { role: "alert" });
+  const answers = element("p", "buttons even", button(_("Cancel"), () => dialog.close()), element("button", "main", label));
+  const node = element("form", "", element("p", "", question), ...children, refusal, answers);
   node.onsubmit = async (event) => {
     event.preventDefault();
-    const work = () => submit(Object.fromEntries(new FormData(node)));
-    if (await attempt(work, (text) => (refusal.textContent = text))) $("dialog").close();
+    if (await attempt(() => submit(typedIn(node)), (text) => (refusal.textContent = text))) dialog.close();
   };
-  $("dialog").replaceChildren(node);
-  $("dialog").showModal();
+  fill(dialog, node);
+  if (!dialog.open) dialog.showModal();
 }
 
+/**
+ * @param {string} label
+ * @param {(file: File) => unknown} chosen
+ */
 export function fileButton(label, chosen) {
-  const input = Object.assign(element("input", "unseen"), { type: "file" });
+  const input = withAttributes(element("input", "unseen"), { type: "file" });
   input.onchange = () => {
-    const [file] = input.files;
+    const file = input.files?.[0];
     input.value = "";
     if (file) chosen(file);
   };
   return element("label", "button", label, input);
 }
 
+/** @param {Settings} settings */
 export function choices(settings) {
   return Object.entries(settings).map(([setting, { label, current, options }]) => {
     const select = element("select", "", ...options.map(([value, name]) => new Option(name, value, false, value === current)));
@@ -109,25 +159,36 @@ export function choices(settings) {
   });
 }
 
-// `nodes` are for `names`, in the same order.
+/** @param {string} text */
+const folded = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase().replace(/./g, (letter) => BASE_LETTERS[letter] ?? letter);
+
+/**
+ * A search box that hides the nodes whose names do not match.
+ * @param {string[]} names
+ * @param {HTMLElement[]} nodes One for each name, in the same order.
+ */
 export function finder(names, nodes) {
-  const folded = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase().replace(/[łøđ]/g, (letter) => ({ ł: "l", ø: "o", đ: "d" })[letter]);
-  const input = Object.assign(element("input", ""), { type: "search", placeholder: _("Find a name"), ariaLabel: _("Find a name"), hidden: names.length <= MANY_NAMES });
+  const input = withAttributes(element("input", ""), { type: "search", name: "find", placeholder: _("Find a name"), "aria-label": _("Find a name") });
+  input.hidden = names.length <= MANY_NAMES;
   input.oninput = () => nodes.forEach((node, place) => (node.hidden = !folded(names[place]).includes(folded(input.value))));
   return input;
 }
 
-// `picked` is changed in place, and keeps the order of the taps.
-export function picker(names, picked, changed) {
-  const nodes = names.map((name) => button(name, () => {
-    picked.includes(name) ? picked.splice(picked.indexOf(name), 1) : picked.push(name);
-    show();
-  }));
-  function show() {
-    nodes.forEach((node, place) => (node.ariaPressed = picked.includes(names[place])));
-    changed();
+/**
+ * A button for each player, which picks them or lets them go.
+ * @param {Player[]} roster
+ * @param {string[]} picked Their ids, in the order of the taps. It is changed in place.
+ * @param {(players: Player[]) => unknown} changed
+ */
+export function picker(roster, picked, changed) {
+  const players = () => picked.flatMap((id) => roster.filter((player) => player.id === id));
+  const nodes = roster.map(({ id, name }) => button(name, () => pick(picked.includes(id) ? picked.filter((each) => each !== id) : [...picked, id])));
+  /** @param {string[]} ids */
+  function pick(ids) {
+    picked.splice(0, picked.length, ...ids);
+    nodes.forEach((node, place) => node.setAttribute("aria-pressed", String(picked.includes(roster[place].id))));
+    changed(players());
   }
-  picked.splice(0, picked.length, ...picked.filter((name) => names.includes(name)));
-  show();
-  return Object.assign(element("div", "", finder(names, nodes), element("p", "buttons names", ...nodes)), { show });
+  pick(players().map(({ id }) => id));
+  return { node: element("div", "", finder(roster.map(({ name }) => name), nodes), element("p", "buttons names", ...nodes)), players, pick };
 }

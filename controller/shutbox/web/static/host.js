@@ -1,68 +1,80 @@
+// The host's page: pairing, and keeping its tabs up to date.
+
+import { $ } from "./dom.js";
+import { theBox } from "./host-box.js";
+import { attempt, typedIn } from "./host-controls.js";
+import { competitions, match, replay } from "./host-league.js";
+import { players } from "./host-players.js";
+import { tonight } from "./host-tonight.js";
 import { _, keepTo } from "./language.js";
-import { attempt } from "./host-controls.js";
-import * as pages from "./host-pages.js";
 import { matchesPage } from "./matches.js";
 import { router } from "./pages.js";
-import { $ } from "./parts.js";
-import { get, post } from "./requests.js";
+import { NOT_PAIRED, NO_ANSWER, get, post, statusOf } from "./requests.js";
 
 const REFRESH_MS = 2000;
 
-const known = {};
+/** @type {[HostState, League] | undefined} */
+let known;
 let latest = 0;
 let dated = false;
 
-const withKnown = (page) => () => (known.box ? page(known) : []);
+/** @param {(box: HostState, league: League) => Part[]} page */
+const withKnown = (page) => () => (known ? page(...known) : []);
+
 const draw = router({
-  tonight: withKnown(pages.tonight),
-  players: withKnown(pages.players),
-  league: withKnown(pages.competitions),
+  tonight: withKnown(tonight),
+  players: withKnown(players),
+  league: withKnown(competitions),
   matches: matchesPage,
-  match: pages.match,
-  replay: pages.replay,
-  box: withKnown(pages.theBox),
+  match,
+  replay,
+  box: withKnown(theBox),
 });
 
 function localTime() {
   const offset = -new Date().getTimezoneOffset();
-  const clock = (minutes) => new Date(minutes * 60000).toISOString().slice(11, 16);
-  return `${new Date(Date.now() + offset * 60000).toISOString().slice(0, 19)}${offset < 0 ? "-" : "+"}${clock(Math.abs(offset))}`;
+  const zone = new Date(Math.abs(offset) * 60000).toISOString().slice(11, 16);
+  return `${new Date(Date.now() + offset * 60000).toISOString().slice(0, 19)}${offset < 0 ? "-" : "+"}${zone}`;
 }
 
 async function refresh() {
   const mine = ++latest;
   try {
+    /** @type {[HostState, League]} */
     const [box, league] = await Promise.all([get("/api/host"), get("/api/league")]);
-    if (mine < latest && known.box) return;
-    Object.assign(known, { box, league });
+    if (mine < latest && known) return;
+    known = [box, league];
     keepTo(box.box.language.current);
     show("paired");
     await draw();
     if (!(box.date && dated)) dated = await post("/api/host/date", { local: localTime() }).catch(() => false);
   } catch (error) {
-    if (error.status === 401) show("pairing");
-    $("#offline").hidden = !error.lost;
+    if (statusOf(error) === NOT_PAIRED) show("pairing");
+    $("#offline").hidden = statusOf(error) !== NO_ANSWER;
   }
 }
 
+/** @param {"pairing" | "paired"} part */
 function show(part) {
   $("#offline").hidden = true;
   $("#pairing").hidden = part !== "pairing";
   $("#paired").hidden = part !== "paired";
-  if (part === "pairing") $("dialog").close();
+  if (part === "pairing") $("dialog", HTMLDialogElement).close();
 }
 
-$("#pairing").onsubmit = (event) => {
+async function keepRefreshing() {
+  if (!document.hidden) await refresh();
+  setTimeout(keepRefreshing, REFRESH_MS);
+}
+
+const pairing = $("#pairing", HTMLFormElement);
+pairing.addEventListener("submit", (event) => {
   event.preventDefault();
   attempt(async () => {
-    await post("/api/pair", Object.fromEntries(new FormData(event.target)));
-    event.target.reset();
+    await post("/api/pair", typedIn(pairing));
+    pairing.reset();
     return _("This phone is paired");
   });
-};
-
+});
 addEventListener("asked", refresh);
-for (;;) {
-  if (!document.hidden) await refresh();
-  await new Promise((resolve) => setTimeout(resolve, REFRESH_MS));
-}
+keepRefreshing();

@@ -1,85 +1,113 @@
-import { _, decimal, keepTo } from "./language.js";
+// The results that anyone may read: cups, tables, players and matches.
+
+import { element } from "./dom.js";
+import { follow } from "./feed.js";
+import { _, decimal, shownName } from "./language.js";
 import { NEWEST, day, matchCard, matchList, matchesPage, older, replayCard } from "./matches.js";
 import { card, link, list, note, router } from "./pages.js";
-import { element, follow } from "./parts.js";
 import { get } from "./requests.js";
 import { bracket, figures, grid, playerLink, table } from "./results.js";
 
 const ORDER = _("Most wins first. Then the lowest mean score, and then the most shut boxes.");
 
-// The latest is shown unless the address names another.
-function oneOf(kind, title, othersTitle, draw) {
+/** @returns {Promise<League>} */
+const summary = () => get("/api/league");
+
+/**
+ * Returns the page for a cup or a season. It shows the latest, unless the address names another.
+ * @template {Cup | Season} Shown
+ * @param {"cup" | "season"} kind
+ * @param {string} title
+ * @param {string} othersTitle
+ * @param {(shown: Shown) => Child[]} draw
+ * @returns {(number?: string) => Promise<Part[]>}
+ */
+function competition(kind, title, othersTitle, draw) {
   return async (number) => {
-    const all = (await get("/api/league"))[`${kind}s`];
-    if (!all.length) return [[null, () => card(title, note(_("None yet.")))]];
-    const shown = await get(`/api/${kind}s/${number ?? all.at(-1).number}`);
-    const others = all.filter((each) => each.number !== shown.number).reverse();
-    const line = (each) => link(`#${kind}/${each.number}`, each.name, element("small", "", each.winner ? _("Won by {winner}", { winner: each.winner }) : ""));
+    const latestFirst = (await summary())[kind === "cup" ? "cups" : "seasons"].reverse();
+    if (!latestFirst.length) return [[null, () => card(title, note(_("None yet.")))]];
+    /** @type {Shown} */
+    const shown = await get(`/api/${kind}s/${number ?? latestFirst[0].number}`);
+    const others = latestFirst.filter((each) => each.number !== shown.number);
+    const links = () => others.map((each) => link(`#${kind}/${each.number}`, each.name, element("small", "", each.winner && _("Won by {winner}", { winner: each.winner }))));
     return [
       [shown, () => element("div", "", element("h1", "", shown.name), note(shown.rules), ...draw(shown))],
-      ...(others.length ? [[others, () => card(othersTitle, list(others.map(line)))]] : []),
+      [others, () => element("div", "", others.length > 0 && card(othersTitle, list(links())))],
     ];
   };
 }
 
+/** @param {Cup} shown */
 function cup(shown) {
   const standing = shown.winner ? _("Won by {winner}", { winner: shown.winner }) : shown.called_off ? _("Called off") : shown.paused ? _("Paused") : "";
   return [element("p", "", element("b", "", standing)), bracket(shown)];
 }
 
+/** @param {Season} shown */
 const season = (shown) => [table(shown), note(shown.ended ? [_("This season is over."), ORDER].join(" ") : ORDER)];
 
+/** @returns {Promise<Part[]>} */
 async function players() {
-  const { roster } = await get("/api/league");
+  const { roster } = await summary();
   return [[roster, () => card(_("Players"), element("p", "", link("#shut", _("Everyone who has shut the box"))), roster.length ? list(roster.map(playerLink)) : note(_("The roster is empty.")))]];
 }
 
+/**
+ * @param {string} name
+ * @returns {Promise<Part[]>}
+ */
 async function player(name) {
+  /** @type {PlayerPage} */
   const found = await get(`/api/player?name=${encodeURIComponent(name)}`);
   const totals = [[_("Matches"), found.played], [_("Won"), found.won], [_("Turns"), found.turns], [_("Shut boxes"), found.shut_boxes], [_("Mean of the tiles left"), found.mean === null ? "–" : decimal(found.mean, 1)]];
-  const seasons = found.seasons.map((line) => [line.place, link(`#season/${line.number}`, line.name), ...figures(line)]);
-  const parts = () => [
+  const seasons = () => found.seasons.map((line) => [line.place, link(`#season/${line.number}`, line.name), ...figures(line)]);
+  const draw = () => element(
+    "div",
+    "",
     element("h1", "", found.name),
     card(_("All time"), list(totals.map(([label, figure]) => [label, element("b", "", figure)]))),
-    found.cups_won.length && card(_("Cups won"), list(found.cups_won)),
-    seasons.length && card(_("Seasons"), grid([_("Place"), _("Season"), _("Played"), _("Won"), _("Mean"), _("Shuts")], seasons)),
+    found.cups_won.length > 0 && card(_("Cups won"), list(found.cups_won)),
+    found.seasons.length > 0 && card(_("Seasons"), grid([_("Place"), _("Season"), _("Played"), _("Won"), _("Mean"), _("Shuts")], seasons())),
     card(_("Latest matches"), matchList(found.matches)),
-  ];
-  return [[found, () => element("div", "", ...parts().filter(Boolean))]];
+  );
+  return [[found, draw]];
 }
 
+/** @returns {Promise<Part[]>} */
 async function shut(before = NEWEST) {
+  /** @type {Listing<{ id: number, name: string, day: string | null }>} */
   const found = await get(`/api/shut-boxes/before/${before}`);
-  const lines = found.items.map((each) => [each.name, element("small", "", day(each.day))]);
+  const lines = found.items.map((each) => [shownName(each.name), element("small", "", day(each.day))]);
   return [[found, () => card(_("They shut the box"), note(_("Under the house rules in force, the latest first.")), lines.length ? list(lines) : note(_("Nobody yet.")), older("shut", found))]];
 }
 
 const draw = router({
   async latest() {
-    const league = await get("/api/league");
+    const league = await summary();
     location.replace(league.cup?.running ? "#cup" : league.season ? "#season" : "#matches");
     return [];
   },
-  cup: oneOf("cup", _("Cup"), _("Other cups"), cup),
-  season: oneOf("season", _("Table"), _("Other seasons"), season),
+  cup: competition("cup", _("Cup"), _("Other cups"), cup),
+  season: competition("season", _("Table"), _("Other seasons"), season),
   players,
   player,
   shut,
   matches: matchesPage,
   async match(id) {
+    /** @type {Match} */
     const match = await get(`/api/matches/${id}`);
     return [[match, () => matchCard(match)]];
   },
   async replay(match, turn) {
+    /** @type {Replay} */
     const replay = await get(`/api/matches/${match}/turns/${turn}`);
     return [[replay, () => replayCard(match, replay)]];
   },
 });
 
-let seen;
-follow(({ league, state }) => {
-  keepTo(state.language);
-  const now = JSON.stringify([league, state.turns, state.in_play]);
-  if (now !== seen) draw();
-  seen = now;
+let seen = "";
+follow(({ league, state: { now } }) => {
+  const latest = JSON.stringify([league, now.standings, now.is_over]);
+  if (latest !== seen) draw();
+  seen = latest;
 });

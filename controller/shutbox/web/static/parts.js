@@ -1,49 +1,41 @@
-// What the pages share: the feed from the box, and things made of wood and ivory.
+// The pieces that the pages share: dice, tiles and the lines of a list.
 
+import { element, upTo, withAttributes } from "./dom.js";
 import { _ } from "./language.js";
 
-const PIPS = { 1: [4], 2: [2, 6], 3: [2, 4, 6], 4: [0, 2, 6, 8], 5: [0, 2, 4, 6, 8], 6: [0, 2, 3, 5, 6, 8] };
-const SILENCE_MS = 12000; // the box speaks at least every five seconds
+/** The places of each face's pips, in a grid of nine. A hidden die has none. */
+const PIPS = [[], [5], [3, 7], [3, 5, 7], [1, 3, 7, 9], [1, 3, 5, 7, 9], [1, 3, 4, 6, 7, 9]];
 
-export const $ = (selector) => document.querySelector(selector);
-
-// Children are nodes or text, never markup, so a name stays a name.
-export function element(tag, className, ...children) {
-  const node = Object.assign(document.createElement(tag), { className });
-  node.append(...children);
-  return node;
+/** @param {number} face */
+export function die(face, label = _("Die showing {face}", { face })) {
+  const spots = upTo(9).map((spot) => element("i", PIPS[face].includes(spot) ? "pip" : ""));
+  return withAttributes(element("span", "die", ...spots), { role: "img", "aria-label": label });
 }
 
-export function die(face) {
-  const spots = Array.from({ length: 9 }, (_unused, spot) => element("i", PIPS[face]?.includes(spot) ? "pip" : ""));
-  return Object.assign(element("span", "die", ...spots), { role: "img", ariaLabel: _("Die showing {face}", { face }) });
-}
+/**
+ * @param {number} tile
+ * @param {boolean} isOpen
+ */
+export const tileLabel = (tile, isOpen) => (isOpen ? _("Tile {tile} is open", { tile }) : _("Tile {tile} is shut", { tile }));
 
-// A box that loses power never closes the connection, so silence also means starting again.
-export function follow(show) {
-  const source = new EventSource("/api/events");
-  const startAgain = (delay) => {
-    clearTimeout(watchdog);
-    source.close();
-    $("#offline").hidden = false;
-    setTimeout(() => follow(show), delay);
-  };
-  let watchdog = setTimeout(startAgain, SILENCE_MS, 0);
-  source.onerror = () => startAgain(1000);
-  source.onmessage = ({ data }) => {
-    clearTimeout(watchdog);
-    watchdog = setTimeout(startAgain, SILENCE_MS, 0);
-    $("#offline").hidden = true;
-    show(JSON.parse(data));
-  };
-}
+/**
+ * @param {number} number
+ * @param {boolean} isOpen
+ */
+export const tile = (number, isOpen, className = "") =>
+  withAttributes(element("div", `tile ${isOpen ? "" : "shut"} ${className}`, number), { role: "img", "aria-label": tileLabel(number, isOpen) });
 
-export const tileLabel = (tile, open) => (open ? _("Tile {tile} is open", { tile }) : _("Tile {tile} is shut", { tile }));
+/**
+ * One line of text that shrinks to fit its place.
+ * @param {string} className
+ * @param {Child[]} children
+ */
+export const fitted = (className, ...children) => element("span", `fit ${className}`, element("span", "", ...children));
 
-export function row(name, figure, note = "", now = false) {
-  return element("li", now ? "now" : "", element("span", "name", name), element("small", "", note), element("b", "", String(figure)));
-}
-
-export function button(label, onclick, className = "") {
-  return Object.assign(element("button", className, label), { type: "button", onclick });
-}
+/**
+ * A name, with any notes beneath it and a figure beside it.
+ * @param {string} name
+ * @param {string | number} figure
+ */
+export const scoreLine = (name, figure, notes = "", className = "") =>
+  element("li", className, fitted("name", name), element("b", "", figure), element("small", "", notes));

@@ -1,8 +1,10 @@
 // A cup's bracket, a season's table and a step of a replay, for a phone or a television.
 
-import { _, decimal, pgettext } from "./language.js";
-import { die, element, tileLabel } from "./parts.js";
+import { element, upTo, withAttributes } from "./dom.js";
+import { _, decimal, pgettext, shownName } from "./language.js";
+import { die, fitted, tile } from "./parts.js";
 
+/** @type {Record<string, string>} */
 const REFUSALS = {
   first_roll_stands: _("The first roll stands"),
   tiles_first: _("Put the tiles right first"),
@@ -10,68 +12,81 @@ const REFUSALS = {
   two_dice: _("No: throw two dice"),
   one_die: _("No: throw one die"),
 };
+/** @type {Record<string, string>} */
 const ENDINGS = { "dead roll": _("No move"), "shut box": _("Box shut!"), "given up": _("Gave up"), "stray die": _("Stray die"), beaten: _("Beaten"), stalled: _("No more moves") };
+/** @type {Record<string, string>} */
 const THROWN_BY = { box: _("Thrown by the box"), reader: _("Read by the tray or camera"), keys: _("Keyed in") };
 
-export const playerLink = (name) => Object.assign(element("a", "name", name), { href: `/league#player/${encodeURIComponent(name)}` });
-export const versus = ({ players }) => players.join(` ${_("v")} `);
-const ending = ({ ending: how }) => ENDINGS[how] ?? how;
+/** @param {string} name */
+export const playerLink = (name) => withAttributes(element("a", "name", name), { href: `/league#player/${encodeURIComponent(name)}` });
 
+/** @param {Match | Tie} match */
+export const versus = ({ players }) => players.map((name) => shownName(name ?? "")).join(` ${_("v")} `);
+
+/** @param {Cup} cup */
 export function bracket(cup, ties = cup.ties) {
   const rounds = [...new Set(ties.map(({ round }) => round))].map((round) => {
-    const inRound = ties.filter((tie) => tie.round === round).map((tie) => tieOf(cup, tie));
-    return element("section", "round", element("h2", "", round), element("ol", "", ...inRound));
+    const slots = ties.filter((tie) => tie.round === round).map((tie) => element("li", "", pairing(cup, tie)));
+    return element("section", "round", element("h2", "", fitted("", round)), element("ol", "", ...slots));
   });
   return element("div", "bracket", ...rounds);
 }
 
-function tieOf(cup, { number, players, winner, bye, walkover }) {
-  const side = (name) => {
-    if (!name) return element("p", "empty", bye ? _("bye") : "…");
-    return element("p", !winner ? "" : name === winner ? "won" : "lost", playerLink(name), element("small", "", walkover && name === winner ? _("walkover") : ""));
-  };
-  return element("li", number === cup.ready[0] && !cup.paused ? "tie next" : "tie", ...players.map(side));
+/**
+ * @param {Cup} cup
+ * @param {Tie} tie
+ */
+function pairing(cup, { number, players, winner, bye, walkover }) {
+  const sides = players.map((name) => {
+    if (!name) return fitted("empty", bye ? _("bye") : "–");
+    return fitted(!winner ? "" : name === winner ? "won" : "lost", playerLink(name), walkover && name === winner && element("small", "", _("walkover")));
+  });
+  return element("div", number === cup.ready[0] && !cup.paused ? "tie next" : "tie", ...sides);
 }
 
+/**
+ * @param {string[]} headings
+ * @param {Child[][]} rows
+ */
 export function grid(headings, rows) {
-  const line = (tag, cells) => element("tr", "", ...cells.map((cell) => element(tag, "", cell ?? "–")));
+  const line = (/** @type {"th" | "td"} */ tag, /** @type {Child[]} */ cells) => element("tr", "", ...cells.map((cell) => element(tag, "", cell ?? "–")));
   return element("table", "figures", element("thead", "", line("th", headings)), element("tbody", "", ...rows.map((cells) => line("td", cells))));
 }
 
+/** @param {Figures} line */
 export const figures = ({ played, won, mean, shut_boxes: shut }) => [played, won, mean === null ? null : decimal(mean, 1), shut];
 
+/** @param {Season} season */
 export function table(season, most = Infinity) {
   if (!season.table.length) return element("p", "", _("No match has counted yet."));
   const rows = season.table.slice(0, most).map((line) => [line.place, playerLink(line.name), ...figures(line)]);
   return grid(["", _("Player"), _("Played"), _("Won"), _("Mean"), _("Shuts")], rows);
 }
 
+/** @param {Step} step */
 function caption({ kind, dice, details }) {
-  const { lift = [], shut = [] } = details;
+  const { lift = [], shut = [], was = [], by = "", reason = "", ending = "" } = details;
   return {
-    roll: () => [_("Rolled {dice}", { dice: dice.join(" + ") }), THROWN_BY[details.by]],
-    move: () => [pgettext("done", "Shut {tiles}", { tiles: [...shut].reverse().join(" + ") }), ""],
-    foul: () => [_("Foul"), _("These tiles were wrong: {tiles}", { tiles: [...lift, ...shut].join(", ") })],
-    refusal: () => [_("Refused"), REFUSALS[details.reason]],
-    correction: () => [_("Roll corrected"), [details.was.join(" + "), details.dice?.join(" + ") ?? _("Stray die")].join(" → ")],
-    "stray die": () => [_("Stray die"), _("A die left the tray")],
-    turn: () => [_("Scored {score}", details), ending(details)],
-  }[kind]();
+    roll: [_("Rolled {dice}", { dice: dice.join(" + ") }), THROWN_BY[by]],
+    move: [pgettext("done", "Shut {tiles}", { tiles: [...shut].reverse().join(" + ") }), ""],
+    foul: [_("Foul"), _("These tiles were wrong: {tiles}", { tiles: [...lift, ...shut].join(", ") })],
+    refusal: [_("Refused"), REFUSALS[reason]],
+    correction: [_("Roll corrected"), [was.join(" + "), details.dice?.join(" + ") ?? _("Stray die")].join(" → ")],
+    "stray die": [_("Stray die"), _("A die left the tray")],
+    turn: [_("Scored {score}", details), ENDINGS[ending]],
+  }[kind];
 }
 
+/**
+ * @param {Replay} replay
+ * @param {number} place
+ */
 export function replayStep({ tiles, steps }, place) {
   const step = steps[place];
-  const { lift = [], shut = [] } = step.details;
-  const tile = (_unused, index) => {
-    const number = index + 1;
-    const wrong = step.kind === "foul" && [...lift, ...shut].includes(number);
-    const open = step.standing.includes(number);
-    const marked = wrong || (step.kind === "move" && shut.includes(number));
-    const node = element("div", `tile${open ? "" : " shut"}${marked ? " marked" : ""}`, String(number));
-    return Object.assign(node, { role: "img", ariaLabel: tileLabel(number, open) });
-  };
+  const marked = [...(step.details.lift ?? []), ...(step.details.shut ?? [])];
+  const rack = upTo(tiles).map((number) => tile(number, step.standing.includes(number), marked.includes(number) ? "marked" : ""));
   const [headline, hint] = caption(step);
   const said = element("div", "", element("p", "headline", headline), element("p", "hint", hint), element("p", "place", _("{number} of {count}", { number: place + 1, count: steps.length })));
-  const felt = element("div", "felt", element("div", "dice", ...step.dice.map(die)), said);
-  return element("section", `replay${step.kind === "foul" ? " foul" : ""}`, element("div", "rack", ...Array.from({ length: tiles }, tile)), felt);
+  const felt = element("div", "felt", element("div", "dice", ...step.dice.map((face) => die(face))), said);
+  return element("section", step.kind === "foul" ? "replay foul" : "replay", element("div", "rack", ...rack), felt);
 }

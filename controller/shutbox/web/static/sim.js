@@ -1,23 +1,32 @@
-// The page is only hands, eyes and ears: every decision is made by the box's own code.
+// The simulator's page. It only works the hardware and shows it: the box's own code makes every decision.
 
-import { _, keepTo } from "./language.js";
 import { Buzzer } from "./buzzer.js";
-import { $, die, element, follow } from "./parts.js";
+import { $, all, element, fill, setText, withAttributes } from "./dom.js";
+import { follow } from "./feed.js";
+import { fitText } from "./fitting.js";
+import { _ } from "./language.js";
+import { die } from "./parts.js";
 import { MOTIONS, showRows } from "./rows.js";
 import { remembered } from "./switches.js";
 
 const TILE_KEYS = "1234567890-=";
+/** @type {Record<string, string>} */
 const BUTTON_KEYS = { " ": "roll", r: "roll", n: "next", b: "back" };
+/** @type {Record<string, string>} */
 const CLICK_KEYS = { u: "#lift", m: "#menu", s: "#sound", t: '[data-throw="2"]', o: '[data-throw="1"]' };
-
 const HOLD_MS = 1000;
 
 const buzzer = new Buzzer(remembered($("#sound"), true));
-let sent = Promise.resolve();
+/** @type {Promise<{ dice?: number[] }>} */
+let sent = Promise.resolve({});
 let keyRow = 1;
+/** @type {HTMLElement[]} */
 let keyTiles = [];
 
-// One at a time, or a release could overtake its press.
+/**
+ * Sends orders one at a time, or a release could overtake its press.
+ * @param {object} body
+ */
 function order(body) {
   buzzer.wake();
   sent = sent
@@ -27,6 +36,10 @@ function order(body) {
   return sent;
 }
 
+/**
+ * @param {string} name
+ * @param {boolean} down
+ */
 function push(name, down) {
   const button = $(`[data-button="${name}"]`);
   if (button.classList.contains("down") === down) return;
@@ -34,21 +47,31 @@ function push(name, down) {
   order({ button: name, down });
 }
 
+/**
+ * @param {number} row
+ * @param {number} number
+ */
 function makeTile(row, number) {
-  const tile = element("button", "tile", String(number));
-  if (number > 9) tile.append(element("kbd", "", TILE_KEYS[number - 1]));
-  return Object.assign(tile, { ariaLabel: _("Tile {tile}", { tile: number }), onclick: () => order({ flip: number, row }) });
+  const tile = element("button", "tile", number, number > 9 && element("kbd", "", TILE_KEYS[number - 1]));
+  tile.onclick = () => order({ flip: number, row });
+  return withAttributes(tile, { "aria-label": _("Tile {tile}", { tile: number }) });
 }
 
-// The keys work the row that the panel is about.
-function showTiles(wood, state) {
-  keyRow = state.fix?.row || 1;
-  const rows = showRows(wood, state, makeTile);
-  rows.flat().forEach((tile) => { tile.ariaPressed = tile.classList.contains("shut"); });
+/**
+ * The keys work the row that the display is about.
+ * @param {Wood} wood
+ * @param {ShutState | null} game
+ */
+function showTiles(wood, game) {
+  keyRow = game?.fix.row || 1;
+  const rows = showRows(wood, game, makeTile);
+  for (const tile of rows.flat()) tile.setAttribute("aria-pressed", String(tile.classList.contains("shut")));
   keyTiles = rows[keyRow - 1];
-  $("#reset").textContent = MOTIONS[wood.shut_by].reset + (rows.length > 1 ? _(" on row {row}", { row: keyRow }) : "");
+  setText("#reset", MOTIONS[wood.shut_by].reset + (rows.length > 1 ? _(" on row {row}", { row: keyRow }) : ""));
+  fitText();
 }
 
+/** @param {string} pixels */
 function showPanel(pixels) {
   const bytes = atob(pixels);
   const picture = new ImageData(128, 64);
@@ -57,21 +80,24 @@ function showPanel(pixels) {
       if ((bytes.charCodeAt((y >> 3) * 128 + x) >> (y & 7)) & 1) picture.data.set([214, 240, 255, 255], (y * 128 + x) * 4);
     }
   }
-  $("#panel").getContext("2d").putImageData(picture, 0, 0);
+  $("#panel", HTMLCanvasElement).getContext("2d")?.putImageData(picture, 0, 0);
 }
 
-for (const button of document.querySelectorAll("[data-button]")) {
-  const name = button.dataset.button;
+/** @param {Event} event */
+const buttonUnder = ({ target }) => (target instanceof Element ? target.closest("button") : null);
+
+for (const button of all("[data-button]")) {
+  const name = button.dataset.button ?? "";
   button.onpointerdown = () => push(name, true);
   button.onpointerup = button.onpointerleave = button.onpointercancel = () => push(name, false);
-  button.oncontextmenu = (event) => event.preventDefault();
+  button.addEventListener("contextmenu", (event) => event.preventDefault());
   // A click with no pointer comes from the Enter key or a screen reader.
   button.onclick = (event) => event.detail || [true, false].forEach((down) => push(name, down));
 }
-for (const button of document.querySelectorAll("[data-throw]")) {
+for (const button of all("[data-throw]")) {
   button.onclick = async () => {
     const { dice = [] } = await order({ throw: Number(button.dataset.throw) });
-    $("#dice").replaceChildren(...dice.map(die));
+    fill($("#dice"), ...dice.map((face) => die(face)));
   };
 }
 $("#lift").onclick = () => order({ lift: "all", row: keyRow });
@@ -81,13 +107,12 @@ $("#menu").onclick = () => {
 };
 
 // Space works whatever the keyboard has reached, and otherwise rolls. So a mouse must leave nothing in focus.
-onclick = (event) => event.detail && event.target.closest("button")?.blur();
-
-onkeydown = onkeyup = (event) => {
+window.onclick = (event) => event.detail && buttonUnder(event)?.blur();
+window.onkeydown = window.onkeyup = (event) => {
   const key = event.key.toLowerCase();
   const down = event.type === "keydown";
   if (down && (event.ctrlKey || event.metaKey || event.altKey)) return;
-  if (key === " " && event.target.closest("button")) {
+  if (key === " " && buttonUnder(event)) {
     if (!down) push("roll", false);
   } else if (key in BUTTON_KEYS) {
     event.preventDefault();
@@ -96,16 +121,16 @@ onkeydown = onkeyup = (event) => {
     (key in CLICK_KEYS ? $(CLICK_KEYS[key]) : keyTiles[TILE_KEYS.indexOf(key)])?.click();
   }
 };
-onblur = () => Object.values(BUTTON_KEYS).forEach((name) => push(name, false));
+window.onblur = () => Object.values(BUTTON_KEYS).forEach((name) => push(name, false));
 
-follow(({ state, pixels, notes, source, asleep, ...wood }) => {
-  keepTo(state.language);
+follow((/** @type {SimulatorNews} */ news) => {
+  const { state, asleep } = news;
+  const game = state.game === "shut" ? state : null;
   $("#asleep").hidden = !asleep;
-  showTiles(wood, state);
-  showPanel(pixels);
-  buzzer.play(notes);
-  $("#tray").hidden = source === "button";
-  const dice = state.roll ? _("Rolled {dice}", { dice: state.roll.join(" + ") }) : "";
-  const words = asleep ? $("#asleep").textContent : [dice, ...(state.screen ?? [])].filter(Boolean).join(". ");
-  if (!state.tumbling && $("#words").textContent !== words) $("#words").textContent = words;
+  showTiles(news, game);
+  showPanel(news.pixels);
+  buzzer.play(news.notes);
+  $("#tray").hidden = news.source === "button";
+  const dice = game?.roll ? _("Rolled {dice}", { dice: game.roll.join(" + ") }) : "";
+  if (!game?.tumbling) setText("#words", asleep ? ($("#asleep").textContent ?? "") : [dice, ...state.screen].filter(Boolean).join(". "));
 });

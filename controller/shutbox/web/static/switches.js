@@ -1,10 +1,15 @@
-// A button that is on or off, and is remembered by this browser.
-
+/**
+ * Makes a button a switch that this browser remembers. Returns a function that says whether it is on.
+ * @param {HTMLElement} button
+ * @param {boolean} usually
+ */
 export function remembered(button, usually) {
   const key = `${location.pathname} ${button.id}`;
-  const show = (on) => (button.ariaPressed = on);
-  const isOn = () => button.ariaPressed === "true";
-  show(JSON.parse(localStorage.getItem(key)) ?? usually);
-  button.addEventListener("click", () => localStorage.setItem(key, show(!isOn())));
+  const isOn = () => button.getAttribute("aria-pressed") === "true";
+  button.setAttribute("aria-pressed", localStorage.getItem(key) ?? String(usually));
+  button.addEventListener("click", () => {
+    button.setAttribute("aria-pressed", String(!isOn()));
+    localStorage.setItem(key, String(isOn()));
+  });
   return isOn;
 }

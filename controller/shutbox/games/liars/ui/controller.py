@@ -4,9 +4,10 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any
 
-from shutbox.core.events import Button, Event, Pressed, Sound
+from shutbox.core.events import Button, Event, Millis, Pressed, Sound
 from shutbox.core.facts.common import Fact, MatchEnded, TurnEnded
-from shutbox.core.language import N_, Translated, _
+from shutbox.core.facts.liars import BidMade
+from shutbox.core.language import N_, Translated, _, shown_name
 from shutbox.display.activity import Activity, Effects, Open, View
 from shutbox.display.canvas import Named
 from shutbox.display.menu import Item, Line, Listing, choice, confirm, grouped, is_next, opens
@@ -15,6 +16,7 @@ from shutbox.games.game import Roster
 from shutbox.games.liars.play import commands
 from shutbox.games.liars.play.state import State
 from shutbox.games.liars.ui import screens
+from shutbox.games.liars.ui.describing import describe
 from shutbox.games.name_picker import NamePicker
 
 ON_OR_OFF = Translated({False: N_("Off"), True: N_("On")})
@@ -38,6 +40,7 @@ class Controller:
 
     def __init__(self, latest: Callable[[], State], roster: Roster) -> None:
         self._latest, self._roster, self._place = latest, roster, 0
+        self.news_at: Millis | None = None  # when the latest bid, call or result came
 
     def handle(self, event: Event) -> Effects:
         state = self._latest()
@@ -55,15 +58,18 @@ class Controller:
         elif event == Pressed(Button.BACK):
             yield from (Sound.CLICK, commands.TakeBack() if state.in_play else Open(_rules(state)))
 
-    def follow(self, before: State, facts: Sequence[Fact]) -> Effects:
+    def follow(self, before: State, facts: Sequence[Fact], now: Millis) -> Effects:
         """Yields the sounds that follow a command."""
         if self._latest().prompt != before.prompt:
-            self._place = 0
+            self._place, prompt = 0, self._latest().prompt
+            is_called = prompt and prompt.asks == "reveal" and not facts
+            is_news = is_called or any(isinstance(fact, BidMade | TurnEnded | MatchEnded) for fact in facts)
+            self.news_at = now if is_news else None
         if facts and isinstance(facts[-1], TurnEnded | MatchEnded):
             yield Sound.WIN if isinstance(facts[-1], MatchEnded) else Sound.TURN_OVER
 
     def view(self) -> View:
-        return screens.screen(self._latest(), self._place)
+        return screens.screen(self._latest(), describe(self._latest()), self._place)
 
     def menu(self) -> Iterator[Item]:
         state = self._latest()
@@ -83,9 +89,12 @@ class Controller:
         )
         yield from grouped("setup", options)
         if state.in_play:
-            cups = [Line(player.name, str(dice or _("out"))) for player, dice in state.round.cups.items()]
+            cups = [
+                Line(shown_name(player.name), str(dice or _("out")))
+                for player, dice in state.round.cups.items()
+            ]
             yield opens("dice-left", _("Dice left"), lambda: Listing("dice-left", {_("Dice left"): cups}))
-            question = Named(_("Has {} left?"), state.round.player.name)
+            question = Named(_("Has {} left?"), shown_name(state.round.player.name))
             skip = confirm("skip", _("Skip player"), question, commands.SkipPlayer())
             leave = confirm("new-match", _("New match"), _("Leave this match?"), commands.Forfeit())
             yield from grouped("this-match", [skip, leave])

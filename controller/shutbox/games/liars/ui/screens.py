@@ -1,10 +1,11 @@
 """How Liar's Dice is drawn."""
 
-from shutbox.core.language import N_, Translated, _, ngettext
+from shutbox.core.language import N_, Translated, _, ngettext, shown_name
 from shutbox.display import widgets
 from shutbox.display.activity import View
 from shutbox.display.canvas import HEADLINE, STRONG, WIDTH, Canvas, Named, Text, shortened
 from shutbox.display.fonts import LARGE
+from shutbox.games.description import Description
 from shutbox.games.liars.play.prompt import Answer, Prompt, Showdown
 from shutbox.games.liars.play.state import State
 from shutbox.rules.liars import Bid
@@ -69,7 +70,7 @@ def spoken(bid: Bid) -> str:
     return f"{bid.count} {_(FACE_NAMES[bid.face - 1]) if bid.count == 1 else _plural(bid.face)}"
 
 
-def screen(state: State, place: int) -> View:
+def screen(state: State, moment: Description, place: int) -> View:
     """Returns the screen for a state. `place` is the position of the answer that is lit."""
     prompt, idle_buttons = state.prompt, (("next", _("players")), ("back", _("rules")))
     if prompt is None:
@@ -77,20 +78,19 @@ def screen(state: State, place: int) -> View:
         return NewsScreen("start", cups, _("Liar's Dice"), _("Press ROLL to start"), idle_buttons)
     if prompt.asks != "result":
         return _question(prompt, place, state.options.odds)
-    table, showdown = prompt.round, prompt.showdown
-    found = _found(showdown) if showdown else ""
-    if table.winner:
+    found, last = _found(prompt.showdown) if prompt.showdown else "", moment.last
+    if moment.winners:
         return NewsScreen(
             "result",
             found,
-            Named(_("{} wins!"), table.winner.name),
+            Named(_("{} wins!"), moment.winners[0]),
             _("Press ROLL to play again"),
             idle_buttons,
         )
-    loss = _("{} loses a die") if showdown and table.cups[showdown.loser] else _("{} is out")
-    headline = Named(loss, showdown.loser.name) if showdown else _("Shake again")
+    loss = _("{} is out") if last and last.ending == "out" else _("{} loses a die")
+    headline = Named(loss, last.player) if last else _("Shake again")
     buttons = (("roll", _("continue")), ("back", _("undo")))
-    return NewsScreen("result", found, headline, Named(_("{} opens"), table.player.name), buttons)
+    return NewsScreen("result", found, headline, Named(_("{} opens"), moment.actor), buttons)
 
 
 def _found(showdown: Showdown) -> str:
@@ -119,13 +119,13 @@ def _question(prompt: Prompt, place: int, odds: bool) -> QuestionScreen:
     title, above, below = {
         "who": (_("Bid aloud"), _("Whose bid was called?"), wild),
         "count": (
-            table.player.name,
+            shown_name(table.player.name),
             standing + chance or _("Bid how many dice?"),
             wild or (_("Call, or raise to how many?") if standing else ""),
         ),
-        "face": (table.player.name, _("{count} of which face?").format(count=prompt.count), wild),
+        "face": (shown_name(table.player.name), _("{count} of which face?").format(count=prompt.count), wild),
         "ones": (standing, _("Did anyone bid on ones?"), ""),
-        "call": (table.player.name, _("{standing}. The call?").format(standing=standing), ""),
+        "call": (shown_name(table.player.name), _("{standing}. The call?").format(standing=standing), ""),
         "reveal": (
             _("Lift the cups"),
             _("How many {faces}?").format(faces=_plural(table.bid.face) if table.bid else ""),
@@ -141,7 +141,7 @@ def _question(prompt: Prompt, place: int, odds: bool) -> QuestionScreen:
 def _shown(answer: Answer, prompt: Prompt) -> str | int:
     if isinstance(answer, int):
         return answer if prompt.asks == "face" else str(answer)
-    return answer.name if isinstance(answer, Player) else LABELS[answer]
+    return shown_name(answer.name) if isinstance(answer, Player) else LABELS[answer]
 
 
 def _whether_ones_count(prompt: Prompt) -> str:

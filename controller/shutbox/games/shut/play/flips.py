@@ -69,10 +69,10 @@ def _flipped(before: State, row: int, sensors: Sensors) -> State:
     if row in state.judged and table.turn:
         moment = Moment("flip", state.judged[row], table.last_roll, sensors.standing, flipped, row=row)
         return replace(state, replay=state.replay.with_moment(moment))
-    return replace(state, before_roll=None) if _accepts_the_score(state, row) else state
+    return replace(state, before_roll=None) if accepts_the_score(state, row) else state
 
 
-def _accepts_the_score(state: State, row: int) -> bool:
+def accepts_the_score(state: State, row: int) -> bool:
     """Returns whether the last turn's row has been stood up, which accepts its score."""
     rolled = state.before_roll
     if rolled is None or state.table.turn or row != rolled.row_of(rolled.player):

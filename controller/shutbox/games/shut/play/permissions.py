@@ -35,7 +35,7 @@ def is_open(state: State, command: Command) -> bool:
         case commands.CallStrayDie():
             return table.terms.solo or table.rules.stray_die == "reroll"
         case commands.Abandon():
-            return not (table.terms.chips_at_stake or state.league.match_counts)
+            return not state.has_stakes
         case commands.SetOpponent():  # it would also take the stakes away
             return not (table.terms.ante or table.terms.format.always_for_chips)
         case commands.SetPlayers() | commands.SeatPlayers():  # or one could stay and play for everyone's pool

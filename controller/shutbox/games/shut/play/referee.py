@@ -27,6 +27,8 @@ def _obey(state: State, command: Command) -> Change:
     in_play = state.table.in_play
     person_to_play = in_play and not state.table.is_the_box(state.awaited)
     match command:
+        case commands.SenseTiles() if state.table.setup.preset.walk_up:
+            return (yield from setting_up.after_reset(flips.obey(state, command)))
         case commands.SensorCommand():
             return flips.obey(state, command)
         case commands.DiceCommand():
@@ -61,7 +63,8 @@ def _from_the_records(state: State, command: Command) -> Change:
         case MakeResultFinal():
             return state if state.table.in_play else replace(state, before_roll=None)
         case Refund(chips):
-            return replace(state, table=state.table.refunded(chips), before_roll=None)
+            before_roll = state.before_roll if state.table.in_play else None
+            return replace(state, table=state.table.refunded(chips), before_roll=before_roll)
     return (yield from signing.obey(state, command))
 
 

@@ -36,16 +36,20 @@ def obey(state: State, command: commands.SetupCommand) -> Change:
 def after_walk_off(state: State) -> Change:
     """Clears a fair's match for the next visitor, unless it is for chips, a cup or a season."""
     table, setup = state.table, state.table.setup
-    if (
-        not setup.preset.walk_up
-        or table.terms.chips_at_stake
-        or (table.in_play and state.league.match_counts)
-    ):
+    if not state.is_cleared_when_left:
         return state
     if table.in_play:
         state = yield from turns.abandon(state)
     seats = apply_preset(setup.preset, setup.rules, setup.terms)[1].seats
     return state.rearranged(state.table.agreed(replace(setup, terms=replace(setup.terms, seats=seats))))
+
+
+def after_reset(state: State) -> Change:
+    """At a fair, opening every tile in the middle of a turn means that a new visitor has come."""
+    table = state.table
+    opening = table.rules_for(table.player).opening
+    is_reset = table.turn and table.turn.committed != opening and state.standing >= opening
+    return (yield from after_walk_off(state)) if is_reset else state
 
 
 def follow_the_file(state: State) -> State:

@@ -178,6 +178,11 @@ class State(Struct, frozen=True, dict=True):
         return self.ruling.may_roll and len(self.dice_allowed) > 1
 
     @property
+    def next_chooses_dice(self) -> bool:
+        """Whether NEXT switches between one die and two. Real dice that a reader sees need no choosing."""
+        return self.may_choose_dice and (self.thrower != "reader" or self.table.in_play)
+
+    @property
     def dice(self) -> int:
         """How many dice the next roll will have, if it is the box's own or is keyed in."""
         allowed = self.dice_allowed
@@ -195,6 +200,21 @@ class State(Struct, frozen=True, dict=True):
         """Whether the computer opponent should act. It waits while someone has a foul to put right."""
         can_go_on = self.ruling.verdict != Verdict.FOUL and self.standing and self.last_move_due == NEVER
         return self.table.is_the_box(self.awaited) and bool(can_go_on)
+
+    @property
+    def is_calling(self) -> bool:
+        """Whether the cup's next pair are seated, and have yet to roll."""
+        call, table = self.league.call, self.table
+        return bool(call and call.players == table.terms.players and not table.match and self.ruling.may_roll)
+
+    @property
+    def has_stakes(self) -> bool:
+        """Whether the match is for chips, a cup or a season, so that leaving it must not end it."""
+        return self.table.terms.chips_at_stake or (self.table.in_play and self.league.match_counts)
+
+    @property
+    def is_cleared_when_left(self) -> bool:
+        return self.table.setup.preset.walk_up and not self.has_stakes
 
     @property
     def may_correct(self) -> bool:

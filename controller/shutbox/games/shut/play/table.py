@@ -58,7 +58,7 @@ class Table(Struct, frozen=True):
     match: Match | None = None  # a finished one stays until the next begins
     turn: Turn | None = None
     last: Result | None = None
-    best: int | None = None  # the lowest score made under these rules
+    best: int | None = None  # the lowest score that these players have made under these rules
     day: int = 1  # of a fair
     fouls: tuple[Player, ...] = ()  # who made each one in this match
     waiting: dict[Player, Turn] = field(default_factory=dict)  # the others' turns, where each rolls once
@@ -151,8 +151,20 @@ class Table(Struct, frozen=True):
         turn = self.current_turn
         score = self.rules.score(turn.committed)
         best = score if self.best is None else min(self.best, score)
-        result = Result(self.player, score, ending, turn, new_best=self.best not in (None, best))
-        return replace(self, match=self.current_match.after(score), turn=None, last=result, best=best)
+        result = Result(
+            self.player,
+            score,
+            ending,
+            turn,
+            new_best=self.best not in (None, best) and not self.setup.preset.walk_up,
+        )
+        return replace(
+            self,
+            match=self.current_match.after(score, shut_box_wins=self.rules.moves == "kids"),
+            turn=None,
+            last=result,
+            best=best,
+        )
 
     def passed(self, ending: Ending = "passed") -> "Table":
         """Passes the dice on, where each player rolls once. The turn waits for them to come round again."""
@@ -189,7 +201,9 @@ class Table(Struct, frozen=True):
         return replace(self, purse=self.chips, match=None, turn=None, last=None, fouls=(), waiting={})
 
     def agreed(self, setup: Setup) -> "Table":
-        return replace(self.cleared(), setup=setup, best=self.best if setup.rules == self.rules else None)
+        names, same = ([player.name for player in each.terms.players] for each in (setup, self))
+        keeps_best = setup.rules == self.rules and names == same
+        return replace(self.cleared(), setup=setup, best=self.best if keeps_best else None)
 
     def refunded(self, chips: dict[Player, int]) -> "Table":
         """Returns the table after a void. The league allows no chips to move while a match is in play."""

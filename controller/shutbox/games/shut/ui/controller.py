@@ -6,6 +6,7 @@ Menus and keypads are imported when they are first opened, so that the box start
 from collections.abc import Callable, Iterator, Sequence
 
 from shutbox.core.events import (
+    NEVER,
     Button,
     Covered,
     DiceEvent,
@@ -39,6 +40,7 @@ from shutbox.games.shut.ui.presentation import Notice, Presentation
 from shutbox.games.shut.ui.sounds import sound_of, sound_of_flourish
 
 READERS = ("tray", "camera")
+STILL_HURRYING_MS = 2000
 
 
 class Controller:
@@ -53,6 +55,7 @@ class Controller:
         self.coach.follow(latest().table, latest().now)
         self._opponent, self._covered = Opponent(), False
         self._opponent.follow(latest(), self._covered)
+        self._hurried_at = -NEVER
         self._held_sound: Sound | None = None  # until the dice have stopped tumbling
 
     def handle(self, event: Event, now: Millis) -> Effects:
@@ -67,10 +70,8 @@ class Controller:
 
     def _commands(self, event: Event, now: Millis) -> Effects:
         match event:
-            case Pressed(button) if self._hurries_the_box(button):
-                self._opponent.hurry(self._latest(), now)
-                yield Sound.CLICK
-                yield from filter(None, [self._opponent.act(self._latest(), now)])
+            case Pressed(button):
+                yield from self._pressed(button, now)
             case Covered(covered):
                 self._covered = covered
                 self._opponent.follow(replace(self._latest(), now=now), covered)
@@ -80,10 +81,6 @@ class Controller:
                     yield commands.RejectGuess()
             case Flipped(standing, row):
                 yield commands.SenseTiles(row, standing)
-            case Pressed(button):
-                yield from {Button.ROLL: self._roll, Button.NEXT: self._next, Button.BACK: self._back}[
-                    button
-                ](now)
             case Thrown() | DiceMoving() | Unsure() | DiceRead():
                 yield from self._dice(event, now)
             case Health():
@@ -139,6 +136,20 @@ class Controller:
             sound, self._held_sound = self._held_sound, None
             yield sound
 
+    def _pressed(self, button: Button, now: Millis) -> Effects:
+        state = self._latest()
+        if self._hurries_the_box(button):
+            self._opponent.hurry(state, now)
+            self._hurried_at = now
+            yield Sound.CLICK
+            yield from filter(None, [self._opponent.act(state, now)])
+        elif now < self._hurried_at + STILL_HURRYING_MS and state.table.match and state.table.match.over:
+            self._hurried_at = now  # someone who is still pressing must not clear the winner away
+        else:
+            yield from {Button.ROLL: self._roll, Button.NEXT: self._next, Button.BACK: self._back}[button](
+                now
+            )
+
     def _hurries_the_box(self, button: Button) -> bool:
         """Returns whether this press hurries the opponent.
 
@@ -166,15 +177,15 @@ class Controller:
         if self.presentation.invites_initials(state):
             self.presentation = replace(self.presentation, asked_to_sign=True)
             yield Open(menu.ask_initials(state))
+        elif state.next_chooses_dice:
+            self.presentation = replace(self.presentation, hinting=False)
+            yield commands.ChooseDice(1 if state.dice == 2 else 2)
         elif not state.table.in_play:
             yield from (
                 ()
                 if state.league.call
                 else [Open(setup_menu.pick_players(self._latest, self._roster, starts=True))]
             )
-        elif state.may_choose_dice:
-            self.presentation = replace(self.presentation, hinting=False)
-            yield commands.ChooseDice(1 if state.dice == 2 else 2)
         elif state.table.turn and (tiles := sorted(state.sensors_on(state.ruling.row).by_button)):
             flips = [
                 does(

@@ -1,35 +1,37 @@
 """The screen before a match and in a turn: whose it is, and the one thing to do next."""
 
-from shutbox.core.language import _, ngettext
+from shutbox.core.language import _, ngettext, shown_name
 from shutbox.core.values import replace
 from shutbox.display.canvas import Named
 from shutbox.display.motions import motion_of
 from shutbox.display.widgets import UNTHROWN, TileRow
+from shutbox.games.description import Description
 from shutbox.games.shut.play.state import State
-from shutbox.games.shut.play.verdict import Verdict
 from shutbox.games.shut.ui import words
-from shutbox.games.shut.ui.moments import last_roll
 from shutbox.games.shut.ui.screens import TurnScreen
-from shutbox.rules.seats import BOX_ROW
 
 
-def screen(state: State) -> TurnScreen:
+def screen(state: State, moment: Description) -> TurnScreen:
     table, dice = state.table, (UNTHROWN,) * state.dice
     if state.sensors.away and table.terms.rows > 1:
         who, headline = words.on_row(table, table.player), _("No row {row}").format(row=state.row)
         return TurnScreen(
             "row-lost", who, "", dice, headline, _("Plug it in, or hold BACK"), tile_row(state, state.row)
         )
-    if state.awaits_keys:
+    if moment.prompt == "key in":
         who, tiles = words.on_row(table, table.roller), tile_row(state, table.row_of(table.roller))
         return TurnScreen("key-in", who, "", dice, _("Press ROLL"), _("to key in what you threw"), tiles)
     if not table.turn:
-        return _before_match(state)
-    if state.ruling.verdict == Verdict.FOUL:
-        return _foul(state)
-    shown = _box_playing(state, _in_turn(state)) if state.awaits_the_box else _in_turn(state)
-    needed = last_roll(state)
-    return replace(shown, player=words.needs(needed, table.setup.preset.gentle)) if needed else shown
+        return _before_match(state, moment)
+    if moment.prompt in ("foul", "fix"):
+        return _foul(state, moment)
+    shown = _box_playing(state, _in_turn(state)) if moment.prompt == "watch" else _in_turn(state)
+    if last := moment.last:  # a dead roll that only passed the dice on
+        said = _("{{}}: no move for {dice}").format(dice=" + ".join(map(str, last.dice)))
+        shown = replace(shown, hint=Named(said, last.player))
+    if moment.needs and state.awaited == table.player:  # the heading and the score are that player's
+        return replace(shown, player=words.needs(moment.needs, table.setup.preset.gentle))
+    return shown
 
 
 def tile_row(state: State, row: int | None = None) -> TileRow:
@@ -42,7 +44,7 @@ def tile_row(state: State, row: int | None = None) -> TileRow:
     return TileRow(state.table.rules.tiles, state.standing_on(row), marked, state.config.shut_by, row)
 
 
-def _before_match(state: State) -> TurnScreen:
+def _before_match(state: State, moment: Description) -> TurnScreen:
     table, ruling, motion = state.table, state.ruling, motion_of(state.config.shut_by)
     who, dice = words.on_row(table, state.judged[ruling.row]), (UNTHROWN,) * state.dice
     note = (
@@ -67,14 +69,19 @@ def _before_match(state: State) -> TurnScreen:
             else _("Those that are marked")
         )
         return TurnScreen("reset", who, note, dice, motion.reset_short, hint, tile_row(state))
+    if moment.prompt == "watch":
+        return TurnScreen("start", who, note, dice, _("Rolling"), "", tile_row(state))
+    if moment.prompt == "choose dice":
+        hint = words.how_to_choose_dice(state.thrower, state.dice)
+        return TurnScreen("start", who, note, dice, _("1 die or 2?"), hint, tile_row(state))
     headline = words.HOW_TO_ROLL["box"] if state.thrower == "box" else _("Throw!")
     hint = words.HOW_TO_ROLL["keys"] if state.thrower == "keys" else words.stakes(table)
     return TurnScreen("start", who, note, dice, headline, hint, None)
 
 
-def _foul(state: State) -> TurnScreen:
+def _foul(state: State, moment: Description) -> TurnScreen:
     table, ruling, motion = state.table, state.ruling, motion_of(state.config.shut_by)
-    player, gentle = state.judged[ruling.row], table.setup.preset.gentle
+    player, gentle = state.judged[ruling.row], table.setup.preset.has_gentle_fouls
     turn = table.turn_of(player)
     hint = words.why_foul(ruling, turn.roll, motion) if ruling.row == state.row else _("Wait for your roll")
     return TurnScreen(
@@ -83,9 +90,9 @@ def _foul(state: State) -> TurnScreen:
         words.score(table.rules.score(turn.committed)),  # tiles that are shut by a foul have not been earned
         turn.roll or (UNTHROWN,) * state.dice,
         words.to_fix(ruling, motion),
-        _("Oops! Try another way") if gentle and turn.roll else hint,
+        _("Oops! Try another way") if table.setup.preset.gentle and turn.roll else hint,
         tile_row(state),
-        alarm=state.foul_called and not gentle,
+        alarm=moment.prompt == "foul" and not gentle,
     )
 
 
@@ -111,39 +118,28 @@ def _in_turn(state: State) -> TurnScreen:
 
 def _box_playing(state: State, screen: TurnScreen) -> TurnScreen:
     """Returns the screen for the opponent's turn, on which nothing may read as an order to flip a tile."""
-    headline = screen.headline
-    if state.row == BOX_ROW:
-        shut = _("Shuts {tiles}").format(tiles=words.move(state.box_move))
-        headline = (
-            shut if state.box_move else _("Thinking") if state.table.current_turn.roll else _("Rolling")
-        )
-    return replace(screen, id="opponent", headline=headline, hint=_("Any button hurries it"))
+    headline, turn = screen.headline, state.table.current_turn
+    if state.table.current_match.seat.played_by == "box":
+        down = turn.committed - state.standing
+        thinking = _("Thinking") if turn.roll else _("Rolling")
+        headline = _("Shuts {tiles}").format(tiles=words.move(down)) if down else thinking
+    return replace(
+        screen, id="opponent", headline=headline, hint=_("Any button hurries it") * state.awaits_the_box
+    )
 
 
 def _roll_due(state: State, screen: TurnScreen) -> TurnScreen:
     if not state.may_choose_dice:
         headline = _("Roll again") if state.dice == 2 else _("Roll 1 die")
         return replace(screen, id="roll-again", headline=headline, hint=words.HOW_TO_ROLL[state.thrower])
-    screen = replace(screen, id="one-die-or-two", headline=_("1 die or 2?"))
-    if state.thrower == "reader":
-        return replace(screen, hint=_("Throw whichever you like"))
-    hint = _("NEXT: one die. ROLL: go") if state.dice == 2 else _("NEXT: two dice. ROLL: go")
-    return replace(screen, dice=(UNTHROWN,) * state.dice, hint=hint)
+    dice = screen.dice if state.thrower == "reader" else (UNTHROWN,) * state.dice
+    hint = words.how_to_choose_dice(state.thrower, state.dice)
+    return replace(screen, id="one-die-or-two", headline=_("1 die or 2?"), dice=dice, hint=hint)
 
 
 def _passing(state: State, screen: TurnScreen) -> TurnScreen:
     """Names the next player on the screen where the dice pass after each roll."""
-    table, last = state.table, state.table.last
     sentence = (
         _("{}: 1 or 2?") if state.may_choose_dice else _("{}: roll") if state.dice == 2 else _("{}: 1 die")
     )
-    screen = replace(screen, headline=Named(sentence, table.roller.name))
-    if last and last.ending == "dead roll" and not table.current_turn.roll and not state.may_choose_dice:
-        return replace(
-            screen,
-            hint=Named(
-                _("{{}}: no move for {dice}").format(dice=" + ".join(map(str, table.last_roll))),
-                last.player.name,
-            ),
-        )
-    return screen
+    return replace(screen, headline=Named(sentence, shown_name(state.table.roller.name)))

@@ -1,14 +1,14 @@
 """The game in large mode: a name, dice, one number and one picture."""
 
-from shutbox.display import pictures
+from shutbox.display import pictures, widgets
 from shutbox.display.activity import View
 from shutbox.display.canvas import HEIGHT, WIDTH, Canvas
 from shutbox.display.fonts import HUGE, LARGE, MEDIUM
 from shutbox.display.pictures import SIZE, Picture
 from shutbox.display.widgets import UNTHROWN
+from shutbox.games.description import Description, LastTurn
 from shutbox.games.shut.coach import Coach
 from shutbox.games.shut.play.state import State
-from shutbox.games.shut.play.table import Result
 from shutbox.games.shut.play.verdict import Verdict
 from shutbox.games.shut.ui import words
 from shutbox.games.shut.ui.moments import TUMBLE
@@ -17,7 +17,6 @@ from shutbox.rules.house import Roll
 
 TOP = HEIGHT - SIZE - 3
 MOST_DIGITS = 4  # at twice the size
-BEATS_ON_A_RESULT = 2
 
 
 class LargeScreen(View, frozen=True):
@@ -31,6 +30,7 @@ class LargeScreen(View, frozen=True):
     tiles: int = 0  # how many to draw, as blocks
     lit: bool = False
     fleeting: bool = False
+    small_dice: Roll = ()  # the roll that ended a turn, beside its score
 
     @property
     def is_fleeting(self) -> bool:
@@ -39,8 +39,13 @@ class LargeScreen(View, frozen=True):
     def draw(self, canvas: Canvas) -> None:
         canvas.text(self.name, 3, (HUGE, LARGE, MEDIUM), align="centre")
         pictures.large_dice(canvas, self.dice, 0 if len(self.dice) > 1 else SIZE // 2, TOP)
-        left, right = (2 * SIZE + 2) * bool(self.dice), WIDTH - (SIZE + 4) * bool(self.picture)
-        if self.number.isdecimal() and len(self.number) <= MOST_DIGITS:
+        for place, face in enumerate(self.small_dice):
+            widgets.dice(canvas, [face], 0, TOP + place * (widgets.DIE + 1))
+        left, right = (
+            (2 * SIZE + 2) * bool(self.dice) + (widgets.DIE + 2) * bool(self.small_dice),
+            WIDTH - (SIZE + 4) * bool(self.picture),
+        )
+        if self.number.isdecimal() and len(self.number) <= MOST_DIGITS - bool(self.small_dice):
             pictures.large_number(canvas, self.number, left, right, TOP)
         else:
             canvas.text(self.number, TOP + 12, (HUGE, LARGE, MEDIUM), left=left, right=right, align="centre")
@@ -55,61 +60,62 @@ class LargeScreen(View, frozen=True):
             canvas.invert(0, TOP - 2, WIDTH, HEIGHT)
 
 
-def screen(state: State, presentation: Presentation, coach: Coach) -> LargeScreen:
+def screen(state: State, moment: Description, presentation: Presentation, coach: Coach) -> LargeScreen:
     table, ruling, flourish = state.table, state.ruling, presentation.flourish
     if flourish and (rolled := flourish.tumbling):
-        return LargeScreen(
-            "tumble",
-            words.name_of(state.table, rolled.player),
-            TUMBLE[flourish.frame][: len(rolled.dice)],
-            fleeting=True,
-        )
-    if table.last and not table.turn and _shows_the_result(state, presentation):
-        return _result(state, table.last, presentation)
+        dice = TUMBLE[flourish.frame][: len(rolled.dice)]
+        return LargeScreen("tumble", words.name_of(table, rolled.player), dice, fleeting=True)
+    if moment.last and (shown := _result(moment, moment.last, presentation)):
+        return shown
     if ruling.lift or ruling.shut:
-        return _repair(state)
-    turn, name = table.current_turn, state.awaited.name
+        return _repair(state, moment)
+    turn, name = table.current_turn, moment.actor
     if turn.roll and not ruling.may_roll:
         if presentation.hinting and coach.ready:
-            return LargeScreen(
-                "move",
-                name,
-                number=words.move(coach.best_move(turn.committed, turn.roll).choice),
-                picture="star",
-            )
-        return LargeScreen("move", name, turn.roll, str(ruling.needs[0]))
-    presses = state.thrower != "reader" and not state.awaits_the_box
+            best = coach.best_move(turn.committed, turn.roll).choice
+            return LargeScreen("move", name, number=words.move(best), picture="star")
+        return LargeScreen(
+            "move",
+            name,
+            turn.roll,
+            words.number_to_make(table.rules, turn.committed, turn.roll, state.standing),
+        )
+    presses = moment.prompt == "accept" or (state.thrower != "reader" and moment.prompt != "watch")
     picture: Picture | None = "press" if presses else "tick" if ruling.verdict == Verdict.LEGAL else None
-    id = "one-die-or-two" if state.may_choose_dice else "roll-again" if table.turn else "start"
+    id = "one-die-or-two" if moment.prompt == "choose dice" else "roll-again" if table.turn else "start"
     return LargeScreen(id, name, (UNTHROWN,) * state.dice, picture=picture)
 
 
-def _shows_the_result(state: State, presentation: Presentation) -> bool:
-    """Returns whether to show the result. While tiles are down, it alternates with the sign to reset them."""
-    if state.ruling.verdict == Verdict.RESET:
-        return presentation.beat % (BEATS_ON_A_RESULT + 1) < BEATS_ON_A_RESULT
-    return (
-        presentation.beat == 0
-        or state.awaits_the_box
-        or (not state.table.in_play and presentation.beat % 2 == 0)
-    )
-
-
-def _result(state: State, last: Result, presentation: Presentation) -> LargeScreen:
-    match, flourish = state.table.match, presentation.flourish
-    if match and match.winners and last.score and presentation.beat:
-        winner = match.winners[presentation.beat % len(match.winners)]
-        return LargeScreen("result", winner.name, picture="cup")
-    picture: Picture = "smile" if last.score else "star"
+def _result(moment: Description, last: LastTurn, presentation: Presentation) -> LargeScreen | None:
+    """Returns the result or a winner, or None on a beat when what to do next takes its turn."""
+    beat, flourish = presentation.beat, presentation.flourish
+    if beat and moment.winners:
+        winner = moment.winners[(beat - 1 - beat // 3) % len(moment.winners)]
+        return LargeScreen("result", winner, picture="cup") if beat % 3 else None
+    period = {"reset": beat % 3 < 2, "watch": not moment.score, "accept": beat % 2 == 0}
+    if beat and not period.get(moment.prompt, moment.is_over and beat % 2 == 0):
+        return None
+    if last.score is None:
+        is_news = not beat and moment.prompt not in ("foul", "fix")
+        return LargeScreen("result", last.player, last.dice, picture="cross") if is_news else None
+    has_lost = moment.winners and last.player not in moment.winners
+    picture: Picture = "smile" if last.score or has_lost else "star"
     lit = bool(flourish and flourish.is_lit)
     return LargeScreen(
-        "result", last.player.name, (), str(last.score), picture, lit=lit, fleeting=bool(flourish)
+        "result",
+        last.player,
+        (),
+        str(last.score),
+        picture,
+        lit=lit,
+        fleeting=bool(flourish),
+        small_dice=last.dice,
     )
 
 
-def _repair(state: State) -> LargeScreen:
+def _repair(state: State, moment: Description) -> LargeScreen:
     ruling, shut_by = state.ruling, state.config.shut_by
-    tiles, name = ruling.shut or ruling.lift, state.judged[ruling.row].name
+    tiles, name = ruling.shut or ruling.lift, moment.actor
     arrow: Picture = (
         "sideways" if shut_by == "slid" else "down" if bool(ruling.shut) == (shut_by == "down") else "up"
     )
@@ -120,5 +126,5 @@ def _repair(state: State) -> LargeScreen:
         name,
         number=str(max(tiles)),
         picture=arrow,
-        lit=state.foul_called and not state.table.setup.preset.gentle,
+        lit=moment.prompt == "foul" and not state.table.setup.preset.has_gentle_fouls,
     )

@@ -1,7 +1,7 @@
 """The scores and the rules in force, as lines to read on the panel."""
 
 from shutbox.core.events import Leaderboard
-from shutbox.core.language import _
+from shutbox.core.language import _, shown_name
 from shutbox.display.menu import Line, Pages
 from shutbox.games.shut.coach import Coach
 from shutbox.games.shut.play.table import Table
@@ -16,7 +16,9 @@ def rules(table: Table) -> Pages:
     ]
     lines += [Line(_("Start shut"), words.start_shut(table.rules.start_shut))] * bool(table.rules.start_shut)
     lines += [
-        Line(seat.player.name, _("without {tiles}").format(tiles=words.start_shut(seat.start_shut)))
+        Line(
+            shown_name(seat.player.name), _("without {tiles}").format(tiles=words.start_shut(seat.start_shut))
+        )
         for seat in terms.seats
         if seat.start_shut
     ]
@@ -45,16 +47,16 @@ def scores(table: Table, coach: Coach) -> Pages:
 
 def standings(table: Table) -> list[Line]:
     unplayed = _("no turn") if table.match and table.match.over else _("to play")
-    return [Line(line.player.name, words.standing(line) or unplayed) for line in table.standings]
+    return [Line(shown_name(line.player.name), words.standing(line) or unplayed) for line in table.standings]
 
 
 def chip_counts(table: Table) -> list[Line]:
     purse = table.chips
     players = sorted(
-        {*table.terms.players, *purse.chips}, key=lambda player: (-purse.of(player), player.name)
+        {*table.terms.players, *purse.chips}, key=lambda player: (-purse.of(player), shown_name(player.name))
     )
     return [
-        *(Line(player.name, f"{purse.of(player):+}") for player in players),
+        *(Line(shown_name(player.name), f"{purse.of(player):+}") for player in players),
         Line(_("Pool"), str(purse.pool)),
     ]
 
@@ -65,9 +67,12 @@ def leaderboard(board: Leaderboard) -> Pages:
         _("{shut_in_all} in all").format(shut_in_all=board.shut_in_all),
     )
     pages = {
-        _("Shut the box"): [counts, *(Line(each.name) for each in board.shut)] if board.shut else [],
+        _("Shut the box"): [counts, *(Line(shown_name(each.name)) for each in board.shut)]
+        if board.shut
+        else [],
         _("Best of the rest") if board.shut else _("Best so far"): [
-            Line(f"{place}. {each.name}", str(each.score)) for place, each in enumerate(board.scores, 1)
+            Line(f"{place}. {shown_name(each.name)}", str(each.score))
+            for place, each in enumerate(board.scores, 1)
         ],
     }
     return {title: lines for title, lines in pages.items() if lines}

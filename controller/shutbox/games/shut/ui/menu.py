@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from shutbox.core.language import N_, _
+from shutbox.core.language import N_, _, shown_name
 from shutbox.display.activity import Close
 from shutbox.display.canvas import Named
 from shutbox.display.initials import Initials
@@ -41,11 +41,11 @@ def items(latest: Callable[[], State], coach: Coach, roster: Roster) -> Iterator
 
 
 def ask_initials(state: State) -> Initials:
-    return Initials(state.table.last.player.name if state.table.last else "", commands.SignScore)
+    return Initials(shown_name(state.table.last.player.name) if state.table.last else "", commands.SignScore)
 
 
 def _ways_out(state: State) -> Iterator[Item]:
-    table, name = state.table, state.awaited.name
+    table, name = state.table, shown_name(state.awaited.name)
     if not (table.order.passes_dice or state.awaits_the_box):
         yield confirm(
             "give-up",
@@ -75,7 +75,11 @@ def _real_dice(state: State) -> Iterator[Item]:
     of_last_roll = state.before_roll and (state.table.turn is None or not state.ruling.may_roll)
     if of_last_roll and state.may_correct and state.config.stray_dice:
         yield confirm("stray-die", _("Stray die"), _(STRAYED), commands.CorrectRoll(None))
-    whose = Named(_("Was it {}'s die?"), state.awaited.name) if state.table.order.passes_dice else _(STRAYED)
+    whose = (
+        Named(_("Was it {}'s die?"), shown_name(state.awaited.name))
+        if state.table.order.passes_dice
+        else _(STRAYED)
+    )
     if state.may_call_stray_die and of_last_roll:
         yield confirm("next-stray-die", _("Next player's stray die"), whose, commands.CallStrayDie())
     elif state.may_call_stray_die:

@@ -3,7 +3,7 @@
 from shutbox.core.language import _
 from shutbox.core.values import replace
 from shutbox.display.canvas import Named
-from shutbox.games.league_news import Call
+from shutbox.games.description import Description
 from shutbox.games.shut.coach import Coach
 from shutbox.games.shut.play.state import State
 from shutbox.games.shut.ui import between_turns, hints, in_turn, words
@@ -13,35 +13,24 @@ from shutbox.games.shut.ui.screens import CallScreen, ResultScreen, TurnScreen
 from shutbox.rules.seats import BOX_ROW
 
 
-def screen(state: State, presentation: Presentation, coach: Coach) -> TurnScreen | ResultScreen | CallScreen:
+def screen(
+    state: State, moment: Description, presentation: Presentation, coach: Coach
+) -> TurnScreen | ResultScreen | CallScreen:
     if (flourish := presentation.flourish) and (rolled := flourish.tumbling):
         tiles = replace(in_turn.tile_row(state, state.row), standing=frozenset(rolled.standing), row=BOX_ROW)
-        return TurnScreen(
-            "tumble",
-            words.name_of(state.table, rolled.player),
-            "",
-            TUMBLE[flourish.frame][: len(rolled.dice)],
-            "",
-            "",
-            tiles,
-        )
-    call = state.league.call
-    is_seated = call and call.players == state.table.terms.players and not state.table.match
-    if call and is_seated and state.ruling.may_roll and not presentation.notice:
-        return _call(state, call)
+        dice = TUMBLE[flourish.frame][: len(rolled.dice)]
+        return TurnScreen("tumble", words.name_of(state.table, rolled.player), "", dice, "", "", tiles)
+    if state.league.call and state.is_calling and not presentation.notice:
+        players = tuple(words.on_row(state.table, player) for player in state.table.terms.players)
+        how = _("{}: press ROLL") if state.thrower == "box" else _("{} throws first")
+        return CallScreen(words.round_name(state.league.call.left), players, Named(how, moment.actor))
     row_lost = state.sensors.away and state.table.terms.rows > 1 and state.table.in_play
     shown: TurnScreen | ResultScreen
-    if state.table.last and not state.table.turn and not (state.awaits_keys or row_lost):
-        shown = between_turns.screen(state, state.table.last, presentation, coach)
+    if moment.last and not state.table.turn and not (moment.prompt == "key in" or row_lost):
+        shown = between_turns.screen(state, moment, presentation, coach)
     elif presentation.hinting:
-        shown = hints.hinted(in_turn.screen(state), state, coach)
+        shown = hints.hinted(in_turn.screen(state, moment), state, coach)
     else:
-        shown = in_turn.screen(state)
+        shown = in_turn.screen(state, moment)
     notice = presentation.notice
     return replace(shown, hint=words.NOTICES[notice], stressed=True) if notice else shown
-
-
-def _call(state: State, call: Call) -> CallScreen:
-    players = tuple(words.on_row(state.table, player) for player in state.table.terms.players)
-    how = _("{}: press ROLL") if state.thrower == "box" else _("{} throws first")
-    return CallScreen(words.round_name(call.left), players, Named(how, call.players[0].name))

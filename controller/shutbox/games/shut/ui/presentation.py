@@ -6,16 +6,19 @@ from typing import Literal, TypeAlias
 from msgspec import Struct
 
 from shutbox.core.events import NEVER, Millis
-from shutbox.core.facts.common import Fact
-from shutbox.core.facts.shut import DieStrayed, Refusal, RollCorrected, RollRefused
+from shutbox.core.facts.common import Fact, Skipped
+from shutbox.core.facts.shut import DieStrayed, Fouled, Refusal, RollCorrected, Rolled, RollRefused, Scored
 from shutbox.core.values import replace
+from shutbox.games.description import Highlight
 from shutbox.games.shut.play.state import State
-from shutbox.games.shut.ui.moments import BigMoment, Flourish, moment_of
+from shutbox.games.shut.play.verdict import Verdict
+from shutbox.games.shut.ui.moments import Flourish, highlight_of
 
 Notice: TypeAlias = (
     Refusal | Literal["throw", "other_die", "other_die_or_hold", "mistaken", "corrected", "strayed"]
 )
 
+News: TypeAlias = Literal["roll", "legal", "foul", "turn", "call"]
 NOTICE_MS = 2500
 BEAT_MS = 2500
 MAX_BEATS = 72  # by then the idle screen is up
@@ -30,7 +33,9 @@ class Presentation(Struct, frozen=True):
     beat: int = 0  # how often the page has changed since the last turn ended
     next_beat: Millis = NEVER
     asked_to_sign: bool = False
-    moment: BigMoment | None = None  # of the turn that has just ended
+    highlight: Highlight | None = None  # of the turn that has just ended
+    fouled_rows: frozenset[int] = frozenset()  # those with a foul that has been counted since the start
+    news: tuple[News, Millis] | None = None  # the latest thing worth announcing, and when it happened
     flourish: Flourish | None = None
 
     @classmethod
@@ -64,13 +69,19 @@ class Presentation(Struct, frozen=True):
             shown = replace(shown, beat=shown.beat + 1, next_beat=now + BEAT_MS if more else NEVER)
         for notice in filter(None, (_notice_of(fact, state) for fact in facts)):
             shown = shown.announcing(notice, now)
-        moment = moment_of(before, state, facts)
-        flourish = Flourish.of(facts, moment, now) or (shown.flourish and shown.flourish.at(now))
-        if flourish is shown.flourish and not moment:
+        fouled = state.fouled_rows & {
+            *self.fouled_rows,
+            *(each.row for each in facts if isinstance(each, Fouled)),
+        }
+        news = _news_of(before, state, facts)
+        shown = replace(shown, fouled_rows=fouled, news=(news, now) if news else shown.news)
+        highlight = highlight_of(before, state, facts)
+        flourish = Flourish.of(facts, highlight, now) or (shown.flourish and shown.flourish.at(now))
+        if flourish is shown.flourish and not highlight:
             return shown
         if shown.is_tumbling and shown.next_beat != NEVER and not (flourish and flourish.tumbling):
             shown = replace(shown, next_beat=now + BEAT_MS)  # the result has only now been seen
-        return replace(shown, moment=moment or shown.moment, flourish=flourish)
+        return replace(shown, highlight=highlight or shown.highlight, flourish=flourish)
 
     def invites_initials(self, state: State) -> bool:
         """Returns whether to ask for initials, which the display does once for each turn."""
@@ -88,3 +99,16 @@ def _notice_of(fact: Fact, state: State) -> Notice | None:
         case DieStrayed():
             return "strayed"
     return None
+
+
+def _news_of(before: State, state: State, facts: Sequence[Fact]) -> News | None:
+    kinds: dict[type[Fact], News] = {Scored: "turn", Skipped: "turn", Rolled: "roll", Fouled: "foul"}
+    if found := [kinds[type(fact)] for fact in facts if type(fact) in kinds]:
+        return found[-1]
+    if state.ruling.verdict == Verdict.LEGAL and state.position != before.position:
+        return "legal"
+    return (
+        "call"
+        if state.is_calling and (not before.is_calling or before.league.call != state.league.call)
+        else None
+    )

@@ -1,7 +1,7 @@
 """Steps through the last turn."""
 
 from shutbox.core.events import Button, Event, Millis, Pressed, Sound
-from shutbox.core.language import N_, Translated, _, pgettext
+from shutbox.core.language import N_, Translated, _, pgettext, shown_name
 from shutbox.display.activity import Activity, Close, Effects, View
 from shutbox.display.canvas import Named
 from shutbox.display.menu import is_next
@@ -45,7 +45,7 @@ class Replay(Activity):
         tiles = TileRow(table.rules.tiles, moment.standing, shut_by=shut_by)
         who = Named(
             "{}" + _(", row {row}").format(row=moment.row) * (table.terms.rows > 1 and moment.row > 0),
-            moment.player.name,
+            shown_name(moment.player.name),
         )
         caption = _caption(moment, motion_of(shut_by))
         return TurnScreen("replay", who, note, moment.dice, caption, _("BACK: out. NEXT: step"), tiles)

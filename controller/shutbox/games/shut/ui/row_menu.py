@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from shutbox.core.language import _
+from shutbox.core.language import _, shown_name
 from shutbox.display.menu import Item, choice, confirm, does, submenu
 from shutbox.games.shut.play import commands
 from shutbox.games.shut.play.state import State
@@ -68,4 +68,4 @@ def _row_of(state: State, place: int, seat: Seat) -> Item:
                 _("Row {row}, lost") if lost else _("Row {row}, shared") if shared else _("Row {row}")
             ).format(row=row)
     change = partial(commands.ChangeRow, seat.player)
-    return choice(f"seat-{place}", seat.player.name, seat.row, names, change, leave=table.in_play)
+    return choice(f"seat-{place}", shown_name(seat.player.name), seat.row, names, change, leave=table.in_play)

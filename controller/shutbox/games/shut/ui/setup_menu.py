@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from typing import Any
 
-from shutbox.core.language import _
+from shutbox.core.language import _, shown_name
 from shutbox.core.values import replace
 from shutbox.display.activity import Activity
 from shutbox.display.menu import Item, choice, confirm, grouped, opens, submenu
@@ -60,7 +60,7 @@ def _rules(latest: Callable[[], State]) -> Iterator[Item]:
     preset = choice("preset", _("Preset"), setup.preset.id, words.PRESETS, commands.SetPreset)
     yield replace(preset, value=_("{value}, altered").format(value=preset.value)) if setup.altered else preset
     yield choice("format", _("Match"), terms.format.id, formats(terms), commands.SetFormat)
-    for term in terms.format.terms:
+    for term in terms.choosable:
         yield choice(term, words.TERMS[term], *numbers(term, terms), partial(commands.SetTerm, term))
     yield submenu(
         "house-rules",
@@ -101,7 +101,7 @@ def _house_rules(latest: Callable[[], State]) -> Iterator[Item]:
         yield choice("coach", _("Coach"), setup.coach, {True: _("On"), False: _("Off")}, commands.SetCoach)
     shut, take = setup.rules.start_shut, partial(commands.SetRule, "start_shut")
     yield choice("start_shut", _("Start shut"), shut, starts(shut, setup.rules), take)
-    if not setup.terms.solo:
+    if not setup.terms.solo or setup.terms.seats[0].start_shut:
         yield submenu("handicaps", _("Handicaps"), lambda: _handicaps(latest().table.setup))
 
 
@@ -109,5 +109,9 @@ def _handicaps(setup: Setup) -> Iterator[Item]:
     for place, seat in enumerate(setup.terms.people, 1):
         take = partial(commands.SetHandicap, seat.player)
         yield choice(
-            f"seat-{place}", seat.player.name, seat.start_shut, starts(seat.start_shut, setup.rules), take
+            f"seat-{place}",
+            shown_name(seat.player.name),
+            seat.start_shut,
+            starts(seat.start_shut, setup.rules),
+            take,
         )

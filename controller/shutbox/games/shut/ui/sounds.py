@@ -25,17 +25,17 @@ def sound_of(before: State, state: State, facts: Sequence[Fact]) -> Sound | None
             case RollRefused():
                 return Sound.REFUSED
             case Fouled():
-                return Sound.OOPS if table.setup.preset.gentle else Sound.FOUL
+                return Sound.OOPS if table.setup.preset.has_gentle_fouls else Sound.FOUL
     return Sound.LEGAL if legal and state.position != before.position else None
 
 
 def sound_of_flourish(presentation: Presentation) -> Sound | None:
     """Returns the sound for this frame of a flourish.
 
-    A big moment's tune follows the one that ends the turn.
+    A highlight's tune follows the one that ends the turn.
     """
     flourish = presentation.flourish
     if flourish and flourish.tumbling:
         return None if flourish.frame else Sound.TUMBLE
     tunes = {"new_leader": Sound.NEW_LEADER, "near_miss": Sound.NEAR_MISS}
-    return tunes.get(presentation.moment or "") if flourish and flourish.frame == 2 else None
+    return tunes.get(presentation.highlight or "") if flourish and flourish.frame == 2 else None

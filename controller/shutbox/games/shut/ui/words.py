@@ -4,13 +4,13 @@ from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
 from shutbox.core.events import Leaderboard
-from shutbox.core.facts.shut import Ending, Thrower
-from shutbox.core.language import N_, Translated, _, ngettext
+from shutbox.core.facts.shut import Thrower
+from shutbox.core.language import N_, Translated, _, ngettext, shown_name
 from shutbox.display.canvas import Named, Text
 from shutbox.display.motions import Motion
-from shutbox.games.shut.play.table import Result, Table
+from shutbox.games.description import Description, Highlight, LastRoll, Line
+from shutbox.games.shut.play.table import Table
 from shutbox.games.shut.play.verdict import Ruling, Verdict
-from shutbox.games.shut.ui.moments import BigMoment, LastRoll
 from shutbox.games.shut.ui.presentation import Notice
 from shutbox.rules import formats
 from shutbox.rules.house import Roll, Rules, Tiles
@@ -65,7 +65,7 @@ PRESETS: Translated[PresetId] = Translated(
 SKILLS: Translated[Skill] = Translated(
     {"off": N_("Nobody"), "easy": N_("Robo, easy"), "fair": N_("Robo, fair"), "best": N_("Robo, best")}
 )
-MOMENTS: Translated[BigMoment | None] = Translated(
+HIGHLIGHTS: Translated[Highlight | None] = Translated(
     {"new_leader": N_("New leader!"), "near_miss": N_("So close!")}
 )
 TERMS: Translated[Term] = Translated({"rounds": N_("Rounds"), "limit": N_("Limit"), "ante": N_("Ante")})
@@ -102,7 +102,7 @@ HOW_TO_ROLL: Translated[Thrower] = Translated(
         "keys": N_("Throw, then press ROLL"),
     }
 )
-ENDINGS: Translated[Ending] = Translated(
+ENDINGS: Translated[str] = Translated(
     {
         "dead roll": N_("No move"),
         "shut box": N_("Box shut!"),
@@ -140,7 +140,7 @@ def on_row(table: Table, player: Player, sentence: str = "{}") -> Named:
     row = _(", row {row}").format(row=table.row_of(player)) * (
         table.terms.rows > 1 and not table.is_the_box(player)
     )
-    return Named(sentence.format("{}" + row), player.name)
+    return Named(sentence.format("{}" + row), shown_name(player.name))
 
 
 def goal(terms: Terms) -> str:
@@ -169,11 +169,18 @@ def chips(count: int) -> str:
     return ngettext("{count} chip", "{count} chips", count)
 
 
-def standing(line: Standing) -> str:
+def standing(line: Line | Standing) -> str:
     """Returns a player's standing in words, which is empty if they have no score yet."""
     return {"out": _("out"), "left": _("left"), "in": "" if line.score is None else str(line.score)}[
         line.status
     ]
+
+
+def number_to_make(rules: Rules, committed: Tiles, roll: Roll, standing: Tiles) -> str:
+    """Returns a sum where any tiles may make it, and otherwise the tiles of one legal move."""
+    down = committed - standing
+    rests = [each - down for each in rules.legal_moves(committed, roll) if down < each]
+    return move(rests[0]) if rules.moves in ("kids", "thai", "strict") else str(max(map(sum, rests)))
 
 
 def either(choices: Iterable[object]) -> str:
@@ -234,13 +241,21 @@ def score(value: int) -> str:
     return _("Score {value}").format(value=value) if value < 10**6 else str(value)
 
 
-def outcome(table: Table, last: Result) -> Text:
+def outcome(moment: Description, is_best: bool) -> Text:
     """Returns the headline of a finished match."""
-    if table.match and len(table.match.winners) > 1:
+    if moment.champion:
+        return Named(_("{} wins the cup!"), moment.champion)
+    if len(moment.winners) > 1:
         return _("A shared win!")
-    if table.match and table.match.winners:
-        return Named(_("{} wins!"), table.match.winners[0].name)
-    return _("Your best yet!") if last.new_best else _("Game over")
+    if moment.winners:
+        return Named(_("{} wins!"), moment.winners[0])
+    return _("Your best yet!") if is_best else _("Game over")
+
+
+def how_to_choose_dice(thrower: Thrower, dice: int) -> str:
+    if thrower == "reader":
+        return _("Throw whichever you like")
+    return _("NEXT: one die. ROLL: go") if dice == 2 else _("NEXT: two dice. ROLL: go")
 
 
 def stakes(table: Table) -> str:
@@ -272,7 +287,7 @@ def needs(last_roll: LastRoll, gentle: bool = True) -> str:
 def teasers(board: Leaderboard) -> list[tuple[str, str]]:
     dare = _("Can you shut\nthe box?").partition("\n")[::2]
     if board.shut:
-        latest = board.shut[0].name, _("did. Can you?")
+        latest = shown_name(board.shut[0].name), _("did. Can you?")
         today = ngettext("{count} has today.", "{count} have today.", board.shut_today), _("Be the next!")
         return [dare, latest, *[today] * bool(board.shut_today)]
     if board.scores:
@@ -288,4 +303,4 @@ def round_name(left: int) -> str:
 
 def name_of(table: Table, id: PlayerId) -> str:
     """Returns the name of a seated player."""
-    return next((player.name for player in table.terms.players if player.id == id), "")
+    return next((shown_name(player.name) for player in table.terms.players if player.id == id), "")

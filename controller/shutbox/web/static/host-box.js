@@ -1,0 +1,91 @@
+// The host's Box tab: faults, settings, the lock, backups, and the names that visitors have typed.
+
+import { button, element } from "./dom.js";
+import { act, ask, attempt, buttons, choices, fileButton, sayToConfirm, send, sendToConfirm } from "./host-controls.js";
+import { _ } from "./language.js";
+import { day } from "./matches.js";
+import { card, list, note } from "./pages.js";
+import { download, upload } from "./requests.js";
+
+/** @type {Record<string, string>} What each kind of change is called. */
+const CHANGES = {
+  "add-players": _("Add players"), "begin-season": _("Begin the season"), "call-off-cup": _("Call it off"), "draw-cup": _("Make the draw"),
+  "end-match": _("End this match"), "end-season": _("End the season"), "pause-cup": _("Pause"), "remove-code": _("Remove the code"),
+  "remove-name": _("Remove initials"), "review-name": _("Approve names"), "season-rules": _("Use the season's rules"), "undo-walkover": _("Undo"),
+  code: _("Set a code"), date: _("The date"), forget: _("Forget someone"), merge: _("Merge"), pair: _("Pair"), remove: _("Remove"), rename: _("Rename"), restore: _("Restore"),
+  seat: _("Seat them"), unpair: _("Unpair"), void: _("Void this match"), walkover: _("Walkover"),
+};
+
+/**
+ * A button that downloads one of the box's files.
+ * @param {string} label
+ * @param {string} name
+ */
+export const saver = (label, name) => button(label, () => attempt(async () => _("Saved as {name}", { name: await download(`/api/host/${name}`) })));
+
+/**
+ * @param {string} title
+ * @param {(Child | Child[])[]} lines
+ */
+const cardUnlessEmpty = (title, lines) => element("div", "", lines.length > 0 && card(title, list(lines)));
+
+/**
+ * @param {string} title
+ * @param {(Child | Child[])[]} lines
+ */
+const cardOrNone = (title, lines) => card(title, lines.length ? list(lines) : note(_("None.")));
+
+/**
+ * @param {HostState} box
+ * @returns {Part[]}
+ */
+export function theBox(box) {
+  const review = (/** @type {number} */ turn, /** @type {boolean} */ approved) =>
+    button(approved ? _("Approve") : _("Remove"), () => act("review-name", { turn, approved }, approved ? _("Saved") : _("Removed")));
+  const remover = (/** @type {number} */ number) => button(_("Remove"), () => act("remove-name", { number }, _("Removed")));
+  const unpair = () => ask(_("Unpair this phone? Pairing it again starts at the box."), _("Unpair"), () => send("unpair"));
+  return [
+    [box.waiting, () => cardUnlessEmpty(_("Names waiting"), box.waiting.map(({ turn, name, score }) => [`${name}: ${score}`, buttons(review(turn, true), review(turn, false))]))],
+    [box.faults, () => cardOrNone(_("Faults"), box.faults.map(({ name, advice }) => element("span", "", element("b", "", name), note(advice))))],
+    [[box.box, box.has_code], () => card(_("Settings"), ...choices(box.box), ...lock(box.has_code))],
+    [null, backups],
+    [box.signed, () => cardUnlessEmpty(_("Names on the leaderboard"), box.signed.map(({ fact, name, score }) => [`${name}: ${score}`, remover(fact)]))],
+    [box.changes, () => cardOrNone(_("Changes from phones"), box.changes.map(({ phone, change }) => [described(change, box), element("small", "", phone)]))],
+    [[box.phone, day(box.date)], () => card(_("This phone"), note(_("Paired as {phone}. The box's date: {date}.", { phone: box.phone, date: day(box.date) })), buttons(button(_("Unpair this phone"), unpair)))],
+  ];
+}
+
+/**
+ * @param {string} change
+ * @param {HostState} box
+ */
+function described(change, box) {
+  const [action, setting, ...words] = change.split(" ");
+  const [choice, value] = [box.rules[setting] ?? box.box[setting], words.join(" ")];
+  return CHANGES[action] ?? `${choice?.label ?? setting}: ${choice?.options.find(([option]) => option === value)?.[1] ?? value}`;
+}
+
+/**
+ * The code itself is entered only on the box, since anyone on this network could read it here.
+ * @param {boolean} hasCode
+ */
+function lock(hasCode) {
+  const set = () => ask(_("The code is entered on the box's own buttons."), _("Set a code"), () => sendToConfirm("code", {}, _("Now enter the new code on the box.")));
+  const remove = () => ask(_("Remove the code? Anyone at the box could then change anything, or pair a phone."), _("Remove it"), () => sendToConfirm("remove-code", {}, _("The code is removed")));
+  return [note(hasCode ? _("The box has a code.") : _("The box has no code, so anyone at it can pair a phone.")), buttons(button(_("Set a code"), set), hasCode && button(_("Remove the code"), remove))];
+}
+
+function backups() {
+  const restore = (/** @type {File} */ file) => ask(_("Replace all the box's players, results and chips with those in {name}?", { name: file.name }), _("Restore"), async () => {
+    sayToConfirm();
+    await upload("/api/host/restore", file);
+    return _("Restored. The box is starting again.");
+  });
+  return card(
+    _("Backup"),
+    note(_("SD cards wear out. Keep a backup on this phone. It does not hold the lock's code.")),
+    buttons(saver(_("Download a backup"), "backup"), fileButton(_("Restore a backup"), restore)),
+    element("h2", "", _("For Excel")),
+    buttons(saver(_("Every turn"), "history.xlsx"), saver(_("The players"), "players.xlsx")),
+  );
+}

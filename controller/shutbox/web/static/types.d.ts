@@ -1,0 +1,257 @@
+// The JSON that the box sends to its pages. `Now` mirrors `Description` and `Captions` in games/description.py.
+
+interface Line {
+  id: string;
+  name: string;
+  score: number | null;
+  status: "in" | "out" | "left";
+  fouls: number;
+  chips: number | null;
+}
+
+type HighlightKind = "shut_box" | "new_leader" | "near_miss";
+type Tune = HighlightKind | "legal" | "foul" | "over" | "win" | "tumble";
+
+interface Now {
+  actor: string;
+  prompt: string;
+  standings: Line[];
+  is_over: boolean;
+  score: number | null;
+  dice: number[];
+  dice_of: string | null;
+  needs: { number: number; chance: number } | null;
+  last: { player: string; ending: string; score: number | null } | null;
+  highlight: HighlightKind | null;
+  leader: string | null;
+  tied_at: number | null;
+  winners: string[];
+  champion: string | null;
+  pool: number;
+  computer_tiles: number[] | null;
+  title: string;
+  tally: string;
+  headline: string;
+  hint: string;
+  note: string;
+  dice_caption: string;
+  standings_title: string;
+  odds_title: string;
+  chances: number[] | null;
+  announcement: { at: number; words: string; tune: Tune | null; banner: string } | null;
+}
+
+type ShutBy = "down" | "up" | "slid";
+
+interface Wood {
+  rows: number[][];
+  tiles: number;
+  shut_by: ShutBy;
+}
+
+interface ShutState extends Wood {
+  now: Now;
+  verdict: "reset" | "ready" | "waiting" | "partial" | "legal" | "foul";
+  row: number;
+  roll: number[] | null;
+  fix: { lift: number[]; shut: number[]; row: number };
+  seats: { player: string; row: number }[];
+  goal: string;
+  best_of_the_rest: { name: string; score: number }[];
+  shut_boxes: { names: string[]; today: number; all: number };
+  tumbling: boolean;
+  in_play: boolean;
+}
+
+type State = {
+  language: string;
+  fault_titles: string[];
+  teasers: string[] | null;
+  demo: ShutState | null;
+  screen: string[];
+} & (({ game: "shut" } & ShutState) | { game: "liars"; now: Now });
+
+interface Flip {
+  tile: number;
+  edges: [number, boolean][];
+  settled_ms: number;
+  panel_ms: number | null;
+}
+
+interface Showing {
+  view: "" | "cup" | "season" | "replay";
+  match: number;
+  turn: number;
+  step: number;
+}
+
+interface News {
+  state: State;
+  address: string;
+  league: number;
+  win_chances: Record<string, number>;
+  showing: Showing;
+  signable: { turn: number; score: number }[];
+  workings: { tiles: number; raw_shut: number[]; settled: number[]; flip: Flip | null };
+}
+
+/** A running number, the time in milliseconds, and the pitch in hertz. */
+type Note = [number, number, number];
+
+interface SimulatorNews extends News, Wood {
+  pixels: string;
+  asleep: boolean;
+  notes: Note[];
+  source: string;
+}
+
+interface Player {
+  id: string;
+  name: string;
+}
+
+interface Tie {
+  number: number;
+  players: (string | null)[];
+  ids: (string | null)[];
+  winner: string | null;
+  bye: boolean;
+  walkover: boolean;
+  left: number;
+  round: string;
+}
+
+interface Cup {
+  number: number;
+  name: string;
+  rules: string;
+  winner: string | null;
+  running: boolean;
+  paused: boolean;
+  called_off: boolean;
+  ties: Tie[];
+  ready: number[];
+}
+
+interface Figures {
+  name: string;
+  played: number;
+  won: number;
+  turns: number;
+  shut_boxes: number;
+  mean: number | null;
+  place: number;
+}
+
+interface Season {
+  number: number;
+  name: string;
+  ended: boolean;
+  rules: string;
+  table: Figures[];
+}
+
+interface Competition {
+  number: number;
+  name: string;
+  winner?: string | null;
+}
+
+interface League {
+  roster: string[];
+  cups: Competition[];
+  seasons: Competition[];
+  cup: Cup | null;
+  season: Season | null;
+}
+
+interface Match {
+  id: number;
+  date: string | null;
+  players: string[];
+  winners: string[];
+  outcome: "unfinished" | "finished" | "forfeited" | "abandoned" | "void";
+  void_reason?: string;
+  if_void: "replay" | "walkover" | "no winner" | null;
+  rules: string;
+  counts_for: string[];
+  turns: { id: number; player: string; score?: number; summary?: string }[];
+}
+
+interface PlayerPage extends Figures {
+  seasons: (Figures & { number: number })[];
+  cups_won: string[];
+  matches: Match[];
+}
+
+interface Listing<Item> {
+  items: Item[];
+  more: boolean;
+}
+
+interface Step {
+  kind: "roll" | "move" | "foul" | "refusal" | "correction" | "stray die" | "turn";
+  dice: number[];
+  standing: number[];
+  details: {
+    lift?: number[];
+    shut?: number[];
+    by?: string;
+    reason?: string;
+    was?: number[];
+    dice?: number[] | null;
+    score?: number;
+    ending?: string;
+  };
+}
+
+interface Replay {
+  player: string;
+  tiles: number;
+  steps: Step[];
+}
+
+type Settings = Record<string, { label: string; current: string; options: [string, string][] }>;
+
+interface HostState {
+  phone: string;
+  date: string | null;
+  recent_first: Player[];
+  seated: string[];
+  off_season: boolean;
+  not_counted: string | null;
+  chips: Record<string, number>;
+  pool: number;
+  in_play: string | null;
+  rules: Settings;
+  box: Settings;
+  has_code: boolean;
+  needs_a_code: boolean;
+  faults: { name: string; advice: string }[];
+  signed: { fact: number; name: string; score: number }[];
+  waiting: { turn: number; name: string; score: number }[];
+  changes: { phone: string; change: string }[];
+  showing: Showing;
+}
+
+interface NameList {
+  columns: string[];
+  chosen: number[];
+  encoding: string | null;
+  problem: string | null;
+  left_out: string[];
+  new: string[];
+  known: string[];
+  repeated: string[];
+}
+
+/** Anything that can go in an element. What is false, null or undefined is left out. */
+type Child = Node | string | number | false | null | undefined;
+
+/** What a part of a page shows, and how to draw it. It is drawn again only when the first changes. */
+type Part = [unknown, () => HTMLElement];
+
+declare module "*/words.js" {
+  const words: { language: string; messages: Record<string, string[]>; forms: number[] };
+  export default words;
+}

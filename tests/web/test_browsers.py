@@ -1,0 +1,63 @@
+"""Old browsers, many tabs, and pages that follow what other phones do."""
+
+import re
+import subprocess
+from pathlib import Path
+
+from playwright.sync_api import expect
+
+from shutbox.games.description import Captions, Description
+from tests.support.live import live_box, reserved_port
+from tests.web.test_league_night import add, go, pair, screen  # noqa: F401 - a fixture
+
+ROOT = Path(__file__).parents[2]
+
+
+def test_the_pages_types_name_every_part_of_the_description():
+    types = (ROOT / "controller/shutbox/web/static/types.d.ts").read_text()
+    declared = re.findall(
+        r"^  (\w+):", re.search(r"interface Now \{.*?\n\}", types, re.DOTALL)[0], re.MULTILINE
+    )
+    assert sorted(declared) == sorted(Description.__struct_fields__ + Captions.__struct_fields__)
+
+
+def test_seven_tabs_all_follow_the_game(screen):  # noqa: F811
+    with live_box(reserved_port()) as box:
+        tabs = [first := screen("phone", box.address), *(first.context.new_page() for _ in range(6))]
+        for tab in tabs[1:]:
+            tab.goto(box.address)
+        box.roll(6, 3)
+        for tab in tabs:
+            expect(tab.locator("#headline")).to_have_text("Shut 9")
+
+
+def test_an_older_browser_gets_a_message(screen):  # noqa: F811
+    with live_box(reserved_port()) as box:
+        page = screen("phone", "about:blank").context.new_page()
+        page.add_init_script("delete String.prototype.replaceAll")
+        for path in ("", "host", "league", "how"):
+            page.goto(box.address + path)
+            expect(page.locator("body")).to_contain_text("This browser is too old")
+
+
+def test_another_phones_change_leaves_what_is_being_typed(screen, tmp_path):  # noqa: F811
+    with live_box(reserved_port(), records={"directory": str(tmp_path)}) as box:
+        typist, other = (pair(screen("phone", box.address + "host"), box, name) for name in ("Ann", "Bob"))
+        go(typist, "Players")
+        typist.get_by_label("Type or paste names").fill("Wilhel")
+        add(other, ["Cy", "Di"])
+        expect(typist.get_by_role("heading", name="2 players")).to_be_visible()
+        typist.keyboard.type("mina")
+        expect(typist.get_by_label("Type or paste names")).to_have_value("Wilhelmina")
+
+
+def test_the_check_on_old_browsers_can_fail(browser, program, tmp_path):
+    subprocess.run([program("make"), "scripts/pages/node_modules/.package-lock.json"], cwd=ROOT, check=True)
+    (tmp_path / "new.css").write_text("p:has(b) { aspect-ratio: 1 }")
+    (tmp_path / "new.js").write_text("document.body.replaceChildren(); structuredClone({});")
+    command = [program("node"), ROOT / "scripts/pages/check-browsers.js", tmp_path]
+    result = subprocess.run(command, capture_output=True, text=True, check=False)
+    assert result.returncode == 1
+    assert all(
+        each in result.stdout for each in (":has", "aspect-ratio", "replaceChildren", "structuredClone")
+    )
