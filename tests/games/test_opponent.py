@@ -104,3 +104,35 @@ def test_nobody_can_throw_or_give_up_for_it_and_it_leaves_time_to_correct_a_keye
 def test_it_does_not_wait_for_tiles_that_never_went_down():
     state = final("roll 6 6; wait 120000", match=ANN, dice={"source": "keyed"}, rules={"preset": "strict"})
     assert [turn["player"] for turn in state["turns"]] == ["Ann", "Robo"]
+
+
+def test_pressing_on_after_hurrying_it_leaves_the_winner_on_show(tmp_path):
+    with night(tmp_path, match=ANN) as box:
+        box.turn(43)
+        box.lift_all()
+        while not box.state["over"]:
+            box.press(Button.ROLL)
+        winners = box.state["winners"]
+        for _ in range(5):
+            box.press(Button.ROLL)
+        assert (box.state["over"], box.state["winners"]) == (True, winners)
+        box.wait(3000)
+        box.press(Button.ROLL)
+        assert box.state["winners"] == []
+
+
+def test_no_ante_is_offered_against_it():
+    offered = [
+        "Ante" in final("hold back; choose rules; press next; press next; press next", match=match)["screen"]
+        for match in ({"players": ["Ann", "Bob"]}, ANN)
+    ]
+    assert offered == [True, False]
+
+
+def test_large_mode_asks_for_a_press_before_it_plays_on_from_keyed_dice(tmp_path):
+    with night(tmp_path, match=ANN, dice={"source": "keyed"}, display={"large": True}) as box:
+        box.roll((1, 1))
+        box.flip([2], True)
+        box.roll((1, 1))
+        pictures = {box.wait(1000) or box.screen.picture for _ in range(8)}
+        assert (box.state["now"]["prompt"], "press" in pictures) == ("accept", True)

@@ -138,3 +138,23 @@ def test_space_works_what_has_the_focus_and_muting_is_remembered_and_a_dark_pane
         page.get_by_role("button", name="Menu").press("Enter")
         expect(page.locator("#words")).to_contain_text("Staff")
         expect(page.locator("#asleep")).to_be_visible(timeout=20_000)
+
+
+def test_the_side_rows_can_be_tapped_on_a_phone_on_its_side(page, tmp_path):
+    (tmp_path / "box.toml").write_text("box = {rows = 4, tiles = 10}\nmatch.players = ['A', 'B', 'C', 'D']")
+    page.set_viewport_size({"width": 740, "height": 340})
+    with simulator("--config", tmp_path / "box.toml") as address:
+        page.goto(address)
+        for row in (2, 4):
+            tile = page.get_by_role("group", name=f"Row {row}").get_by_label("Tile 5")
+            assert min(tile.bounding_box()[side] for side in ("width", "height")) >= 30
+            tile.click()
+            state_when(address, lambda state, row=row: 5 not in state["rows"][row - 1])
+
+
+def test_the_tiles_lie_as_they_were_after_a_restart(tmp_path):
+    with simulator("--records", tmp_path) as address:
+        ask(address + "api/sim", b'{"flip": 5}')
+        state_when(address, lambda state: 5 not in state["open"])
+    with simulator("--records", tmp_path) as address:
+        assert state_when(address, lambda state: state.get("open"))["open"] == [1, 2, 3, 4, 6, 7, 8, 9]

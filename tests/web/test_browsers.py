@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from shutbox.games.description import Captions, Description
 from tests.support.live import live_box, reserved_port
-from tests.web.test_league_night import add, go, pair, screen  # noqa: F401 - a fixture
+from tests.web.test_league_night import add, go, pair, play, screen, tap  # noqa: F401 - a fixture
 
 ROOT = Path(__file__).parents[2]
 
@@ -49,6 +49,38 @@ def test_another_phones_change_leaves_what_is_being_typed(screen, tmp_path):  # 
         expect(typist.get_by_role("heading", name="2 players")).to_be_visible()
         typist.keyboard.type("mina")
         expect(typist.get_by_label("Type or paste names")).to_have_value("Wilhelmina")
+
+
+def test_the_host_sees_the_chips_and_every_page_follows_a_void(screen, tmp_path):  # noqa: F811
+    table = {"match": {"players": ["Ann", "Bob"], "ante": 3}, "records": {"directory": str(tmp_path)}}
+    with live_box(reserved_port(), **table) as box:
+        host = pair(screen("phone", box.address + "host"), box)
+        play(box, 42, 43)
+        onlooker = screen("phone", box.address + "league#matches")
+        expect(host.locator("#chips")).to_contain_text("Ann+3")
+        go(host, "Matches")
+        for page in (onlooker, host):
+            page.locator("a[href*='#match/']").click()
+        tap(host, "Void this match")
+        host.get_by_label("Why?").fill("A cocked die")
+        tap(host, "Void it")
+        box.confirm()
+        expect(onlooker.get_by_text("Void: A cocked die")).to_be_visible()
+
+
+def test_the_signing_form_keeps_to_its_turn_on_a_phone_on_its_side(screen, tmp_path):  # noqa: F811
+    with live_box(reserved_port(), records={"directory": str(tmp_path)}, rules={"preset": "fair"}) as box:
+        box.choose("Phones and TV", "Visitors type names")
+        box.press("back", "back", "back")
+        visitor = screen("phone", box.address)
+        visitor.set_viewport_size({"width": 844, "height": 390})
+        play(box, 42)
+        visitor.get_by_label("Your name").fill("Ann")
+        play(box, 0)
+        expect(visitor.locator("#sign-turn")).to_contain_text("I shut the box!")
+        expect(visitor.locator("#sign-turn option:checked")).to_have_text("I scored 42")
+        tap(visitor, "Sign")
+        expect(visitor.locator("#sign-thanks")).to_be_in_viewport()
 
 
 def test_the_check_on_old_browsers_can_fail(browser, program, tmp_path):
