@@ -18,7 +18,7 @@ from shutbox.rules.formats import FORMATS
 from shutbox.rules.house import Rules
 from shutbox.sim.scenario_runner import ScenarioRunner
 from shutbox.storage import rows
-from tests.support.boxes import first_is_quick, settings
+from tests.support.boxes import final, first_is_quick, settings
 
 NAME = "(Ann|Bob|Cy|Robo)"
 
@@ -75,7 +75,8 @@ def check_words(story, words, seen):
         seen["skip"] += 1
 
 
-def check_television(story, now, seen):
+def check_television(story, state, seen):
+    now = state["now"]
     said = now["announcement"] or {"words": "", "banner": ""}
     for words in (
         *(now[key] for key in ("title", "tally", "headline", "hint")),
@@ -92,7 +93,11 @@ def check_television(story, now, seen):
     for line in now["standings"]:
         own = [score for player, score in story.scores if player == line["name"]]
         allowed = [own[-1], sum(own)] if own else [story.running[line["name"]]] if story.running else []
+        if story.running and line["name"] == state["player"]:
+            allowed.append(sum(state["open"]))  # a move becomes a fact only at the next roll
         assert line["score"] in (None, *allowed)
+    if now["highlight"] == "new_leader":
+        assert now["leader"] == now["standings"][0]["name"]
     seen["tie"] += now["tied_at"] is not None
 
 
@@ -170,6 +175,36 @@ def test_no_surface_says_what_the_facts_do_not(seed, tmp_path, monkeypatch):
                 act(runner, chance)
                 runner.wait(100)
                 story = Story(file)
-                check_television(story, runner.state["now"], seen)
+                check_television(story, runner.state, seen)
                 check_display(story, runner.screen, runner.state["screen"], seen)
     assert all(seen[each] for each in ("score", "winner", "skip", "tie")), seen
+
+
+T43, T34 = "roll 1 1; shut 2; roll 1 1", "roll 6 3; shut 9; roll 1 1; shut 2; roll 1 1"
+
+
+def after_turns(*turns, **match):
+    return final("; lift all; wait 2100; ".join(turns), match={"players": ["Ann", "Bob"]} | match)["now"]
+
+
+@pytest.mark.parametrize(
+    "terms",
+    [{"format": "rounds", "rounds": 2}, {"format": "knockout"}, {"format": "tournament", "limit": 50}],
+)
+def test_a_tie_on_totals_is_shown_and_called(terms):
+    now, tie = after_turns(*[T43] * 4, **terms), "Tied at 86, so everyone plays again"
+    assert (now["note"], now["announcement"]["words"]) == (tie, f"Bob scored 43. {tie}")
+
+
+def test_nobody_takes_the_lead_while_a_lower_total_is_still_to_play():
+    t19 = f"roll 6 2; shut 8; roll 4 3; shut 7; {T34}"
+    now = after_turns(T34, T43, T43, T43, t19, players=["Ann", "Bob", "Cy"], format="rounds")
+    assert (now["standings"][0]["name"], now["leader"], now["highlight"]) == ("Cy", None, None)
+
+
+def test_one_roll_counts_a_move_at_once_and_calls_a_skip():
+    table = {"box": {"rows": 3}, "match": {"players": ["Ann", "Bob", "Cy"], "format": "one-roll"}}
+    assert final("roll 6 3; shut 9", **table)["now"]["standings"][0]["score"] == 36
+    skipped = final("roll 6 3; shut 9; hold back; choose skip; choose yes", **table)
+    assert skipped["now"]["announcement"]["words"] == "Bob has left the match."
+    assert "Bob has left" in skipped["screen"]

@@ -102,6 +102,9 @@ class Tournament(LowestTotal):
     def is_last_round(self, match: Match, totals: list[int]) -> bool:
         return max(totals) >= match.terms.score_limit
 
+    def is_tie_break(self, match: Match) -> bool:
+        return _began_round_at_limit(match)
+
 
 class Knockout(Format):
     """Whoever ends a round on the limit is out. If that is everyone, the lowest stay in."""
@@ -124,6 +127,9 @@ class Knockout(Format):
     def aim(self, match: Match) -> Aim:
         so_far, limit = match.total(match.player), match.terms.score_limit
         return Aim("stay in", limit - so_far) if 0 < so_far < limit else LOW_SCORE
+
+    def is_tie_break(self, match: Match) -> bool:
+        return _began_round_at_limit(match)
 
     def is_out(self, match: Match, player: Player) -> bool:
         return match.total(player) >= match.terms.score_limit
@@ -162,6 +168,12 @@ class OneRoll(Format):
 FORMATS: dict[FormatId, Format] = {
     each.id: each for each in (Single(), Rounds(), Tournament(), Knockout(), Canoga(), Race(), OneRoll())
 }
+
+
+def _began_round_at_limit(match: Match) -> bool:
+    """Returns whether anyone began this round on the limit, which only a tie allows."""
+    totals = (match.total(player) - match.this_round.get(player, 0) for player in match.still_in)
+    return max(totals) >= match.terms.score_limit
 
 
 def _totals(match: Match) -> dict[Player, int]:

@@ -203,17 +203,16 @@ class Match:
     def leader(self) -> Player | None:
         """The one player with the best score, once there is another to compare it with.
 
-        Where turns are added up, players are compared only after the same number of rounds.
+        Where turns are added up, the lowest total counts only once its player has played in this round.
+        Until then, the leader of the round before stays.
         """
         scores = self.terms.format.scores(self)
-        if self.terms.format.adds_turns and self.this_round and self.round > 1:
-            earlier = _only_lowest(
+        lowest = _only_lowest(scores)
+        if self.terms.format.adds_turns and self.round > 1 and lowest not in self.this_round:
+            return _only_lowest(
                 {each: total - self.this_round.get(each, 0) for each, total in scores.items()}
             )
-            if earlier and (earlier not in self.this_round or len(self.this_round) == 1):
-                return earlier
-            scores = {player: total for player, total in scores.items() if player in self.this_round}
-        return _only_lowest(scores)
+        return lowest
 
     @property
     def tied_at(self) -> int | None:

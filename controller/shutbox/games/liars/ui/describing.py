@@ -42,7 +42,7 @@ def captions(state: State, moment: Description, news_at: Millis | None) -> Capti
         hint = _found(prompt.showdown)
         said = f"{hint}. {headline}."
     elif prompt and prompt.asks == "result":  # someone was skipped
-        headline, hint, said = _("Shake again"), "", ""
+        headline, hint, said = _("Shake again"), "", _("Shake again")
     tune: Tune | None = "win" if moment.winners else "over" if moment.last else None
     return Captions(
         title=title_of(moment),

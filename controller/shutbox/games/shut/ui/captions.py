@@ -16,7 +16,8 @@ def captions(
     table, last = state.table, moment.last
     if moment.prompt == "foul":
         foul = _("Foul on row {row}!").format(row=state.ruling.row) if len(state.rows) > 1 else _("Foul!")
-        headline = f"{_('Oops!') if table.setup.preset.has_gentle_fouls else foul} {headline}"
+        cry = _("Oops!") if table.setup.preset.has_gentle_fouls else foul
+        headline = f"{cry} {headline}"
     if last and last.better_than:
         hint = _("{player}'s {score} is better than {better_than}% of turns").format(
             player=last.player, score=last.score, better_than=last.better_than
@@ -44,7 +45,7 @@ def captions(
         else _("Standings"),
         odds_title=_("Chance of shutting the box"),
         chances=_chances(state, coach),
-        announcement=_announcement(moment, presentation, headline),
+        announcement=_announcement(moment, presentation, headline, not table.current_match.this_round),
     )
 
 
@@ -70,7 +71,9 @@ def _chances(state: State, coach: Coach) -> list[float] | None:
     return coach.chances(table.turn, state.standing if state.ruling.verdict == Verdict.LEGAL else None)
 
 
-def _announcement(moment: Description, presentation: Presentation, headline: str) -> Announcement | None:
+def _announcement(
+    moment: Description, presentation: Presentation, headline: str, begins_round: bool
+) -> Announcement | None:
     if not presentation.news:
         return None
     (news, at), last = presentation.news, moment.last
@@ -82,7 +85,7 @@ def _announcement(moment: Description, presentation: Presentation, headline: str
             None: "",
         }[moment.highlight]
         said = [banner if moment.highlight == "shut_box" else f"{_ended(last)}. {banner}".strip()]
-        said += [title_of(moment)] if moment.winners else [_tie(moment)] * (moment.standings[0].score is None)
+        said += [title_of(moment)] if moment.winners else [_tie(moment)] * begins_round
         tune: Tune = moment.highlight or ("win" if moment.winners else "over")
         return Announcement(at, " ".join(filter(None, said)), tune, banner)
     if news == "legal":

@@ -22,11 +22,11 @@ def describe(state: State, presentation: Presentation) -> Description:
     # Tiles that are down in a foul have not been earned.
     has_moved = actor == table.player and not (state.ruling.lift or state.ruling.shut)
     tiles = state.standing if has_moved else table.turn_of(actor).committed
-    last = _last_turn(state)
+    last, leader = _last_turn(state), match.leader if match and not match.over else None
     return Description(
         actor=shown_name(actor.name),
         prompt=prompt,
-        standings=_standings(table),
+        standings=(standings := _standings(state)),
         is_over=bool(match and match.over),
         score=table.rules.score(tiles) if table.turn else None,
         dice=dice,
@@ -34,7 +34,7 @@ def describe(state: State, presentation: Presentation) -> Description:
         needs=_last_roll(state),
         last=last,
         highlight=presentation.highlight if last and not table.turn else None,
-        leader=shown_name(match.leader.name) if match and match.leader and not match.over else None,
+        leader=standings[0].name if leader and leader.id == standings[0].id else None,
         tied_at=match.tied_at if match else None,
         winners=tuple(shown_name(winner.name) for winner in (match.winners if match else ())),
         champion=state.league.champion if match and match.over else None,
@@ -74,10 +74,13 @@ def _latest_roll(table: Table) -> tuple[Roll, Player]:
 
 
 def _last_turn(state: State) -> LastTurn | None:
-    """Where the dice pass after each roll, a dead roll is described until the next one is thrown."""
+    """Where the dice pass after each roll, a dead roll or a skip is described until the next roll."""
     table, last = state.table, state.table.last
     has_passed = (
-        last and table.order.passes_dice and last.ending == "dead roll" and not table.current_turn.roll
+        last
+        and table.order.passes_dice
+        and last.ending in ("dead roll", "left")
+        and not table.current_turn.roll
     )
     if not last or (table.turn and not has_passed):
         return None
@@ -95,7 +98,10 @@ def _last_turn(state: State) -> LastTurn | None:
     )
 
 
-def _standings(table: Table) -> tuple[Line, ...]:
+def _standings(state: State) -> tuple[Line, ...]:
+    table = state.table
+    if table.order.passes_dice and table.turn and state.ruling.verdict == Verdict.LEGAL:
+        table = table.playing(table.turn.moved_to(state.standing))  # as the display counts it already
     uses_chips = table.terms.chips_at_stake or any(map(table.chips.of, table.terms.players))
     return tuple(
         Line(

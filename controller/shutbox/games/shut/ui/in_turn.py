@@ -26,8 +26,9 @@ def screen(state: State, moment: Description) -> TurnScreen:
     if moment.prompt in ("foul", "fix"):
         return _foul(state, moment)
     shown = _box_playing(state, _in_turn(state)) if moment.prompt == "watch" else _in_turn(state)
-    if last := moment.last:  # a dead roll that only passed the dice on
+    if last := moment.last:  # a dead roll or a skip that only passed the dice on
         said = _("{{}}: no move for {dice}").format(dice=" + ".join(map(str, last.dice)))
+        said = _("{} has left") if last.ending == "left" else said
         shown = replace(shown, hint=Named(said, last.player))
     if moment.needs and state.awaited == table.player:  # the heading and the score are that player's
         return replace(shown, player=words.needs(moment.needs, table.setup.preset.gentle))
