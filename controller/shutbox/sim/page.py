@@ -52,8 +52,9 @@ class SimulatorPage(Scoreboard):
         return super()._news() | self._live.news_of_the_hardware()
 
     def _add_routes(self, app: web.Application) -> None:
-        super()._add_routes(app)
+        # This comes first, or Bookworm's aiohttp would give the path to the sub-application at /api.
         app.router.add_post("/api/sim", self._live.take_order)
+        super()._add_routes(app)
 
 
 class LiveSimulator:
