@@ -155,7 +155,7 @@ def judge(facts, staked):
         if kind == "turn":
             allowed = alone or details["ending"] in HONEST_ENDINGS
         if kind == "roll":
-            allowed = details["by"] == "reader"
+            allowed = details["by"] == "reader" or details["player"] == "Robo"  # it has no real dice
         if not allowed and not (kind == "stray die" and details["rule"] == "reroll"):
             raise CheatedError(kind, details)
 
