@@ -3,7 +3,7 @@ VENV ?= .venv
 EXTRAS ?= test,lint
 BIN := $(VENV)/bin
 
-.PHONY: sim demo test test-slow test-oldest test-vm lint lint-pages pictures translations kit hw bench soak
+.PHONY: sim demo test test-slow test-oldest test-vm lint lint-pages pictures translations kit hw image update pins bench soak
 
 sim demo:
 	@$(PYTHON) scripts/run.py $@
@@ -19,7 +19,7 @@ test-oldest:
 
 # It needs the Debian packages that docs/emulated-pi.md lists, and two cores to itself.
 test-vm: $(VENV)/.develop
-	$(if $(filter 0,$(shell id -u)),,fakeroot) $(BIN)/python -m tests.vm.image
+	$(if $(filter 0,$(shell id -u)),,sudo --preserve-env=PATH) $(BIN)/python -m tests.vm.image
 	$(BIN)/pytest -n 2 --dist loadfile --timeout 2000 -rP tests/vm/test_*.py
 
 lint: $(VENV)/.develop lint-pages
@@ -60,6 +60,20 @@ hw: $(VENV)/.develop
 	$(BIN)/python -m scripts.wiring
 	$(BIN)/python -m scripts.cutaways
 	$(BIN)/python -m scripts.renders
+
+# docs/image.md lists the packages that these need, and their options.
+image: $(BIN)/pip
+	$(if $(BASE),,$(error Name a Raspberry Pi OS Lite image: make image BASE=FILE))
+	$(BIN)/python -m scripts.image "$(BASE)" $(if $(KEY),--key="$(KEY)") $(if $(URL),--url="$(URL)") --without $(WITHOUT)
+
+update: $(BIN)/pip
+	$(BIN)/python -m scripts.image.update $(if $(KEY),--key="$(KEY)")
+
+pins: $(BIN)/pip
+	$(BIN)/pip install --quiet --disable-pip-version-check uv
+	$(BIN)/uv pip compile --quiet --upgrade --generate-hashes --custom-compile-command "make pins" --only-binary :all: \
+		--python-version 3.11 --python-platform aarch64-manylinux_2_34 --no-emit-package setuptools \
+		--output-file scripts/image/requirements.txt pyproject.toml
 
 bench: $(VENV)/.develop
 	$(BIN)/python -m scripts.benchmarks.flip

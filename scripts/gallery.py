@@ -8,6 +8,7 @@ from pathlib import Path
 
 from PIL import Image, ImageOps
 
+from scripts import gallery_of_upkeep
 from shutbox.display.canvas import Frame
 from shutbox.settings.model import Settings
 from shutbox.sim.playback import play
@@ -28,6 +29,11 @@ def framed(frame: Frame) -> Image.Image:
     return ImageOps.expand(image.resize((image.width * SCALE, image.height * SCALE)), MARGIN)
 
 
+def _table(heading: str, cells: list[str]) -> list[str]:
+    rows = [f"| {' | '.join(cells[n : n + ACROSS])} |" for n in range(0, len(cells), ACROSS)]
+    return ["", f"## {heading}", "", "| " * ACROSS + "|", "|---" * ACROSS + "|", *rows]
+
+
 def main() -> None:
     for stale in (DOCS / "screens").glob("*.png"):
         stale.unlink()
@@ -37,8 +43,12 @@ def main() -> None:
         for name, (caption, steps) in screens.items():
             picture(steps).save(DOCS / "screens" / f"{name}.png", optimize=True)
             cells.append(f"![{name}](screens/{name}.png)<br>{caption}")
-        lines += ["", f"## {heading}", "", "| " * ACROSS + "|", "|---" * ACROSS + "|"]
-        lines += [f"| {' | '.join(cells[n : n + ACROSS])} |" for n in range(0, len(cells), ACROSS)]
+        lines += _table(heading, cells)
+    cells = []
+    for name, (caption, view) in gallery_of_upkeep.screens().items():
+        framed(view.frame()).save(DOCS / "screens" / f"{name}.png", optimize=True)
+        cells.append(f"![{name}](screens/{name}.png)<br>{caption}")
+    lines += _table("First start, Wi-Fi and updates", cells)
     (DOCS / "screens.md").write_text("\n".join(lines) + "\n")
 
 

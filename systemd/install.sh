@@ -11,6 +11,9 @@ Usage: sudo systemd/install.sh [OPTION]...
   --dry-run    Say what would be done, and do nothing
   --uninstall  Remove the program and the service. Settings and records are kept
   --root DIR   Put files under DIR, for testing
+These two are for an unpacked update, and are used by `make image` and by the box itself:
+  --image      Install into an image that is not running
+  --prepare    Make this version ready to run, and change nothing else
 TEXT
 }
 
@@ -20,14 +23,15 @@ fail() {
 }
 
 here=$(cd "$(dirname "$0")" && pwd)
-root='' dry_run=false uninstall=false camera=false hotspot=false kiosk=false
+root='' action=install dry_run=false camera=false hotspot=false kiosk=false image=false
 while (($#)); do
     case $1 in
     --camera) camera=true ;;
     --hotspot) hotspot=true ;;
     --kiosk) kiosk=true ;;
+    --image) image=true ;;
     --dry-run) dry_run=true ;;
-    --uninstall) uninstall=true ;;
+    --uninstall | --prepare) action=${1#--} ;;
     --root) root=${2:?--root needs a directory} && shift ;;
     -h | --help) usage && exit ;;
     *) fail "There is no option $1. Try --help." ;;
@@ -38,12 +42,15 @@ done
 venv=$root/opt/shutbox
 units=$root/etc/systemd/system
 udev_rule=$root/etc/udev/rules.d/70-shutbox.rules
+journal=$root/etc/systemd/journald.conf.d/90-shutbox.conf
 modules=$root/etc/modules-load.d/shutbox.conf
 boot_config=$root/boot/firmware/config.txt
 settings=$root/etc/shutbox.toml
+manage_wifi=$root/etc/shutbox/manage-wifi
 folders=$units/shutbox.service.d/folders.conf
 launcher=$root/usr/local/bin/shutbox
-unit_names=(shutbox.service shutbox-poweroff.path shutbox-poweroff.service)
+enabled=(shutbox.service shutbox-poweroff.path shutbox-system.socket shutbox-system.service shutbox-recover.service)
+unit_names=("${enabled[@]}" shutbox-poweroff.service)
 
 run() {
     echo "+ $*"
@@ -63,20 +70,62 @@ check_system() {
         fail "Only Bookworm and Trixie are supported. Write a current Raspberry Pi OS to the card."
 }
 
-install_program() {
+has_kiosk() {
+    [[ -e $units/shutbox-kiosk.service ]]
+}
+
+has_hotspot() {
+    nmcli connection show shutbox-hotspot >/dev/null 2>&1
+}
+
+install_packages() {
     # lgpio comes from apt: PyPI has no build of it for Trixie's Python.
     local packages=(python3-venv python3-lgpio python3-pil)
     ! $camera || packages+=(python3-opencv python3-picamera2)
-    ! $hotspot || packages+=(network-manager dnsmasq-base)
-    # Bookworm's cage exits without xwayland, though it does not depend on it.
-    ! { $kiosk || has_kiosk; } || packages+=(cage chromium curl fonts-dejavu-core kbd xwayland)
+    ! { $hotspot || $image; } || packages+=(network-manager dnsmasq-base iw wireless-regdb avahi-daemon)
+    ! $image || packages+=(signify-openbsd systemd-timesyncd)
+    if $kiosk || has_kiosk; then
+        # Bookworm's cage exits without xwayland, though it does not depend on it.
+        packages+=(cage chromium curl fonts-dejavu-core kbd xwayland)
+        packages+=(dbus-user-session pipewire-pulse pulseaudio-utils wireplumber speech-dispatcher speech-dispatcher-espeak-ng)
+    fi
     run apt-get update
     run apt-get install --yes --no-install-recommends "${packages[@]}"
-    run python3 -m venv --system-site-packages "$venv"
-    run "$venv/bin/pip" install --disable-pip-version-check "$here/.."
+}
+
+# An update holds its libraries ready to import, so this needs no network and no pip.
+prepare() {
+    local top=${here%/*} python
+    [[ -d $top/libraries ]] || $dry_run || fail "This is a checkout, and not an update. Leave out --image and --prepare."
+    run python3 -m venv --without-pip --system-site-packages "$top"
+    $dry_run && return
+    python=$top/bin/python
+    echo "$top/libraries" >"$("$python" -c 'import sysconfig; print(sysconfig.get_path("purelib"))')/shutbox.pth"
+    printf '#!%s\nfrom shutbox.__main__ import main\nmain()\n' "$python" >"$top/bin/shutbox"
+    chmod 755 "$top/bin/shutbox"
+    [[ -e $top/compiled-$("$python" -c 'import sys; print(sys.implementation.cache_tag)') ]] ||
+        run "$python" -m compileall -qq "$top/libraries"
+    # A version whose helper cannot start could never be updated again.
+    run "$python" -I -c 'import shutbox.system.__main__'
+}
+
+install_program() {
+    if $image; then
+        prepare
+        run ln -sfn "${here%/*}" "$venv"
+    else
+        run python3 -m venv --system-site-packages "$(realpath -m "$venv")"
+        run rm -f "$venv"/lib/python3*/site-packages/shutbox.pth # left by an image
+        run "$venv/bin/pip" install --disable-pip-version-check "$here/.."
+        run install -D -m 755 "$here/kiosk.sh" "$venv/systemd/kiosk.sh"
+    fi
     run mkdir -p "$(dirname "$launcher")"
     run ln -sfn /opt/shutbox/bin/shutbox "$launcher"
-    [[ -e $settings ]] || run install -D -m 644 "$here/../controller/shutbox/settings/example.toml" "$settings"
+    [[ -e $settings ]] || "$dry_run" || "$venv/bin/shutbox" settings | append "$settings"
+}
+
+change_settings() {
+    run "$venv/bin/shutbox" settings --config "$settings" "${@/#/--set=}"
 }
 
 add_user() {
@@ -88,87 +137,122 @@ add_user() {
     run usermod --append --groups gpio,i2c,dialout,video shutbox
 }
 
-switch_i2c_on() {
-    [[ -e $modules ]] || echo i2c-dev | append "$modules"
-    grep -qx '# shutbox begins' "$boot_config" && return
-    # Without [all], the lines would fall under whichever model's section comes last.
-    printf '\n%s\n' $'# shutbox begins\n[all]\ndtparam=i2c_arm=on\ndtparam=i2c_arm_baudrate=400000\n# shutbox ends' |
-        append "$boot_config"
+remove_boot_lines() {
+    run sed -i '/^# shutbox begins$/,/^# shutbox ends$/d' "$boot_config"
 }
 
-start_service() {
+# The bus's speed follows the core clock, which an idle Pi 3, 4 or Zero 2 W would slow down.
+switch_i2c_on() {
+    local lines=(
+        '# shutbox begins'
+        '[pi3]' core_freq=400 core_freq_min=400
+        '[pi02]' core_freq=400 core_freq_min=400
+        '[pi4]' core_freq_min=500
+        '[all]' dtparam=i2c_arm=on dtparam=i2c_arm_baudrate=400000
+        '# shutbox ends'
+    )
+    run rm -f "$modules"
+    printf '%s\n' i2c-dev i2c-bcm2835 i2c-designware-platform | append "$modules" # the last is a Pi 5's
+    remove_boot_lines
+    [[ -z $(tail -c1 "$boot_config") ]] || echo | append "$boot_config"
+    printf '%s\n' "${lines[@]}" | append "$boot_config"
+}
+
+install_units() {
     ! has_kiosk || unit_names+=(shutbox-kiosk.service)
     for unit in "${unit_names[@]}"; do
         run install -D -m 644 "$here/$unit" "$units/$unit"
     done
     run install -D -m 644 "$here/70-shutbox.rules" "$udev_rule"
+    run install -D -m 644 "$here/journal.conf" "$journal"
+    run systemctl enable "${enabled[@]}"
+}
+
+start_service() {
     run udevadm control --reload
     run systemctl daemon-reload
     # A mistake in the settings is no reason to stop: the box will show it.
     [[ -n $root ]] || run "$venv/bin/shutbox" allow-folders || true
-    run systemctl enable shutbox.service
-    run systemctl restart --no-block shutbox.service shutbox-poweroff.path
-}
-
-has_kiosk() {
-    [[ -e $units/shutbox-kiosk.service ]]
-}
-
-has_hotspot() {
-    nmcli connection show shutbox-hotspot >/dev/null 2>&1
+    run systemctl restart --no-block shutbox.service shutbox-poweroff.path shutbox-system.service
 }
 
 add_hotspot() {
-    run "$venv/bin/shutbox" settings --config "$settings" --set web.enabled=true --set 'web.host="0.0.0.0"'
+    change_settings web.enabled=true 'web.host="0.0.0.0"'
     has_hotspot && return
     # An open network would offer the Pi's SSH to the whole hall.
-    local password
-    password=$(od -An -N5 -tx1 /dev/urandom | tr -d ' ')
-    run nmcli connection add type wifi ifname wlan0 con-name shutbox-hotspot ssid shutbox \
-        802-11-wireless.mode ap 802-11-wireless.band bg ipv4.method shared \
-        wifi-sec.key-mgmt wpa-psk wifi-sec.proto rsn wifi-sec.psk "$password" connection.autoconnect-priority 100
+    local password=PASSWORD
+    $dry_run || password=$("$venv/bin/python" -I -m shutbox.system add-hotspot)
+    run nmcli connection reload
     echo "From the next reboot the Pi is the Wi-Fi network shutbox, with the password $password, and joins no other."
     echo "A phone will say that it has no internet. Choose to stay connected, or Android uses mobile data instead."
 }
 
-# A Pi's radio can fail as a hotspot with protected management frames, which are NetworkManager's default.
-# Left to itself it also picks channel 13 for this name, which many countries forbid.
+# The hotspot of an early release has settings that can stop a Pi's radio, and a channel that many countries forbid.
 suit_hotspot_to_the_radio() {
-    run nmcli connection modify shutbox-hotspot 802-11-wireless.channel 6 \
-        wifi-sec.pmf disable wifi-sec.pairwise ccmp wifi-sec.group ccmp
+    [[ $(nmcli --get-values wifi-sec.pmf connection show shutbox-hotspot) == 1 ]] ||
+        run nmcli connection modify shutbox-hotspot 802-11-wireless.channel 6 \
+            wifi-sec.pmf disable wifi-sec.pairwise ccmp wifi-sec.group ccmp
+    run install -D -m 644 /dev/null "$manage_wifi"
 }
 
 add_kiosk() {
-    run "$venv/bin/shutbox" settings --config "$settings" --set web.enabled=true
+    change_settings web.enabled=true
     getent passwd shutbox-kiosk >/dev/null ||
         run useradd --system --user-group --groups video,render --home-dir /var/lib/shutbox-kiosk shutbox-kiosk
     run install -D -m 644 "$here/shutbox-kiosk.service" "$units/shutbox-kiosk.service"
     run systemctl enable shutbox-kiosk.service
 }
 
-remove() {
+# Leaves nothing in the image that two cards may not share, and no way to log in.
+finish_image() {
+    change_settings box.first_start=true web.enabled=true 'web.host="0.0.0.0"'
+    run install -D -m 644 /dev/null "$manage_wifi"
+    run systemctl enable NetworkManager.service avahi-daemon.service systemd-timesyncd.service
+    run rm -f "$units"/*.wants/ssh.s* "$units/sshd.service" "$root"/etc/ssh/ssh_host_*
+    run sed -i -E 's/^([^:]*):([^:!*][^:]*)?:/\1:!:/' "$root/etc/shadow"
+    run sed -i -E '/^[0-9a-f]{32}$/d' "$root/etc/machine-id"
+    run sed -i 's/raspberrypi/shutbox-new/' "$root/etc/hostname" "$root/etc/hosts"
+    # Otherwise the first person to plug in a keyboard would be offered an administrator's account.
+    printf '[Unit]\nConditionPathExistsGlob=/boot/firmware/userconf*\n' | append "$units/userconfig.service.d/shutbox.conf"
+    run apt-get clean
+}
+
+uninstall() {
     ! has_hotspot || run nmcli connection delete shutbox-hotspot
-    ! has_kiosk || run systemctl disable --now shutbox-kiosk.service
-    [[ ! -e $units/shutbox.service ]] || run systemctl disable --now shutbox.service shutbox-poweroff.path
-    run rm -rf "$venv" "$launcher" "$udev_rule" "$modules" "$units/shutbox-kiosk.service" "$folders" "${unit_names[@]/#/$units/}"
+    for unit in shutbox-kiosk.service "${enabled[@]}"; do
+        [[ ! -e $units/$unit ]] || run systemctl disable --now "$unit"
+    done
+    run rm -rf "$venv" "$venv-versions" "$launcher" "$udev_rule" "$journal" "$modules" "$folders" "${manage_wifi%/*}" \
+        "$root/var/lib/shutbox-system" "$units/shutbox-kiosk.service" "${unit_names[@]/#/$units/}"
     [[ ! -d ${folders%/*} ]] || run rmdir --ignore-fail-on-non-empty "${folders%/*}"
-    run sed -i '/^# shutbox begins$/,/^# shutbox ends$/d' "$boot_config"
+    remove_boot_lines
     run systemctl daemon-reload
     echo "Kept: /etc/shutbox.toml, the records in /var/lib/shutbox, and the user shutbox who owns them."
 }
 
-check_system
-if $uninstall; then
-    remove
-else
+install_everything() {
+    install_packages
     install_program
     add_user
     switch_i2c_on
-    ! $hotspot || add_hotspot
     ! $kiosk || add_kiosk
+    ! has_kiosk || run usermod --append --groups audio shutbox-kiosk
+    install_units
+    if $image; then
+        finish_image
+        return
+    fi
+    ! $hotspot || add_hotspot
     ! has_hotspot || suit_hotspot_to_the_radio
     start_service
     run sync # a Pi is often switched off at the wall next
     echo "After a first install, reboot to switch I2C on. Then run: sudo shutbox setup"
-fi
+}
+
+check_system
+case $action in
+install) install_everything ;;
+prepare) prepare ;;
+uninstall) uninstall ;;
+esac
 ! $dry_run || echo "That was a dry run: nothing was changed."

@@ -49,6 +49,14 @@ def pytest_collection_modifyitems(items):
 
 
 @pytest.fixture
+def system(tmp_path):
+    from tests.support.system import running_helper
+
+    with running_helper(tmp_path / "root") as system:
+        yield system
+
+
+@pytest.fixture
 def proofs(monkeypatch):
     """Fails the test if any screen that it shows would have cut or overlapping words, in any language."""
     from tests.support.proofs import Proofs

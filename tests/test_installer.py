@@ -16,8 +16,9 @@ STAND_IN = """#!/bin/sh
 echo "$(basename "$0") $*" >> "$CALLS"
 case "$(basename "$0") $1" in
 "getent passwd") grep -q "^useradd.* $2$" "$CALLS" ;;
-"nmcli connection") grep -q "^nmcli connection add" "$CALLS" ;;
-"python3 -m") mkdir -p "$4/bin" && cp "$0" "$4/bin/pip" && ln -sf "$SHUTBOX" "$4/bin/shutbox" ;;
+"nmcli connection") grep -q "add-hotspot" "$CALLS" ;;
+"python3 -m") mkdir -p "$4/bin" && cp "$0" "$4/bin/pip" && cp "$0" "$4/bin/python"
+    ln -sf "$SHUTBOX" "$4/bin/shutbox" ;;
 esac
 """
 
@@ -63,7 +64,8 @@ class Pi:
 
 
 def test_it_passes_shellcheck(program):
-    subprocess.run([program("shellcheck"), INSTALLER, INSTALLER.parent.parent / ".ci/run"], check=True)
+    scripts = [*INSTALLER.parent.glob("*.sh"), *INSTALLER.parents[1].glob("scripts/image/*.sh")]
+    subprocess.run([program("shellcheck"), *scripts, INSTALLER.parents[1] / ".ci/run"], check=True)
 
 
 @pytest.mark.parametrize("release", ["bookworm", "trixie"])
@@ -75,10 +77,9 @@ def test_an_install_and_then_an_upgrade_that_touches_neither_settings_nor_record
         "etc/udev/rules.d/70-shutbox.rules",
         "usr/local/bin/shutbox",
     } < pi.files().keys()
-    assert (
-        "otg_mode=1\n# shutbox begins\n[all]\ndtparam=i2c_arm=on\ndtparam=i2c_arm_baudrate=400000\n"
-        in pi.files()["boot/firmware/config.txt"]
-    )
+    boot = pi.files()["boot/firmware/config.txt"]
+    assert "otg_mode=1\n# shutbox begins\n[pi3]\ncore_freq=400\ncore_freq_min=400\n" in boot
+    assert "[all]\ndtparam=i2c_arm=on\ndtparam=i2c_arm_baudrate=400000\n" in boot
     (pi.root / "etc/shutbox.toml").write_text("box.tiles = 12")
     (pi.root / "var/lib/shutbox").mkdir(parents=True)
     (pi.root / "var/lib/shutbox/records.db").write_text("games")
@@ -137,14 +138,14 @@ def test_an_upgrade_mends_a_hotspot_and_a_kiosk_that_it_was_not_asked_for(tmp_pa
     assert all(
         words in pi.log.read_text()[already:] for words in ("xwayland", "channel 6 wifi-sec.pmf disable")
     )
-    assert "cage -s" in pi.files()["etc/systemd/system/shutbox-kiosk.service"]
+    assert "kiosk.sh" in pi.files()["etc/systemd/system/shutbox-kiosk.service"]
 
 
 def test_the_hotspot_and_the_kiosk_are_made_once_and_removed(tmp_path):
     pi = Pi(tmp_path)
     assert [pi.install("--hotspot", "--kiosk").returncode for _ in range(2)] == [0, 0]
     assert load(pi.root / "etc/shutbox.toml").web == WebSettings(True, "0.0.0.0")
-    assert (pi.log.read_text().count("nmcli connection add"), pi.log.read_text().count("useradd")) == (1, 2)
+    assert (pi.log.read_text().count("add-hotspot"), pi.log.read_text().count("useradd")) == (1, 2)
     assert "etc/systemd/system/shutbox-kiosk.service" in pi.files()
     pi.install("--uninstall")
     assert "nmcli connection delete" in pi.log.read_text()

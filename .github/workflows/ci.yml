@@ -12,7 +12,9 @@ jobs:
   debian:
     name: Every check, on Debian 12
     runs-on: ubuntu-latest
-    container: debian:12
+    container:
+      image: debian:12
+      options: --privileged # the image builder mounts a loop device
     timeout-minutes: 60
     steps:
       - run: apt-get update && apt-get install --yes bzip2 ca-certificates git

@@ -17,7 +17,7 @@ SYSTEMD = Path(__file__).parents[2] / "systemd"
 def test_the_units_verify(program, tmp_path):
     for unit in SYSTEMD.glob("shutbox*"):
         (tmp_path / unit.name).write_text(
-            re.sub(r"/(opt/shutbox|usr)/bin/\S+", "/bin/true", unit.read_text())
+            re.sub(r"/(opt/shutbox/|usr/bin/|var/lib/\S+/bin/)\S+", "/bin/true", unit.read_text())
         )
     command = [program("systemd-analyze"), "verify", "--recursive-errors=no", *tmp_path.glob("shutbox*")]
     done = subprocess.run(command, capture_output=True, text=True, check=False)

@@ -1,7 +1,9 @@
 import pytest
 from PIL import Image
 
-from scripts.gallery import DOCS, GALLERY, picture
+from scripts import gallery_of_upkeep
+from scripts.gallery import DOCS, GALLERY, framed, picture
+from shutbox.core.language import NAMES, speaking
 
 SCREENS = {name: steps for screens in GALLERY.values() for name, (_, steps) in screens.items()}
 
@@ -12,3 +14,12 @@ def test_the_panel_matches_its_picture_in_the_docs(name, proofs):
     with Image.open(DOCS / "screens" / f"{name}.png") as kept:
         same = picture(SCREENS[name]).tobytes() == kept.tobytes()
     assert same, f"{name} has changed. If that is meant, run `make pictures` and look at it."
+
+
+@pytest.mark.parametrize("name", gallery_of_upkeep.screens())
+def test_a_screen_of_upkeep_matches_its_picture_and_fits_in_every_language(name, proofs):
+    with Image.open(DOCS / "screens" / f"{name}.png") as kept:
+        assert framed(gallery_of_upkeep.screens()[name][1].frame()).tobytes() == kept.tobytes()
+    for language in NAMES:
+        with speaking(language):
+            proofs.check(gallery_of_upkeep.screens()[name][1], language)

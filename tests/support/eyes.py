@@ -30,6 +30,27 @@ def dice(frame):
     return tuple(face for _, face in sorted(found))
 
 
+def digits(frame):
+    """Returns the large digits, from left to right."""
+    picture = np.array(frame.image())
+    for font in HEADLINE[1:4]:
+        stamps = {digit: (stamp := font.stamp(digit)).crop(stamp.getbbox()) for digit in "0123456789"}
+        found = [
+            (x, digit) for digit, ink in stamps.items() for y, x in _places(picture, np.array(ink)) if y > 28
+        ]
+        if found:
+            return "".join(digit for _, digit in sorted(found))
+    return ""
+
+
+def qr_code(frame):
+    """Returns the text of the code in the left half, as OpenCV's scanner reads it."""
+    import cv2
+
+    code = np.pad(np.array(frame.image())[:, :64], 8, constant_values=True).astype(np.uint8) * 255
+    return cv2.QRCodeDetectorAruco().detectAndDecode(code.repeat(4, 0).repeat(4, 1))[0]
+
+
 def _written(picture, words):
     stamps = (font.stamp(words) for font in HEADLINE)
     return any(_places(picture, np.array(stamp.crop(stamp.getbbox()))) for stamp in stamps)

@@ -85,9 +85,9 @@ class Live:
 
 
 @contextmanager
-def live_box(port, **sections):
+def live_box(port, installation=None, **sections):
     chosen = {"dice": {"source": "serial"}, "web": {"enabled": True, "port": port}} | sections
-    simulator = Simulator(settings(**chosen), clock(), scoreboard=Scoreboard)
+    simulator = Simulator(settings(**chosen), clock(), scoreboard=Scoreboard, installation=installation)
     live, box = Live(simulator, port), simulator.machine.box
     thread = threading.Thread(target=simulator.run, args=[live.count_a_step])
     thread.start()

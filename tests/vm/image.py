@@ -1,6 +1,6 @@
 """Builds a card for each release: Debian, dressed as Raspberry Pi OS Lite, with a clone in /home/pi.
 
-Run it as root or under fakeroot, so that it can give files their owners.
+Then it runs the product's own image builder on Trixie's card. Run it as root.
 """
 
 import os
@@ -15,6 +15,8 @@ from contextlib import suppress
 from pathlib import Path
 from subprocess import CalledProcessError
 
+from scripts.image import update
+from scripts.image.__main__ import customise
 from tests.vm import kernel
 from tests.vm.debian import Archive, emptied, sh, unpack
 
@@ -28,7 +30,11 @@ LITE = """
     apt base-files base-passwd bash coreutils dash dbus debianutils diffutils dpkg findutils grep gzip
     hostname iproute2 iw kmod libc-bin libpam-systemd login mawk ncurses-base nftables passwd procps sed
     sudo systemd systemd-sysv tar udev udhcpc util-linux wpasupplicant
+    avahi-daemon dosfstools mount network-manager openssh-client systemd-timesyncd tzdata
 """
+BOOT_STARTS_MIB, BOOT_MIB = 8, 64
+NEXT_VERSION, BROKEN_VERSION = "90.1", "90.2"
+KEY = BUILT / "keys/update.sec"
 ONLY_ON_A_PI = {"python3-lgpio"}
 NOT_NEEDED = (
     "getty@",
@@ -37,6 +43,9 @@ NOT_NEEDED = (
     "e2scrub_reap",
     "systemd-binfmt",
     "systemd-hwdb-update",
+    "systemd-journal-catalog-update",
+    "ldconfig",
+    "modprobe@",
 )
 
 
@@ -49,10 +58,55 @@ def build(release, modules):
     _add_wheels(root, PYTHONS[release])
     _add_lgpio(root, PYTHONS[release])
     _add_clones(root / "home/pi")
-    card = BUILT / f"{release}.img"
-    card.unlink(missing_ok=True)
-    sh("mkfs.ext4", "-q", "-E", "lazy_itable_init=0", "-d", root, card, "3G")
+    _write_card(root, BUILT / f"{release}.img")
     shutil.rmtree(root)
+
+
+def build_the_product():
+    """Writes shutbox.img, as `make image` does before it compresses it, and some updates for it."""
+    signed = update.build(KEY, BUILT)
+    customise(BUILT / "trixie.img", BUILT / "shutbox.img", signed, KEY, ["--kiosk"])
+    _build_the_updates(signed)
+
+
+def _build_the_updates(signed):
+    sh("tar", "-xzf", signed, "-C", tree := emptied(BUILT / "update-tree"))
+    (tree / "version").write_text(f"{NEXT_VERSION}\n")
+    sh("sed", "-i", f"s/^Version: .*/Version: {NEXT_VERSION}/", *tree.glob("libraries/shutbox-*/METADATA"))
+    update.sign(tree, KEY, BUILT / "good.update")
+    (tree / "version").write_text(f"{BROKEN_VERSION}\n")
+    with (tree / "libraries/shutbox/cli/run.py").open("a") as run:
+        run.write("open('/var/lib/shutbox/records.db', 'w').write('half migrated')\nraise SystemError\n")
+    update.sign(tree, KEY, BUILT / "broken.update")
+    shutil.rmtree(tree / "libraries")
+    update.public_key(stranger := KEY.with_name("stranger.sec"))
+    update.sign(tree, stranger, BUILT / "forged.update")
+    (BUILT / "cut-off.update").write_bytes((BUILT / "good.update").read_bytes()[:3_000_000])
+
+
+def _write_card(root, card):
+    """Lays the card out as Raspberry Pi OS does: a FAT partition for the firmware, and then the root."""
+    card.write_bytes(b"")
+    os.truncate(card, 3 << 30)
+    boot, root_starts = root / "boot/firmware", BOOT_STARTS_MIB + BOOT_MIB
+    sh("sfdisk", card, input=f"{BOOT_STARTS_MIB}M,{BOOT_MIB}M,c\n{root_starts}M,,83\n", text=True)
+    sh(
+        "mkfs.vfat",
+        "-F",
+        32,
+        "-s",
+        1,
+        "-n",
+        "bootfs",
+        "--offset",
+        BOOT_STARTS_MIB * 2048,
+        card,
+        BOOT_MIB * 1024,
+    )
+    sh("mcopy", "-i", f"{card}@@{BOOT_STARTS_MIB}M", *boot.iterdir(), "::")
+    emptied(boot)
+    options = f"lazy_itable_init=0,offset={root_starts << 20}"
+    sh("mkfs.ext4", "-q", "-L", "rootfs", "-E", options, "-d", root, card, f"{3072 - root_starts}M")
 
 
 def _asked_for_by_the_installer(root):
@@ -60,7 +114,7 @@ def _asked_for_by_the_installer(root):
     (root / "boot/firmware").mkdir(parents=True)
     (root / "boot/firmware/config.txt").touch()
     (emptied(root / "etc") / "os-release").write_text("VERSION_CODENAME=bookworm\n")
-    plan = sh(PROJECT / "systemd/install.sh", "--root", root, "--dry-run", "--hotspot", "--kiosk", text=True)
+    plan = sh(PROJECT / "systemd/install.sh", "--root", root, "--dry-run", "--image", "--kiosk", text=True)
     (root / "etc/os-release").unlink()
     return {word for word in re.search("apt-get install (.*)", plan)[1].split() if not word.startswith("-")}
 
@@ -95,11 +149,22 @@ def _configure(root):
     authorities = b"".join(map(Path.read_bytes, root.glob("usr/share/ca-certificates/mozilla/*")))
     (root / "etc/ssl/certs/ca-certificates.crt").write_bytes(authorities)
     (root / "usr/bin/awk").symlink_to("mawk")
+    for name in ("regulatory.db", "regulatory.db.p7s"):
+        (root / "lib/firmware" / name).symlink_to(f"{name}-debian")
     (root / "var/log/journal").mkdir(exist_ok=True)
     sh("rm", "-rf", root / "var/run")
     (root / "var/run").symlink_to("/run")
     sh("systemd-sysusers", "--root", root)
-    sh("systemctl", "--quiet", "--root", root, "enable", "vm-agent")
+    running = ("vm-agent", "vm-coldplug", "vm-router", "NetworkManager", "avahi-daemon", "systemd-timesyncd")
+    sh("systemctl", "--quiet", "--root", root, "enable", *running)
+    sh("systemctl", "--quiet", "--root", root, "--global", "enable", "pipewire-pulse.socket", "wireplumber")
+    (root / "etc/localtime").symlink_to("/usr/share/zoneinfo/Europe/London")
+    # Raspberry Pi OS has none of these three. They are here so that the builder can be seen to remove them.
+    sh("usermod", "--prefix", root, "--password", "$1$default$password", "pi")
+    (root / "etc/ssh/ssh_host_ed25519_key").write_text("shared by every card")
+    (root / "etc/systemd/system/multi-user.target.wants/ssh.service").symlink_to(
+        "/lib/systemd/system/ssh.service"
+    )
     sh("systemctl", "--quiet", "--root", root, "mask", *(f"{unit}.service" for unit in NOT_NEEDED))
 
 
@@ -162,6 +227,8 @@ def _git(*arguments):
 if __name__ == "__main__":
     BUILT.mkdir(exist_ok=True)
     modules = kernel.build(BUILT)
-    # fakeroot knows files by inode, and can mix up one that is being deleted with the next to be made.
-    with ThreadPoolExecutor(1 if "FAKEROOTKEY" in os.environ else None) as pool:
-        list(pool.map(lambda release: build(release, modules), PYTHONS))
+    with ThreadPoolExecutor() as pool:
+        bookworm = pool.submit(build, "bookworm", modules)
+        build("trixie", modules)
+        build_the_product()
+        bookworm.result()

@@ -1,17 +1,17 @@
 """Debian's arm64 kernel, our two modules for it, and an initramfs that mounts the disk."""
 
-import lzma
 import shutil
 from pathlib import Path
 
 from tests.vm.debian import Archive, emptied, sh, unpack
 
 SERIES = "6.12"  # as Raspberry Pi OS has
-TO_MOUNT_THE_DISK = ("crc32c_generic", "virtio_blk", "ext4")
+BUILT_IN = ("crc32c_generic", "virtio_blk", "ext4", "header", "vfat", "nls_cp437", "nls_ascii")  # on a Pi
+OFTEN_LOADED = ("mac80211_hwsim", "usb_storage", "sd_mod", "xhci_pci", "nf_tables", "nft_chain_nat", "ccm")
 INIT = """#!/busybox sh
 /busybox mount -t devtmpfs devtmpfs /dev
 for module in /modules/*; do /busybox insmod $module; done
-/busybox mount -t ext4 -o noatime /dev/vda /root
+/busybox mount -t ext4 -o noatime /dev/vda2 /root
 exec /busybox switch_root /root /sbin/init
 """
 
@@ -33,18 +33,25 @@ def build(folder):
     sh("make", "-C", headers, f"M={modules / 'extra'}", "modules")
     sh("depmod", "--basedir", tree, version)
     shutil.copy(tree / f"boot/vmlinuz-{version}", folder / "kernel")
+    for module in _with_dependencies(tree, version, BUILT_IN + OFTEN_LOADED):  # xz is slow under emulation
+        if module.suffix == ".xz":
+            sh("xz", "--decompress", module)
+    sh("depmod", "--basedir", tree, version)
     _initramfs(folder, tree, version)
     return modules
+
+
+def _with_dependencies(tree, version, names):
+    plan = sh("modprobe", "-d", tree, "-S", version, "--show-depends", "--all", *names, text=True)
+    return dict.fromkeys(Path(line.split()[1]) for line in plan.splitlines() if line.startswith("insmod"))
 
 
 def _initramfs(folder, tree, version):
     root = emptied(folder / "initramfs-tree")
     for part in ("dev", "root", "modules"):
         (root / part).mkdir()
-    plan = sh("modprobe", "-d", tree, "-S", version, "--show-depends", "--all", *TO_MOUNT_THE_DISK, text=True)
-    needed = dict.fromkeys(line.split()[1] for line in plan.splitlines() if line.startswith("insmod"))
-    for place, module in enumerate(needed):
-        (root / f"modules/{place:02}.ko").write_bytes(lzma.decompress(Path(module).read_bytes()))
+    for place, module in enumerate(_with_dependencies(tree, version, BUILT_IN)):
+        shutil.copy(module, root / f"modules/{place:02}.ko")
     shutil.copy(tree / "bin/busybox", root)
     (root / "init").write_text(INIT)
     (root / "init").chmod(0o755)

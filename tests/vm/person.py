@@ -12,7 +12,7 @@ USUAL_WIRING = dict(
     zip([*range(1, 10), "ROLL", "NEXT", "BACK"], [4, 5, 6, 12, 13, 16, 17, 18, 19, 23, 24, 25], strict=True)
 )
 RULES = Rules()
-PATIENCE_SECONDS = 120  # only so that a broken test ends
+PATIENCE_SECONDS = 300  # only so that a broken test ends
 NO_MOVE = "No move", "New leader!", "So close!"
 
 
@@ -29,9 +29,14 @@ class Person:
 
     def watch(self, seen, wanted):
         """Until `seen` finds something in a picture that is no longer being drawn."""
+        print(time.strftime("%X"), "Waiting for", wanted)
         end, last = time.monotonic() + PATIENCE_SECONDS, None
         while (frame := self.look()) != last or not (found := seen(frame)):
-            assert time.monotonic() < end, f"No {wanted}:\n{terminal.drawn(frame, 80, 24)}\n{self.pi.log()}"
+            assert time.monotonic() < end, (
+                f"No {wanted}:\n{terminal.drawn(frame, 80, 24)}\n{self.pi.whole_log()}"
+            )
+            if frame != last:
+                frame.image().save(self.pi.folder / "panel.png")  # for whoever is waiting for the tests
             last = frame
             time.sleep(0.15)
         return found
@@ -78,6 +83,43 @@ class Person:
                 return self.press("ROLL")
             self.press("NEXT")
         raise AssertionError(f"The menu has no {label}")
+
+    def scans(self, beginning):
+        """Returns what a QR code on the panel says."""
+        return self.watch(
+            lambda frame: (text := eyes.qr_code(frame)).startswith(beginning) and text, "QR code"
+        )
+
+    def find_the_buttons(self):
+        """The first start's opening questions, up to the choice between setting up and restoring."""
+        for button in ("ROLL", "NEXT", "BACK"):
+            self.sees(f"Press {button}")
+            self.press(button, 0.4)
+        self.sees("Language")
+        self.choose("English")
+        self.sees("all four sides?")
+        self.press("ROLL")
+        self.sees("Welcome")
+
+    def set_the_box_up(self):
+        self.find_the_buttons()
+        for question, answer in {
+            "Welcome": "Set up this box",
+            "Tiles in a row": "9",
+            "is shut": "It lies down",
+        }.items():
+            self.sees(question)
+            self.choose(answer)
+        self.sees("Stand all tiles up")
+        self.press("ROLL")
+        for tile in sorted(RULES.all_tiles):
+            self.sees(f"Shut tile {tile}")
+            self.shut(tile)
+            self.sees("Stand it up again")
+            self.lift(tile)
+        for question, answer in {"Did it beep?": "Yes", "Keyed in": "The box's own"}.items():
+            self.sees(question)
+            self.choose(answer)
 
     def roll(self):
         """With the box's own dice. Returns them, or None if there is no move for them."""

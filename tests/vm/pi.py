@@ -8,11 +8,16 @@ import time
 from dataclasses import dataclass
 
 from tests.vm.debian import sh
-from tests.vm.image import BUILT
+from tests.vm.image import BOOT_STARTS_MIB, BUILT
 
 QEMU = "qemu-system-aarch64 -accel tcg -machine virt -cpu cortex-a72 -nic none -nodefaults -display none"
-KERNEL_OPTIONS = "quiet cryptomgr.notests=1 mitigations=off nokaslr systemd.show_status=1"
+KERNEL_OPTIONS = (  # these save time under emulation
+    "quiet cryptomgr.notests=1 mitigations=off nokaslr norandmaps lsm=capability audit=0 init_on_alloc=0"
+    " systemd.show_status=error"
+)
 AS_PI = "cd /home/pi; exec setpriv --reuid pi --regid pi --init-groups"
+WITH_RADIOS = "modules_load=mac80211_hwsim mac80211_hwsim.radios=3"  # the box's, a phone's and a router's
+WITHOUT_RADIOS = "systemd.mask=NetworkManager.service systemd.mask=avahi-daemon.service"  # which saves time
 LONGEST_CALL_SECONDS = 600
 
 
@@ -29,16 +34,28 @@ PI_5 = Board("Raspberry Pi 5 Model B Rev 1.0", 0xC04170, "pinctrl-rp1", 10)
 
 
 class Pi:
-    def __init__(self, folder, release):
+    def __init__(self, folder, image):
         self.folder, self._qemu = folder, None
         self.grounded = 0  # a bit for each GPIO. Tiles stay where they are when the power goes
-        sh("cp", "--sparse=always", BUILT / f"{release}.img", folder / "card.img")
+        self.has_radios, self.router = False, None  # the router's subnet, while there is one
+        self.finds_every_device = False  # as a real Pi does, which is slow
+        self.stick = None  # the image of a USB stick
+        self.flash(image)
+
+    def flash(self, image):
+        sh("cp", "--sparse=always", BUILT / f"{image}.img", self.folder / "card.img")
 
     @property
     def console(self):
         return (self.folder / "console.log").read_text(errors="replace")
 
-    def switch_on(self, board=PI_4, memory=512, devices=()):
+    def switch_on(self, *how, **options):
+        self.plug_in(*how, **options)
+        assert self._answer() == "up"
+        self.run("udevadm settle")  # the header and the panel are there once their drivers have loaded
+
+    def plug_in(self, board=PI_4, memory=512, devices=()):
+        """Returns at once, while the machine boots."""
         qemu = [*QEMU.split(), "-m", str(memory)]
         self._write_device_tree(qemu, board)
         self._line, theirs = socket.socketpair()
@@ -48,14 +65,21 @@ class Pi:
             -serial file:console.log -drive file=card.img,format=raw,if=virtio
             -monitor unix:monitor,server=on,wait=off -chardev socket,id=agent,fd={theirs.fileno()}
         """.split()
+        if self.stick:
+            options += ["-drive", f"file={self.stick},format=raw,if=none,id=stick"]
+            devices = [*devices, "qemu-xhci", "usb-storage,drive=stick"]
+        options += ["-drive", "file=downloads.img,format=raw,if=virtio"]  # a file that the phone holds
+        with (self.folder / "downloads.img").open("ab") as downloads:
+            downloads.truncate(128 << 20)
         for device in ("virtio-serial-pci", "virtserialport,chardev=agent,name=agent", *devices):
             options += ["-device", device]
-        options += ["-append", f"console=ttyAMA{board.uart} header.grounded={self.grounded} {KERNEL_OPTIONS}"]
+        world = [WITH_RADIOS if self.has_radios else WITHOUT_RADIOS, f"header.grounded={self.grounded}"]
+        world += [] if self.finds_every_device else ["systemd.mask=systemd-udev-trigger.service"]
+        world += [f"vm.router={self.router}"] if self.router else []
+        options += ["-append", " ".join([f"console=ttyAMA{board.uart}", *world, KERNEL_OPTIONS])]
         with theirs:
             self._qemu = subprocess.Popen(qemu + options, cwd=self.folder, pass_fds=[theirs.fileno()])
         self._answers = self._line.makefile()
-        assert self._answer() == "up"
-        self.run("udevadm settle")  # the header and the panel are there once their drivers have loaded
 
     def pull_the_plug(self):
         """Whatever the guest has not written out is lost."""
@@ -102,6 +126,17 @@ class Pi:
         """The service's, since it last started."""
         return self.run(f"journalctl --output cat _SYSTEMD_INVOCATION_ID={self.service('InvocationID')}")
 
+    def whole_log(self):
+        return self.run("journalctl --boot --output short-monotonic --lines 80 --unit 'shutbox*'")
+
+    def fill_the_stick(self, *files):
+        """Formats a USB stick, which is plugged in from the next start."""
+        self.stick = self.folder / "stick.img"
+        self.stick.unlink(missing_ok=True)
+        sh("mkfs.vfat", "-C", "-n", "RED LION", self.stick, 256 * 1024)
+        for file in files:
+            sh("mcopy", "-i", self.stick, file, "::")
+
     def photograph_the_television(self):
         picture = self.folder / "television.png"
         with socket.socket(socket.AF_UNIX) as monitor:
@@ -122,7 +157,7 @@ class Pi:
     def _write_device_tree(self, qemu, board):
         """As a Pi's firmware does, it gives the kernel an I2C bus only if config.txt asks for one."""
         quietly = {"cwd": self.folder, "text": True}
-        config = sh("debugfs", "-c", "-R", "cat /boot/firmware/config.txt", "card.img", **quietly)
+        config = sh("mtype", "-i", f"card.img@@{BOOT_STARTS_MIB}M", "::config.txt", **quietly)
         speed = re.search(r"^dtparam=i2c_arm_baudrate=(\d+)", config, re.MULTILINE)
         hertz = speed[1] if speed else 100_000
         bus = f'panel {{ compatible = "shutbox,panel"; clock-frequency = <{hertz}>; }};'

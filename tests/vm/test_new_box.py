@@ -9,7 +9,7 @@ from tests.support.boxes import until
 from tests.vm.person import PersonAtRows
 from tests.vm.pi import PI_4, PI_5
 
-RELEASE = "bookworm"
+IMAGE = "bookworm"
 PLAYERS = ["Maya", "Sam"]
 SETTINGS = "/etc/shutbox.toml"
 BUZZER = 26

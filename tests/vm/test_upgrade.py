@@ -2,15 +2,15 @@
 
 from tests.vm import stand
 
-RELEASE = "bookworm"
+IMAGE = "bookworm"
 SETTINGS = (
     '# The Red Lion\n[match]\nplayers = ["Maya", "Sam"]\nante = 5\n[display]\nidle_s = 3600\ndark_s = 3600\n'
 )
 
 
 def test_an_upgrade_keeps_the_match_and_mends_the_hotspot_and_the_kiosk(pi, person):
+    pi.has_radios = True
     pi.switch_on()
-    pi.run(stand.ADD_RADIOS)
     pi.write("/etc/shutbox.toml", SETTINGS)
     password = stand.password_printed(pi.install("release", "--hotspot", "--kiosk"))
     pi.reboot()

@@ -15,6 +15,7 @@ from shutbox.core.commands import Command
 from shutbox.core.events import (
     Answer,
     Covered,
+    DiceEvent,
     DiceRead,
     Event,
     Flipped,
@@ -43,6 +44,7 @@ from shutbox.display.activity import (
     Reply,
     RollDice,
     View,
+    Work,
 )
 from shutbox.display.canvas import BLANK, Frame
 from shutbox.hardware.sensing.input_decoder import InputDecoder
@@ -62,11 +64,12 @@ class Ports(Struct, frozen=True):
     read_inputs: Callable[[Millis], Reading]
     inbox: deque[Event]  # what the drivers have to report
     show: Callable[[Frame], None]
-    play: Callable[[Sound], None]
+    play: Callable[[Sound, int], None]  # at this volume
     throw: Callable[[int], Roll]
     save: Callable[[Batch], None] | None
     power_off: Callable[[], object]
-    rebuild: Callable[[], object]
+    rebuild: Callable[[Rebuild], object]
+    work: Callable[[Command], object]
     publish: Callable[[], object]  # called when everything that has happened has been saved
 
 
@@ -149,6 +152,8 @@ class Box:
             event = Health("disk", None)
         elif isinstance(event, Flipped | Thrown | DiceRead):
             self._busy_until = now + BUSY_MS
+        if isinstance(event, DiceEvent | Held) and self.shell.dispatcher.is_updating:
+            return  # whatever is played now could be undone with the update
         top = self.top
         self._apply(self.shell.handle(event, top, now), None, now)
         if isinstance(event, Requested):
@@ -195,12 +200,14 @@ class Box:
                 case _:
                     self._apply_rarer(effect, now)
 
-    def _apply_rarer(self, effect: PowerOff | Rebuild | Reply | Confirmed, now: Millis) -> None:
+    def _apply_rarer(self, effect: PowerOff | Rebuild | Work | Reply | Confirmed, now: Millis) -> None:
         match effect:
             case PowerOff():
                 self._ports.power_off()
             case Rebuild():
-                self._ports.rebuild()
+                self._ports.rebuild(effect)
+            case Work(job):
+                self._ports.work(job)
             case Reply(request, refusal) if refusal:
                 request.answer(Answer(refusal))
             case Reply(request):
@@ -233,7 +240,7 @@ class Box:
             return
         self._show(self.shell.with_warning(self.top.view(now), self.top, now))
         if self._sound and not self.shell.preferences.muted:
-            self._ports.play(self._sound)
+            self._ports.play(self._sound, self.shell.preferences.loudness)
         self._sound, self._row_shown = None, self.shell.game.row
         screen = {"screen": list(self._frame.words), "screen_id": self.view.content.id}
         self.public_state = self.shell.public_state(self.top) | screen

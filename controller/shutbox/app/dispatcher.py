@@ -11,18 +11,22 @@ from shutbox.core.errors import MatchInPlayError, OutOfDateError, UserError
 from shutbox.core.events import Millis, Phone, Serving
 from shutbox.core.facts.common import MatchBegun
 from shutbox.core.language import _
+from shutbox.core.system import SystemState, Wifi
 from shutbox.core.values import replace
-from shutbox.display.activity import Effects, Open, PowerOff, Rebuild
+from shutbox.display.activity import Effects, Open, PowerOff, Rebuild, Work
+from shutbox.display.jobs import waiting_for
 from shutbox.display.menu import Pager
 from shutbox.display.pairing import offer_pairing
 from shutbox.display.shutting_down import ShuttingDownScreen
 from shutbox.display.staff_menu import ask_for_a_new_code, suggest_a_code
+from shutbox.display.wifi import WifiPages
 from shutbox.games.game import Game
 from shutbox.league.commands import LeagueCommand
 from shutbox.league.organiser import Organiser
 from shutbox.rules.house import RulesError
 from shutbox.settings import commands
 from shutbox.settings.preferences import Equipment
+from shutbox.vision import require_opencv
 
 
 class Refusal(Struct, frozen=True):
@@ -44,8 +48,18 @@ class Dispatcher:
     ) -> None:
         self.games, self.organiser, self.lock = games, organiser, lock
         self._in_file, self._new_id = in_file, new_id
-        self.calendar, self.match_token = Calendar(), new_id()  # the token changes with each match
+        self.calendar = Calendar(zone=lock.preferences.time_zone)
+        self.match_token = new_id()  # it changes with each match
         self.serving: Serving | None = None
+        self.system: SystemState | None = None
+
+    @property
+    def wifi(self) -> Wifi | None:
+        return self.system.wifi if self.system else None
+
+    @property
+    def is_updating(self) -> bool:
+        return bool(self.system and self.system.is_updating)
 
     @property
     def game(self) -> Game:
@@ -78,9 +92,12 @@ class Dispatcher:
 
     def _check(self, command: commands.BoxCommand) -> None:
         match command:
-            case commands.SwitchGame() | commands.Restore() | commands.Forget() | commands.Equip("dice"):
-                if self.game.in_play:
-                    raise MatchInPlayError
+            case _ if self.game.in_play and _waits_for_the_match(command):
+                raise MatchInPlayError
+            case commands.Equip("dice", "camera"):
+                require_opencv()
+            case commands.SetVolume(level) if level > self.lock.preferences.volume_limit:
+                raise OutOfDateError
             case commands.SetCode(()) if not self.lock.preferences.code:
                 raise OutOfDateError
 
@@ -90,16 +107,23 @@ class Dispatcher:
                 yield from self.lock.set_code(code, asked_by)
             case commands.OfferCode():
                 yield Open(ask_for_a_new_code(phone))
-            case commands.OfferPairing():
+            case commands.OfferPairing(has_joined) if (
+                has_joined or not self.wifi or self.wifi.mode != "hotspot"
+            ):
                 yield Open(offer_pairing(self.lock.preferences, self.serving, now))
-            case commands.SetDate(local):
-                self.calendar = Calendar(local, now)
+            case commands.OfferPairing() | commands.ShowWifi():
+                yield Open(WifiPages(lambda: self.wifi, lambda: bool(self.serving)))
             case commands.ShutDown():
                 yield from (Open(Pager([ShuttingDownScreen()])), PowerOff())
-            case commands.Restart():
-                yield Rebuild()
-            case _:
-                self.lock.preferences = commands.preferred(self.lock.preferences, command, self._in_file)
+            case commands.Restart() | commands.SetUpAgain():
+                yield Rebuild(set_up_first=isinstance(command, commands.SetUpAgain))
+            case commands.SetDate(local):
+                self.calendar = self.calendar.told(local, now)
+            case commands.SetTimeZone(zone):
+                self.calendar = replace(self.calendar, zone=zone)
+            case commands.Job():
+                yield from (*waiting_for(command), Work(command))
+        self.lock.preferences = commands.preferred(self.lock.preferences, command, self._in_file)
 
     def _in_game(self, effects: Effects, now: Millis, phone: Phone | None) -> Effects:
         preset = self.game.preset
@@ -110,3 +134,10 @@ class Dispatcher:
             yield effect
         if self.game.preset != preset and self.lock.lacks_a_code:
             yield Open(suggest_a_code(phone))
+
+
+def _waits_for_the_match(command: commands.BoxCommand) -> bool:
+    if isinstance(command, commands.Equip):
+        return command.part == "dice"
+    replaces_the_box = commands.Restore | commands.Forget | commands.SetUpAgain | commands.InstallUpdate
+    return isinstance(command, commands.SwitchGame | commands.FindUpdate | replaces_the_box)

@@ -6,24 +6,37 @@ import time
 from contextlib import closing, suppress
 from pathlib import Path
 
-from shutbox.app import start_failure, systemd
+from shutbox.app import early_start, start_failure, systemd
 from shutbox.app.loop import Loop, clock
 from shutbox.app.machine import Hardware, Machine
 from shutbox.app.status import StatusFile
 from shutbox.core.errors import UserError
-from shutbox.core.events import Health, Millis
+from shutbox.core.events import NEVER, Health, Millis, Requested
 from shutbox.core.files import read_text
+from shutbox.core.language import N_
 from shutbox.core.troubles import Trouble
 from shutbox.hardware.factory import open_factory
+from shutbox.settings.commands import ShowWifi
 from shutbox.settings.last_good import LastGood
 from shutbox.settings.model import DisplaySettings
 from shutbox.settings.reading import parse, salvage
 from shutbox.storage.folder import default_directory, records_directory
+from shutbox.system.client import Helper
+from shutbox.system.installation import Installation
 
 PROVEN_MS = 5000  # settings that have played this long are good, and a crash after it is no failure to start
 PAGE_MS = 5000
+AWAITS_BACKUP = Health(
+    "setup",
+    Trouble.AWAITS_BACKUP,
+    N_("Pair a phone, and choose Box, Restore a backup. To do without one, choose This box, Set up again."),
+)
 
 log = logging.getLogger(__name__)
+
+
+class StoppedError(Exception):
+    """The service was told to stop during the first start's questions."""
 
 
 class Launcher:
@@ -34,7 +47,7 @@ class Launcher:
         self._last_good = LastGood(path, default_directory()) if path else None
         self._watchdog, self._status = systemd.Watchdog(), StatusFile()
         self._loop: Loop | None = None
-        self._stopped = self._proven = False
+        self._stopped = self._proven = self._must_set_up = self._is_newly_set_up = False
 
     def run(self) -> None:
         """Runs until stopped.
@@ -43,10 +56,13 @@ class Launcher:
         """
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, self._stop)
+        early_start.wait_for_the_devices()
         logged = ""
         while not self._stopped:
             try:
                 self._play_on_any_settings()
+            except StoppedError:
+                break
             except Exception as error:
                 if self._proven or not systemd.is_service():
                     raise
@@ -68,7 +84,9 @@ class Launcher:
                 raise UserError(
                     f"{self._path} is empty, as a power cut can leave a file. Replace it, or delete it."
                 )
-            self._play(text)
+            self._set_up_or_play(text)
+        except StoppedError:
+            raise
         except Exception as error:
             if self._proven or not spare or spare == text or not self._last_good:
                 raise
@@ -78,20 +96,58 @@ class Launcher:
             )
             self._play(spare, Health("settings", Trouble.BAD_SETTINGS, advice))
 
+    def _set_up_or_play(self, text: str) -> None:
+        if not (parse(text, self._path).box.first_start or self._must_set_up):
+            return self._play(text)
+        from shutbox.app.first_start import FirstStart  # few starts need it
+        from shutbox.hardware.discovery.bench import Bench
+
+        self._must_set_up = self._proven = False
+        log.info("The box is being set up")
+        with closing(open_factory()) as factory, systemd.busy():
+            outcome = FirstStart(Bench(), factory, Helper(), text).run(self._keep_alive)
+        self._is_newly_set_up = outcome.kind == "set up"
+        if outcome.temporary_settings:
+            self._play(outcome.temporary_settings, AWAITS_BACKUP)
+        return None
+
+    def _keep_alive(self) -> None:
+        self._watchdog.feed(clock())
+        if self._stopped:
+            raise StoppedError
+
     def _play(self, text: str, fault: Health | None = None) -> None:
-        settings = parse(text, self._path)
+        settings, is_temporary = parse(text, self._path), fault is AWAITS_BACKUP
+        installation = Installation(
+            Helper(),
+            settings_path=self._path,
+            settings_text=text,
+            is_newly_set_up=self._is_newly_set_up or is_temporary,
+            awaits_a_backup=is_temporary,
+        )
+        self._is_newly_set_up = False
         with closing(open_factory()) as factory:
-            hardware = Hardware(factory, records=records_directory(settings), power_off=self._power_off)
+            hardware = Hardware(
+                factory,
+                records=records_directory(settings),
+                power_off=self._power_off,
+                installation=installation,
+            )
             with systemd.busy():
                 machine, proven_at = Machine(settings, hardware, clock()), clock() + PROVEN_MS
             if fault:
                 log.warning("%s: %s", fault.trouble, fault.advice)
                 machine.inbox.append(fault)
+            if is_temporary:
+                machine.inbox.append(Requested(ShowWifi(), lambda _answer: None))
 
             def look_after_the_service(now: Millis) -> Millis:
-                if now >= proven_at and not self._proven:
-                    self._prove(text)
+                nonlocal proven_at
                 self._status.write(machine.box.shell.faults.current)
+                if now >= proven_at and not is_temporary:
+                    proven_at = NEVER
+                    self._prove(text)
+                    early_start.keep_the_splash(settings.display, machine.box.shell.equipment.language)
                 return self._watchdog.feed(now)
 
             self._loop = Loop(machine)
@@ -99,10 +155,13 @@ class Launcher:
                 self._loop.stop()
             log.info("The box is ready to play")
             self._loop.run(beside=look_after_the_service)
-        self._prove(text)
+        self._must_set_up = bool(machine.rebuild and machine.rebuild.set_up_first)
+        if not is_temporary:
+            self._prove(text)
 
     def _prove(self, text: str) -> None:
         self._proven = True
+        systemd.say_it_has_played()
         if self._last_good:
             self._last_good.keep(text)
 

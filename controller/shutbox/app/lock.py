@@ -63,8 +63,10 @@ class Lock:
         match command:
             case commands.SetCode() | commands.LockAlways() | commands.OfferPairing() | commands.Unpair():
                 return True  # whatever the preset, or anyone could get in first
-            case commands.Mute() | commands.Equip("size"):
+            case commands.Mute() | commands.SetVolume() | commands.Equip("size") | commands.DismissUpdate():
                 return False
+            case commands.Job() | commands.StopStickBackups() | commands.SetUpAgain():
+                return True  # each could take the records away, or replace them
         return self.is_wanted and not game.is_open(command)
 
     @property
@@ -90,8 +92,9 @@ class Lock:
     def set_code(self, code: Code, asked_by: Phone | None) -> Effects:
         """Sets or removes the code. A first code ends earlier pairings, since anyone could have made them."""
         kept = self.preferences
-        phones = tuple(phone for phone in kept.phones if kept.code or not code or phone == asked_by)
-        self.preferences = replace(kept, code=code, phones=phones)
+        are_trusted = kept.code or kept.code_left_out or not code
+        phones = tuple(phone for phone in kept.phones if are_trusted or phone == asked_by)
+        self.preferences = replace(kept, code=code, phones=phones, code_left_out=False)
         self.opened = True  # whoever set it knows it
         yield CodeSet(removed=not code)
 

@@ -44,7 +44,7 @@ class Loop:
             for thread in threads:
                 thread.start()
             try:
-                while self._running and not machine.wants_rebuilding:
+                while self._running and not machine.rebuild:
                     now = clock()
                     due = min(beside(now), machine.step(now), now + machine.box.poll_ms(now))
                     machine.wakeup.wait(max(0, due - clock()))

@@ -1,7 +1,7 @@
 """Builds a box from its parts, which may be real or stand-ins."""
 
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import ExitStack, closing
 from functools import partial
 from pathlib import Path
@@ -17,12 +17,16 @@ from shutbox.app.equipment import equipment_in, reaching
 from shutbox.app.idle import IdleTimes
 from shutbox.app.lock import Lock
 from shutbox.app.shell import Shell
+from shutbox.app.system_jobs import SystemJobs
+from shutbox.app.system_watch import SystemWatch
 from shutbox.core.batches import Snapshot
+from shutbox.core.commands import Command
 from shutbox.core.driver import Driver, Report, Wakeup
 from shutbox.core.events import Button, Event, Millis
 from shutbox.core.facts.shut import Thrower
 from shutbox.core.ids import new_id
 from shutbox.core.values import replace
+from shutbox.display.activity import Rebuild
 from shutbox.display.widgets import TileRow
 from shutbox.games.liars.game import LiarsDice
 from shutbox.games.liars.play.state import LiarsOptions
@@ -49,6 +53,7 @@ from shutbox.settings.preferences import Preferences
 from shutbox.storage.backups import Backups
 from shutbox.storage.folder import Folder
 from shutbox.storage.store import Store
+from shutbox.system.installation import Installation
 from shutbox.web.flip_timing import FlipTiming
 from shutbox.web.scoreboard import Routes, Scoreboard, Site
 from shutbox.web.status import Status
@@ -74,6 +79,8 @@ class Hardware(Struct, frozen=True):
     open_smbus: Callable[[int], Any] | None = None
     scoreboard: Callable[[WebSettings, Report, Site], Scoreboard] | None = Scoreboard
     open_port: "OpenPort | None" = None
+    installation: Installation = Installation()
+    remembered: Mapping[str, Snapshot] = {}  # stands in for the records, when a box without any is rebuilt
 
 
 class Machine:
@@ -82,7 +89,8 @@ class Machine:
     def __init__(self, settings: Settings, hardware: Hardware, now: Millis) -> None:
         self.inbox: deque[Event] = deque()
         self.drivers: list[Driver] = []
-        self.wants_rebuilding = False
+        self.rebuild: Rebuild | None = None  # once the box has asked for that
+        self._hardware = hardware
         self.wakeup = Wakeup()  # for a driver whose news cannot wait for the next poll
         self._parts = ExitStack()
         with ExitStack() as on_failure:  # so that the next try finds the pins and the records free
@@ -99,6 +107,11 @@ class Machine:
             self.fit(Backups(self.store, self.inbox.append))
         preferences, self._in_file = self._recall(Preferences) or Preferences(), settings
         preferences = replace(preferences, box_id=preferences.box_id or new_id())
+        if hardware.installation.is_newly_set_up:
+            kept = {
+                part: each for part, each in preferences.overrides.items() if part not in ("dice", "language")
+            }
+            preferences = replace(preferences, overrides=kept)
         source = preferences.in_force(equipment_in(settings)).dice
         self.settings = settings = replace(settings, dice=replace(settings.dice, source=source))
         tiles = self._parts.enter_context(closing(_tile_inputs(settings, hardware, self.wakeup.ring, now)))
@@ -128,6 +141,7 @@ class Machine:
             save,
             hardware.power_off,
             self._rebuild,
+            self._fit_the_system(hardware.installation),
             self._publish,
         )
         self.box = Box(self._shell(settings, preferences, inputs.standing, now), inputs, ports, now)
@@ -157,6 +171,8 @@ class Machine:
             lacks_a_code=dispatcher.lock.lacks_a_code,
             faults=shell.faults.current,
             calendar=dispatcher.calendar,
+            system=dispatcher.system,
+            installation=self._hardware.installation,
         )
         if self._scoreboard and self._preferences is not shell.preferences:
             self._preferences = shell.preferences
@@ -196,8 +212,15 @@ class Machine:
         names = self._in_file.web.host, *self._in_file.web.names
         return Api(RequestContext(lambda: self.status, self.store, self.inbox.append), names)
 
-    def _rebuild(self) -> None:
-        self.wants_rebuilding = True
+    def _fit_the_system(self, installation: Installation) -> Callable[[Command], object]:
+        """Adds the drivers that talk to the system, and returns the function that gives them a job."""
+        if not (helper := installation.helper):
+            return lambda job: None
+        self.fit(SystemWatch(helper, installation.root, self.inbox.append))
+        return self.fit(SystemJobs(helper, self.store, lambda: self.status, self.inbox.append)).post
+
+    def _rebuild(self, how: Rebuild) -> None:
+        self.rebuild = how
 
     def _is_large(self) -> bool:
         return self.box.shell.equipment.size == "large"
@@ -239,7 +262,8 @@ class Machine:
         return self._parts.enter_context(closing(driver))
 
     def _recall(self, kind: type[S]) -> S | None:
-        return self.store.recall(kind) if self.store else None
+        remembered = self._hardware.remembered.get(kind.name)
+        return self.store.recall(kind) if self.store else remembered if isinstance(remembered, kind) else None
 
     def _tiles(self) -> object:
         return self.shut_the_box.state.rows

@@ -10,7 +10,8 @@ from shutbox.display.faults import Faults
 from shutbox.display.menu import Item, Pager, choice, confirm, grouped, opens, submenu
 from shutbox.display.qr_screen import address_pages
 from shutbox.display.sensor_test import SensorTest
-from shutbox.display.staff_menu import ask_for_a_new_code, phone_items, staff_items
+from shutbox.display.staff_menu import ask_for_a_new_code, dice_item, phone_items, staff_items
+from shutbox.display.upkeep_menu import upkeep_items
 from shutbox.display.widgets import TileRow
 from shutbox.settings import commands
 
@@ -33,12 +34,12 @@ def _all_items(box: Dispatcher, faults: Faults, rows: Sequence[TileRow]) -> Iter
     lock, game = box.lock, box.game
     if lock.preferences.removed_code:
         yield Item("lock-reset", _("Lock reset"), lambda: [lock.ask_to_dismiss_notice()])
-    if lock.lacks_a_code and not game.in_play:
+    if (lock.lacks_a_code or lock.preferences.code_left_out) and not game.in_play:
         yield opens("set-code", _("Set a code"), ask_for_a_new_code)
     phones = submenu(
         "phones",
         _("Phones and TV"),
-        lambda: phone_items(lock.preferences, box.equipment.scoreboard, bool(box.serving)),
+        lambda: phone_items(lock.preferences, box.equipment.scoreboard, bool(box.serving), box.wifi),
     )
     yield from grouped(
         "staff",
@@ -48,11 +49,17 @@ def _all_items(box: Dispatcher, faults: Faults, rows: Sequence[TileRow]) -> Iter
     if not game.in_play:
         titles = {each.id: _(each.title) for each in box.games}
         yield from grouped("setup", [choice("game", _("Game"), game.id, titles, commands.SwitchGame, True)])
+    if game.id == "shut" and not game.in_play:
+        yield from grouped("staff", [dice_item(box.equipment.dice)])
     if box.serving:
         yield from grouped(
             "results", [opens("scoreboard", _("Scoreboard"), partial(Pager, address_pages(box.serving)))]
         )
     test = opens("sensor-test", _("Sensor test"), partial(SensorTest, rows))
+    upkeep = submenu(
+        "this-box", _("This box"), partial(upkeep_items, lambda: box.system, lambda: lock.preferences), ">"
+    )
     yield from grouped(
-        "staff", [test, confirm("shut-down", _("Shut down"), _("Shut the Pi down?"), commands.ShutDown())]
+        "staff",
+        [test, upkeep, confirm("shut-down", _("Shut down"), _("Shut the Pi down?"), commands.ShutDown())],
     )

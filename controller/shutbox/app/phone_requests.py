@@ -56,6 +56,8 @@ class PhoneRequests:
             yield Reply(request, _("That was not confirmed on the box, so nothing was changed."))
 
     def _obstacle(self, request: Requested, top: Activity) -> Refusal | None:
+        if self._dispatcher.is_updating:
+            return Refusal(_("The box is being updated. Try again in a few minutes."))
         if request.question and self._unconfirmed:
             return Refusal(_("The box is waiting for the answer to another question. Try again in a minute."))
         if isinstance(request.command, Pair):

@@ -56,7 +56,8 @@ def hand_over(folder: Path, others: Iterable[Path]) -> None:
 def drop_in(folders: Iterable[Path]) -> str:
     """Returns the systemd drop-in. Its "-" prefix lets the box start when a USB stick is missing."""
     lines = "".join(f'BindPaths="-{_escaped(folder)}"\n' for folder in folders)
-    return f"# Written by `shutbox allow-folders`, from the settings.\n[Service]\n{lines}"
+    mounted_first = "[Unit]\nAfter=local-fs.target\n" if lines else ""
+    return f"# Written by `shutbox allow-folders`, from the settings.\n{mounted_first}[Service]\n{lines}"
 
 
 def _escaped(folder: Path) -> str:

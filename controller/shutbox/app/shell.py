@@ -14,6 +14,7 @@ from shutbox.core.commands import Command
 from shutbox.core.events import (
     NEVER,
     Button,
+    CopyLeft,
     DiceEvent,
     Event,
     Flipped,
@@ -26,25 +27,33 @@ from shutbox.core.events import (
     Requested,
     Serving,
     Sound,
+    Synchronised,
     Tick,
 )
 from shutbox.core.facts.common import Fact
 from shutbox.core.language import _
+from shutbox.core.system import SystemState
+from shutbox.core.troubles import Trouble
 from shutbox.core.values import replace
 from shutbox.display.activity import (
     Activity,
     Close,
     Effects,
     Open,
+    Rebuild,
     View,
 )
 from shutbox.display.faults import SPELL_MS, Faults, WarningScreen
+from shutbox.display.jobs import UpdateNotice
 from shutbox.display.menu import Pager
 from shutbox.display.message import message_pages
+from shutbox.display.staff_menu import suggest_a_code
 from shutbox.display.widgets import TileRow
 from shutbox.games.game import Game
 from shutbox.settings import commands
-from shutbox.settings.preferences import Equipment, Preferences
+from shutbox.settings.preferences import Equipment, LastCopy, Preferences
+
+UNSAVED = (Trouble.NOT_SAVING, Trouble.LOSING_MATCHES, Trouble.RECORDS_TOO_NEW)
 
 
 class Shell:
@@ -75,8 +84,12 @@ class Shell:
             yield from self._lock.reset()
         if self.game.in_play:
             yield Open(ResumeOffer(self.game))
+        if self.preferences.code_left_out:
+            yield Open(suggest_a_code(None))
 
     def handle(self, event: Event, top: Activity, now: Millis) -> Effects:
+        if isinstance(event, SystemState):
+            yield from self._follow_the_system(event, now)
         self._keep_up(event, now)
         if top is self.game or top.gives_way:
             self._lock.opened = False
@@ -90,7 +103,9 @@ class Shell:
                 yield from (Close(everything=True), Open(StillPlaying(self._idle_at, now)), Sound.OOPS)
             case Imported(facts):
                 yield from self.dispatcher.organiser.imported(facts, now)
-            case Requested(command) if isinstance(top, Idle) and not isinstance(command, commands.SetDate):
+            case Requested(command) if isinstance(top, Idle) and not isinstance(
+                command, commands.SetDate | commands.SetTimeZone
+            ):
                 yield Close(everything=True)  # so that the panel shows what was asked for
             case _ if isinstance(event, DiceEvent):
                 yield Close(everything=True)
@@ -105,8 +120,15 @@ class Shell:
             yield self._lock.ask(lambda: [command], gives_way=True)
         elif isinstance(outcome := self.dispatcher.dispatch(command, now), Refusal):
             yield from (Open(Pager(message_pages(_("Not done"), outcome.reason))), Sound.REFUSED)
-        else:
+        elif not (isinstance(command, commands.Equip) and command.part == "dice"):
             yield from outcome
+        elif any(
+            fault.trouble in UNSAVED for fault in self.faults.current
+        ):  # a restart would lose the backlog
+            why = _("The records are not saving, so the dice cannot be changed. See Faults.")
+            yield from (Open(Pager(message_pages(_("Not done"), why))), Sound.REFUSED)
+        else:
+            yield from (*outcome, Rebuild())
 
     def review_faults(self, now: Millis) -> Effects:
         return self.faults.review([*self.game.faults, *self._lock.faults], now)
@@ -137,7 +159,11 @@ class Shell:
         shown = {"language": self.equipment.language, "teasers": idle, "unlocked": self._lock.lacks_a_code}
         faults = sorted(fault.part for fault in self.faults.current)
         shown |= {"fault_titles": [fault.title for fault in self.faults.current]}
-        return self.game.public_state() | {"game": self.game.id, "faults": faults, "demo": demo} | shown
+        return (
+            self.game.public_state()
+            | {"game": self.game.id, "faults": faults, "demo": demo, "volume": self.preferences.loudness}
+            | shown
+        )
 
     def snapshots(self) -> dict[str, Snapshot]:
         snapshots: list[Snapshot] = [self.preferences, *(game.snapshot() for game in self.dispatcher.games)]
@@ -147,6 +173,8 @@ class Shell:
     def _idle_at(self) -> Millis:
         """When the idle screen comes up. At a fair it comes sooner, unless a turn would be lost."""
         times = self._idle
+        if self.dispatcher.is_updating:
+            return NEVER
         if self.game.is_cleared_when_left:
             return self._touched_at + times.walk_off_after
         return self._touched_at + min(
@@ -178,6 +206,12 @@ class Shell:
 
         return main_menu(partial(menu_items, self.dispatcher, self.faults, self._rows))
 
+    def _follow_the_system(self, state: SystemState, now: Millis) -> Effects:
+        before, self.dispatcher.system = self.dispatcher.system or SystemState(), state
+        if state.update and state.update != before.update:
+            self._touched_at = now
+            yield from (Close(everything=True), Open(UpdateNotice(state.update)))
+
     def _keep_up(self, event: Event, now: Millis) -> None:
         match event:
             case Flipped(standing, row):
@@ -186,6 +220,11 @@ class Shell:
                 self.dispatcher.serving = event if event.address else None
             case Health():
                 self.faults.note(event)
+            case Synchronised(seconds):
+                self.dispatcher.calendar = self.dispatcher.calendar.synchronised(seconds, now)
+            case CopyLeft(to):
+                copy = LastCopy(to, self.dispatcher.calendar.day(now))
+                self._lock.preferences = replace(self.preferences, last_copy=copy)
             case Tick():
                 self._lock.pass_time(now)
         if isinstance(event, Flipped | Pressed | Held | DiceEvent | Requested):

@@ -46,6 +46,12 @@ def ask_to_power_off() -> bool:
     return bool(runtime)
 
 
+def say_it_has_played() -> None:
+    """Creates the file that tells the system helper that an update works."""
+    if runtime := os.environ.get("RUNTIME_DIRECTORY"):
+        Path(runtime, "proven").touch()
+
+
 @contextmanager
 def busy() -> Iterator[None]:
     """Keeps systemd from killing a start that must first migrate, repair or erase years of records."""

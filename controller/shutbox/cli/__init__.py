@@ -28,6 +28,7 @@ COMMANDS = (
     "stats",
     "backup",
     "restore",
+    "report",
 )
 POSIX_MODULES = ("fcntl", "pwd", "termios")
 

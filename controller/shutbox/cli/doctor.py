@@ -12,6 +12,7 @@ from shutbox.cli import options
 from shutbox.cli.checks import parts as part_checks
 from shutbox.cli.checks import system as system_checks
 from shutbox.cli.checks.findings import Finding
+from shutbox.cli.terminal_guide import TerminalGuide
 from shutbox.core.values import replace
 from shutbox.hardware.discovery.bench import Bench
 from shutbox.settings.model import Settings
@@ -51,12 +52,7 @@ def print_findings(findings: Iterator[Finding]) -> int:
 
 
 def examine(bench: Bench, settings: Settings, folder: Folder, flip: bool) -> Iterator[Finding]:
-    yield from system_checks.libraries()
-    yield from system_checks.power(bench)
-    yield from system_checks.disk(folder)
-    yield from system_checks.service(bench)
-    yield from system_checks.i2c(bench, settings)
-    yield from system_checks.shared_pins(bench, settings)
+    yield from system_checks.everything(bench, settings, folder)
 
     def may_stop() -> bool:
         return sys.stdin.isatty() and click.confirm(
@@ -66,7 +62,9 @@ def examine(bench: Bench, settings: Settings, folder: Folder, flip: bool) -> Ite
     if not bench.pause_service(may_stop):
         yield Finding("note", "parts", "Not checked, as the service has them. Its menu has a Sensor test.")
         return
-    yield from part_checks.on_the_header(bench, settings, click.echo if flip else None)
+    yield from part_checks.on_the_header(
+        bench, settings, TerminalGuide(settings.box.shut_by) if flip else None
+    )
     if settings.dice.source == "serial":
         yield from part_checks.tray(bench, settings)
     elif settings.dice.source == "camera":

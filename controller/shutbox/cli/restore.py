@@ -1,5 +1,6 @@
 """The `shutbox restore` command."""
 
+import os
 import sqlite3
 from contextlib import ExitStack, suppress
 from pathlib import Path
@@ -9,32 +10,58 @@ import click
 from shutbox.cli import exports, options
 from shutbox.core.errors import UserError
 from shutbox.core.folders import cure_for_writing
+from shutbox.settings.reading import parse
+from shutbox.settings.writing import restore_settings
 from shutbox.storage import schema, transfers
+from shutbox.storage.box_details import BoxDetails, read_details
 from shutbox.storage.folder import Folder
+from shutbox.system.client import Helper
+from shutbox.system.requests import Identify
 
 
 @click.command("restore")
 @click.argument("file", type=options.FILE)
 @options.config
 @options.records
-def command(file: Path, config: Path | None, records: Path | None) -> None:
+@click.option(
+    "--with-settings",
+    is_flag=True,
+    help="Also write the backup's settings, and keep the old file beside them.",
+)
+def command(file: Path, config: Path | None, records: Path | None, with_settings: bool) -> None:
     """Make the backup in FILE the box's records. Any that it had are kept beside them."""
     if not file.exists():
         raise UserError(f"There is no file {file}. Name one that `shutbox backup` made.")
     with exports.explained(file):
         schema.open_as_stored(file).close()  # so that a file which cannot be opened changes nothing
-    folder = options.records_folder(config, records)
+    path, details = config or options.INSTALLED_SETTINGS, read_details(file)
+    if with_settings:
+        _check_the_settings(file, details, path)
+    folder = options.records_folder(None if with_settings and not path.exists() else config, records)
     with exports.explained(file), ExitStack() as cleanup:
         cleanup.callback(folder.release)
-        _stage(file, folder, cleanup)
+        _stage(file, folder, cleanup, with_settings)
         if aside := folder.finish_restoring():
             click.echo(f"The records that were here are kept as {aside}.")
         with suppress(sqlite3.Error, OSError):  # the box makes its own as soon as there is room
             folder.back_up()
     click.echo(f"The records in {folder.directory} are restored.")
+    if with_settings:
+        old = restore_settings(path, details.settings or "")
+        click.echo(f"The settings are in {path}." + (f" The old ones are kept as {old}." if old else ""))
+        if not config and Helper().state():
+            Helper().call(Identify(details.name, details.country))
 
 
-def _stage(file: Path, folder: Folder, cleanup: ExitStack) -> None:
+def _check_the_settings(file: Path, details: BoxDetails, path: Path) -> None:
+    if details.settings is None:
+        raise UserError(f"{file} holds no settings, as an early release made it. Leave out --with-settings.")
+    parse(details.settings, file)
+    if not os.access(path.resolve().parent, os.W_OK):
+        raise UserError(f"{path} cannot be written. Use sudo, or name another file with --config.")
+
+
+def _stage(file: Path, folder: Folder, cleanup: ExitStack, same_box: bool) -> None:
     """Does everything that needs room on the card, before any record is replaced."""
     ready = folder.directory / "to-restore.part"
     try:
@@ -44,7 +71,7 @@ def _stage(file: Path, folder: Folder, cleanup: ExitStack) -> None:
         ready.unlink(missing_ok=True)
         snapshots = transfers.copy_facts(file, ready)
         present = transfers.present_snapshots(folder)
-        transfers.finish_copy(ready, (), transfers.with_the_lock_in_force(snapshots, present))
+        transfers.finish_copy(ready, (), transfers.with_the_lock_in_force(snapshots, present, same_box))
         folder.give_to_its_owner()
         transfers.stage(ready, folder)
     except (sqlite3.Error, OSError) as error:

@@ -1,7 +1,6 @@
 """The `shutbox settings` command."""
 
 import json
-from importlib.resources import files
 from pathlib import Path
 
 import click
@@ -9,8 +8,9 @@ from msgspec.structs import asdict
 
 from shutbox.cli import options
 from shutbox.core.errors import UserError
+from shutbox.settings.model import Settings
 from shutbox.settings.reading import SECTIONS, changed, load, parse_toml
-from shutbox.settings.writing import update
+from shutbox.settings.writing import example, update
 
 
 @click.command("settings")
@@ -35,10 +35,16 @@ def command(check: Path | None, changes: tuple[str, ...], config: Path | None) -
         update(config or options.INSTALLED_SETTINGS, sections)
         click.echo(f"{config or options.INSTALLED_SETTINGS} is changed.", err=True)
     elif path := check or config:
-        settings = load(path)
-        for section in SECTIONS:
-            for key, value in asdict(getattr(settings, section)).items():
-                if value is not None:
-                    click.echo(f"{section}.{key} = {json.dumps(value, ensure_ascii=False)}")
+        click.echo(listed(load(path)))
     else:
-        click.echo((files("shutbox.settings") / "example.toml").read_text("utf-8"), nl=False)
+        click.echo(example(), nl=False)
+
+
+def listed(settings: Settings) -> str:
+    """Returns every setting that has a value, one on each line."""
+    return "\n".join(
+        f"{section}.{key} = {json.dumps(value, ensure_ascii=False)}"
+        for section in SECTIONS
+        for key, value in asdict(getattr(settings, section)).items()
+        if value is not None
+    )

@@ -1,11 +1,9 @@
 """The `shutbox setup` command."""
 
-import math
 import random
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import closing
-from itertools import product
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -15,20 +13,19 @@ from gpiozero import Factory
 from msgspec.structs import asdict
 
 from shutbox.cli import options
+from shutbox.cli.terminal_guide import TerminalGuide
 from shutbox.core.errors import UserError
 from shutbox.core.events import NEVER, Button, Sound
 from shutbox.core.files import read_text
 from shutbox.core.values import replace
 from shutbox.display.motions import MOTIONS
 from shutbox.hardware.buzzer import Buzzer
-from shutbox.hardware.discovery import kit, learnt_rows
-from shutbox.hardware.discovery.bench import Bench, Name
-from shutbox.hardware.discovery.learning import Learner, Wire
-from shutbox.hardware.discovery.probe import Probe
+from shutbox.hardware.discovery import kit, wiring
+from shutbox.hardware.discovery.bench import Bench
+from shutbox.hardware.discovery.learning import Learner
 from shutbox.hardware.discovery.test_card import showing_card
-from shutbox.hardware.tca9555 import checked_levels_of
 from shutbox.rules.seats import MAX_ROWS
-from shutbox.settings.model import BoxSettings, ButtonsSettings, BuzzerSettings, DisplaySettings, Settings
+from shutbox.settings.model import ButtonsSettings, BuzzerSettings, DisplaySettings, Settings
 from shutbox.settings.reading import load
 from shutbox.settings.writing import update
 from shutbox.sim import terminal
@@ -70,11 +67,21 @@ def command(config: Path | None, is_kit: bool, sim: bool, rows: int | None) -> N
 def set_up(bench: Bench, settings: Settings, path: Path) -> None:
     _pause_service(bench)
     with bench.pin_factory() as factory:
-        wires, sections = _learn_wires(bench, factory, settings)
-        slowest = max(wire.bounce for wire in wires.values())
-        settle_ms = min(500, max(BoxSettings().settle_ms, math.ceil(2 * slowest)))
-        sections["box"] |= {"tiles": settings.box.tiles, "settle_ms": settle_ms}
-        buttons = {button.value: wires[button].pin for button in Button}
+        with wiring.probing(bench, factory, settings) as probe:
+            for why in probe.busy.values():
+                click.echo(why)
+            _announce_rows(probe.expanders, settings)
+            ready = f"{MOTIONS[settings.box.shut_by].reset_all}, let go of the buttons, and press Enter"
+            click.prompt(ready, default="", show_default=False)
+            learner = Learner(bench, probe, TerminalGuide(settings.box.shut_by))
+            sections = wiring.learn_tiles(learner, settings.box.tiles)
+            buttons = {button.value: wiring.learn_button(learner, button) for button in Button}
+        if interrupt := sections["expanders"]["interrupt_pin"]:
+            click.echo(f"The interrupt line is on GPIO {interrupt}.")
+        elif probe.expanders:
+            click.echo("No interrupt line is wired, which will do.")
+        wires = learner.wires
+        sections["box"] |= {"settle_ms": wiring.settle_ms(wires.values()), "first_start": None}
         signals = settings.box.loom_pin, sections["expanders"]["interrupt_pin"]
         taken: set[object] = {*signals, *(wire.pin for wire in wires.values()), *bench.pins_in_other_use()}
         buzzer = {"pin": _buzzer_pin(factory, settings.buzzer.pin, taken.__contains__)}
@@ -88,15 +95,11 @@ def set_up_kit(bench: Bench, settings: Settings, path: Path) -> None:
     with bench.expanders(settings.expanders.bus) as (bus, found):
         if not found:
             raise UserError(kit.NO_STRIP)
-        _rows_found(found, settings)
+        wiring.check_rows(found)
+        _announce_rows(found, settings)
         click.prompt(f"{MOTIONS[settings.box.shut_by].reset_all}, and press Enter", "", show_default=False)
-        try:
-            levels = {address: checked_levels_of(bus, address) for address in found}
-        except OSError:
-            raise UserError(
-                "A strip has stopped answering. Push its plugs home, look for a short, and run this again."
-            ) from None
-    sections = kit.tile_settings(levels, settings.box.tiles)
+        sections = kit.tile_settings(bus, found, settings.box.tiles)
+    sections["box"]["first_start"] = None
     with bench.pin_factory() as factory:
         display = _display(bench, factory, replace(settings.display, reset_pin=kit.RESET_PIN))
     defaults = {"buttons": asdict(ButtonsSettings()), "buzzer": asdict(BuzzerSettings())}
@@ -110,51 +113,8 @@ def _pause_service(bench: Bench) -> None:
         )
 
 
-def _learn_wires(
-    bench: Bench, factory: Factory, settings: Settings
-) -> tuple[dict[Name, Wire], dict[str, dict[str, Any]]]:
-    """Learns each tile's and button's wire. Returns the wires, and the settings for the tiles."""
-    free = [
-        pin for pin in range(4, 28) if pin not in bench.pins_in_other_use() and pin != settings.box.loom_pin
-    ]
-    tiles = sorted(settings.house_rules.all_tiles)
-    with (
-        bench.expanders(settings.expanders.bus) as (bus, found),
-        closing(Probe(bench, factory, free, bus, found)) as probe,
-    ):
-        for why in probe.busy.values():
-            click.echo(why)
-        rows = _rows_found(found, settings)
-        ready = f"{MOTIONS[settings.box.shut_by].reset_all}, let go of the buttons, and press Enter"
-        click.prompt(ready, default="", show_default=False)
-        learner = Learner(bench, probe, click.echo, settings.box.shut_by)
-        always_low, probe.seen_low = {pin for pin, high in probe.levels().items() if not high}, set()
-        names: list[Name] = [*product(range(1, rows + 1), tiles)] or [*tiles]
-        for name in names:
-            learner.learn(name)
-        interrupt = min(probe.seen_low - always_low, default=None)
-        for button in Button:
-            if learner.learn(button).active_high:
-                raise UserError(
-                    f"{button.upper()} opens when it is pressed. Use the switch's normally open contact."
-                )
-    if not rows:
-        return learner.wires, learnt_rows.on_the_header(learner.wires)
-    click.echo(
-        f"The interrupt line is on GPIO {interrupt}."
-        if interrupt
-        else "No interrupt line is wired, which will do."
-    )
-    return learner.wires, learnt_rows.on_expanders(learner.wires, rows, interrupt)
-
-
-def _rows_found(expanders: list[int], settings: Settings) -> int:
-    """Returns how many rows are on expanders, which is 0 if the tiles are on the header."""
-    listed = ", ".join(f"{address:#x}" for address in expanders)
-    if len(expanders) > MAX_ROWS:
-        raise UserError(
-            f"Something answers at {listed}, and a box has up to {MAX_ROWS} rows. Unplug the others."
-        )
+def _announce_rows(expanders: Sequence[int], settings: Settings) -> None:
+    listed = ", ".join(map(hex, expanders))
     if expanders:
         click.echo(
             f"An expander answers at {listed}, so there is a row for each. If one is missing, check its plug."
@@ -162,7 +122,6 @@ def _rows_found(expanders: list[int], settings: Settings) -> int:
         click.echo("Row 1 is nearest to whoever reads the panel. Go clockwise from there.")
     elif settings.uses_expanders:
         click.echo("No expander answers, so the tiles are taken to be on the header.")
-    return len(expanders)
 
 
 def _buzzer_pin(factory: Factory, usual: int, is_taken: Callable[[int], bool]) -> int:

@@ -1,6 +1,6 @@
-"""The date, as a phone has told it. A Pi has no clock that runs while it is off."""
+"""The date, from a synchronised clock or else from a phone. Most Pis have no clock that runs while off."""
 
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 
 from msgspec import Struct
 
@@ -14,14 +14,39 @@ def day_of(local: datetime) -> str:
     return (local - DAY_BEGINS).date().isoformat()
 
 
-class Calendar(Struct, frozen=True):
-    """The local time at one moment of the box's own clock. It is None until a phone has told the box."""
+def is_time_zone(name: str) -> bool:
+    from zoneinfo import ZoneInfo  # a box that does not know the date starts without it
 
-    local: datetime | None = None
+    try:
+        return bool(ZoneInfo(name))
+    except (KeyError, ValueError, OSError):
+        return False
+
+
+class Calendar(Struct, frozen=True):
+    """The time at one moment of the box's own clock. It is None until the box has been told."""
+
+    moment: datetime | None = None
     told_at: Millis = 0
+    is_synchronised: bool = False
+    zone: str = ""  # without one, a phone's offset holds, or for a synchronised clock the system's zone
+
+    def synchronised(self, seconds: float, now: Millis) -> "Calendar":
+        return Calendar(datetime.fromtimestamp(seconds, UTC), now, True, self.zone)
+
+    def told(self, local: datetime, now: Millis) -> "Calendar":
+        return self if self.is_synchronised else Calendar(local, now, False, self.zone)
 
     def at(self, now: Millis) -> datetime | None:
-        return self.local and self.local + timedelta(milliseconds=now - self.told_at)
+        """Returns the local time."""
+        if not self.moment:
+            return None
+        moment = self.moment + timedelta(milliseconds=now - self.told_at)
+        if self.zone and is_time_zone(self.zone):
+            from zoneinfo import ZoneInfo
+
+            return moment.astimezone(ZoneInfo(self.zone))
+        return moment.astimezone() if self.is_synchronised else moment
 
     def date(self, now: Millis) -> str | None:
         """Returns the local date and time, in ISO 8601."""
@@ -33,5 +58,6 @@ class Calendar(Struct, frozen=True):
     def next_day_at(self, now: Millis) -> Millis:
         if not (local := self.at(now)):
             return NEVER
-        since = local - DAY_BEGINS - (local - DAY_BEGINS).replace(hour=0, minute=0, second=0, microsecond=0)
-        return now + (timedelta(days=1) - since).total_seconds() * 1000 + 1
+        midnight = (local - DAY_BEGINS).replace(hour=0, minute=0, second=0, microsecond=0)
+        begins = midnight + timedelta(days=1) + DAY_BEGINS
+        return now + (begins.timestamp() - local.timestamp()) * 1000 + 1  # a day may have 23 or 25 hours

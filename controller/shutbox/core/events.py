@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import StrEnum, auto
-from typing import Any, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 from msgspec import Struct
 
@@ -12,6 +12,7 @@ from shutbox.core.commands import Command
 from shutbox.core.facts.common import Fact
 from shutbox.core.facts.shut import Thrower
 from shutbox.core.language import _, is_english
+from shutbox.core.system import SystemState
 from shutbox.core.troubles import CURES, NEED_DETAILS, Trouble
 from shutbox.core.values import replace
 from shutbox.rules.house import Roll, Tiles
@@ -231,6 +232,26 @@ class Serving(Struct, frozen=True):
     host_code: tuple[bytes, ...] = ()  # for the host's page
 
 
+class Synchronised(Struct, frozen=True):
+    """The system's clock is known to be right, and reads this many seconds since 1970."""
+
+    seconds: float
+
+
+class Finished(Struct, frozen=True):
+    """A slow job has ended, with a result or with the reason why it failed."""
+
+    job: Command
+    result: str = ""
+    refusal: str | None = None
+
+
+class CopyLeft(Struct, frozen=True):
+    """A backup has left the SD card."""
+
+    to: Literal["phone", "stick"]
+
+
 Event: TypeAlias = (
     Flipped
     | Settling
@@ -249,4 +270,8 @@ Event: TypeAlias = (
     | Serving
     | Imported
     | Requested
+    | SystemState
+    | Synchronised
+    | Finished
+    | CopyLeft
 )

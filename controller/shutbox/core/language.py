@@ -86,6 +86,10 @@ class Translated(Mapping[K, str]):
         return len(self._marked)
 
 
+def spoken() -> Language:
+    return _spoken.get()
+
+
 def is_english() -> bool:
     return _spoken.get() == "en"
 

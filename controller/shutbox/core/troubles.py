@@ -48,6 +48,9 @@ class Trouble(StrEnum):
     MATCH_NOT_SAVED = N_("Records lack this match")
     NAME_NOT_ERASED = N_("Records keep a name")
     CANNOT_START = N_("Box cannot start")
+    AWAITS_BACKUP = N_("Setup needs a backup")
+    UNDER_VOLTAGE = N_("Power is too low")
+    STICK_FAILED = N_("Stick took no backup")
 
 
 _CURES = {

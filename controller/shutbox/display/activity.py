@@ -93,6 +93,14 @@ class PowerOff(Struct, frozen=True):
 class Rebuild(Struct, frozen=True):
     """Close the box and build it again, with the Pi left on."""
 
+    set_up_first: bool = False
+
+
+class Work(Struct, frozen=True):
+    """Begin a slow job. A `Finished` event follows."""
+
+    job: Command
+
 
 class Reply(Struct, frozen=True):
     """Answer a phone, once whatever it changed has been saved."""
@@ -107,6 +115,6 @@ class Confirmed(Struct, frozen=True):
 
 # A press among the effects is passed on to whichever activity is then on top.
 Effect: TypeAlias = (
-    Command | Fact | Sound | Open | Close | RollDice | PowerOff | Rebuild | Reply | Confirmed | Pressed
+    Command | Fact | Sound | Open | Close | RollDice | PowerOff | Rebuild | Work | Reply | Confirmed | Pressed
 )
 Effects: TypeAlias = Iterator[Effect]

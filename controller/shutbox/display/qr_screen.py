@@ -1,5 +1,7 @@
 """The scoreboard's address, as a code for a phone to scan."""
 
+from functools import lru_cache
+
 from shutbox.core.events import Serving
 from shutbox.core.language import N_, _
 from shutbox.display import widgets
@@ -36,6 +38,13 @@ class AddressScreen(View, frozen=True):
 
 def address_pages(serving: Serving) -> list[View]:
     return [AddressScreen(serving), *message_pages(_("Page will not load?"), _(NO_INTERNET))]
+
+
+@lru_cache(8)
+def qr_code(text: str) -> tuple[bytes, ...]:
+    import segno  # a box with no scoreboard starts without it
+
+    return tuple(map(bytes, segno.make_qr(text).matrix))
 
 
 def draw_code(canvas: Canvas, rows: tuple[bytes, ...]) -> None:

@@ -5,6 +5,7 @@ from functools import partial
 
 from shutbox.core.events import Millis, Phone, Sound
 from shutbox.core.language import N_, NAMES, Translated, _
+from shutbox.core.system import Wifi
 from shutbox.core.values import replace
 from shutbox.display.activity import Close, Effects, Open
 from shutbox.display.canvas import Named
@@ -14,21 +15,32 @@ from shutbox.settings.commands import (
     ApproveNames,
     Equip,
     LetVisitorsSign,
+    LimitVolume,
     LockAlways,
     Mute,
     OfferPairing,
     SetCode,
+    SetVolume,
+    ShowWifi,
     Unpair,
 )
+from shutbox.settings.model import DiceSource
 from shutbox.settings.preferences import Code, Equipment, Preferences, Reach
 
 WHEN_LOCKED = Translated({False: N_("In Pub and Fair"), True: N_("Always")})
 REACHES: Translated[Reach] = Translated({"off": N_("Off"), "network": N_("On"), "pi": N_("TV only")})
+VOLUMES = Translated({1: N_("Quiet"), 2: N_("Medium"), 3: N_("Loud")})
+DICE: Translated[DiceSource] = Translated(
+    {"button": N_("The box's own"), "keyed": N_("Keyed in"), "serial": N_("Tray"), "camera": N_("Camera")}
+)
 
 
 def staff_items(preferences: Callable[[], Preferences], equipment: Equipment, locked: bool) -> Iterator[Item]:
     muted = preferences().muted
     yield does("sound", _("Sound"), Mute(not muted), value=_("Off") if muted else _("On"))
+    yield submenu(
+        "volume", _("Volume"), lambda: _volume_items(preferences()), VOLUMES[preferences().loudness]
+    )
     large = equipment.size == "large"
     yield does(
         "large",
@@ -42,8 +54,19 @@ def staff_items(preferences: Callable[[], Preferences], equipment: Equipment, lo
     )
 
 
-def phone_items(preferences: Preferences, reach: Reach, serving: bool) -> Iterator[Item]:
+def dice_item(source: DiceSource) -> Item:
+    return choice("dice", _("Dice"), source, DICE, partial(Equip, "dice"), leave=True)
+
+
+def phone_items(preferences: Preferences, reach: Reach, serving: bool, wifi: Wifi | None) -> Iterator[Item]:
     yield choice("reach", _("Scoreboard"), reach, REACHES, partial(Equip, "scoreboard"))
+    if wifi:
+        yield does(
+            "wifi",
+            _("Wi-Fi"),
+            ShowWifi(),
+            value={"hotspot": _("Hotspot"), "joined": _("Joined")}.get(wifi.mode, ""),
+        )
     if serving:
         yield does("pair", _("Pair a phone"), OfferPairing())
     for place, phone in enumerate(preferences.phones, 1):
@@ -85,6 +108,13 @@ def suggest_a_code(asked_by: Phone | None) -> Menu:
         Item("set-code", _("Set a code"), lambda: [Close(), Open(ask_for_a_new_code(asked_by))]),
     ]
     return Menu("unlocked", _("Lock it with a code?"), lambda: answers)
+
+
+def _volume_items(preferences: Preferences) -> Iterator[Item]:
+    for level in range(1, preferences.volume_limit + 1):
+        mark = _("On") if level == preferences.loudness else ""
+        yield does(f"volume-{level}", VOLUMES[level], SetVolume(level), Sound.LEGAL, value=mark)
+    yield choice("volume-limit", _("Limit"), preferences.volume_limit, VOLUMES, LimitVolume)
 
 
 def _lock_items(preferences: Preferences) -> Iterator[Item]:

@@ -8,6 +8,8 @@ from shutbox.core.events import NEVER, Millis, Sound
 from shutbox.hardware.pins import claiming
 
 REST = 0
+# By volume. A pulse wave's fundamental goes as the sine of its duty, so these are -18, -8 and 0 dB.
+DUTIES = {1: 0.04, 2: 0.13, 3: 0.5}
 # (hertz, milliseconds). Good news rises and is high; a foul is low and long.
 # Each tune opens on a pitch that is heard nowhere else.
 TUNES: dict[Sound, tuple[tuple[int, int], ...]] = {
@@ -34,11 +36,11 @@ class Buzzer:
             # TonalBuzzer stops at 880 Hz, well below where a piezo is loud, and keeps PWM on in silence.
             self._output = OutputDevice(pin, pin_factory=factory)
         self._notes: deque[tuple[int, int]] = deque()
-        self._due = NEVER
+        self._due, self._duty = NEVER, 0.0
 
-    def play(self, sound: Sound) -> None:
+    def play(self, sound: Sound, volume: int = max(DUTIES)) -> None:
         """Starts a tune, and cuts off any that is still playing."""
-        self._notes, self._due = deque(TUNES[sound]), 0
+        self._notes, self._due, self._duty = deque(TUNES[sound]), 0, DUTIES[volume]
 
     def step(self, now: Millis) -> Millis:
         if now >= self._due:
@@ -55,4 +57,4 @@ class Buzzer:
     def _sound(self, pitch: int) -> None:
         # At a duty of 0, lgpio would go on writing the pin twice a cycle.
         self._output.pin.frequency = pitch or None
-        self._output.pin.state = 0.5 if pitch else 0
+        self._output.pin.state = self._duty if pitch else 0

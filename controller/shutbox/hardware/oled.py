@@ -14,7 +14,7 @@ from luma.core.interface.serial import i2c
 
 from shutbox.core.errors import UserError
 from shutbox.core.values import replace
-from shutbox.display.canvas import WIDTH, upside_down
+from shutbox.display.canvas import PAGES, WIDTH, upside_down
 from shutbox.display.changes import WHOLE_PANEL, Window
 from shutbox.hardware.pins import claiming
 from shutbox.settings.model import DisplaySettings
@@ -24,6 +24,8 @@ OpenBus: TypeAlias = Callable[[DisplaySettings], Any]
 BUS_ERRORS = (LumaError, OSError)  # luma raises either, depending on the call
 USUAL_ADDRESSES = (0x3C, 0x3D)
 OFF, ON = 0xAE, 0xAF
+COMMANDS, DATA = 0x00, 0x40
+PAGE_ADDRESSING = 0x20, 0x02
 RESET_PULSE = ((False, 0.01), (True, 0.1))  # each level, and for how many seconds
 CHECK_WIRING = (
     "Nothing answers. Check 3.3 V, ground, SDA and SCL. A seven-pin panel must be set for I2C,"
@@ -36,14 +38,17 @@ def open_i2c(display: DisplaySettings) -> Any:
     return i2c(port=display.bus, address=display.address)
 
 
-class _CommandRecorder:
-    """Stands where the bus would be while luma sets a panel up, and keeps the commands."""
+class _Recorder:
+    """Stands where the bus would be, and keeps each transfer with its control byte."""
 
     def __init__(self) -> None:
-        self.commands: list[tuple[int, ...]] = []
+        self.transfers: list[bytes] = []
 
     def command(self, *codes: int) -> None:
-        self.commands.append(codes)
+        self.transfers.append(bytes([COMMANDS, *codes]))
+
+    def data(self, pixels: bytes) -> None:
+        self.transfers.append(bytes([DATA, *pixels]))
 
 
 class Oled:
@@ -119,10 +124,46 @@ class Oled:
         self._bus = None
 
 
-def find_panel(display: DisplaySettings, open_bus: OpenBus, factory: Factory | None, pixels: bytes) -> Oled:
+class UnknownOled(Oled):
+    """A display whose controller is not yet known. Both kinds can be addressed a page at a time.
+
+    An SH1106 then loses the picture's first two columns, which is how a person can tell them apart.
+    """
+
+    def set_up(self) -> None:
+        is_new = not self._bus
+        super().set_up()
+        self._bus.command(*PAGE_ADDRESSING)
+        for page in range(PAGES) if is_new else ():
+            self._bus.command(0xB0 | page, 0x00, 0x10)
+            self._bus.data(bytes(WIDTH + 2 * SH1106_MARGIN))
+
+    def write(self, pixels: bytes, window: Window) -> None:
+        if self.display.upside_down:
+            pixels, window = upside_down(pixels), window.upside_down()
+        pages, columns = window
+        for page in pages:
+            self._bus.command(0xB0 | page, columns.start & 0x0F, 0x10 | columns.start >> 4)
+            self._bus.data(pixels[page * WIDTH + columns.start : page * WIDTH + columns.stop])
+
+
+def transfers_for(display: DisplaySettings, pixels: bytes) -> list[bytes]:
+    """Returns everything that must be sent to a display to show these pixels after power-on."""
+    recorder = _Recorder()
+    Oled(display, lambda _display: recorder).start(pixels)
+    return recorder.transfers
+
+
+def find_panel(
+    display: DisplaySettings,
+    open_bus: OpenBus,
+    factory: Factory | None,
+    pixels: bytes,
+    kind: type[Oled] = Oled,
+) -> Oled:
     """Shows `pixels` on a panel at the address that is set, or else at a usual one."""
     for address in dict.fromkeys((display.address, *USUAL_ADDRESSES)):
-        oled = Oled(replace(display, address=address), open_bus, factory)
+        oled = kind(replace(display, address=address), open_bus, factory)
         try:
             oled.start(pixels)
         except BUS_ERRORS as error:
@@ -150,6 +191,6 @@ def _set_up_commands(driver: str) -> list[tuple[int, ...]]:
     A luma device cannot be set up twice and is never freed, so only one is made, off the bus.
     """
     quiet = {"clear": lambda self: None, "show": lambda self: None, "cleanup": lambda self: None}
-    recorder = _CommandRecorder()
+    recorder = _Recorder()
     type(driver, (getattr(luma.oled.device, driver),), quiet)(recorder)
-    return [codes[1:] if codes[0] == OFF else codes for codes in recorder.commands]
+    return [tuple(each[2:] if each[1] == OFF else each[1:]) for each in recorder.transfers]

@@ -51,9 +51,63 @@ class EndMatch(BoxCommand, frozen=True):
 
 
 class SetDate(BoxCommand, frozen=True):
-    """Tells the box the local time."""
+    """Tells the box the local time. A synchronised clock outranks it."""
 
     local: datetime
+
+
+class SetTimeZone(BoxCommand, frozen=True):
+    """Chooses the time zone, by its IANA name."""
+
+    zone: str
+
+
+class SetVolume(BoxCommand, frozen=True):
+    """Chooses the volume, up to the limit."""
+
+    level: int
+
+
+class LimitVolume(BoxCommand, frozen=True):
+    """Chooses the highest volume that a player may set."""
+
+    level: int
+
+
+class ShowWifi(BoxCommand, frozen=True):
+    """Shows the state of the Wi-Fi on the display, with the hotspot's password."""
+
+
+class SetUpAgain(BoxCommand, frozen=True):
+    """Stops the game, and asks the questions of the first start again."""
+
+
+class Job(BoxCommand, frozen=True):
+    """A command that the system helper carries out, away from the game's thread."""
+
+
+class BackUpToStick(Job, frozen=True):
+    """Writes a backup to this USB stick, now and then each day."""
+
+    stick: str
+
+
+class FindUpdate(Job, frozen=True):
+    """Verifies the update on a USB stick, and offers it."""
+
+
+class InstallUpdate(Job, frozen=True):
+    """Installs the update that has been verified."""
+
+    version: str
+
+
+class DismissUpdate(Job, frozen=True):
+    """Says that the outcome of an update has been seen."""
+
+
+class StopStickBackups(BoxCommand, frozen=True):
+    """Withdraws the approval of the USB stick."""
 
 
 class LockAlways(BoxCommand, frozen=True):
@@ -90,7 +144,9 @@ class ApproveNames(BoxCommand, frozen=True):
 
 
 class OfferPairing(BoxCommand, frozen=True):
-    """Shows a pairing code on the display."""
+    """Shows a pairing code on the display. On a hotspot, it first shows how to join that."""
+
+    has_joined: bool = False
 
 
 class Pair(BoxCommand, frozen=True):
@@ -122,7 +178,24 @@ def preferred(kept: Preferences, command: BoxCommand, in_file: Equipment) -> Pre
         case ApproveNames(needed):
             return replace(kept, approve_names=needed)
         case Pair(_, phone):
-            return replace(kept, phones=(*kept.phones, phone))
+            return replace(kept, phones=(*kept.phones, phone), code_left_out=False)
         case Unpair(digest):
             return replace(kept, phones=tuple(phone for phone in kept.phones if phone.digest != digest))
+    return _after_upkeep(kept, command)
+
+
+def _after_upkeep(kept: Preferences, command: BoxCommand) -> Preferences:
+    match command:
+        case SetVolume(level):
+            return replace(kept, volume=level)
+        case LimitVolume(level):
+            return replace(kept, volume_limit=level)
+        case SetTimeZone(zone):
+            return replace(kept, time_zone=zone)
+        case SetDate(local):
+            return replace(kept, last_day=local.date().isoformat())
+        case BackUpToStick(stick):
+            return replace(kept, stick=stick)
+        case StopStickBackups():
+            return replace(kept, stick="")
     return kept

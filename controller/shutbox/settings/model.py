@@ -35,6 +35,7 @@ class BoxSettings(Struct, frozen=True):
     rows: Annotated[int, range(1, MAX_ROWS + 1)] = 1
     shut_by: ShutBy = "down"
     language: Language = "en"
+    first_start: bool = False
 
     @property
     def pins(self) -> tuple[int, ...]:

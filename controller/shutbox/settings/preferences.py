@@ -13,6 +13,7 @@ Code: TypeAlias = tuple[Button, ...]
 Reach: TypeAlias = Literal["off", "pi", "network"]
 
 CODE_LENGTH = 6
+LOUDEST = 3
 
 
 class Equipment(Struct, frozen=True):
@@ -29,6 +30,13 @@ class Override(Struct, frozen=True):
 
     chosen: str
     in_file: str
+
+
+class LastCopy(Struct, frozen=True):
+    """Where the latest backup to leave the SD card went, and on which day if that was known."""
+
+    to: Literal["phone", "stick"]
+    day: str | None
 
 
 class Preferences(Struct, frozen=True):
@@ -52,6 +60,17 @@ class Preferences(Struct, frozen=True):
     visitors_sign: bool = False  # their own turns, from their own phones
     approve_names: bool = True  # such a name is shown only once the host has approved it
     box_id: str = ""  # random, and chosen at the first start
+    volume: int = LOUDEST  # from 1
+    volume_limit: int = LOUDEST
+    time_zone: str = ""
+    last_day: str | None = None  # the latest that a phone gave, to judge the next one by
+    stick: str = ""  # the id of the USB stick that gets a backup each day
+    last_copy: LastCopy | None = None
+    code_left_out: bool = False  # of the backup that these came from, whose phones were paired under it
+
+    @property
+    def loudness(self) -> int:
+        return min(self.volume, self.volume_limit)
 
     def in_force(self, in_file: Equipment) -> Equipment:
         chosen = {

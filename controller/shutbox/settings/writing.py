@@ -3,22 +3,32 @@
 from collections.abc import Mapping
 from importlib.resources import files
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import tomlkit
+from msgspec.structs import asdict
 
 from shutbox.core.errors import UserError
 from shutbox.core.files import read_text, write_text
 from shutbox.settings.model import Settings
-from shutbox.settings.reading import changed, lower_keywords, parse_toml
+from shutbox.settings.reading import changed, lower_keywords, parse_toml, salvage
 from shutbox.settings.values import plain
 
+Changes: TypeAlias = Mapping[str, Mapping[str, Any]]  # by section, and then by key
 
-def update(path: Path, changes: Mapping[str, Mapping[str, Any]]) -> None:
-    """A key that is given None is removed."""
-    text = (
-        read_text(path) if path.exists() else (files("shutbox.settings") / "example.toml").read_text("utf-8")
-    )
+
+def update(path: Path, changes: Changes) -> None:
+    """Changes some keys in a file. A key that is given None is removed."""
+    _save(path, edited(read_text(path) if path.exists() else example(), changes))
+
+
+def example() -> str:
+    return (files("shutbox.settings") / "example.toml").read_text("utf-8")
+
+
+def edited(text: str, changes: Changes) -> str:
+    """Returns the text with some keys changed. It raises a UserError if the result could not be read back."""
+    parse_toml(text)  # its errors name the cure, and tomlkit's do not
     document: Any = tomlkit.parse(lower_keywords(text))
     for section, keys in changes.items():
         if _as_spelt(section, document) not in document and all(value is None for value in keys.values()):
@@ -30,7 +40,28 @@ def update(path: Path, changes: Mapping[str, Mapping[str, Any]]) -> None:
             else:
                 table[_as_spelt(key, table)] = value
     text = tomlkit.dumps(document)
-    changed(Settings(), parse_toml(text))  # never write what could not be read back
+    changed(Settings(), parse_toml(text))
+    return text
+
+
+def restore_settings(path: Path, text: str) -> Path | None:
+    """Replaces a settings file, and returns where the old one is kept.
+
+    The folders stay as the old file names them, since the new text's may not exist on this card.
+    """
+    old = read_text(path) if path.exists() else None
+    ours, theirs = salvage(old or ""), changed(Settings(), parse_toml(text))
+    if (ours.records, ours.camera.keep_unsure) != (theirs.records, theirs.camera.keep_unsure):
+        folders = {"records": asdict(ours.records), "camera": {"keep_unsure": ours.camera.keep_unsure}}
+        text = edited(text, folders)
+    aside = path.with_name(f"{path.name}.old")
+    if old is not None and old != text:
+        _save(aside, old)
+    _save(path, text)
+    return aside if old not in (None, text) else None
+
+
+def _save(path: Path, text: str) -> None:
     try:
         write_text(path, text)
     except OSError as error:

@@ -81,6 +81,9 @@ class SimulatedBench(Bench):
             self._ground(*heapq.heappop(self.edges)[1:])
         return self._now
 
+    def sleep(self, length: Millis) -> None:
+        self._now += length
+
     def cue(self, name: Name, down: bool) -> None:
         pin, active_high = self.wiring[name]
         for edge in range(3):

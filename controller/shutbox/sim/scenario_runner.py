@@ -18,6 +18,7 @@ from shutbox.rules.house import Roll
 from shutbox.settings.model import Settings
 from shutbox.sim.header import Header
 from shutbox.sim.simulator import BOUNCE_MS, Simulator
+from shutbox.system.installation import Installation
 
 BETWEEN_PRESSES_MS = 130  # of one button: as fast as a finger goes
 OPENING_PITCHES = {tune[0][0]: sound.value for sound, tune in TUNES.items()}
@@ -26,9 +27,11 @@ OPENING_PITCHES = {tune[0][0]: sound.value for sound, tune in TUNES.items()}
 class ScenarioRunner:
     """It knows only what the panel shows. Each action returns once it has taken effect."""
 
-    def __init__(self, settings: Settings, header: Header | None = None) -> None:
+    def __init__(
+        self, settings: Settings, header: Header | None = None, installation: Installation | None = None
+    ) -> None:
         self.now: Millis = 0
-        self.simulator = Simulator(settings, self.now, header)
+        self.simulator = Simulator(settings, self.now, header, installation=installation)
         self._settling = settings.box.settle_ms + BOUNCE_MS + 1
         self._may_press: dict[Button, Millis] = {}
         self.wait(0)
@@ -187,9 +190,12 @@ class ScenarioRunner:
         )
 
     def _until_quiet(self) -> Millis:
-        machine = self.simulator.machine
         while True:
+            if (machine := self.simulator.machine).rebuild:
+                machine.close()
+                self.simulator.switch_on(self.now, machine.box.shell.snapshots())
+                continue
             due = min(self.simulator.bounce(self.now), machine.step(self.now))
             due = min([due, *(driver.step(self.now) for driver in machine.drivers)])
-            if not (machine.wakeup.wait(0) or machine.inbox) and due > self.now:
+            if not (machine.wakeup.wait(0) or machine.inbox or machine.rebuild) and due > self.now:
                 return due

@@ -2,7 +2,7 @@
 
 import heapq
 import random
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from shutbox.app.loop import Loop, clock
 from shutbox.app.machine import Hardware, Machine
+from shutbox.core.batches import Snapshot
 from shutbox.core.driver import Driver, Report
 from shutbox.core.events import NEVER, Button, Millis
 from shutbox.core.values import replace
@@ -20,6 +21,7 @@ from shutbox.sim.cable import Cable
 from shutbox.sim.fake_expanders import FakeExpanders
 from shutbox.sim.fake_oled import FakeOled
 from shutbox.sim.header import Header, MockHeader
+from shutbox.system.installation import Installation
 from shutbox.vision import require_opencv
 from shutbox.web.scoreboard import Scoreboard
 
@@ -41,7 +43,9 @@ class Simulator:
         oled: FakeOled | None = None,
         scoreboard: Callable[..., Scoreboard] | None = None,
         standing: Sequence[Iterable[int]] = (),
+        installation: Installation | None = None,
     ) -> None:
+        self.installation = installation or Installation()
         self.header = header or MockHeader()
         display = settings.display
         self.oled = oled or FakeOled(display.driver, display.address, display.upside_down)
@@ -62,7 +66,7 @@ class Simulator:
         self.plug("loom", True)
         self.switch_on(now)
 
-    def switch_on(self, now: Millis) -> None:
+    def switch_on(self, now: Millis, remembered: Mapping[str, Snapshot] | None = None) -> None:
         directory = self.settings.records.directory
         records = Path(directory).expanduser() if directory else None
         hardware = Hardware(
@@ -75,6 +79,8 @@ class Simulator:
             lambda bus: self.expanders,
             self._scoreboard,
             self.cable.open,
+            self.installation,
+            remembered or {},
         )
         self.camera = None
         self.machine = Machine(self.settings, hardware, now)
@@ -86,8 +92,8 @@ class Simulator:
             if self._stopped:  # just now, on another thread
                 self._loop.stop()
             self._loop.run(beside)
-            if self.machine.wants_rebuilding:
-                self.switch_on(clock())
+            if self.machine.rebuild:
+                self.switch_on(clock(), self.machine.box.shell.snapshots())
 
     def stop(self) -> None:
         self._stopped = True

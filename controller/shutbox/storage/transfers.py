@@ -1,4 +1,4 @@
-"""Backups that leave the box over the network, and backups that are restored to it."""
+"""Backups that leave the box, and backups that are restored to it."""
 
 import sqlite3
 from collections.abc import Iterable, Mapping
@@ -6,14 +6,18 @@ from contextlib import closing, suppress
 from pathlib import Path
 
 from shutbox.core.batches import Snapshot
+from shutbox.core.errors import UserError
 from shutbox.core.events import Phone
 from shutbox.core.facts.common import Fact
 from shutbox.core.files import sync_directory
+from shutbox.core.language import _
 from shutbox.core.values import replace
 from shutbox.games.shut.snapshot import ShutSnapshot
 from shutbox.settings.preferences import Preferences
 from shutbox.storage import checks, derived, ledger, rows, schema
+from shutbox.storage.box_details import BoxDetails, write_details
 from shutbox.storage.folder import Folder
+from shutbox.storage.store import Store
 
 Snapshots = Mapping[str, Snapshot]
 
@@ -34,25 +38,55 @@ def copy_facts(source: Path, target: Path) -> dict[str, Snapshot]:
         return checks.snapshots(old)
 
 
+def checked_copy(sent: Path, ready: Path) -> Snapshots:
+    """Does what `copy_facts` does, for a file that a user has chosen."""
+    try:
+        return copy_facts(sent, ready)
+    except schema.TooNewError as error:
+        raise UserError(
+            _("That backup cannot be read: {error}. Nothing was changed. Upgrade the box.").format(
+                error=error
+            )
+        ) from None
+    except sqlite3.Error as error:
+        if not schema.is_damage(error):
+            raise  # the card is at fault, and not the backup
+        cure = _("Nothing was changed. Choose a file that the box made, whose name ends in .db.")
+        raise UserError(
+            _("That is not a valid backup ({error}). {cure}").format(error=error, cure=cure)
+        ) from None
+
+
+def write_backup(store: Store, path: Path, details: BoxDetails) -> None:
+    """Writes a backup that includes whatever a full card has not taken, and leaves out the lock code."""
+    held, snapshots = store.unwritten(), copy_facts(store.folder.database, path)
+    is_held = held.saves == store.unwritten().saves  # or the card has taken them meanwhile
+    facts, snapshots = (held.facts, snapshots | held.snapshots) if is_held else ([], snapshots)
+    finish_copy(path, facts, _without_the_code(snapshots))
+    write_details(path, details)
+
+
 def finish_copy(path: Path, facts: Iterable[tuple[str, Fact]], snapshots: Snapshots) -> None:
     with closing(sqlite3.connect(path)) as connection:
         ledger.write(connection, facts, snapshots.values())
 
 
-def without_secrets(snapshots: Snapshots) -> Snapshots:
-    """Leaves out the lock code and the pairings."""
-    kept = replace(_preferences(snapshots), code=(), removed_code=(), wrong_codes=0, phones=())
+def _without_the_code(snapshots: Snapshots) -> Snapshots:
+    """Leaves out the lock code. A pairing stays, since it is only the digest of the phone's secret."""
+    kept = preferences_in(snapshots)
+    had_a_code = bool(kept.code) or kept.code_left_out
+    kept = replace(kept, code=(), removed_code=(), wrong_codes=0, code_left_out=had_a_code)
     return {**snapshots, kept.name: kept}
 
 
-def with_the_lock_in_force(backup: Snapshots, present: Snapshots) -> Snapshots:
+def with_the_lock_in_force(backup: Snapshots, present: Snapshots, same_box: bool = False) -> Snapshots:
     """Returns the backup's snapshots, changed so that restoring them cannot weaken the present lock.
 
-    The box also keeps its own id, so that two boxes which restore one backup do not share an id.
+    Unless it is the `same_box` on a new card, it keeps its own id, so that no two boxes share one.
     """
-    ours, theirs = _preferences(present), _preferences(backup)
+    ours, theirs = preferences_in(present), preferences_in(backup)
     if not (ours.code or ours.removed_code):
-        return {**backup, theirs.name: replace(theirs, box_id=ours.box_id)}
+        return backup if same_box else {**backup, theirs.name: replace(theirs, box_id=ours.box_id)}
     our_game, their_game = present.get(ShutSnapshot.name), backup.get(ShutSnapshot.name)
     stays_locked = (
         isinstance(our_game, ShutSnapshot)
@@ -71,9 +105,16 @@ def with_the_lock_in_force(backup: Snapshots, present: Snapshots) -> Snapshots:
 
 def with_the_equipment_in_use(backup: Snapshots, present: Snapshots, asked_by: Phone) -> Snapshots:
     """Keeps the present phones and equipment, so that the phone which restores can still reach the box."""
-    ours, theirs = _preferences(present), _preferences(backup)
+    ours, theirs = preferences_in(present), preferences_in(backup)
+    equipment = {field: getattr(ours, field) for field in ("overrides", "stick", "last_copy", "last_day")}
     phones = (asked_by,) if theirs.code and not ours.code else ours.phones  # a first code ends other pairings
-    return {**backup, theirs.name: replace(theirs, phones=phones, overrides=ours.overrides)}
+    return {**backup, theirs.name: replace(theirs, phones=phones, code_left_out=False, **equipment)}
+
+
+def with_this_phone(backup: Snapshots, phone: Phone) -> Snapshots:
+    """Adds the phone that restores a whole box to those that were paired with it."""
+    theirs = preferences_in(backup)
+    return {**backup, theirs.name: replace(theirs, phones=tuple(dict.fromkeys((*theirs.phones, phone))))}
 
 
 def present_snapshots(folder: Folder) -> Snapshots:
@@ -91,6 +132,6 @@ def stage(ready: Path, folder: Folder) -> None:
     sync_directory(folder.directory)
 
 
-def _preferences(snapshots: Snapshots) -> Preferences:
+def preferences_in(snapshots: Snapshots) -> Preferences:
     kept = snapshots.get(Preferences.name)
     return kept if isinstance(kept, Preferences) else Preferences()

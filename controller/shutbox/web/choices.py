@@ -9,7 +9,7 @@ from msgspec import Struct
 from shutbox.core.commands import Command
 from shutbox.core.errors import UserError
 from shutbox.core.language import N_, NAMES, Translated, _
-from shutbox.display.staff_menu import WHEN_LOCKED
+from shutbox.display.staff_menu import VOLUMES, WHEN_LOCKED
 from shutbox.games.shut.play import commands
 from shutbox.games.shut.ui import setup_menu, words
 from shutbox.settings import commands as shell_commands
@@ -96,6 +96,13 @@ def of_the_box(status: Status) -> dict[str, Choice]:
     return {
         "dice": Choice(_("Dice"), status.equipment.dice, DICE_SOURCES, partial(shell_commands.Equip, "dice")),
         "sound": Choice(_("Sound"), kept.muted, {False: _("On"), True: _("Off")}, shell_commands.Mute),
+        "volume": Choice(
+            _("Volume"),
+            kept.loudness,
+            {level: name for level, name in VOLUMES.items() if level <= kept.volume_limit},
+            shell_commands.SetVolume,
+        ),
+        "volume_limit": Choice(_("Volume limit"), kept.volume_limit, VOLUMES, shell_commands.LimitVolume),
         "language": Choice(
             _("Language"), status.equipment.language, NAMES, partial(shell_commands.Equip, "language")
         ),

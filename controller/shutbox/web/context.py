@@ -2,9 +2,10 @@
 
 import asyncio
 import sqlite3
-from collections.abc import Callable, Iterator
+from collections.abc import Awaitable, Callable, Iterator
 from concurrent.futures import Future
 from contextlib import closing, contextmanager
+from typing import TypeAlias
 
 from shutbox.core.commands import Command
 from shutbox.core.driver import Report
@@ -15,7 +16,10 @@ from shutbox.settings.commands import Restart
 from shutbox.storage import schema
 from shutbox.storage.folder import Folder
 from shutbox.storage.store import Store
+from shutbox.system.client import Helper
 from shutbox.web.status import Status
+
+Ask: TypeAlias = Callable[..., Awaitable[None]]  # takes a command, and any question that must be confirmed
 
 RESTART_SECONDS = 0.3
 
@@ -28,7 +32,7 @@ class RequestContext:
     """Gives a route the box's latest status, its records, and a way to send it a command."""
 
     def __init__(self, status: Callable[[], Status], store: Store | None, report: Report) -> None:
-        self._status, self.store, self._report = status, store, report
+        self._status, self._store, self.report = status, store, report
         self.now: Millis = 0  # on the box's clock, at the server's last step
 
     @property
@@ -36,10 +40,20 @@ class RequestContext:
         return self._status()
 
     @property
-    def folder(self) -> Folder:
-        if not self.store:
+    def store(self) -> Store:
+        if not self._store:
             raise UserError(_("This box keeps no records. Name a [records] directory in its settings."))
+        return self._store
+
+    @property
+    def folder(self) -> Folder:
         return self.store.folder
+
+    @property
+    def helper(self) -> Helper:
+        if not (helper := self.status.installation.helper):
+            raise UserError(_("This box cannot do that. Install it again with --hotspot, or from an image."))
+        return helper
 
     @contextmanager
     def reading(self) -> Iterator[sqlite3.Connection]:
@@ -55,7 +69,7 @@ class RequestContext:
         """
         answered = Future[Answer]()
         answered.set_running_or_notify_cancel()  # so that a phone which goes away cannot cancel it
-        self._report(Requested(command, answered.set_result, phone, change, question))
+        self.report(Requested(command, answered.set_result, phone, change, question))
         answer = await asyncio.wrap_future(answered)
         if answer.refusal:
             raise UserError(answer.refusal)
@@ -65,5 +79,5 @@ class RequestContext:
     def restart_soon(self) -> None:
         """Restarts the game after a short delay, so that the phone gets its answer first."""
         asyncio.get_running_loop().call_later(
-            RESTART_SECONDS, self._report, Requested(Restart(), lambda _: None)
+            RESTART_SECONDS, self.report, Requested(Restart(), lambda _: None)
         )

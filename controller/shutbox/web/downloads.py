@@ -1,9 +1,8 @@
-"""Backups and workbooks, to and from a paired phone. They pass through the disk, one at a time."""
+"""Files to and from a paired phone, such as backups and updates. Each passes through the disk in turn."""
 
 import asyncio
 import os
 import shutil
-import sqlite3
 import sys
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
@@ -17,12 +16,15 @@ from typing import BinaryIO
 from aiohttp import web
 
 from shutbox.core.errors import MatchInPlayError, UserError
+from shutbox.core.events import CopyLeft
 from shutbox.core.facts.common import PhoneAsked
 from shutbox.core.language import _
 from shutbox.games.shut.snapshot import ShutSnapshot
-from shutbox.settings.commands import Restore
+from shutbox.settings.commands import InstallUpdate, Restore
 from shutbox.settings.preferences import Preferences
-from shutbox.storage import schema, spreadsheets, standings, transfers
+from shutbox.storage import spreadsheets, standings, transfers
+from shutbox.system.requests import CheckUpdate
+from shutbox.system.restoring import become_the_same_box
 from shutbox.web import guards
 from shutbox.web.context import NotSavedError, RequestContext
 from shutbox.web.results import find_season
@@ -45,13 +47,22 @@ class Files:
             web.get("/history.xlsx", self._get_history),
             web.get("/players.xlsx", self._get_players),
             web.get(r"/season-{number:\d{1,9}}.xlsx", self._get_season),
+            web.get("/report.zip", self._get_report),
             web.post("/restore", self._restore),
+            web.post("/update", self._update),
         ]
 
     async def _get_backup(self, request: web.Request) -> web.StreamResponse:
-        return await self._send(
-            request, "backup.db", lambda path: asyncio.to_thread(self._write_backup, path)
-        )
+        write = partial(transfers.write_backup, self._context.store, details=self._context.status.details)
+        response = await self._send(request, "backup.db", lambda path: asyncio.to_thread(write, path))
+        await response.prepare(request)
+        await response.write_eof()
+        self._context.report(CopyLeft("phone"))
+        return response
+
+    async def _get_report(self, request: web.Request) -> web.StreamResponse:
+        config = self._context.status.installation.settings_path or os.devnull
+        return await self._send(request, "report.zip", partial(self._run, "report", config=config))
 
     async def _get_history(self, request: web.Request) -> web.StreamResponse:
         return await self._send(request, "history.xlsx", partial(self._run, "history", "--xlsx"))
@@ -66,15 +77,6 @@ class Files:
         write = partial(spreadsheets.write_workbook, headings=standings.COLUMNS, rows=rows)
         return await self._send(request, "table.xlsx", lambda path: asyncio.to_thread(write, path))
 
-    def _write_backup(self, path: Path) -> None:
-        """Writes a backup that includes whatever a full card has not taken, and leaves out the lock code."""
-        store = self._context.store
-        assert store
-        held, snapshots = store.unwritten(), transfers.copy_facts(store.folder.database, path)
-        is_held = held.saves == store.unwritten().saves  # or the card has taken them meanwhile
-        facts, snapshots = (held.facts, snapshots | held.snapshots) if is_held else ([], snapshots)
-        transfers.finish_copy(path, facts, transfers.without_secrets(snapshots))
-
     def _place_with_room(self) -> Path:
         """Returns the records' folder, or if that is full a folder in memory."""
         folder = self._context.folder
@@ -83,9 +85,9 @@ class Files:
                 return place
         return folder.directory
 
-    async def _run(self, *arguments: str | Path) -> None:
+    async def _run(self, *arguments: str | Path, config: str | Path = os.devnull) -> None:
         """Runs a `shutbox` command in its own process, so that reading years of records delays no flip."""
-        places = "--records", self._context.folder.directory, "--config", os.devnull
+        places = "--records", self._context.folder.directory, "--config", config
         nice = ["nice"] if shutil.which("nice") else []
         child = await asyncio.create_subprocess_exec(
             *nice,
@@ -127,7 +129,7 @@ class Files:
         async with self._scratch(context.folder.directory) as scratch:
             sent, ready = scratch / "sent.db", scratch / "ready.db"
             await _receive(request, sent)
-            backup = await asyncio.to_thread(_checked_copy, sent, ready)
+            backup = await asyncio.to_thread(transfers.checked_copy, sent, ready)
             with suppress(NotSavedError):  # the records that it would be saved in are about to be replaced
                 await context.ask(Restore(), phone, "restore", _("Replace all records with a backup?"))
             status = context.status
@@ -135,11 +137,31 @@ class Files:
                 Preferences.name: status.preferences,
                 ShutSnapshot.name: ShutSnapshot.of(status.shut),
             }
-            merged = transfers.with_the_lock_in_force(backup, present)
-            merged = transfers.with_the_equipment_in_use(merged, present, phone)
+            is_a_new_card = status.installation.awaits_a_backup
+            merged = transfers.with_the_lock_in_force(backup, present, is_a_new_card)
+            if is_a_new_card:
+                merged = transfers.with_this_phone(merged, phone)
+            else:
+                merged = transfers.with_the_equipment_in_use(merged, present, phone)
             transfers.finish_copy(ready, [(status.game, PhoneAsked(phone.name, "restore"))], merged)
             transfers.stage(ready, context.folder)
+            if is_a_new_card:
+                settings = status.installation.settings_text or ""
+                await asyncio.to_thread(become_the_same_box, context.helper, sent, settings)
         context.restart_soon()
+        return web.json_response({})
+
+    async def _update(self, request: web.Request) -> web.Response:
+        context, phone = self._context, guards.paired_phone(request, self._context.status.preferences)
+        if context.status.in_play:
+            raise MatchInPlayError
+        helper = context.helper
+        async with self._scratch(context.folder.directory) as scratch:
+            await _receive(request, scratch / "sent.update")
+            with (scratch / "sent.update").open("rb") as file:
+                version = await asyncio.to_thread(helper.call, CheckUpdate(), file)
+        question = _("Install version {version}?").format(version=version)
+        await context.ask(InstallUpdate(version), phone, "update", question)
         return web.json_response({})
 
     @asynccontextmanager
@@ -167,21 +189,3 @@ async def _receive(request: web.Request, path: Path) -> None:
                         largest_backup_mib=LARGEST_BACKUP_MIB, cure=cure
                     )
                 )
-
-
-def _checked_copy(sent: Path, ready: Path) -> transfers.Snapshots:
-    try:
-        return transfers.copy_facts(sent, ready)
-    except schema.TooNewError as error:
-        raise UserError(
-            _("That backup cannot be read: {error}. Nothing was changed. Upgrade the box.").format(
-                error=error
-            )
-        ) from None
-    except sqlite3.Error as error:
-        if not schema.is_damage(error):
-            raise  # the card is at fault, and not the backup
-        cure = _("Nothing was changed. Choose a file that the box made, whose name ends in .db.")
-        raise UserError(
-            _("That is not a valid backup ({error}). {cure}").format(error=error, cure=cure)
-        ) from None

@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 
 from aiohttp import web
 from aiohttp.typedefs import Handler
-from msgspec import MsgspecError, json
+from msgspec import MsgspecError, Struct, json
 
 from shutbox.core.errors import UserError
 from shutbox.core.events import Phone
@@ -23,24 +23,36 @@ from shutbox.web.context import NotSavedError, RequestContext
 T = TypeVar("T")
 
 COOKIE, COOKIE_SECONDS = "shutbox", 400 * 24 * 3600  # as long as a browser allows
+SAME_BOX = "/same-box"
 LARGEST_JSON = 64 * 1024
 BURST, A_SECOND = 200, 20  # requests from one address
 COST_OF_A_CHANGE = 4
 MAX_ADDRESSES = 1000
 
 
-def same_site_only(names: Iterable[str]) -> Any:
+class Nothing(Struct):
+    """The body of a request that needs none."""
+
+
+def origin_by_address(request: web.Request) -> str:
+    """Returns the origin of this box's own pages, when they are opened at the address that was asked."""
+    address, port = request.transport.get_extra_info("sockname")[:2] if request.transport else ("", 0)
+    return f"http://{address}:{port}"
+
+
+def same_site_only(names: Iterable[str], context: RequestContext) -> Any:
     """Returns a middleware that refuses other sites' requests, and unknown host names (DNS rebinding)."""
     own = socket.gethostname()
     known = {name.lower() for name in ("localhost", own, f"{own}.local", *names)}
 
     @web.middleware
     async def check(request: web.Request, handler: Handler) -> web.StreamResponse:
-        if not _is_known(request.host, known):
+        name = system.name.lower() if (system := context.status.system) else own  # it may have changed since
+        if not _is_known(request.host, known | {name, f"{name}.local"}):
             raise web.HTTPForbidden(
                 text=_("The box has no such name. Use its address, or add it to [web] names.")
             )
-        origin = f"http://{request.host}"
+        origin = origin_by_address(request) if request.path == SAME_BOX else f"http://{request.host}"
         follows_a_link = request.method == "GET" and not request.path.startswith("/api/")
         from_elsewhere = request.headers.get("Sec-Fetch-Site", "none") not in ("none", "same-origin")
         if request.headers.get("Origin", origin) != origin or (from_elsewhere and not follows_a_link):

@@ -4,10 +4,9 @@ import asyncio
 import sqlite3
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from datetime import datetime, timedelta
 from functools import partial
 from secrets import SystemRandom
-from typing import Annotated, Any, Literal, TypeAlias
+from typing import Annotated, Any, Literal
 
 from aiohttp import web
 from msgspec import Meta, Struct, to_builtins
@@ -26,16 +25,15 @@ from shutbox.league.roster import checked
 from shutbox.rules.seats import MAX_PLAYERS, Player, names_for, same_name
 from shutbox.settings import commands as shell
 from shutbox.storage import disputes, forgetting, history
-from shutbox.vision import require_opencv
 from shutbox.web import choices, guards
-from shutbox.web.context import RequestContext
+from shutbox.web.context import Ask, RequestContext
+from shutbox.web.guards import Nothing
 from shutbox.web.results import as_json, find_match
 from shutbox.web.status import Status
+from shutbox.web.upkeep import Upkeep, get_countries
 
 Id = Annotated[int, Meta(ge=0, lt=10**15)]
 
-Ask: TypeAlias = Callable[..., Awaitable[None]]  # takes a command, and any question that must be confirmed
-DATE_DRIFT = timedelta(minutes=5)  # a smaller change is not worth recording
 CHANGES_SHOWN = 20
 
 # Each of these is sent as it stands.
@@ -53,10 +51,6 @@ COMMANDS: dict[str, type[Command]] = {
     "end-match": shell.EndMatch,
     "review-name": shut.ReviewName,
 }
-
-
-class Nothing(Struct):
-    """The body of a request that needs none."""
 
 
 class Seating(Struct):
@@ -86,12 +80,6 @@ class Name(Struct):
     name: str
 
 
-class Today(Struct):
-    """The time on the phone."""
-
-    local: Annotated[datetime, Meta(tz=True)]
-
-
 class Voiding(Struct):
     """A match to void, and why."""
 
@@ -112,7 +100,7 @@ class Host:
     """The routes of the host's page."""
 
     def __init__(self, context: RequestContext) -> None:
-        self._context = context
+        self._context, self._upkeep = context, Upkeep(context)
         self._showing, self._shown_at = Showing(), self._now
 
     def routes(self) -> list[web.RouteDef]:
@@ -122,7 +110,7 @@ class Host:
             "choose": (Chosen, self._choose),
             "code": (Nothing, lambda _nothing, ask: self._send(shell.OfferCode(), ask)),
             "remove-code": (Nothing, lambda _nothing, ask: self._send(shell.SetCode(()), ask)),
-            "date": (Today, self._set_date),
+            **self._upkeep.actions(),
             "draw-cup": (league.DrawCup, self._draw_cup),
             "forget": (Name, self._forget),
             "season-rules": (Numbered, self._use_the_seasons_rules),
@@ -132,6 +120,7 @@ class Host:
         }
         return [
             web.get("", self._get),
+            web.get("/countries", get_countries),
             web.post("/preview", self._preview),
             web.post("/unpair", self._unpair),
             *(web.post(f"/{name}", partial(self._act, name, *action)) for name, action in actions.items()),
@@ -175,6 +164,7 @@ class Host:
                 ],
                 "changes": self._changes(),
                 "showing": self.showing,
+                "upkeep": self._upkeep.as_json(),
             }
         )
 
@@ -248,21 +238,10 @@ class Host:
         choice = (choices.of_the_rules(before) | choices.of_the_box(before)).get(chosen.setting)
         if not choice:
             raise UserError(_("That cannot be chosen just now. Someone may just have changed the rules."))
-        if (chosen.setting, chosen.value) == ("dice", "camera"):
-            require_opencv()
         command = choice.command(chosen.value, chosen.was)
         await ask(command, self._question(command), f"choose {chosen.setting} {chosen.value}")
         if self._context.status.equipment.dice != before.equipment.dice:
             self._context.restart_soon()  # reached only once saved, since a restart would lose a backlog
-
-    async def _set_date(self, today: Today, ask: Ask) -> None:
-        if not 2020 < today.local.year < 3000:
-            raise UserError(
-                _("This phone says that the year is {year}. Set its clock.").format(year=today.local.year)
-            )
-        known = self._context.status.calendar.at(self._context.now)
-        if not known or abs(known - today.local) > DATE_DRIFT or known.utcoffset() != today.local.utcoffset():
-            await ask(shell.SetDate(today.local))
 
     async def _forget(self, typed: Name, ask: Ask) -> None:
         folder, name = self._context.folder, checked(typed.name)

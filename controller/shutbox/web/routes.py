@@ -18,6 +18,7 @@ from shutbox.web.chances import LiveChances
 from shutbox.web.context import NotSavedError, RequestContext
 from shutbox.web.downloads import Files
 from shutbox.web.host import Host, Id
+from shutbox.web.moving import Moving
 from shutbox.web.results import Results
 
 
@@ -47,6 +48,7 @@ class Api:
     def add_to(self, app: web.Application) -> None:
         host = web.Application(middlewares=[guards.paired_phones_only(self._context)])
         host.add_routes([*self._host.routes(), *Files(self._context).routes()])
+        host.router.add_post("/ticket", (moving := Moving()).give_ticket)
         api = web.Application(middlewares=[guards.rate_limit(), guards.explain_errors])
         api.add_routes(
             [
@@ -57,8 +59,12 @@ class Api:
         )
         api.add_routes(self._results.routes())
         api.add_subapp("/host", host)
-        app.middlewares.extend([self._in_the_boxs_language, guards.same_site_only(self._names)])
+        app.middlewares.extend(
+            [self._in_the_boxs_language, guards.same_site_only(self._names, self._context)]
+        )
         app.router.add_get("/words.js", self._get_words)
+        app.router.add_get(guards.SAME_BOX, moving.get_same_box)
+        app.router.add_get("/move", moving.take_ticket)
         app.add_subapp("/api", api)
 
     def work(self, now: Millis) -> bool:

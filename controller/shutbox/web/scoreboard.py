@@ -10,6 +10,7 @@ from msgspec import Struct
 from shutbox.core.driver import Driver, Report
 from shutbox.core.events import NEVER, Millis, Serving
 from shutbox.core.troubles import Trouble
+from shutbox.display.qr_screen import qr_code
 from shutbox.settings.model import WebSettings
 from shutbox.web.address import address_of
 
@@ -121,10 +122,4 @@ class Scoreboard(Driver):
     def _announce(self, address: str) -> None:
         if address != self._address:
             self._address = address
-            self._report(Serving(address, _qr_code(address), _qr_code(f"{address}host")))
-
-
-def _qr_code(text: str) -> tuple[bytes, ...]:
-    import segno
-
-    return tuple(map(bytes, segno.make_qr(text).matrix))
+            self._report(Serving(address, qr_code(address), qr_code(f"{address}host")))

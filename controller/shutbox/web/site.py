@@ -15,7 +15,9 @@ STATIC = Path(__file__).with_name("static")
 PAGES = {f"/{name}": f"{name}.html" for name in ("board", "how", "league", "host")}
 LARGEST_REQUEST = 1024  # unless a route allows more
 HEADERS = {
-    "Content-Security-Policy": "default-src 'self'; frame-ancestors 'none'",
+    "Content-Security-Policy": (
+        "default-src 'self'; connect-src 'self' http://*.local:*; frame-ancestors 'none'"
+    ),
     "X-Content-Type-Options": "nosniff",
     "Cache-Control": "no-cache",
 }

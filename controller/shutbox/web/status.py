@@ -4,10 +4,13 @@ from msgspec import Struct
 
 from shutbox.core.dates import Calendar
 from shutbox.core.events import Health
+from shutbox.core.system import SystemState, Wifi
 from shutbox.games.shut.play.state import State
 from shutbox.league.state import League
 from shutbox.rules.seats import Player
 from shutbox.settings.preferences import Equipment, Preferences
+from shutbox.storage.box_details import BoxDetails
+from shutbox.system.installation import Installation
 
 
 class Status(Struct, frozen=True):
@@ -25,7 +28,20 @@ class Status(Struct, frozen=True):
     lacks_a_code: bool
     faults: tuple[Health, ...]
     calendar: Calendar
+    system: SystemState | None
+    installation: Installation
 
     @property
     def in_play(self) -> bool:
         return self.game in self.games_in_play
+
+    @property
+    def wifi(self) -> Wifi | None:
+        return self.system.wifi if self.system else None
+
+    @property
+    def details(self) -> BoxDetails:
+        settings = None if self.installation.awaits_a_backup else self.installation.settings_text
+        return BoxDetails(
+            settings, self.system.name if self.system else "", self.wifi.country if self.wifi else ""
+        )

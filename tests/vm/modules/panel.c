@@ -29,6 +29,11 @@ static struct {
 static bool plugged = true;
 static unsigned int reset_pin, resets_seen;
 
+/* Milliseconds since the kernel started: when it was first lit, and when its pixels last changed. */
+static unsigned long first_lit_ms, changed_ms;
+module_param(first_lit_ms, ulong, 0444);
+module_param(changed_ms, ulong, 0444);
+
 static unsigned int expanders_plugged; /* a bit for each */
 static unsigned long expanders_grounded; /* 16 bits for each */
 module_param(expanders_plugged, uint, 0644);
@@ -100,16 +105,33 @@ static void take_command(u8 byte)
 	case 0xae:
 	case 0xaf:
 		oled.lit = command[0] == 0xaf && (!reset_pin || oled.was_reset);
+		if (oled.lit && !first_lit_ms)
+			first_lit_ms = ktime_to_ms(ktime_get());
+		break;
+	case 0x00 ... 0x0f:
+		oled.column = (oled.column & 0x70) | command[0];
+		break;
+	case 0x10 ... 0x17:
+		oled.column = (oled.column & 0x0f) | (command[0] & 7) << 4;
+		break;
+	case 0xb0 ... 0xb7:
+		oled.page = command[0] & 7;
 	}
 }
 
 static void take_pixels(u8 byte)
 {
+	if (oled.memory[oled.page][oled.column] != byte)
+		changed_ms = ktime_to_ms(ktime_get());
 	oled.memory[oled.page][oled.column] = byte;
+	if (!oled.horizontal) {
+		oled.column = (oled.column + 1) % WIDTH;
+		return;
+	}
 	if (oled.column++ < oled.last_column)
 		return;
 	oled.column = oled.first_column;
-	if (oled.horizontal && oled.page++ >= oled.last_page)
+	if (oled.page++ >= oled.last_page)
 		oled.page = oled.first_page;
 }
 

@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing
 from typing import Any
 
@@ -11,7 +11,7 @@ from gpiozero import Factory
 from shutbox.cli.checks.findings import Finding
 from shutbox.core.errors import UserError
 from shutbox.hardware.discovery.bench import Bench, Name
-from shutbox.hardware.discovery.learning import Learner, called, wiring_of
+from shutbox.hardware.discovery.learning import Guide, Learner, called, wiring_of
 from shutbox.hardware.discovery.probe import Input, Probe, where
 from shutbox.hardware.discovery.test_card import showing_card
 from shutbox.hardware.factory import is_pi_5, pi_model
@@ -27,8 +27,8 @@ LOOM_OUT = Finding("FAIL", "loom", "It reads as unplugged. Its plug must join lo
 STUCK_INTERRUPT = Finding("FAIL", "rows", "The interrupt line stays low. Look for a short, or a wrong pin.")
 
 
-def on_the_header(bench: Bench, settings: Settings, say: Callable[[str], None] | None) -> Iterator[Finding]:
-    """Checks the parts on the GPIO header. Given `say`, it also asks the builder to move each one."""
+def on_the_header(bench: Bench, settings: Settings, guide: Guide | None) -> Iterator[Finding]:
+    """Checks the parts on the GPIO header. Given a guide, it also asks the builder to move each one."""
     with ExitStack() as held:
         try:
             factory = held.enter_context(bench.pin_factory())
@@ -41,21 +41,19 @@ def on_the_header(bench: Bench, settings: Settings, say: Callable[[str], None] |
         except UserError as error:
             yield Finding("FAIL", "panel", str(error))
         try:
-            yield from _pins(bench, factory, settings, say) if factory else ()
+            yield from _pins(bench, factory, settings, guide) if factory else ()
         except UserError as error:
             yield Finding("FAIL", "I2C", str(error))
 
 
-def _pins(
-    bench: Bench, factory: Factory, settings: Settings, say: Callable[[str], None] | None
-) -> Iterator[Finding]:
+def _pins(bench: Bench, factory: Factory, settings: Settings, guide: Guide | None) -> Iterator[Finding]:
     library = type(factory).__name__.removesuffix("Factory")
     if library == "RPiGPIO" and is_pi_5(pi_model() or ""):
         yield Finding("FAIL", "pins", "RPi.GPIO cannot work on a Pi 5. Unset GPIOZERO_PIN_FACTORY.")
     else:
         yield Finding("ok", "pins", f"Through {library}")
     if not settings.uses_expanders:
-        yield from _inputs(bench, factory, settings, say)
+        yield from _inputs(bench, factory, settings, guide)
         with bench.expanders(settings.display.bus):  # a shorted bus makes the panel seem to answer
             return
     with bench.expanders(settings.expanders.bus) as (bus, found):
@@ -68,14 +66,16 @@ def _pins(
             else:
                 cure = spare and f"{spare} Run `shutbox setup`."
                 yield Finding("FAIL", f"row {row}", f"Nothing answers at {address:#x}. {cure or NO_EXPANDER}")
-        yield from _inputs(bench, factory, settings, say, bus, sorted({*found} & {*settings.expander_wiring}))
+        yield from _inputs(
+            bench, factory, settings, guide, bus, sorted({*found} & {*settings.expander_wiring})
+        )
 
 
 def _inputs(
     bench: Bench,
     factory: Factory,
     settings: Settings,
-    say: Callable[[str], None] | None,
+    guide: Guide | None,
     bus: Any = None,
     found: Sequence[int] = (),
 ) -> Iterator[Finding]:
@@ -93,10 +93,8 @@ def _inputs(
         yield from _at_rest(probe, wiring)
         if signal is not None and probe.levels()[signal] != settings.uses_expanders:
             yield STUCK_INTERRUPT if settings.uses_expanders else LOOM_OUT
-        if say:
-            yield from _moved(
-                Learner(bench, probe, say, settings.box.shut_by), wiring, settings.box.settle_ms
-            )
+        if guide:
+            yield from _moved(Learner(bench, probe, guide), wiring, settings.box.settle_ms)
             if found and signal is not None and signal not in probe.seen_low:
                 yield Finding(
                     "FAIL", "rows", f"No interrupt reached GPIO {signal}, so flips lag. Check the INT wires."

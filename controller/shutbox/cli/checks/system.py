@@ -26,6 +26,15 @@ LEAST_FREE_MIB = 100
 SAGGING_NOW, SAGGED_SINCE_BOOT = 1 << 0, 1 << 16
 
 
+def everything(bench: Bench, settings: Settings, folder: Folder) -> Iterator[Finding]:
+    yield from libraries()
+    yield from power(bench)
+    yield from disk(folder)
+    yield from service(bench)
+    yield from i2c(bench, settings)
+    yield from shared_pins(bench, settings)
+
+
 def installed(package: str) -> str | None:
     try:
         return metadata.version(package)

@@ -77,6 +77,9 @@ class Bench:
     def now(self) -> Millis:
         return time.perf_counter() * 1000
 
+    def sleep(self, length: Millis) -> None:
+        time.sleep(length / 1000)
+
     def cue(self, name: Name, down: bool) -> None:
         """Notes that the builder has been asked to move a tile or button. Only the simulator acts on it."""
 

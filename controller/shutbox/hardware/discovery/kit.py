@@ -1,9 +1,11 @@
 """The settings for the kit's boards, whose wiring is known."""
 
-from collections.abc import Mapping
+from collections.abc import Sequence
 from typing import Any
 
 from shutbox.core.errors import UserError
+from shutbox.core.language import _
+from shutbox.hardware.tca9555 import checked_levels_of
 
 INTERRUPT_PIN, RESET_PIN = 4, 7
 NO_STRIP = (
@@ -12,8 +14,14 @@ NO_STRIP = (
 )
 
 
-def tile_settings(open_levels: Mapping[int, int], tiles: int) -> dict[str, dict[str, Any]]:
-    """Returns the tiles' settings, given what each strip's expander reads while every tile is open."""
+def tile_settings(bus: Any, addresses: Sequence[int], tiles: int) -> dict[str, dict[str, Any]]:
+    """Returns the tiles' settings, from what each strip's expander reads. Every tile must be open."""
+    try:
+        open_levels = {address: checked_levels_of(bus, address) for address in addresses}
+    except OSError:
+        raise UserError(
+            _("A strip has stopped answering. Push its plugs home, look for a short, and try again.")
+        ) from None
     expanders = {
         "addresses": list(open_levels),
         "inputs": None,
@@ -33,7 +41,9 @@ def _shut_level(row: int, levels: int, tiles: int) -> str:
     if high and low:
         odd = ", ".join(map(str, sorted(low if len(low) <= len(high) else high)))
         raise UserError(
-            f"On row {row}, these tiles read differently from the rest: {odd}. Check that they are open, and"
-            " that each one's magnet or switch is fitted as the others are. Then run this again."
+            _(
+                "On row {row}, these tiles read differently from the rest: {tiles}. Check that they are"
+                " open, and that each one's magnet or switch is fitted as the others are. Then try again."
+            ).format(row=row, tiles=odd)
         )
     return "low" if high else "high"

@@ -1,24 +1,27 @@
 """Asks for each tile and button in turn, and learns which pin it is on."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Protocol
 
 from shutbox.core.errors import UserError
 from shutbox.core.events import Button, Millis
+from shutbox.core.language import N_, Translated, _
 from shutbox.hardware.discovery.bench import Bench, Name
 from shutbox.hardware.discovery.probe import Input, Movement, Probe, where
 from shutbox.rules.house import ShutBy
 from shutbox.settings.model import Settings
 
 PATIENCE_MS = 60_000
-OPEN_IT = {"down": "Stand it up again", "up": "Lay it down again", "slid": "Slide it open again"}
-NO_CHANGE = (
+TILE_QUIET_MS, BUTTON_QUIET_MS = 150, 30  # a knock can move a tile for longer than a tap lasts
+OPEN_IT: Translated[ShutBy] = Translated(
+    {"down": N_("Stand it up again"), "up": N_("Lay it down again"), "slid": N_("Slide it open again")}
+)
+NO_CHANGE = N_(
     "No pin changed. Check its wires and its ground. A hall sensor needs the magnet's south pole within"
     " 4 mm of its marked face, and an A3144 or US5881 does not work on 3.3 V."
 )
-NO_RETURN = (
-    "It did not change back. Its magnet must move farther (see hw/magnets.md),"
-    " and a latching sensor (DRV5013) is no use."
+NO_RETURN = N_(
+    "It did not change back. Its magnet must move farther away, and a latching sensor (DRV5013) cannot work."
 )
 
 
@@ -31,52 +34,59 @@ class Wire:
     bounce: Millis
 
 
+class Guide(Protocol):
+    """Talks to the builder, on a terminal or on the box's display."""
+
+    def ask(self, name: Name, down: bool) -> None:
+        """Asks for a tile to be shut or opened, or for a button to be held or released."""
+
+    def found(self, name: Name, wire: Wire) -> None: ...
+    def retry(self, reason: str) -> None: ...
+
+
 class Learner:
     """Asks the builder to move each input, and finds its wire."""
 
-    def __init__(self, bench: Bench, probe: Probe, say: Callable[[str], None], shut_by: ShutBy) -> None:
-        self._bench, self._probe, self._say, self._open_it = bench, probe, say, OPEN_IT[shut_by]
-        self._at_rest = probe.levels()
+    def __init__(self, bench: Bench, probe: Probe, guide: Guide) -> None:
+        self._bench, self.probe, self._guide = bench, probe, guide
+        self.at_rest = probe.levels()
         self.wires: dict[Name, Wire] = {}
 
     def learn(self, name: Name) -> Wire:
         while True:
-            down = self._ask(name, True, self._at_rest)
-            up = self._ask(name, False, self._at_rest | down.levels)
+            down = self._ask(name, True, self.at_rest)
+            up = self._ask(name, False, self.at_rest | down.levels)
             (pin, level), *others = down.levels.items()
             owner = next((other for other, wire in self.wires.items() if wire.pin == pin), None)
             if others:
-                self._say(
-                    f"  {where(pin)} and {where(others[0][0])} both changed. Move one, or part the magnets."
-                )
+                both = _("{one} and {other} both changed. Move one, or part the magnets.")
+                self._guide.retry(both.format(one=where(pin), other=where(others[0][0])))
             elif owner is not None:
-                self._say(f"  That was {called(owner)}, on {where(pin)}. Try again.")
+                taken = _("That was {name}, on {input}. Try again.")
+                self._guide.retry(taken.format(name=called(owner), input=where(pin)))
             elif pin not in up.levels:
-                raise UserError(f"{called(name).capitalize()}: {NO_RETURN}")
+                raise UserError(f"{called(name).capitalize()}: " + _(NO_RETURN))
             else:
                 self.wires[name] = wire = Wire(pin, level, max(down.bounce, up.bounce))
-                reads = f"{'high' if level else 'low'} when {'held' if isinstance(name, str) else 'shut'}"
-                self._say(f"  {where(pin)}, {reads}, bounces for {wire.bounce:.1f} ms")
+                self._guide.found(name, wire)
                 return wire
 
     def _ask(self, name: Name, down: bool, before: dict[Input, bool]) -> Movement:
-        verbs = (
-            (f"{self._open_it}.", f"Shut {called(name)}.")
-            if not isinstance(name, str)
-            else ("Let go.", f"Hold {called(name)}.")
-        )
-        self._say(verbs[down] if down else f"  {verbs[down]}")
+        self._guide.ask(name, down)
         self._bench.cue(name, down)
-        movement = self._probe.movement(before, PATIENCE_MS)
+        movement = self.probe.movement(
+            before, PATIENCE_MS, BUTTON_QUIET_MS if isinstance(name, str) else TILE_QUIET_MS
+        )
         if movement is None:
-            raise UserError(f"{called(name).capitalize()}: {NO_CHANGE if down else NO_RETURN}")
+            cure = _(NO_CHANGE if down else NO_RETURN)
+            raise UserError(f"{called(name).capitalize()}: {cure}")
         return movement
 
 
 def called(name: Name) -> str:
     if isinstance(name, tuple):
-        return f"tile {name[1]} of row {name[0]}"
-    return f"tile {name}" if isinstance(name, int) else name.upper()
+        return _("tile {tile} of row {row}").format(tile=name[1], row=name[0])
+    return _("tile {tile}").format(tile=name) if isinstance(name, int) else name.upper()
 
 
 def wiring_of(settings: Settings) -> dict[Name, tuple[Input, bool]]:

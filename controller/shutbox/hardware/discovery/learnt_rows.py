@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from shutbox.core.errors import UserError
+from shutbox.core.language import _
 from shutbox.hardware.discovery.bench import Name
 from shutbox.hardware.discovery.learning import Wire
 
@@ -23,13 +24,15 @@ def on_expanders(wires: Mapping[Name, Wire], count: int, interrupt: int | None) 
     ]
     inputs = [[wire.pin for wire in row if isinstance(wire.pin, tuple)] for row in rows]
     for number, (row, found) in enumerate(zip(rows, inputs, strict=True), 1):
-        if len(found) < len(row) or len({address for address, _ in found}) > 1:
+        if len(found) < len(row) or len({address for address, _bit in found}) > 1:
             raise UserError(
-                f"Row {number}'s tiles are not all on one expander. Give each row its own, and start again."
+                _(
+                    "Row {row}'s tiles are not all on one expander. Give each row its own, and start again."
+                ).format(row=number)
             )
     expanders = {
         "addresses": [row[0][0] for row in inputs],
-        "inputs": [[bit for _, bit in row] for row in inputs],
+        "inputs": [[bit for _address, bit in row] for row in inputs],
         "shut_levels": [_levels(row) for row in rows],
         "interrupt_pin": interrupt,
     }

@@ -1,6 +1,6 @@
 """Watches many pins as fast as Python can, to see which one moves and how long it bounces."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
@@ -8,13 +8,13 @@ from gpiozero import Factory, InputDevice
 
 from shutbox.core.errors import UserError
 from shutbox.core.events import Millis
+from shutbox.core.language import _
 from shutbox.hardware.discovery.bench import Bench
 from shutbox.hardware.pins import claiming
 from shutbox.hardware.tca9555 import SHORT_ADVICE, ShortCircuitError, checked_levels_of, levels_of
 
 Input: TypeAlias = int | tuple[int, int]  # a GPIO, or an expander's address and one of its inputs
 
-QUIET_MS = 150
 LONGEST_BOUNCE_MS = 2000
 
 
@@ -37,7 +37,10 @@ class Probe:
         bus: Any = None,
         expanders: Sequence[int] = (),
     ) -> None:
-        self._bench, self._bus, self._expanders = bench, bus, expanders
+        self._bench, self.bus, self.expanders = bench, bus, expanders
+        self.while_still: Callable[[], object] = lambda: (
+            None
+        )  # called between readings in which nothing moves
         self.seen_low: set[int] = set()  # of the GPIOs. The expanders' interrupt is low only for a moment
         self._devices: dict[int, InputDevice] = {}
         self._bits: dict[int, int] = {}  # each expander's last checked reading
@@ -55,15 +58,17 @@ class Probe:
     def levels(self) -> dict[Input, bool]:
         levels: dict[Input, bool] = {number: bool(pin.state) for number, pin in self._pins.items()}
         self.seen_low.update(number for number in self._pins if not levels[number])
-        for address in self._expanders:
+        for address in self.expanders:
             try:
-                if (bits := levels_of(self._bus, address)) != self._bits.get(address):
-                    bits = self._bits[address] = checked_levels_of(self._bus, address)
+                if (bits := levels_of(self.bus, address)) != self._bits.get(address):
+                    bits = self._bits[address] = checked_levels_of(self.bus, address)
             except ShortCircuitError as error:
                 raise UserError(f"The I2C bus has a short: {error}. {SHORT_ADVICE}") from None
             except OSError:
                 raise UserError(
-                    f"The expander at {address:#x} has stopped answering. Check its plug."
+                    _("The expander at {address} has stopped answering. Check its plug.").format(
+                        address=hex(address)
+                    )
                 ) from None
             levels |= {(address, bit): bool(bits >> bit & 1) for bit in range(16)}
         return levels
@@ -77,8 +82,8 @@ class Probe:
                 counts[pin] += 1
         return counts
 
-    def movement(self, before: dict[Input, bool], patience: Millis) -> Movement | None:
-        """Returns the next lasting change from `before`. It ignores a knock that comes back to rest."""
+    def movement(self, before: dict[Input, bool], patience: Millis, quiet: Millis) -> Movement | None:
+        """Returns the next change from `before`. It ignores one that lasts less than `quiet`."""
         end, last = self._bench.now() + patience, before
         first_edge = last_edge = None
         while (now := self._bench.now()) < end or first_edge is not None:
@@ -86,12 +91,15 @@ class Probe:
             if last != was:
                 first_edge, last_edge = now if first_edge is None else first_edge, now
             if first_edge is None or last_edge is None:
+                self.while_still()
                 continue
             if now - first_edge > LONGEST_BOUNCE_MS and last != was:
                 raise UserError(
-                    f"{where(self._differing(was, last)[0])} never settles. Check that wire's joints."
+                    _("{input} never settles. Check that wire's joints.").format(
+                        input=where(self._differing(was, last)[0])
+                    )
                 )
-            if now - last_edge > QUIET_MS:
+            if now - last_edge > quiet:
                 if moved := self._differing(before, last):
                     return Movement({pin: last[pin] for pin in moved}, last_edge - first_edge)
                 first_edge = None

@@ -8,6 +8,7 @@ import { remembered } from "./switches.js";
 
 const HIGHLIGHT_MS = { shut_box: 7000, new_leader: 2500, near_miss: 2500 };
 const TEASER_MS = 5000;
+const GAINS = { 1: 0.13, 2: 0.4, 3: 1 }; // by the box's volume
 const PIECES_OF_CONFETTI = 80;
 
 /** @type {Record<Tune, [hertz: number, seconds: number][]>} */
@@ -31,6 +32,7 @@ const audio = new AudioContext();
 /** @type {number | null | undefined} When the latest announcement was made. It is undefined until the first news. */
 let announcedAt;
 let highlightEnds = 0;
+let gain = 1;
 
 // A browser allows sound only after a click or a key, and iOS allows speech only if it first comes from one.
 for (const event of ["click", "keydown"]) addEventListener(event, () => audio.resume());
@@ -42,7 +44,7 @@ function play(tune) {
   let at = audio.currentTime;
   for (const [frequency, seconds] of TUNES[tune]) {
     const volume = new GainNode(audio, { gain: 0 });
-    volume.gain.setValueAtTime(0.25, at).exponentialRampToValueAtTime(0.02, at + seconds);
+    volume.gain.setValueAtTime(0.25 * gain, at).exponentialRampToValueAtTime(0.02 * gain, at + seconds);
     const note = new OscillatorNode(audio, { type: "triangle", frequency });
     note.connect(volume).connect(audio.destination);
     note.start(at);
@@ -63,7 +65,7 @@ function call(words) {
   if (!callerIsOn() || !local.length) return;
   const voice = local.find((each) => each.default) ?? (local.length < voices().length ? local[0] : null);
   speechSynthesis.cancel(); // what is said late is no longer true
-  speechSynthesis.speak(Object.assign(new SpeechSynthesisUtterance(words), { lang: language, voice }));
+  speechSynthesis.speak(Object.assign(new SpeechSynthesisUtterance(words), { lang: language, voice, volume: gain }));
 }
 
 /**
@@ -97,7 +99,8 @@ export function showTumble({ dice }) {
  * Plays and says each announcement once, and none that was made before the page was opened.
  * @param {State} state
  */
-export function announce({ now: { announcement, highlight }, teasers }) {
+export function announce({ now: { announcement, highlight }, teasers, volume }) {
+  gain = GAINS[volume];
   $("#caller").hidden = !localVoices().length;
   setText("#teaser p", teasers?.length ? teasers[Math.floor(Date.now() / TEASER_MS) % teasers.length] : "");
   $("#teaser").hidden = !teasers?.length;

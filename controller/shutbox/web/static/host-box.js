@@ -1,11 +1,12 @@
 // The host's Box tab: faults, settings, the lock, backups, and the names that visitors have typed.
 
 import { button, element } from "./dom.js";
-import { act, ask, attempt, buttons, choices, fileButton, sayToConfirm, send, sendToConfirm } from "./host-controls.js";
+import { act, ask, buttons, choices, fileButton, saver, sayToConfirm, send, sendToConfirm } from "./host-controls.js";
+import { clockCard, clockShown, versionCard, wifiCard } from "./host-upkeep.js";
 import { _ } from "./language.js";
 import { day } from "./matches.js";
 import { card, list, note } from "./pages.js";
-import { download, upload } from "./requests.js";
+import { upload } from "./requests.js";
 
 /** @type {Record<string, string>} What each kind of change is called. */
 const CHANGES = {
@@ -13,15 +14,9 @@ const CHANGES = {
   "end-match": _("End this match"), "end-season": _("End the season"), "pause-cup": _("Pause"), "remove-code": _("Remove the code"),
   "remove-name": _("Remove initials"), "review-name": _("Approve names"), "season-rules": _("Use the season's rules"), "undo-walkover": _("Undo"),
   code: _("Set a code"), date: _("The date"), forget: _("Forget someone"), merge: _("Merge"), pair: _("Pair"), remove: _("Remove"), rename: _("Rename"), restore: _("Restore"),
+  "forget-wifi": _("Use only the hotspot"), "join-wifi": _("Wi-Fi"), update: _("Update"),
   seat: _("Seat them"), unpair: _("Unpair"), void: _("Void this match"), walkover: _("Walkover"),
 };
-
-/**
- * A button that downloads one of the box's files.
- * @param {string} label
- * @param {string} name
- */
-export const saver = (label, name) => button(label, () => attempt(async () => _("Saved as {name}", { name: await download(`/api/host/${name}`) })));
 
 /**
  * @param {string} title
@@ -40,6 +35,7 @@ const cardOrNone = (title, lines) => card(title, lines.length ? list(lines) : no
  * @returns {Part[]}
  */
 export function theBox(box) {
+  const { upkeep } = box;
   const review = (/** @type {number} */ turn, /** @type {boolean} */ approved) =>
     button(approved ? _("Approve") : _("Remove"), () => act("review-name", { turn, approved }, approved ? _("Saved") : _("Removed")));
   const remover = (/** @type {number} */ number) => button(_("Remove"), () => act("remove-name", { number }, _("Removed")));
@@ -48,10 +44,13 @@ export function theBox(box) {
     [box.waiting, () => cardUnlessEmpty(_("Names waiting"), box.waiting.map(({ turn, name, score }) => [`${name}: ${score}`, buttons(review(turn, true), review(turn, false))]))],
     [box.faults, () => cardOrNone(_("Faults"), box.faults.map(({ name, advice }) => element("span", "", element("b", "", name), note(advice))))],
     [[box.box, box.has_code], () => card(_("Settings"), ...choices(box.box), ...lock(box.has_code))],
-    [null, backups],
+    [[upkeep.last_copy, upkeep.has_stick, upkeep.awaits_a_backup], () => backups(upkeep)],
+    [upkeep.wifi, () => wifiCard(upkeep)],
     [box.signed, () => cardUnlessEmpty(_("Names on the leaderboard"), box.signed.map(({ fact, name, score }) => [`${name}: ${score}`, remover(fact)]))],
     [box.changes, () => cardOrNone(_("Changes from phones"), box.changes.map(({ phone, change }) => [described(change, box), element("small", "", phone)]))],
-    [[box.phone, day(box.date)], () => card(_("This phone"), note(_("Paired as {phone}. The box's date: {date}.", { phone: box.phone, date: day(box.date) })), buttons(button(_("Unpair this phone"), unpair)))],
+    [clockShown(box), () => clockCard(box)],
+    [[upkeep.version, upkeep.name, upkeep.update], () => versionCard(upkeep)],
+    [box.phone, () => card(_("This phone"), note(_("Paired as {phone}.", { phone: box.phone })), buttons(button(_("Unpair this phone"), unpair)))],
   ];
 }
 
@@ -75,7 +74,15 @@ function lock(hasCode) {
   return [note(hasCode ? _("The box has a code.") : _("The box has no code, so anyone at it can pair a phone.")), buttons(button(_("Set a code"), set), hasCode && button(_("Remove the code"), remove))];
 }
 
-function backups() {
+/** @param {Upkeep["last_copy"]} copy */
+function lastCopy(copy) {
+  if (!copy) return element("p", "refusal", _("No backup has left the SD card yet."));
+  const values = { day: day(copy.day) };
+  return element("p", "", copy.to === "stick" ? _("Last backup: {day}, to the USB stick.", values) : _("Last backup: {day}, to a phone.", values));
+}
+
+/** @param {Upkeep} upkeep */
+function backups({ last_copy: copy, has_stick: hasStick, awaits_a_backup: isNewCard }) {
   const restore = (/** @type {File} */ file) => ask(_("Replace all the box's players, results and chips with those in {name}?", { name: file.name }), _("Restore"), async () => {
     sayToConfirm();
     await upload("/api/host/restore", file);
@@ -83,7 +90,9 @@ function backups() {
   });
   return card(
     _("Backup"),
-    note(_("SD cards wear out. Keep a backup on this phone. It does not hold the lock's code.")),
+    isNewCard ? element("p", "refusal", _("This card is waiting for a backup, which also brings the box's settings and wiring.")) : lastCopy(copy),
+    note(_("SD cards wear out. A backup holds the records, the settings and the wiring, and no code or password.")),
+    !hasStick && note(_("For a backup every day, plug a USB stick into the box, and choose Staff, This box, USB backups.")),
     buttons(saver(_("Download a backup"), "backup"), fileButton(_("Restore a backup"), restore)),
     element("h2", "", _("For Excel")),
     buttons(saver(_("Every turn"), "history.xlsx"), saver(_("The players"), "players.xlsx")),

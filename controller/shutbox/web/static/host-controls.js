@@ -2,7 +2,7 @@
 
 import { $, all, button, element, fill, withAttributes } from "./dom.js";
 import { _ } from "./language.js";
-import { NOT_SAVED, messageOf, post, statusOf } from "./requests.js";
+import { NOT_SAVED, download, messageOf, post, statusOf } from "./requests.js";
 
 const SAID_MS = 5000;
 const DOUBLE_TAP_MS = 400;
@@ -146,6 +146,13 @@ export function fileButton(label, chosen) {
   };
   return element("label", "button", label, input);
 }
+
+/**
+ * A button that downloads one of the box's files.
+ * @param {string} label
+ * @param {string} name
+ */
+export const saver = (label, name) => button(label, () => attempt(async () => _("Saved as {name}", { name: await download(`/api/host/${name}`) })));
 
 /** @param {Settings} settings */
 export function choices(settings) {

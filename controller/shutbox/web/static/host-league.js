@@ -1,8 +1,7 @@
 // The host's League and Matches tabs: the cup, the season, voiding a match and showing a replay.
 
 import { button, element } from "./dom.js";
-import { saver } from "./host-box.js";
-import { act, ask, buttons, field, form, picker, say, selection, send, sendToConfirm } from "./host-controls.js";
+import { act, ask, buttons, field, form, picker, saver, say, selection, send, sendToConfirm } from "./host-controls.js";
 import { _ } from "./language.js";
 import { matchCard, replayCard } from "./matches.js";
 import { card, link, list, note } from "./pages.js";

@@ -6,6 +6,7 @@ import { attempt, typedIn } from "./host-controls.js";
 import { competitions, match, replay } from "./host-league.js";
 import { players } from "./host-players.js";
 import { tonight } from "./host-tonight.js";
+import { moveToTheName, tellTheDate } from "./host-upkeep.js";
 import { _, keepTo } from "./language.js";
 import { matchesPage } from "./matches.js";
 import { router } from "./pages.js";
@@ -16,7 +17,6 @@ const REFRESH_MS = 2000;
 /** @type {[HostState, League] | undefined} */
 let known;
 let latest = 0;
-let dated = false;
 
 /** @param {(box: HostState, league: League) => Part[]} page */
 const withKnown = (page) => () => (known ? page(...known) : []);
@@ -31,12 +31,6 @@ const draw = router({
   box: withKnown(theBox),
 });
 
-function localTime() {
-  const offset = -new Date().getTimezoneOffset();
-  const zone = new Date(Math.abs(offset) * 60000).toISOString().slice(11, 16);
-  return `${new Date(Date.now() + offset * 60000).toISOString().slice(0, 19)}${offset < 0 ? "-" : "+"}${zone}`;
-}
-
 async function refresh() {
   const mine = ++latest;
   try {
@@ -47,7 +41,8 @@ async function refresh() {
     keepTo(box.box.language.current);
     show("paired");
     await draw();
-    if (!(box.date && dated)) dated = await post("/api/host/date", { local: localTime() }).catch(() => false);
+    await tellTheDate(box);
+    await moveToTheName(box.upkeep);
   } catch (error) {
     if (statusOf(error) === NOT_PAIRED) show("pairing");
     $("#offline").hidden = statusOf(error) !== NO_ANSWER;

@@ -65,6 +65,7 @@ interface ShutState extends Wood {
 
 type State = {
   language: string;
+  volume: 1 | 2 | 3;
   fault_titles: string[];
   teasers: string[] | null;
   demo: ShutState | null;
@@ -213,7 +214,21 @@ interface Replay {
 
 type Settings = Record<string, { label: string; current: string; options: [string, string][] }>;
 
+interface Upkeep {
+  version: string;
+  name: string;
+  takes_updates: boolean;
+  update: { stage: "installing" | "installed" | "undone"; version: string } | null;
+  wifi: { summary: string; explanation: string; country: string; nearby: string[]; knows_a_network: boolean } | null;
+  last_copy: { to: "phone" | "stick"; day: string | null } | null;
+  has_stick: boolean;
+  time_zone: string;
+  is_synchronised: boolean;
+  awaits_a_backup: boolean;
+}
+
 interface HostState {
+  upkeep: Upkeep;
   phone: string;
   date: string | null;
   recent_first: Player[];

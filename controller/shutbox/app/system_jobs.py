@@ -1,0 +1,113 @@
+"""Carries out the jobs that need the system helper, and writes the daily backup to the approved USB stick."""
+
+import shutil
+from collections import deque
+from collections.abc import Callable
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from shutbox.core.commands import Command
+from shutbox.core.driver import Driver, Report
+from shutbox.core.errors import UserError
+from shutbox.core.events import NEVER, CopyLeft, Finished, Millis
+from shutbox.core.language import _, speaking
+from shutbox.core.troubles import Trouble
+from shutbox.settings import commands
+from shutbox.settings.preferences import LastCopy
+from shutbox.storage.store import DISK_ERRORS, Store
+from shutbox.system import requests
+from shutbox.system.client import Helper
+from shutbox.web.status import Status
+
+LOOK_MS = 60_000  # also gives a network the time to supply the date
+DAY_MS, RETRY_MS = 24 * 3600_000, 3600_000
+
+
+class SystemJobs(Driver):
+    """Does one job at a time, on its own thread."""
+
+    part = "stick"
+
+    def __init__(
+        self, helper: Helper, store: Store | None, status: Callable[[], Status], report: Report
+    ) -> None:
+        super().__init__(report)
+        self._helper, self._store, self._status = helper, store, status
+        self._jobs: deque[Command] = deque()
+        self._look_at: Millis | None = None
+        self._copied_at = self._retry_at = -NEVER
+
+    def post(self, job: Command) -> None:
+        self._jobs.append(job)
+        self.wake()
+
+    def step(self, now: Millis) -> Millis:
+        with speaking(self._status().equipment.language):
+            while self._jobs:
+                job = self._jobs.popleft()
+                try:
+                    self._report(Finished(job, self._do(job, now)))
+                except UserError as error:
+                    self._report(Finished(job, refusal=str(error)))
+            if self._look_at is None or now >= self._look_at:
+                if self._look_at is not None:
+                    self._back_up_if_due(now)
+                self._look_at = now + LOOK_MS
+        return self._look_at
+
+    def close(self) -> None:
+        """Does nothing, since it holds nothing open."""
+
+    def _do(self, job: Command, now: Millis) -> str:
+        match job:
+            case commands.BackUpToStick(stick):
+                self._back_up(stick, now)
+                return ""
+            case commands.FindUpdate():
+                return self._helper.call(requests.CheckUpdate())
+            case commands.InstallUpdate(version):
+                return self._helper.call(requests.InstallUpdate(version))
+        return self._helper.call(requests.DismissUpdate())
+
+    def _back_up_if_due(self, now: Millis) -> None:
+        """Makes one backup each day. A box that does not know the date makes one each time that it starts."""
+        status = self._status()
+        stick, today = status.preferences.stick, status.calendar.day(now)
+        if not (status.system and stick in (each.id for each in status.system.sticks)):
+            self._retry_at = -NEVER
+            self._works()
+            return
+        is_done = (
+            status.preferences.last_copy == LastCopy("stick", today)
+            if today
+            else now < self._copied_at + DAY_MS
+        )
+        if not is_done and now >= self._retry_at:
+            try:
+                self._back_up(stick, now)
+            except UserError as error:
+                self._retry_at = now + RETRY_MS
+                self._failed(Trouble.STICK_FAILED, str(error))
+
+    def _back_up(self, stick: str, now: Millis) -> None:
+        from shutbox.storage.transfers import write_backup  # few starts need it
+
+        status = self._status()
+        if not self._store:
+            raise UserError(_("This box keeps no records. Name a [records] directory in its settings."))
+        for leftover in self._store.folder.directory.glob("stick-*"):  # from a power cut
+            shutil.rmtree(leftover, ignore_errors=True)
+        try:
+            with TemporaryDirectory(prefix="stick-", dir=self._store.folder.directory) as scratch:
+                write_backup(self._store, path := Path(scratch, "backup.db"), status.details)
+                with path.open("rb") as file:
+                    self._helper.call(
+                        requests.WriteBackup(stick, status.calendar.day(now) or "undated"), file
+                    )
+        except DISK_ERRORS as error:
+            raise UserError(
+                _("The SD card cannot be written ({error}). Check that it has room.").format(error=error)
+            ) from None
+        self._copied_at = now
+        self._works()
+        self._report(CopyLeft("stick"))

@@ -1,0 +1,73 @@
+"""The state of the Pi around the game: its name, its Wi-Fi, its USB sticks and any update."""
+
+from typing import Literal, TypeAlias
+
+from msgspec import Struct
+
+from shutbox.core.language import N_, Translated, _
+
+WifiProblem: TypeAlias = Literal["password", "not-found", "no-address", "failed"]
+
+WIFI_PROBLEMS: Translated[WifiProblem] = Translated(
+    {
+        "password": N_("{network} refused the password. Enter it again."),
+        "not-found": N_("{network} was not found. Check that its router is on, or choose another network."),
+        "no-address": N_("{network} gave the box no address. Restart its router."),
+        "failed": N_("The box could not join {network}. Move it nearer to the router, and try again."),
+    }
+)
+
+
+class Wifi(Struct, frozen=True):
+    """What the radio is doing."""
+
+    mode: Literal["starting", "joining", "joined", "hotspot", "wired"] = "starting"
+    network: str = ""  # the name of the network that it is on, or is joining
+    hotspot_password: str = ""  # only while the hotspot is up
+    problem: WifiProblem | None = None
+    problem_network: str = ""
+    country: str = ""
+    nearby: tuple[str, ...] = ()  # the strongest first
+    knows_a_network: bool = False
+
+    @property
+    def summary(self) -> str:
+        return {
+            "starting": _("The Wi-Fi is starting."),
+            "joining": _("The box is joining {network}."),
+            "joined": _("The box is on the network {network}."),
+            "hotspot": _("The box is its own hotspot, {network}."),
+            "wired": _("The box is on a network cable."),
+        }[self.mode].format(network=self.network)
+
+    @property
+    def explanation(self) -> str:
+        return WIFI_PROBLEMS[self.problem].format(network=self.problem_network) if self.problem else ""
+
+
+class Stick(Struct, frozen=True):
+    """A file system on a USB stick."""
+
+    id: str  # its UUID
+    label: str
+
+
+class Update(Struct, frozen=True):
+    """The progress of an update. Its outcome is kept until someone has seen it."""
+
+    stage: Literal["installing", "installed", "undone"]
+    version: str
+
+
+class SystemState(Struct, frozen=True):
+    """What the system helper publishes. Two versions may share it, so each field has a default."""
+
+    name: str = ""  # the host name
+    wifi: Wifi | None = None  # None if the box does not manage its Wi-Fi
+    sticks: tuple[Stick, ...] = ()
+    takes_updates: bool = False
+    update: Update | None = None
+
+    @property
+    def is_updating(self) -> bool:
+        return self.update is not None and self.update.stage == "installing"

@@ -1,0 +1,10 @@
+"""The version of shutbox."""
+
+from functools import cache
+
+
+@cache
+def version() -> str:
+    from importlib import metadata  # it is slow to import, and the box starts without it
+
+    return metadata.version("shutbox")

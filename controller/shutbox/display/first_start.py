@@ -1,0 +1,81 @@
+"""The screens of the first start that are not menus or messages."""
+
+from shutbox.core.language import NAMES, _, speaking
+from shutbox.display import widgets
+from shutbox.display.activity import View
+from shutbox.display.canvas import HEADLINE, HEIGHT, STRONG, WIDTH, Canvas, wrapped
+from shutbox.display.fonts import TINY
+
+
+class StartingScreen(View, frozen=True):
+    """Shows that the box is on its way."""
+
+    id = "starting"
+
+    def draw(self, canvas: Canvas) -> None:
+        widgets.dice(canvas, (6, 3), 44, 10)
+        canvas.text(_("Starting"), 40, HEADLINE[1:], align="centre")
+
+
+class ButtonScreen(View, frozen=True):
+    """Asks for a button in every language, since none can be chosen until the buttons are known."""
+
+    id = "find-button"
+    button: str
+    pose: int  # it may wait for days, and lit pixels burn in
+
+    def draw(self, canvas: Canvas) -> None:
+        for place, language in enumerate(NAMES):
+            with speaking(language):
+                words = _("Press {button}").format(button=self.button.upper())
+            canvas.text(
+                words, 2 + self.pose % 5 + 15 * place, STRONG, left=4, right=WIDTH - 4, align="centre"
+            )
+
+
+class FrameScreen(View, frozen=True):
+    """Shows a frame that loses a side if the display's controller is an SH1106."""
+
+    id = "frame"
+
+    def draw(self, canvas: Canvas) -> None:
+        canvas.pen.rectangle((0, 0, WIDTH - 1, HEIGHT - 1), outline=255)
+        lines = [
+            _("Does this frame have"),
+            _("all four sides?"),
+            _("ROLL: yes   NEXT: no"),
+            _("BACK: turn it over"),
+        ]
+        for words, top in zip(lines, (6, 18, 36, 48), strict=True):
+            canvas.text(words, top, STRONG[top > 30 :], left=4, right=WIDTH - 4, align="centre")
+
+
+class AskingScreen(View, frozen=True):
+    """Asks for a tile to be moved, with a remark on the last one beneath."""
+
+    id = "find-tile"
+    request: str
+    row: str
+    remark: str
+
+    def draw(self, canvas: Canvas) -> None:
+        canvas.text(self.row, 0, align="centre")
+        canvas.text(self.request, 12, HEADLINE[1:], align="centre")
+        for place, line in enumerate(wrapped(self.remark, TINY, WIDTH)[:3]):
+            canvas.text(line, 31 + 8 * place, (TINY,), align="centre")
+        widgets.button_bar(canvas, back=_("start again"))
+
+
+class NoteScreen(View, frozen=True):
+    """Shows a page of a message, and the button that goes on."""
+
+    id = "note"
+    title: str
+    lines: tuple[str, ...]
+
+    def draw(self, canvas: Canvas) -> None:
+        canvas.text(self.title, 1, STRONG, left=2, right=WIDTH - 2)
+        canvas.invert(0, 0, WIDTH, 11)
+        for row, line in enumerate(self.lines):
+            canvas.text(line, 13 + row * 10)
+        widgets.button_bar(canvas, roll=_("go on"))

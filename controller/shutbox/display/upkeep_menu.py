@@ -1,0 +1,41 @@
+"""The menu for looking after the box: its version, its USB stick, updates and setting it up again."""
+
+from collections.abc import Callable, Iterator
+
+from shutbox.core.language import _
+from shutbox.core.system import SystemState
+from shutbox.core.version import version
+from shutbox.display.menu import Item, Pager, confirm, does, opens, submenu
+from shutbox.display.message import message_pages
+from shutbox.settings.commands import BackUpToStick, FindUpdate, SetUpAgain, StopStickBackups
+from shutbox.settings.preferences import Preferences
+
+
+def upkeep_items(system: Callable[[], SystemState | None], kept: Callable[[], Preferences]) -> Iterator[Item]:
+    state = system()
+    about = f"shutbox {version()}. " + (
+        _("The box's name is {name}.").format(name=state.name) if state else ""
+    )
+    yield opens("version", _("Version"), lambda: Pager(message_pages(_("Version"), about)), version())
+    if not state:
+        return
+    yield submenu(
+        "stick",
+        _("USB backups"),
+        lambda: _stick_items(system() or SystemState(), kept()),
+        _("On") if kept().stick else _("Off"),
+    )
+    if state.takes_updates:
+        yield does("update", _("Update from USB"), FindUpdate())
+    yield confirm("set-up-again", _("Set up again"), _("Set the box up again?"), SetUpAgain())
+
+
+def _stick_items(system: SystemState, kept: Preferences) -> Iterator[Item]:
+    for place, stick in enumerate(system.sticks, 1):
+        value = _("In use") if stick.id == kept.stick else _("Use")
+        yield does(f"stick-{place}", stick.label, BackUpToStick(stick.id), value=value)
+    if not system.sticks:
+        why = _("No USB stick is plugged in. Use one that is formatted as FAT or exFAT.")
+        yield opens("no-stick", _("Plug in a stick"), lambda: Pager(message_pages(_("USB backups"), why)))
+    if kept.stick:
+        yield does("stop", _("Stop the backups"), StopStickBackups())

@@ -1,0 +1,123 @@
+"""Answers the game's requests, and publishes the system's state."""
+
+import logging
+import os
+import socket
+import stat
+import threading
+from contextlib import ExitStack, suppress
+from typing import BinaryIO
+
+from msgspec import MsgspecError, json
+
+from shutbox.core.errors import UserError
+from shutbox.core.language import _, speaking
+from shutbox.core.system import SystemState
+from shutbox.settings.writing import restore_settings
+from shutbox.system import identity, requests, sticks, updates, wifi
+from shutbox.system.host import Host
+from shutbox.system.journal import recent_log
+
+REQUEST_SECONDS = 30
+
+log = logging.getLogger(__name__)
+
+
+class Server:
+    """The system helper. Only root and the game's user can open its socket."""
+
+    def __init__(self, host: Host) -> None:
+        self._host, self._publishing = host, threading.Lock()
+        self._published: SystemState | None = None
+        self.sticks, self.updates = sticks.Sticks(host), updates.Updates(host, self.publish)
+        self.wifi = wifi.WifiKeeper(host, self.publish) if (host.root / wifi.MARKER).exists() else None
+
+    def publish(self) -> None:
+        with self._publishing:
+            state = SystemState(
+                name=identity.name_of(self._host),
+                wifi=self.wifi.state if self.wifi else None,
+                sticks=self.sticks.present,
+                takes_updates=self.updates.are_possible,
+                update=self._host.kept.update,
+            )
+            if state != self._published:
+                path = self._host.root / requests.STATE.relative_to("/")
+                path.with_suffix(".part").write_bytes(json.encode(state))
+                path.with_suffix(".part").replace(path)
+                self._published = state
+
+    def serve(self, listener: socket.socket) -> None:
+        """Answers one request at a time, until the listener is shut down."""
+        with suppress(OSError):
+            while True:
+                with listener.accept()[0] as connection, suppress(OSError):
+                    connection.settimeout(REQUEST_SECONDS)
+                    connection.sendall(json.encode(self._answer(connection)))
+
+    def _answer(self, connection: socket.socket) -> requests.Response:
+        with ExitStack() as opened:
+            descriptors = socket.recv_fds(connection, 1, 1)[1]
+            files = [opened.enter_context(os.fdopen(each, "r+b", buffering=0)) for each in descriptors]
+            line = opened.enter_context(connection.makefile("rb")).readline(requests.LARGEST_REQUEST)
+            try:
+                envelope = json.decode(line, type=requests.Envelope)
+                file = next((each for each in files if stat.S_ISREG(os.fstat(each.fileno()).st_mode)), None)
+                with speaking(envelope.language):
+                    return requests.Response(self._obey(envelope.request, file) or "")
+            except (UserError, MsgspecError, OSError) as error:
+                return requests.Response(refusal=str(error))
+            finally:
+                self.publish()
+
+    def _obey(self, request: requests.Request, file: BinaryIO | None) -> str | None:
+        match request:
+            case requests.SaveSettings(text):
+                restore_settings(self._host.settings, text)
+            case requests.Identify(name, country):
+                self._identify(name, country)
+            case requests.JoinWifi() if self.wifi:
+                self.wifi.join(request)
+            case requests.ForgetWifi() if self.wifi:
+                self.wifi.forget()
+            case requests.ReadLog():
+                return recent_log(self._host)
+            case requests.CheckUpdate():
+                return self.updates.check(file) if file else self._check_the_update_on_a_stick()
+            case requests.InstallUpdate(version):
+                self.updates.begin(version)
+            case requests.DismissUpdate():
+                if (update := self._host.kept.update) and update.stage != "installing":
+                    self._host.keep(update=None)
+            case _:
+                return self._use_a_stick(request, file)
+        return None
+
+    def _use_a_stick(self, request: requests.Request, file: BinaryIO | None) -> str | None:
+        match request:
+            case requests.ListBackups():
+                return "\n".join(self.sticks.names(".db"))
+            case requests.ReadBackup(name) if file and name.lower().endswith(".db"):
+                with self.sticks.opened(name) as backup:
+                    sticks.copy(backup, file)
+            case requests.WriteBackup(stick, day) if file:
+                self.sticks.write_backup(stick, file, identity.name_of(self._host) or "shutbox", day)
+            case _:
+                raise UserError(
+                    _("This box cannot do that. Install it again with --hotspot, or from an image.")
+                )
+        return None
+
+    def _check_the_update_on_a_stick(self) -> str:
+        if not (names := self.sticks.names(updates.SUFFIX)):
+            raise UserError(_("The USB stick has no update. Copy one to it, outside any folder."))
+        with self.sticks.opened(names[0]) as file:
+            return self.updates.check(file)
+
+    def _identify(self, name: str, country: str) -> None:
+        if name and name != identity.name_of(self._host):
+            identity.rename(self._host, name)
+        if country:
+            self._host.keep(country=country)
+        if self.wifi:
+            self.wifi.renamed()

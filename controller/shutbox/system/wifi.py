@@ -1,0 +1,247 @@
+"""Keeps the box on a known Wi-Fi network, or else makes it a hotspot."""
+
+import logging
+import re
+import uuid
+from collections import deque
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from typing import Any
+
+from msgspec import structs
+
+from shutbox.core.errors import UserError
+from shutbox.core.language import _
+from shutbox.core.system import Wifi, WifiProblem
+from shutbox.system import identity
+from shutbox.system.host import Host, ProgramError
+from shutbox.system.network_manager import (
+    CHOSEN,
+    HOTSPOT,
+    NetworkManager,
+    Profile,
+    client_keyfile,
+    hotspot_keyfile,
+)
+from shutbox.system.requests import JoinWifi
+
+MARKER = "etc/shutbox/manage-wifi"  # without it, the Wi-Fi is left to the Pi's owner
+GRACE_SECONDS = 30  # for NetworkManager to connect by itself
+# Looking for the router takes the hotspot down, so it is done less often while a phone is on it.
+RETRY_SECONDS, RETRY_IN_USE_SECONDS = 120, 900
+SSID, PASSWORD = "802-11-wireless.ssid", "802-11-wireless-security.psk"
+PASSWORD_LETTERS, MOST_NEARBY = 10, 30
+
+log = logging.getLogger(__name__)
+
+
+def add_hotspot(host: Host, network: str, always: bool) -> str:
+    """Writes the hotspot's profile, and returns its new password."""
+    manager, password = NetworkManager(host), identity.random_word(PASSWORD_LETTERS)
+    manager.write(manager.path(HOTSPOT), hotspot_keyfile(network, password, always))
+    return password
+
+
+class WifiKeeper:
+    """Decides what the radio does. Only `step` blocks, and only one thread calls it."""
+
+    def __init__(self, host: Host, changed: Callable[[], None]) -> None:
+        self._host, self._manager, self._changed = host, NetworkManager(host), changed
+        self.state = Wifi(country=host.kept.country)
+        self._orders: deque[Callable[[], None]] = deque(maxlen=1)
+        self._radio = ""
+        self._nearby: dict[str, str] = {}
+        self._was_up: bool | None = None
+        self._look_at = self._tried_at = 0.0
+
+    def join(self, request: JoinWifi) -> None:
+        if not 0 < len(request.network.encode()) <= 32:
+            raise UserError(_("A network's name has 1 to 32 letters. Check it on the router."))
+        password = request.password
+        if password and not (8 <= len(password.encode()) <= 64 and password.isprintable()):
+            raise UserError(_("A Wi-Fi password has 8 to 63 letters. Leave it empty for an open network."))
+        self._orders.append(partial(self._join, request))
+
+    def forget(self) -> None:
+        self._orders.append(self._forget)
+
+    def renamed(self) -> None:
+        self._orders.append(self._rename_the_hotspot)
+
+    def step(self, now: float) -> None:
+        """Does whatever is due. While the link is steady, it runs no program."""
+        try:
+            if not self._radio and now >= self._look_at:
+                self._start(now)
+            if self._radio:
+                self._keep_connected(now)
+        except OSError as error:
+            log.warning("The Wi-Fi could not be managed: %s", error)
+            self._look_at = now + (GRACE_SECONDS if self._radio else 5)
+
+    def _keep_connected(self, now: float) -> None:
+        if self._orders:
+            self._orders.popleft()()
+            self._look_at = self._tried_at = now
+        is_up = self._is_up
+        if is_up != self._was_up:
+            self._was_up, self._look_at = is_up, now + (0 if is_up else GRACE_SECONDS)
+        if now >= self._look_at:
+            self._look(now)
+            self._was_up = self._is_up
+            is_settled = self._was_up and self.state.mode == "joined"
+            self._look_at = float("inf") if is_settled else now + GRACE_SECONDS
+
+    @property
+    def _is_up(self) -> bool:
+        return (self._host.root / "sys/class/net" / self._radio / "operstate").read_text().strip() == "up"
+
+    def _start(self, now: float) -> None:
+        self._look_at = now + GRACE_SECONDS
+        devices = self._manager.devices()
+        radio = next((name for name, kind, state in devices if kind == "wifi" and state != "unmanaged"), "")
+        if not radio:
+            return
+        self._manager.switch_the_radio_on()
+        self._set_the_country(self._host.kept.country)
+        if not any(profile.name == HOTSPOT for profile in self._manager.profiles()):
+            add_hotspot(self._host, identity.name_of(self._host)[:32], always=False)
+            self._manager.reload()
+        known = self._known(self._manager.profiles())
+        self._keep_out_of_netplan(known)
+        self._radio, self._was_up = radio, False
+        self._look_at = now + (GRACE_SECONDS if known else 0)
+
+    def _look(self, now: float) -> None:
+        profiles = self._manager.profiles()
+        known, active = self._known(profiles), next((each for each in profiles if each.is_active), None)
+        self._set(knows_a_network=bool(known))
+        if active and active.name != HOTSPOT:
+            self._show(active)
+            if not self._nearby:
+                self._scan()
+        elif active and not (known and self._is_time_to_retry(now)):
+            self._show(active)
+        elif not any(state.startswith("connecting (getting") for *_, state in self._manager.devices()):
+            self._tried_at = now
+            self._connect(known)
+
+    def _connect(self, known: list[Profile]) -> None:
+        """Joins one of the known networks. If none can be joined, it starts the hotspot."""
+        self._scan()
+        for profile in known:
+            network = self._manager.value(profile, SSID)
+            may_be_there = (
+                network in self._nearby or self._manager.value(profile, "802-11-wireless.hidden") == "yes"
+            )
+            if not self._note(network, self._manager.activate(profile) if may_be_there else "not-found"):
+                return self._show(profile)
+        hotspot = self._profile(HOTSPOT)
+        is_wired = ["ethernet", "connected"] in [rest for _name, *rest in self._manager.devices()]
+        if is_wired and not hotspot.autoconnects:  # a hotspot would let its guests into that network
+            return self._set(mode="wired", network="", hotspot_password="")
+        if self._manager.activate(hotspot):
+            raise ProgramError("The hotspot did not start")
+        return self._show(hotspot)
+
+    def _join(self, request: JoinWifi) -> None:
+        """Tries a network from a profile in memory, so that a failure or a power cut leaves the old one."""
+        self._set(mode="joining", network=request.network, hotspot_password="", problem=None)
+        if request.country:
+            self._host.keep(country=request.country)
+            self._set_the_country(request.country)
+        self._scan()
+        keyfile = client_keyfile(request.network, request.password, self._nearby.get(request.network))
+        trial = self._manager.path("shutbox-trial", lasting=False)
+        try:
+            self._manager.write(trial, keyfile)
+            self._manager.reload()
+            problem = self._manager.activate(next(p for p in self._manager.profiles() if p.uuid in keyfile))
+            if not self._note(request.network, problem):
+                self._manager.write(self._manager.path(CHOSEN), keyfile)
+        finally:
+            trial.unlink(missing_ok=True)
+            self._manager.reload()
+        if problem:
+            self._connect(self._known(self._manager.profiles()))
+            self._note(request.network, problem)
+
+    def _forget(self) -> None:
+        for profile in self._known(self._manager.profiles()):
+            self._manager.delete(profile)
+        self._host.run("sync")
+        self._set(problem=None)
+
+    def _rename_the_hotspot(self) -> None:
+        """Renames it from its next start, so that the phone which is restoring stays connected."""
+        password = self._manager.value(self._profile(HOTSPOT), PASSWORD)
+        self._set_the_country(self._host.kept.country)
+        keyfile = hotspot_keyfile(identity.name_of(self._host)[:32], password, always=False)
+        if not self._profile(HOTSPOT).autoconnects:
+            self._manager.write(self._manager.path(HOTSPOT), keyfile)
+
+    def _keep_out_of_netplan(self, known: list[Profile]) -> None:
+        """Copies a network that Raspberry Pi Imager has set to a keyfile, which a power cut cannot erase."""
+        generated = next((profile for profile in known if profile.file.startswith("/run/")), None)
+        if generated and not self._manager.path(CHOSEN).exists():
+            keyfile = (self._host.root / generated.file[1:]).read_text("utf-8")
+            keyfile = re.sub(r"^uuid=.*\n", "", keyfile, flags=re.MULTILINE)
+            keyfile = re.sub(
+                r"^id=.*", f"id={CHOSEN}\nuuid={uuid.uuid4()}", keyfile, count=1, flags=re.MULTILINE
+            )
+            self._manager.write(self._manager.path(CHOSEN), keyfile)
+            self._manager.reload()
+
+    def _known(self, profiles: list[Profile]) -> list[Profile]:
+        """Returns the networks to join. A permanent hotspot gives way only to one chosen on a phone."""
+        is_always_on = any(each.name == HOTSPOT and each.autoconnects for each in profiles)
+        others = [each for each in profiles if each.name not in (HOTSPOT, CHOSEN) and not is_always_on]
+        return [each for each in profiles if each.name == CHOSEN] + others
+
+    def _is_time_to_retry(self, now: float) -> bool:
+        if now < self._tried_at + RETRY_SECONDS:
+            return False
+        has_guests = bool(self._host.run("iw", "dev", self._radio, "station", "dump"))
+        return now >= self._tried_at + RETRY_IN_USE_SECONDS or not has_guests
+
+    def _scan(self) -> None:
+        """Lists the networks in range. A radio cannot do that while it is a hotspot."""
+        for profile in self._manager.profiles():
+            if profile.name == HOTSPOT and profile.is_active:
+                self._manager.deactivate(profile)
+        with suppress(ProgramError):
+            self._nearby = self._manager.scan()
+        self._set(nearby=tuple(self._nearby)[:MOST_NEARBY])
+
+    def _profile(self, name: str) -> Profile:
+        found = [profile for profile in self._manager.profiles() if profile.name == name]
+        if not found:
+            self._radio = ""  # so that the next step starts again, and makes it
+            raise ProgramError(f"NetworkManager has no profile {name}")
+        return found[0]
+
+    def _set_the_country(self, country: str) -> None:
+        if country:
+            self._host.run("iw", "reg", "set", country)
+            self._set(country=country)
+
+    def _show(self, active: Profile) -> None:
+        network = self._manager.value(active, SSID)
+        if active.name == HOTSPOT:
+            password = self._manager.value(active, PASSWORD)
+            self._set(mode="hotspot", network=network, hotspot_password=password)
+        else:
+            self._set(mode="joined", network=network, hotspot_password="")
+
+    def _note(self, network: str, problem: WifiProblem | None) -> WifiProblem | None:
+        if problem and problem != self.state.problem:
+            log.warning("A Wi-Fi network could not be joined: %s", problem)
+        self._set(problem=problem, problem_network=network if problem else "")
+        return problem
+
+    def _set(self, **changes: Any) -> None:
+        before, self.state = self.state, structs.replace(self.state, **changes)
+        if self.state.mode != before.mode:
+            log.info("Wi-Fi: %s", self.state.mode)
+        self._changed()

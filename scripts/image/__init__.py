@@ -1,0 +1,1 @@
+"""Builds the flashable image and its signed updates."""

@@ -1,0 +1,225 @@
+"""The first start, worked by someone who sees only the display's pixels."""
+
+import random
+
+import pytest
+
+from shutbox.app.first_start import FirstStart
+from shutbox.core.events import Button
+from shutbox.core.values import replace
+from shutbox.settings.model import DisplaySettings
+from shutbox.settings.reading import load, parse
+from shutbox.sim import terminal
+from shutbox.sim.bench import SimulatedBench, as_a_kit, wired_anyhow
+from shutbox.storage import transfers
+from shutbox.storage.box_details import BoxDetails
+from shutbox.storage.folder import default_directory
+from tests.app.test_lock import set_a_code
+from tests.support import eyes
+from tests.support.boxes import settings
+from tests.support.league import night
+
+NEW_CARD = "# The Red Lion\n[box]\nfirst_start = true\n"
+LONGEST_MS = 3600_000
+
+
+class Builder:
+    """Follows a script, which is a generator that yields whenever it must wait for the box."""
+
+    def __init__(self, truth, system, text=NEW_CARD):
+        self.bench, self.system, self.text = SimulatedBench(truth, system.host.root), system, text
+        system.host.settings.write_text(text)
+        self._move, self.bench.cue = self.bench.cue, lambda name, down: None
+
+    def follow(self, script):
+        def keep_alive():
+            assert self.bench.now() < LONGEST_MS, (
+                f"No {self.wanted}:\n{terminal.drawn(self.bench.oled.frame(), 80, 24)}"
+            )
+            next(script, None)
+
+        outcome = FirstStart(self.bench, self.bench.header.factory, self.system.helper, self.text).run(
+            keep_alive
+        )
+        assert next(script, "ended") == "ended", f"It ended before {self.wanted}"
+        return outcome
+
+    def sees(self, words):
+        self.wanted, last = words, None
+        while (frame := self.bench.oled.frame()) == last or not eyes.shows(frame, words):
+            last = frame
+            yield
+
+    def waits(self, length):
+        end = self.bench.now() + length
+        while self.bench.now() < end:
+            yield
+
+    def moves(self, name, down):
+        self._move(name, down)
+        yield from self.waits(60)
+
+    def presses(self, button):
+        yield from self.moves(button, True)
+        yield from self.moves(button, False)
+
+    def answers(self, question, answer=None, last=False):
+        yield from self.sees(question)
+        while answer and not eyes.highlights(self.bench.oled.frame(), answer):
+            yield from self.presses("next")
+        if last:
+            return self._move("roll", True)
+        yield from self.presses("roll")
+
+    def finds_the_buttons(self, language="English"):
+        for button in Button:
+            yield from self.sees(f"Press {button.upper()}")
+            yield from self.presses(button)
+        yield from self.answers("Deutsch", language)
+        yield from self.sees("ROLL")
+        picture = self.bench.oled.frame().image()
+        has_four_sides = picture.getpixel((0, 32)) and picture.getpixel((127, 32))
+        yield from self.presses("roll" if has_four_sides else "next")
+
+    def describes_the_tiles(self, tiles):
+        yield from self.answers("Welcome", "Set up this box")
+        yield from self.answers("Tiles in a row", str(tiles))
+        yield from self.answers("When a tile is shut", "It lies down")
+
+    def flips(self, *names):
+        for name in names:
+            yield from self.sees(f"Shut tile {name if isinstance(name, int) else name[1]}")
+            yield from self.moves(name, True)
+            yield from self.sees("Stand it up again")
+            yield from self.moves(name, False)
+
+    def finishes(self, dice="Keyed in"):
+        yield from self.answers("Did it beep?", "Yes")
+        yield from self.answers("Dice", dice)
+        yield from self.answers("Ready", last=True)
+
+
+@pytest.mark.parametrize(("tiles", "rows"), [(9, None), pytest.param(12, 2, marks=pytest.mark.slow)])
+def test_hand_made_wiring_is_learnt_through_a_slip_and_a_long_pause(tiles, rows, system):
+    truth = wired_anyhow(settings(box={"tiles": tiles}), random.Random(4), rows)
+    truth = replace(truth, display=replace(truth.display, address=0x3D))
+    builder = Builder(truth, system)
+    names = [name for name in builder.bench.wiring if not isinstance(name, str)]
+
+    def script():
+        yield from builder.finds_the_buttons()
+        yield from builder.describes_the_tiles(tiles)
+        if rows:
+            yield from builder.answers("The sensors", "Wired by hand")
+        yield from builder.answers("Stand all tiles up")
+        yield from builder.flips(names[0])
+        yield from builder.sees("Shut tile 2")
+        yield from builder.moves(names[0], True)
+        yield from builder.moves(names[0], False)
+        yield from builder.sees("That was tile 1")
+        yield from builder.sees("Check the tiles")
+        while not eyes.shows(builder.bench.oled.frame(), "Shut tile 2"):
+            yield from builder.presses("roll")
+        yield from builder.flips(*names[1:])
+        yield from builder.finishes()
+
+    assert builder.follow(script()).kind == "set up"
+    saved = load(system.host.settings)
+    assert (saved.buttons, saved.display) == (truth.buttons, replace(truth.display, reset_pin=7))
+    assert saved.expander_wiring == truth.expander_wiring if rows else saved.box.wiring == truth.box.wiring
+    assert (saved.box.first_start, saved.dice.source) == (False, "keyed")
+    assert system.host.settings.read_text().startswith("# The Red Lion")
+
+
+def test_a_kit_needs_no_flips_and_speaks_the_chosen_language(system):
+    truth = as_a_kit(settings(), 2)
+    builder = Builder(truth, system)
+
+    def script():
+        yield from builder.finds_the_buttons("Deutsch")
+        yield from builder.answers("Willkommen")
+        yield from builder.sees("Klappen je Reihe")
+        yield from builder.presses("back")
+        for question in ("Willkommen", "Klappen je Reihe", "Sie liegt", "Die Sensoren", "aufstellen"):
+            yield from builder.answers(question)
+        while not eyes.shows(builder.bench.oled.frame(), "gepiept"):
+            yield from builder.presses("roll")
+        for question in ("gepiept", "Schale"):
+            yield from builder.answers(question)
+        yield from builder.answers("Fertig", last=True)
+
+    builder.follow(script())
+    saved = load(system.host.settings)
+    assert (saved.expander_wiring, saved.display, saved.box.language) == (
+        truth.expander_wiring,
+        truth.display,
+        "de",
+    )
+
+
+def test_run_again_and_left_alone_or_cancelled_it_changes_nothing(system):
+    builder = Builder(settings(), system, "box.tiles = 10")
+
+    def cancelling():
+        for button in Button:
+            yield from builder.sees(f"Press {button.upper()}")
+            yield from builder.presses(button)
+        yield from builder.sees("Language")
+        builder._move("back", True)
+
+    assert [builder.follow(script).kind for script in (iter(()), cancelling())] == ["left", "left"]
+    assert system.host.settings.read_text() == "box.tiles = 10"
+
+
+@pytest.mark.parametrize("has_wiring", [True, False])
+def test_a_backup_on_a_stick_makes_it_the_same_box(has_wiring, system, tmp_path):
+    text = '[box]\ntiles = 10\n[buttons]\nroll = 27\n[records]\ndirectory = "/mnt/gone"\n'
+    stick = system.host.plug_in_a_stick()
+    (stick / "holiday.db").write_text("not a backup")
+    with night(tmp_path / "old", "Ann") as old:
+        set_a_code(old, [Button.NEXT] * 6)
+        details = BoxDetails(text if has_wiring else None, "red-lion", "IE")
+        transfers.write_backup(old.simulator.machine.store, stick / "red-lion_0007_undated.db", details)
+        box_id = old.simulator.machine.status.preferences.box_id
+    builder = Builder(settings(), system)
+
+    def script():
+        yield from builder.finds_the_buttons()
+        yield from builder.answers("Welcome", "Restore from USB")
+        yield from builder.answers("Which backup?", "holiday")
+        yield from builder.sees("not a valid")
+        yield from builder.presses("back")
+        yield from builder.answers("Welcome", "Restore from USB")
+        yield from builder.answers("Which backup?", last=has_wiring)
+        if not has_wiring:
+            yield from builder.answers("has no wiring")
+            for question in ("Tiles in a row", "It lies down", "Stand all tiles up"):
+                yield from builder.answers(question)
+            yield from builder.flips(*range(1, 10))
+            yield from builder.finishes()
+
+    builder.follow(script())
+    saved, state = load(system.host.settings), system.pass_seconds()
+    assert (saved.box.tiles, saved.buttons.roll, saved.records.directory) == (
+        10 if has_wiring else 9,
+        23,
+        None,
+    )
+    assert (state.name, state.wifi.country, saved.box.first_start) == ("red-lion", "IE", False)
+    with night(default_directory()) as new:
+        kept = new.simulator.machine.status.preferences
+        assert (new.roster, kept.box_id, kept.code, new.screen.id) == (["Ann"], box_id, (), "unlocked")
+
+
+def test_restoring_by_phone_runs_on_the_learnt_buttons_and_saves_nothing(system):
+    truth = replace(wired_anyhow(settings(), random.Random(1)), display=DisplaySettings())
+    builder = Builder(truth, system)
+
+    def script():
+        yield from builder.finds_the_buttons()
+        yield from builder.answers("Welcome", "Restore by phone")
+        yield from builder.answers("Pair the phone", last=True)
+
+    temporary = parse(builder.follow(script()).temporary_settings, None)
+    assert (temporary.buttons, temporary.web.enabled) == (truth.buttons, True)
+    assert system.host.settings.read_text() == NEW_CARD

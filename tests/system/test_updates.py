@@ -1,0 +1,175 @@
+"""Updates that are signed with the real signify, on a system whose game is a stand-in."""
+
+import json
+import random
+import shutil
+from contextlib import suppress
+
+import pytest
+
+from scripts.image import update as builder
+from shutbox.core.errors import UserError
+from shutbox.core.system import Update
+from shutbox.system.host import ProgramError
+from shutbox.system.requests import CheckUpdate, DismissUpdate, InstallUpdate
+from shutbox.system.updates import Updates
+from tests.support.boxes import until
+from tests.support.system import FakeHost, running_helper
+
+
+class PowerCut(BaseException):
+    pass
+
+
+class HostWithAGame(FakeHost):
+    """Version 2 migrates the records as it starts, and then does what `behaviour` says."""
+
+    behaviour, cut_after = "plays", None
+
+    @property
+    def version(self):
+        return (self.root / "opt/shutbox/version").read_text().strip()
+
+    @property
+    def records(self):
+        return {path.name: path.read_text() for path in (self.root / "var/lib/shutbox").iterdir()}
+
+    def run(self, *command, **options):
+        if self.cut_after is not None and len(self.calls) >= self.cut_after:
+            raise PowerCut
+        return super().run(*command, **options)
+
+    def systemctl(self, *arguments):
+        runtime = self.root / "run/shutbox"
+        if arguments[-2:] == ("stop", "shutbox"):
+            shutil.rmtree(runtime, ignore_errors=True)
+        elif arguments[-2:] == ("start", "shutbox") and not runtime.exists():
+            runtime.mkdir()
+            if self.version == "2":
+                (self.root / "var/lib/shutbox/records.db").write_text("migrated")
+                (self.root / "var/lib/shutbox/records.db-wal").write_text("migrated")
+                if self.behaviour == "exits" and "--no-block" not in arguments:
+                    raise ProgramError("Job for shutbox.service failed")
+                if self.behaviour == "has a fault":
+                    (runtime / "faults.json").write_text(json.dumps([{"part": "records"}]))
+            if self.behaviour != "crashes":
+                (runtime / "proven").touch()
+        return str(len(self.calls)) if self.behaviour == "crashes" else ""
+
+
+def signed(folder, key, installer="exit 0"):
+    (tree := folder / "tree/systemd").mkdir(parents=True, exist_ok=True)
+    (tree.parent / "version").write_text("2\n")
+    (tree.parent / "padding").write_bytes(random.Random(1).randbytes(200_000))
+    (tree / "shutbox.service").write_text("unit 2")
+    (tree / "install.sh").write_text(f"#!/bin/sh\n{installer}\n")
+    (tree / "install.sh").chmod(0o755)
+    builder.public_key(key)
+    builder.sign(tree.parent, key, folder / "shutbox-2.update")
+    return folder / "shutbox-2.update"
+
+
+@pytest.fixture
+def host(tmp_path, program):
+    program("signify-openbsd")
+    host = HostWithAGame(tmp_path / "root")
+    files = {
+        "opt/shutbox-versions/1/version": "1",
+        "opt/shutbox-versions/1/systemd/shutbox.service": "unit 1",
+        "etc/systemd/system/shutbox.service": "unit 1",
+        "var/lib/shutbox/records.db": "games",
+        "etc/shutbox/update.pub": builder.public_key(tmp_path / "update.sec").read_text(),
+    }
+    for name, text in files.items():
+        (host.root / name).parent.mkdir(parents=True, exist_ok=True)
+        (host.root / name).write_text(text)
+    (host.root / "opt/shutbox").symlink_to(host.root / "opt/shutbox-versions/1")
+    return host
+
+
+def checked(host, file):
+    updates = Updates(host, lambda: None)
+    with file.open("rb") as opened:
+        assert updates.check(opened) == "2"
+    return updates
+
+
+def outcome(host):
+    unit, versions = host.root / "etc/systemd/system/shutbox.service", host.root / "opt/shutbox-versions"
+    return (
+        host.version,
+        unit.read_text(),
+        host.records["records.db"],
+        len([*versions.iterdir()]),
+        host.kept.update.stage,
+    )
+
+
+OLD, NEW = ("1", "unit 1", "games", 1, "undone"), ("2", "unit 2", "migrated", 1, "installed")
+
+
+@pytest.mark.parametrize("behaviour", ["plays", "exits", "crashes", "has a fault", "cannot be prepared"])
+def test_a_version_stays_only_if_it_plays(behaviour, host, tmp_path):
+    host.behaviour = behaviour
+    file = signed(tmp_path, tmp_path / "update.sec", f"exit {int(behaviour == 'cannot be prepared')}")
+    checked(host, file).begin("2").join()
+    assert outcome(host) == (NEW if behaviour == "plays" else OLD)
+    assert ("records.db-wal" in host.records) == (behaviour == "plays")
+    assert [path.name for path in host.home.iterdir()] == ["kept.json"]
+
+
+@pytest.mark.parametrize("behaviour", ["plays", "exits"])
+def test_a_power_cut_before_any_program_leaves_one_whole_version(behaviour, host, tmp_path):
+    file, outcomes = signed(tmp_path, tmp_path / "update.sec"), set()
+    shutil.copytree(host.root, pristine := tmp_path / "pristine", symlinks=True)
+    for programs in range(24):
+        shutil.rmtree(host.root)
+        host = HostWithAGame(shutil.copytree(pristine, host.root, symlinks=True))
+        updates = checked(host, file)
+        host.behaviour, host.cut_after = behaviour, len(host.calls) + programs
+        host.keep(update=Update("installing", "2"))
+        updates._busy.acquire()
+        with suppress(PowerCut):
+            updates._install("2")
+        host = HostWithAGame(host.root)
+        Updates(host, lambda: None).recover()
+        Updates(host, lambda: None).tidy()
+        outcomes.add(outcome(host))
+    assert outcomes == ({OLD, NEW} if behaviour == "plays" else {OLD})
+
+
+def test_a_bad_file_is_refused_with_its_cause(host, tmp_path):
+    forged = signed(tmp_path, tmp_path / "stranger.sec").read_bytes()
+    good = signed(tmp_path, tmp_path / "update.sec").read_bytes()
+    header = good.index(b"\0", 10) + 1
+    files = {
+        forged: "not signed by",
+        good[:-1]: "cut off",
+        good[: header + 65536]: "cut off",
+        good[:-500] + b"x" + good[-499:]: "damaged",
+        good[:100]: "cut off|not a whole",
+        b"": "cut off|not a whole",
+        b"SQLite format 3\0" * 99: "not a whole",
+    }
+    with running_helper(host.root, host) as system:
+        for content, reason in files.items():
+            (tmp_path / "sent").write_bytes(content)
+            with (tmp_path / "sent").open("rb") as file, pytest.raises(UserError, match=reason):
+                system.helper.call(CheckUpdate(), file)
+            with pytest.raises(UserError, match="nothing was done"):
+                system.helper.call(InstallUpdate("2"))
+
+
+def test_the_highest_version_on_a_stick_is_offered_and_its_outcome_is_kept_until_seen(host, tmp_path):
+    stick = host.plug_in_a_stick()
+    for name in ("shutbox-1.9.update", "._shutbox-2.0.update"):
+        (stick / name).write_text("not this one")
+    shutil.copy(signed(tmp_path, tmp_path / "update.sec"), stick / "SHUTBOX-1.10.UPDATE")
+    with running_helper(host.root, host) as system:
+        assert system.helper.call(CheckUpdate()) == "2"
+        system.helper.call(InstallUpdate("2"))
+        until(lambda: "systemctl --no-block restart shutbox-system" in host.calls)
+    with running_helper(host.root) as system:
+        assert system.helper.state().update == Update("installed", "2")
+        system.helper.call(DismissUpdate())
+        assert system.helper.state().update is None

@@ -1,0 +1,139 @@
+"""When the box joins a network and when it is a hotspot. tests/vm uses the real NetworkManager."""
+
+import pytest
+
+from shutbox.core.errors import UserError
+from shutbox.core.language import speaking
+from shutbox.system import identity
+from shutbox.system.network_manager import client_keyfile
+from shutbox.system.requests import ForgetWifi, Identify, JoinWifi
+from shutbox.system.wifi import add_hotspot
+from tests.support.system import running_helper
+
+PUB = "The Red Lion: bar"
+
+
+def join(system, network=PUB, password="two pints"):
+    system.helper.call(JoinWifi("GB", network, password))
+    return system.pass_seconds().wifi
+
+
+@pytest.fixture
+def joined(system):
+    system.host.routers[PUB] = "two pints"
+    system.pass_seconds()
+    assert join(system).mode == "joined"
+    return system
+
+
+def test_with_no_known_network_it_is_a_protected_hotspot_that_lists_the_others(system):
+    system.host.routers[PUB] = "two pints"
+    wifi = system.pass_seconds().wifi
+    assert (wifi.mode, wifi.network, len(wifi.hotspot_password), wifi.nearby) == (
+        "hotspot",
+        "shutbox-ab12",
+        10,
+        (PUB,),
+    )
+    assert "nmcli radio wifi on" in system.host.calls
+
+
+@pytest.mark.parametrize(("network", "problem"), [(PUB, "password"), ("The Red Loin", "not-found")])
+def test_a_failed_join_brings_the_same_hotspot_back_with_the_reason(network, problem, system):
+    system.host.routers[PUB] = "two pints"
+    before, after = system.pass_seconds().wifi, join(system, network, "one pint only")
+    assert (after.mode, after.hotspot_password, after.problem) == (
+        "hotspot",
+        before.hotspot_password,
+        problem,
+    )
+    assert (network in after.explanation, system.host.profiles) == (True, ["shutbox-hotspot"])
+
+
+def test_a_failed_change_returns_to_the_old_network(joined):
+    joined.host.routers["Next door"] = "not telling"
+    wifi = join(joined, "Next door", "a good guess")
+    assert (wifi.mode, wifi.network, wifi.problem_network) == ("joined", PUB, "Next door")
+
+
+def test_a_steady_link_runs_no_program_and_survives_a_restart(joined):
+    joined.pass_seconds(60)
+    joined.host.calls.clear()
+    assert (joined.pass_seconds(600).wifi.mode, joined.host.calls) == ("joined", [])
+    (profile,) = joined.host.root.glob("*/NetworkManager/*/shutbox-[!h]*")
+    assert (profile.relative_to(joined.host.root).parts[0], profile.stat().st_mode & 0o777) == ("etc", 0o600)
+    with running_helper(joined.host.root) as again:
+        again.host.routers[PUB] = "two pints"
+        assert (again.pass_seconds(40).wifi.mode, "iw reg set GB" in again.host.calls) == ("joined", True)
+
+
+@pytest.mark.parametrize(("guests", "seconds"), [("", 180), ("Station 02:00:00:00:01:00", 960)])
+def test_a_router_that_goes_brings_the_hotspot_and_is_joined_when_it_returns(guests, seconds, joined):
+    routers, joined.host.routers, joined.host.guests = joined.host.routers, {}, guests
+    joined.host.lose_the_link()
+    wifi = joined.pass_seconds(40).wifi
+    assert (wifi.mode, wifi.problem) == ("hotspot", "not-found")
+    joined.host.routers = routers
+    assert joined.pass_seconds(seconds - 100).wifi.mode == "hotspot"
+    assert ((wifi := joined.pass_seconds(100).wifi).mode, wifi.problem) == ("joined", None)
+
+
+def test_forgetting_leaves_the_hotspot(joined):
+    joined.helper.call(ForgetWifi())
+    wifi = joined.pass_seconds(40).wifi
+    assert (wifi.mode, wifi.knows_a_network, wifi.problem) == ("hotspot", False, None)
+
+
+def test_a_cable_needs_no_hotspot(system):
+    system.host.is_wired = True
+    assert system.pass_seconds().wifi.mode == "wired"
+    system.host.is_wired = False
+    assert system.pass_seconds(40).wifi.mode == "hotspot"
+
+
+def imagers_profile(system, place):
+    path = system.host.root / place / "NetworkManager/system-connections/netplan-wlan0.nmconnection"
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(client_keyfile(PUB, "two pints", "WPA2").replace("shutbox-wifi", "netplan-wlan0"))
+    system.host.routers[PUB] = "two pints"
+    system.host.nmcli("connection", "reload")
+    return path
+
+
+def test_a_network_that_only_netplan_holds_is_copied_to_a_keyfile(system):
+    generated = imagers_profile(system, "run")
+    system.pass_seconds()
+    generated.unlink()  # as after a power cut that erased netplan's file
+    system.host.nmcli("connection", "reload")
+    assert system.pass_seconds(40).wifi.network == PUB
+
+
+def test_a_stands_hotspot_joins_no_network_that_was_known_before(system):
+    password = add_hotspot(system.host, "shutbox", always=True)
+    imagers_profile(system, "etc")
+    wifi = system.pass_seconds(1000).wifi
+    assert (wifi.mode, wifi.hotspot_password) == ("hotspot", password)
+
+
+@pytest.mark.parametrize(
+    ("request_", "reason"),
+    [
+        (JoinWifi("GB", PUB, "short"), "8 bis 63"),
+        (JoinWifi("GB", PUB, "two pints\n[ipv4]"), "8 bis 63"),
+        (JoinWifi("GB", "é" * 17, ""), "1 bis 32"),
+        (JoinWifi("GB\n", PUB, ""), "country"),
+        (Identify("../etc", ""), "name"),
+    ],
+)
+def test_a_bad_request_is_refused_in_the_askers_language(request_, reason, system):
+    with speaking("de"), pytest.raises(UserError, match=reason):
+        system.helper.call(request_)
+
+
+def test_an_image_names_itself_once(system):
+    (system.host.root / "etc/hostname").write_text("shutbox-new\n")
+    identity.make_unique(system.host)
+    name = identity.name_of(system.host)
+    identity.make_unique(system.host)
+    assert (identity.name_of(system.host), name != "shutbox-new") == (name, True)
+    assert (system.host.root / "etc/hosts").read_text() == f"127.0.0.1 localhost\n127.0.1.1\t{name}\n"

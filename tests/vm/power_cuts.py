@@ -1,0 +1,98 @@
+"""Cuts the power at seeded moments: during the first start, a boot, an update and a change of network.
+
+Run it after `make test-vm`, with `python -m tests.vm.power_cuts [CUTS] [SEED]`. After each cut the box must
+come back to its game with every fact, and to its Wi-Fi.
+"""
+
+import random
+import sys
+import time
+from itertools import cycle, islice
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from tests.vm import upkeep
+from tests.vm.person import Person
+from tests.vm.phone import RED_LION, Phone
+from tests.vm.pi import Pi
+
+# For each kind of cut, the longest wait in seconds from the moment that it begins.
+WINDOWS = {"first start": 90, "saving the wiring": 6, "boot": 80, "update": 110, "network": 25}
+
+
+class Soak:
+    def __init__(self, folder, seed):
+        self.pi, self.chance, self.cuts = Pi(folder, "shutbox"), random.Random(seed), 0
+        self.person, self.phone = Person(self.pi), Phone(self.pi)
+        self.pi.has_radios, self.pi.router = True, 1
+        self.updates = cycle(["good", "broken"])
+
+    def cut(self, kind):
+        time.sleep(seconds := self.chance.uniform(0, WINDOWS[kind]))
+        self.pi.pull_the_plug()
+        self.cuts += 1
+        print(f"Cut {self.cuts}: {seconds:.0f} s into {kind}", file=sys.stderr, flush=True)
+
+    def set_up(self, cuts):
+        for _ in range(cuts - 1):
+            self.pi.plug_in()
+            self.cut("first start")
+        self.pi.switch_on()
+        self.person.set_the_box_up()
+        self.cut("saving the wiring")
+        self.pi.switch_on()
+        if self.person.sees("Pulsa ROLL", "Player 1") == "Pulsa ROLL":
+            self.person.set_the_box_up()
+            self.person.sees("Ready")
+            self.person.press("ROLL")
+        self.person.come_to_the_game()
+        self.person.play_a_turn()
+        upkeep.connect(self.person, self.phone)
+        self.played = upkeep.facts(self.pi)
+
+    def boot(self):
+        self.pi.run("sync")
+        self.pi.pull_the_plug()
+        self.pi.plug_in()
+        self.cut("boot")
+
+    def update(self):
+        self.phone.join(*RED_LION)
+        upkeep.send_an_update(self.person, self.phone, next(self.updates))
+        self.cut("update")
+
+    def network(self):
+        """Enters the password again, rightly or wrongly, which replaces the profile or falls back to it."""
+        self.phone.join(*RED_LION)
+        password = self.chance.choice([RED_LION[1], "one pint only"])
+        self.phone.do("join-wifi", country="GB", network=RED_LION[0], password=password)
+        self.cut("network")
+
+    def check(self):
+        self.pi.switch_on()
+        upkeep.wait_for_the_network(self.pi, RED_LION[0])
+        if self.person.sees("Player 1", "any button", "Not updated", "Updated") != "Player 1":
+            self.person.press("BACK")
+        self.person.come_to_the_game()
+        assert upkeep.facts(self.pi) == self.played
+        assert (self.pi.read("/run/shutbox/faults.json"), self.pi.run("systemctl --failed --no-legend")) == (
+            b"[]",
+            "",
+        )
+
+
+def main(cuts=30, seed=1):
+    with TemporaryDirectory() as scratch:
+        soak = Soak(Path(scratch), seed)
+        try:
+            soak.set_up(max(1, cuts // 4))
+            for interrupt in islice(cycle([soak.update, soak.network, soak.boot]), cuts - soak.cuts):
+                interrupt()
+                soak.check()
+        finally:
+            soak.pi.pull_the_plug()
+    print(f"After each of {soak.cuts} power cuts, the box came back with nothing lost.", file=sys.stderr)
+
+
+if __name__ == "__main__":
+    main(*map(int, sys.argv[1:]))

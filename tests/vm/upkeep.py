@@ -1,0 +1,54 @@
+"""Steps that the tests of updates and the power-cut soak share."""
+
+import json
+
+from tests.support.boxes import until
+from tests.vm.image import BUILT
+from tests.vm.phone import RED_LION
+
+
+def facts(pi):
+    """Returns what has been played. A phone's requests are recorded too, and are left out."""
+    recorded = json.loads(pi.run("shutbox history --facts --json"))
+    return [fact for fact in recorded if fact["kind"] not in ("phone", "fault")]
+
+
+def wifi(pi):
+    state = pi.run("cat /run/shutbox-system/state.json", None)
+    return json.loads(state)["wifi"] if state.startswith("{") else {}
+
+
+def wait_for_the_network(pi, *networks):
+    def is_joined():
+        return (state := wifi(pi)).get("mode") == "joined" and state["network"] in networks
+
+    until(is_joined, seconds=400, every=3)
+
+
+def connect(person, phone):
+    """Pairs the phone on the hotspot, and then puts both on the router's network."""
+    person.open_menu("Staff", "Phones and TV", "Wi-Fi")
+    phone.join_the_hotspot(person)
+    person.press("ROLL")
+    phone.pair(person)
+    phone.do("join-wifi", country="GB", network=RED_LION[0], password=RED_LION[1])
+    person.sees("is on the")
+    person.press("BACK")
+    phone.join(*RED_LION)
+
+
+def begin_the_update_on_the_stick(person, version):
+    person.open_menu("Staff", "This box", "Update from USB")
+    person.sees(f"Install {version}?")
+    person.choose("Yes")
+    person.sees("Updating")
+
+
+def send_an_update(person, phone, name):
+    def confirm():
+        person.sees("Landlord asks")
+        person.press("NEXT")
+        person.press("ROLL")
+
+    assert phone.send("update", (BUILT / f"{name}.update").read_bytes(), confirm)[0] == 200
+    person.sees("Updating")
