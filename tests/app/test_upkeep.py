@@ -18,6 +18,7 @@ from shutbox.settings.commands import Equip, LockAlways, SetDate, SetTimeZone
 from shutbox.settings.model import DisplaySettings
 from shutbox.sim.fake_oled import FakeOled
 from shutbox.storage.box_details import read_details
+from shutbox.system.requests import JoinWifi
 from tests.app.test_lock import set_a_code
 from tests.support import eyes
 from tests.support.boxes import settings
@@ -94,7 +95,7 @@ def test_only_an_approved_stick_gets_a_backup_and_then_one_each_day(box, system,
         box.press(Button.NEXT)
     box.press(Button.BACK)
     box.choose("RED LION")
-    assert backups(stick) == ["0002_2027-01-01.db"]
+    assert backups(stick) == ["0001_2027-01-01.db", "0002_2027-01-01.db"]
     stranger = system.host.plug_in_a_stick("0000-0000")
     system.pass_seconds()
     box.wait(34 * HOUR_MS)
@@ -144,6 +145,16 @@ def test_the_hotspots_code_can_be_scanned_and_leads_on_to_pairing(box, system):
     )
     box.press(Button.ROLL)
     assert box.screen.id == "pairing"
+
+
+def test_a_network_that_shuts_phones_out_can_be_forgotten_on_the_box(box, system):
+    system.host.routers["Guests"] = ""
+    system.helper.call(JoinWifi("GB", "Guests", ""))
+    assert system.pass_seconds(4).wifi.mode == "joined"
+    choose(box, "Phones and TV", "Forget the Wi-Fi", "Yes")
+    system.pass_seconds(40)
+    box.wait(20_000)
+    assert box.screen.id == "hotspot"
 
 
 def test_every_menu_of_a_real_box_fits_in_every_language(box, system, proofs):

@@ -32,6 +32,7 @@ class FakeHost(Host):
                 (root / name).parent.mkdir(parents=True, exist_ok=True)
                 (root / name).write_text(text)
         super().__init__(root)
+        self.seconds, self.radio_state = 1, "disconnected"
         self.calls, self.stick, self.log = [], None, ""
         self.routers = {}  # each network's password
         self.active, self.guests, self.is_wired, self._loaded = None, "", False, {}
@@ -43,6 +44,9 @@ class FakeHost(Host):
         if name in REAL_PROGRAMS:
             return super().run(*command, **options)
         return getattr(self, name, lambda *_: "")(*arguments) or ""
+
+    def now(self):
+        return self.seconds
 
     def plug_in_a_stick(self, id="AB12-CD34"):
         self.stick = self.root / f"stick-{id}"
@@ -79,7 +83,7 @@ class FakeHost(Host):
     def nmcli(self, *arguments):
         match arguments:
             case [*_, "DEVICE,TYPE,STATE", "device"]:
-                return "wlan0:wifi:disconnected" + "\neth0:ethernet:connected" * self.is_wired
+                return f"wlan0:wifi:{self.radio_state}" + "\neth0:ethernet:connected" * self.is_wired
             case ["--terse", *_, "connection"]:
                 return "\n".join(map(self._row, self._loaded))
             case ["--terse", *_, "yes"]:
@@ -125,6 +129,9 @@ class FakeHost(Host):
         if self._loaded[id]["wifi"].get("mode") != "ap":
             if self._value(id, "ssid") not in self.routers:
                 raise ProgramError("Connection activation failed: The Wi-Fi network could not be found")
+            if self.radio_state.startswith("connecting"):
+                self.seconds += 90
+                raise ProgramError("Connection activation failed: IP configuration could not be reserved")
             if self.routers[self._value(id, "ssid")] != self._value(id, "psk"):
                 raise ProgramError("Connection activation failed: Secrets were required, but not provided")
         self._activate(id)
@@ -136,13 +143,13 @@ class FakeHost(Host):
 
 class System:
     def __init__(self, host, server, helper):
-        self.host, self.server, self.helper, self.now = host, server, helper, 0
+        self.host, self.server, self.helper = host, server, helper
 
     def pass_seconds(self, seconds=2):
         for _ in range(0, seconds, 2):
-            self.now += 2
+            self.host.seconds += 2
             self.server.sticks.look()
-            self.server.wifi.step(self.now)
+            self.server.wifi.step()
             self.server.publish()
         return self.helper.state()
 

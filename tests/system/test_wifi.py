@@ -85,10 +85,23 @@ def test_forgetting_leaves_the_hotspot(joined):
 
 
 def test_a_cable_needs_no_hotspot(system):
-    system.host.is_wired = True
-    assert system.pass_seconds().wifi.mode == "wired"
-    system.host.is_wired = False
-    assert system.pass_seconds(40).wifi.mode == "hotspot"
+    modes = [system.pass_seconds(40).wifi.mode for system.host.is_wired in (True, False, True)]
+    assert (modes, system.host.active) == (["wired", "hotspot", "wired"], None)
+
+
+def test_a_network_that_gives_no_address_brings_a_hotspot_that_stays_long_enough_to_use(joined):
+    joined.host.radio_state = "connecting (getting IP configuration)"
+    joined.host.lose_the_link()
+    wifi = joined.pass_seconds(130).wifi
+    joined.host.calls.clear()
+    joined.pass_seconds(80)
+    assert (wifi.mode, wifi.problem, "down" in str(joined.host.calls)) == ("hotspot", "no-address", False)
+
+
+def test_a_mistyped_password_for_a_new_router_stays_the_reason(joined):
+    joined.host.routers = {"New": "not telling"}
+    join(joined, "New", "a good guess")
+    assert "New refused" in joined.pass_seconds(600).wifi.explanation
 
 
 def imagers_profile(system, place):

@@ -67,7 +67,7 @@ class Person:
     def come_to_the_game(self):
         """Flips a tile and back, which wakes an idle box. A press could open a screen if it were awake."""
         self.shut(1)
-        self.sees("Tiles up")
+        self.sees("Tiles up", "Stand all tiles up")
         self.lift()
         self.sees("Press ROLL")
 

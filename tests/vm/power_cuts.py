@@ -1,7 +1,8 @@
 """Cuts the power at seeded moments: during the first start, a boot, an update and a change of network.
 
-Run it after `make test-vm`, with `python -m tests.vm.power_cuts [CUTS] [SEED]`. After each cut the box must
-come back to its game with every fact, and to its Wi-Fi.
+Run it after `make test-vm`, with `python -m tests.vm.power_cuts [CUTS] [SEED]`. A cut in an update or a
+change of network is followed by one in the next boot. Then the box must come back to its game with every fact,
+and to its Wi-Fi.
 """
 
 import random
@@ -17,7 +18,7 @@ from tests.vm.phone import RED_LION, Phone
 from tests.vm.pi import Pi
 
 # For each kind of cut, the longest wait in seconds from the moment that it begins.
-WINDOWS = {"first start": 90, "saving the wiring": 6, "boot": 80, "update": 110, "network": 25}
+WINDOWS = {"first start": 70, "saving the wiring": 6, "boot": 70, "update": 110, "network": 25}
 
 
 class Soak:
@@ -51,8 +52,7 @@ class Soak:
         self.played = upkeep.facts(self.pi)
 
     def boot(self):
-        self.pi.run("sync")
-        self.pi.pull_the_plug()
+        """Cuts the power again, while the box may still be recovering."""
         self.pi.plug_in()
         self.cut("boot")
 
@@ -85,13 +85,14 @@ def main(cuts=30, seed=1):
     with TemporaryDirectory() as scratch:
         soak = Soak(Path(scratch), seed)
         try:
-            soak.set_up(max(1, cuts // 4))
-            for interrupt in islice(cycle([soak.update, soak.network, soak.boot]), cuts - soak.cuts):
+            soak.set_up(max(2, cuts // 6 * 2))
+            for interrupt in islice(cycle([soak.network, soak.update]), (cuts - soak.cuts) // 2):
                 interrupt()
+                soak.boot()
                 soak.check()
         finally:
             soak.pi.pull_the_plug()
-    print(f"After each of {soak.cuts} power cuts, the box came back with nothing lost.", file=sys.stderr)
+    print(f"After {soak.cuts} power cuts, the box came back with nothing lost.", file=sys.stderr)
 
 
 if __name__ == "__main__":

@@ -102,10 +102,9 @@ def test_an_approved_stick_gets_a_backup(pi, person, phone):
     for button in CODE:
         person.press(button)
     phone.pair(person)
-    person.open_menu("Staff", "This box", "USB backups")
+    person.open_menu("Staff", "This box", "USB backups", "RED LION")
     for button in CODE:
         person.press(button)
-    person.choose("RED LION")
     person.sees("has a")
     person.press("BACK", 0.8)
     assert phone.read("/api/host")["upkeep"]["last_copy"] == {"to": "stick", "day": "2027-07-01"}

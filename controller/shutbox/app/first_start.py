@@ -16,6 +16,8 @@ from shutbox.app.wiring_steps import WiringSteps, find_the_display
 from shutbox.core.errors import UserError
 from shutbox.core.events import Button
 from shutbox.core.language import NAMES, Language, _, speaking
+from shutbox.core.system import SystemState, Update
+from shutbox.display.jobs import UpdateNotice
 from shutbox.display.message import message_pages
 from shutbox.display.staff_menu import DICE
 from shutbox.hardware.discovery import kit
@@ -89,10 +91,15 @@ class FirstStart:
             },
         }
         ways = {"new": _("Set up this box"), "stick": _("Restore from USB"), "phone": _("Restore by phone")}
+        if (self._helper.state() or SystemState()).takes_updates:  # a backup may be too new for this image
+            ways["update"] = _("Update from USB")
         while True:
             way = self._dialog.choose(_("Welcome"), ways)
             with suppress(BackError):
                 try:
+                    if way == "update":
+                        self._update()
+                        continue
                     if way == "phone":
                         return self._await_a_phone(known)
                     if way == "stick" and self._restore_from_a_stick(self._without_tiles(known)):
@@ -100,6 +107,19 @@ class FirstStart:
                     return self._set_up(known, buttons)
                 except UserError as error:
                     self._dialog.tell(_("Not done"), str(error))
+
+    def _update(self) -> None:
+        """Waits for the helper to stop this version. It returns only if the update could not be unpacked."""
+        self._wait()
+        version = self._helper.call(requests.CheckUpdate())
+        if self._agrees(_("Install {version}?").format(version=version)):
+            self._helper.call(requests.InstallUpdate(version))
+            self._dialog.show(UpdateNotice(Update("installing", version)).view(0))
+            while (self._helper.state() or SystemState()).is_updating:
+                self._dialog.poll()
+
+    def _agrees(self, question: str) -> bool:
+        return self._dialog.choose(question, {False: _("No"), True: _("Yes")})
 
     def _set_up(self, known: Sections, buttons: dict[Button, int]) -> Outcome:
         tiles, buzzer = self._steps.tiles(buttons), self._steps.buzzer()
@@ -120,6 +140,8 @@ class FirstStart:
         if not (names := self._helper.call(requests.ListBackups()).splitlines()):
             raise UserError(_("The USB stick has no backup. Copy one to it, outside any folder."))
         name = self._dialog.choose(_("Which backup?"), {name: _short(name) for name in names})
+        if self._may_leave and not self._agrees(_("Replace all records?")):
+            raise BackError
         self._wait()
         folder = Folder(records_directory(self._settings))
         try:
@@ -132,7 +154,11 @@ class FirstStart:
                 kept = transfers.with_the_lock_in_force(backup, transfers.present_snapshots(folder), True)
                 transfers.finish_copy(ready, (), kept)
                 transfers.stage(ready, folder)
-                has_wiring = become_the_same_box(self._helper, sent, present)
+                try:
+                    has_wiring = become_the_same_box(self._helper, sent, present)
+                except UserError:
+                    folder.to_restore.unlink()
+                    raise
         except (sqlite3.Error, OSError) as error:
             raise UserError(
                 _("The SD card cannot be written ({error}). Check that it has room.").format(error=error)

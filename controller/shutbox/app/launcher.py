@@ -47,6 +47,7 @@ class Launcher:
         self._last_good = LastGood(path, default_directory()) if path else None
         self._watchdog, self._status = systemd.Watchdog(), StatusFile()
         self._loop: Loop | None = None
+        self._asking_proves_at = NEVER
         self._stopped = self._proven = self._must_set_up = self._is_newly_set_up = False
 
     def run(self) -> None:
@@ -103,6 +104,7 @@ class Launcher:
         from shutbox.hardware.discovery.bench import Bench
 
         self._must_set_up = self._proven = False
+        self._asking_proves_at = clock() + PROVEN_MS
         log.info("The box is being set up")
         with closing(open_factory()) as factory, systemd.busy():
             outcome = FirstStart(Bench(), factory, Helper(), text).run(self._keep_alive)
@@ -113,6 +115,9 @@ class Launcher:
 
     def _keep_alive(self) -> None:
         self._watchdog.feed(clock())
+        if clock() >= self._asking_proves_at:  # a new card may need an update before it can take its backup
+            self._asking_proves_at = NEVER
+            systemd.say_it_has_played()
         if self._stopped:
             raise StoppedError
 

@@ -63,6 +63,8 @@ class SystemJobs(Driver):
             case commands.BackUpToStick(stick):
                 self._back_up(stick, now)
                 return ""
+            case commands.ForgetWifi():
+                return self._helper.call(requests.ForgetWifi())
             case commands.FindUpdate():
                 return self._helper.call(requests.CheckUpdate())
             case commands.InstallUpdate(version):

@@ -9,7 +9,14 @@ from shutbox.core.system import Update
 from shutbox.display.activity import Activity, Close, Effect, Effects, Open, View
 from shutbox.display.menu import Menu, Pager, does
 from shutbox.display.message import message_pages
-from shutbox.settings.commands import BackUpToStick, DismissUpdate, FindUpdate, InstallUpdate
+from shutbox.settings.commands import (
+    BackUpToStick,
+    DismissUpdate,
+    FindUpdate,
+    ForgetWifi,
+    InstallUpdate,
+    ShowWifi,
+)
 
 
 class Waiting(Activity):
@@ -42,6 +49,8 @@ def waiting_for(job: Command) -> Effects:
     match job:
         case BackUpToStick():
             yield Open(Waiting(job, _("Backup"), confirm_the_backup))
+        case ForgetWifi():
+            yield Open(Waiting(job, _("Wi-Fi"), lambda _result: [ShowWifi()]))
         case FindUpdate():
             yield Open(Waiting(job, _("Update"), offer))
         case InstallUpdate():

@@ -14,6 +14,7 @@ from shutbox.display.menu import Item, Menu, choice, confirm, does, opens, subme
 from shutbox.settings.commands import (
     ApproveNames,
     Equip,
+    ForgetWifi,
     LetVisitorsSign,
     LimitVolume,
     LockAlways,
@@ -67,6 +68,8 @@ def phone_items(preferences: Preferences, reach: Reach, serving: bool, wifi: Wif
             ShowWifi(),
             value={"hotspot": _("Hotspot"), "joined": _("Joined")}.get(wifi.mode, ""),
         )
+    if wifi and wifi.knows_a_network:
+        yield confirm("forget-wifi", _("Forget the Wi-Fi"), _("Be a hotspot again?"), ForgetWifi())
     if serving:
         yield does("pair", _("Pair a phone"), OfferPairing())
     for place, phone in enumerate(preferences.phones, 1):

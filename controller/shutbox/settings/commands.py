@@ -102,6 +102,10 @@ class InstallUpdate(Job, frozen=True):
     version: str
 
 
+class ForgetWifi(Job, frozen=True):
+    """Forgets every network, so that the box is a hotspot again."""
+
+
 class DismissUpdate(Job, frozen=True):
     """Says that the outcome of an update has been seen."""
 

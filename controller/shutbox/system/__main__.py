@@ -38,7 +38,7 @@ def serve(host: Host) -> NoReturn:
             server.sticks.look()
         server.publish()
         if server.wifi:
-            server.wifi.step(time.monotonic())
+            server.wifi.step()
         time.sleep(STEP_SECONDS)
 
 

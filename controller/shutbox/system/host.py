@@ -3,6 +3,7 @@
 import os
 import subprocess
 import threading
+import time
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -34,6 +35,9 @@ class Host:
         self.kept, self._keeping = Kept(), threading.Lock()
         with suppress(OSError, MsgspecError):
             self.kept = json.decode((self.home / "kept.json").read_bytes(), type=Kept)
+
+    def now(self) -> float:
+        return time.monotonic()
 
     def keep(self, **changes: Any) -> None:
         """Changes what is remembered. On a full card, the change lasts only until the helper stops."""

@@ -55,12 +55,12 @@ class Sticks:
         )
 
     def names(self, suffix: str) -> list[str]:
-        """Returns the names of such files on any stick, with the highest number or version first."""
+        """Returns the names of such files on any stick, with the newest first."""
         found = []
         for stick in self._plugged_in():
             with self._mounted(stick, "ro") as top:
                 found += [path.name for path in _files(top, suffix)]
-        return sorted({*found}, key=_by_its_numbers, reverse=True)[:MOST_LISTED]
+        return sorted({*found}, key=lambda name: _age_of(name, found), reverse=True)[:MOST_LISTED]
 
     @contextmanager
     def opened(self, name: str) -> Iterator[BinaryIO]:
@@ -73,7 +73,7 @@ class Sticks:
         raise UserError(_("That file is no longer on the USB stick. Plug the stick in again."))
 
     def write_backup(self, id: str, backup: BinaryIO, box: str, day: str) -> None:
-        """Adds a backup, and then deletes this box's others of that day, and its oldest."""
+        """Adds a backup, and then deletes this box's oldest."""
         stick = next((stick for stick in self.present if stick.id == id), None)
         if not stick:
             raise UserError(_("No USB stick is plugged in. Use one that is formatted as FAT or exFAT."))
@@ -91,7 +91,7 @@ class Sticks:
             unfinished.replace(folder / f"{box}_{max(earlier, default=0) + 1:04}_{day}.db")
             sync_directory(folder)
             for age, (_number, found) in enumerate(sorted(earlier.items(), reverse=True), 1):
-                if age >= BACKUPS_KEPT or found[2] == day != "undated":
+                if age >= BACKUPS_KEPT:
                     (folder / found[0]).unlink()
 
     def _plugged_in(self) -> tuple[Stick, ...]:
@@ -138,6 +138,12 @@ def _files(top: Path, suffix: str) -> list[Path]:
     return [path for path in named if not path.name.startswith(".") and path.is_file()]
 
 
-def _by_its_numbers(name: str) -> tuple[list[int], str]:
-    """Sorts backups by their number or date, and updates by their version. The box's name is left out."""
-    return [int(digits) for digits in re.findall(r"\d+", name.split("_", 1)[-1], re.ASCII)], name
+def _age_of(name: str, others: list[str]) -> tuple[str, list[int], str]:
+    """Sorts by the date in a name, and then by its serial number or version.
+
+    A backup with no date counts as being of the latest date among that box's earlier ones.
+    """
+    box, _underscore, rest = name.rpartition("_")[0].partition("_")
+    earlier = [other for other in others if rest and other.startswith(f"{box}_") and other <= name]
+    day = max(re.findall(r"\d{4}-\d\d-\d\d", " ".join([name, *earlier])), default="")
+    return day, [int(digits) for digits in re.findall(r"\d+", rest or name, re.ASCII)], name

@@ -28,9 +28,11 @@ from shutbox.system.requests import JoinWifi
 
 MARKER = "etc/shutbox/manage-wifi"  # without it, the Wi-Fi is left to the Pi's owner
 GRACE_SECONDS = 30  # for NetworkManager to connect by itself
+ADDRESS_SECONDS = 60  # for it to get an address, since it would try for ever
 # Looking for the router takes the hotspot down, so it is done less often while a phone is on it.
 RETRY_SECONDS, RETRY_IN_USE_SECONDS = 120, 900
 SSID, PASSWORD = "802-11-wireless.ssid", "802-11-wireless-security.psk"
+HIDDEN = "802-11-wireless.hidden"
 PASSWORD_LETTERS, MOST_NEARBY = 10, 30
 
 log = logging.getLogger(__name__)
@@ -54,6 +56,8 @@ class WifiKeeper:
         self._nearby: dict[str, str] = {}
         self._was_up: bool | None = None
         self._look_at = self._tried_at = 0.0
+        self._adrift_since: float | None = None  # while no profile is active
+        self._keeps_the_problem = False  # it is about the host's own choice, so a retry must not replace it
 
     def join(self, request: JoinWifi) -> None:
         if not 0 < len(request.network.encode()) <= 32:
@@ -69,8 +73,9 @@ class WifiKeeper:
     def renamed(self) -> None:
         self._orders.append(self._rename_the_hotspot)
 
-    def step(self, now: float) -> None:
+    def step(self) -> None:
         """Does whatever is due. While the link is steady, it runs no program."""
+        now = self._host.now()
         try:
             if not self._radio and now >= self._look_at:
                 self._start(now)
@@ -83,7 +88,7 @@ class WifiKeeper:
     def _keep_connected(self, now: float) -> None:
         if self._orders:
             self._orders.popleft()()
-            self._look_at = self._tried_at = now
+            self._look_at = now = self._host.now()
         is_up = self._is_up
         if is_up != self._was_up:
             self._was_up, self._look_at = is_up, now + (0 if is_up else GRACE_SECONDS)
@@ -91,7 +96,7 @@ class WifiKeeper:
             self._look(now)
             self._was_up = self._is_up
             is_settled = self._was_up and self.state.mode == "joined"
-            self._look_at = float("inf") if is_settled else now + GRACE_SECONDS
+            self._look_at = float("inf") if is_settled else self._host.now() + GRACE_SECONDS
 
     @property
     def _is_up(self) -> bool:
@@ -117,33 +122,42 @@ class WifiKeeper:
         profiles = self._manager.profiles()
         known, active = self._known(profiles), next((each for each in profiles if each.is_active), None)
         self._set(knows_a_network=bool(known))
+        self._adrift_since = None if active else self._adrift_since or now
         if active and active.name != HOTSPOT:
             self._show(active)
             if not self._nearby:
                 self._scan()
-        elif active and not (known and self._is_time_to_retry(now)):
+        elif active and not (self._would_open_the_cable(active) or (known and self._is_time_to_retry(now))):
             self._show(active)
-        elif not any(state.startswith("connecting (getting") for *_, state in self._manager.devices()):
-            self._tried_at = now
+        elif active or not self._is_getting_an_address(now):
             self._connect(known)
 
     def _connect(self, known: list[Profile]) -> None:
         """Joins one of the known networks. If none can be joined, it starts the hotspot."""
         self._scan()
-        for profile in known:
-            network = self._manager.value(profile, SSID)
-            may_be_there = (
-                network in self._nearby or self._manager.value(profile, "802-11-wireless.hidden") == "yes"
-            )
-            if not self._note(network, self._manager.activate(profile) if may_be_there else "not-found"):
+        by_network = {self._manager.value(profile, SSID): profile for profile in reversed(known)}
+        for network, profile in reversed(by_network.items()):
+            may_be_there = network in self._nearby or self._manager.value(profile, HIDDEN) == "yes"
+            problem = self._manager.activate(profile) if may_be_there else "not-found"
+            if not (problem and self._keeps_the_problem):
+                self._note(network, problem)
+            if not problem:
                 return self._show(profile)
-        hotspot = self._profile(HOTSPOT)
-        is_wired = ["ethernet", "connected"] in [rest for _name, *rest in self._manager.devices()]
-        if is_wired and not hotspot.autoconnects:  # a hotspot would let its guests into that network
+        self._tried_at, hotspot = self._host.now(), self._profile(HOTSPOT)
+        if self._would_open_the_cable(hotspot):
             return self._set(mode="wired", network="", hotspot_password="")
         if self._manager.activate(hotspot):
             raise ProgramError("The hotspot did not start")
         return self._show(hotspot)
+
+    def _would_open_the_cable(self, hotspot: Profile) -> bool:
+        """Returns whether the hotspot would let its guests into a wired network, unasked."""
+        devices = [rest for _name, *rest in self._manager.devices()]
+        return ["ethernet", "connected"] in devices and not hotspot.autoconnects
+
+    def _is_getting_an_address(self, now: float) -> bool:
+        is_trying = any(state.startswith("connecting (getting") for *_, state in self._manager.devices())
+        return is_trying and now < (self._adrift_since or now) + ADDRESS_SECONDS
 
     def _join(self, request: JoinWifi) -> None:
         """Tries a network from a profile in memory, so that a failure or a power cut leaves the old one."""
@@ -166,12 +180,13 @@ class WifiKeeper:
         if problem:
             self._connect(self._known(self._manager.profiles()))
             self._note(request.network, problem)
+            self._keeps_the_problem = True
 
     def _forget(self) -> None:
         for profile in self._known(self._manager.profiles()):
             self._manager.delete(profile)
         self._host.run("sync")
-        self._set(problem=None)
+        self._note("", None)
 
     def _rename_the_hotspot(self) -> None:
         """Renames it from its next start, so that the phone which is restoring stays connected."""
@@ -235,6 +250,7 @@ class WifiKeeper:
             self._set(mode="joined", network=network, hotspot_password="")
 
     def _note(self, network: str, problem: WifiProblem | None) -> WifiProblem | None:
+        self._keeps_the_problem = False
         if problem and problem != self.state.problem:
             log.warning("A Wi-Fi network could not be joined: %s", problem)
         self._set(problem=problem, problem_network=network if problem else "")

@@ -145,11 +145,14 @@ class Files:
                 merged = transfers.with_the_equipment_in_use(merged, present, phone)
             transfers.finish_copy(ready, [(status.game, PhoneAsked(phone.name, "restore"))], merged)
             transfers.stage(ready, context.folder)
-            if is_a_new_card:
-                settings = status.installation.settings_text or ""
-                await asyncio.to_thread(become_the_same_box, context.helper, sent, settings)
-        context.restart_soon()
-        return web.json_response({})
+            become = partial(
+                become_the_same_box, backup=sent, present_settings=status.installation.settings_text or ""
+            )
+            try:
+                needs_wiring = is_a_new_card and not await asyncio.to_thread(become, context.helper)
+            finally:
+                context.restart_soon()
+        return web.json_response({"needs_wiring": True} if needs_wiring else {})
 
     async def _update(self, request: web.Request) -> web.Response:
         context, phone = self._context, guards.paired_phone(request, self._context.status.preferences)

@@ -85,8 +85,8 @@ function lastCopy(copy) {
 function backups({ last_copy: copy, has_stick: hasStick, awaits_a_backup: isNewCard }) {
   const restore = (/** @type {File} */ file) => ask(_("Replace all the box's players, results and chips with those in {name}?", { name: file.name }), _("Restore"), async () => {
     sayToConfirm();
-    await upload("/api/host/restore", file);
-    return _("Restored. The box is starting again.");
+    const { needs_wiring: needsWiring } = await upload("/api/host/restore", file);
+    return needsWiring ? _("Restored, but that backup has no wiring that fits. On the box, choose Set up this box.") : _("Restored. The box is starting again.");
   });
   return card(
     _("Backup"),
