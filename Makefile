@@ -47,16 +47,17 @@ pictures: $(VENV)/.develop
 translations: $(VENV)/.develop
 	$(BIN)/python -m scripts.translations
 
-# KiCad's module is in the system's Python. hw/README.md lists the packages, and these options.
+# KiCad's module is in the system's Python. hw/kit.md lists the packages, and these options.
 KICAD_PYTHON ?= /usr/bin/python3
 kit:
 	@$(KICAD_PYTHON) -m hw.generator dist/kit $(if $(TILES),--tiles="$(TILES)") $(if $(PITCH),--pitch="$(PITCH)") \
 		$(if $(HEIGHT),--height="$(HEIGHT)") $(if $(PI),--pi="$(PI)") $(if $(PANEL),--panel="$(PANEL)") \
 		$(if $(filter-out no 0,$(SWITCHES)),--switches)
 
-# It needs gerbv too, and a display for OpenSCAD: with none, run `xvfb-run make hw`.
+# It needs kicad-packages3d too, and a display for OpenSCAD: with none, run `xvfb-run make hw`.
 hw: $(VENV)/.develop
-	$(KICAD_PYTHON) -m hw.generator hw/boards --only strip bonnet
+	$(KICAD_PYTHON) -m hw.generator.ready
+	$(BIN)/python -m scripts.starter_pictures
 	$(BIN)/python -m scripts.wiring
 	$(BIN)/python -m scripts.cutaways
 	$(BIN)/python -m scripts.renders

@@ -53,9 +53,9 @@ module bonnet() at_bonnet() {
     color("rebeccapurple") cube([65, 30, board]);
     color("dimgray") translate([7.1, 24, -8.4]) cube([50.8, 5, 8.4]);
     color("goldenrod") for (x = [3.5, 61.5], y = [3.5, 26.5]) translate([x, y, 0.1 - spacer]) cylinder(d = 5, h = spacer);
-    color("ivory") for (at = [[21.6, 17.3, 7.4], [30.2, 17.3, 7.4], [38.8, 17.3, 7.4], [47, 18.7, 6], [13.6, 5, 6], [24.5, 5, 12], [37.5, 5, 11]])
+    color("ivory") for (at = [[21.6, 17.3, 7.4], [30.2, 17.3, 7.4], [38.8, 17.3, 7.4], [13.6, 5, 6], [24.5, 5, 12], [37.5, 5, 11]])
         translate([at.x, at.y, board]) slab([at.z, 5], 6);
-    color("black") translate([52.2, 9, board]) cylinder(d = 12.2, h = 6.5);
+    color("black") translate([53, 7.5, board]) slab([8.5, 8.5], 4);
 }
 
 // Its plugs, and room for their wires to bend.

@@ -1,11 +1,9 @@
-"""Renders the boards, with gerbv, and the printed parts, with OpenSCAD, into hw/pictures/."""
+"""Renders the boards with their parts fitted, and the printed parts, into hw/pictures/."""
 
-import shutil
 import subprocess
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
-from PIL import Image, ImageOps
+from PIL import Image
 
 HW = Path(__file__).parents[1] / "hw"
 WHOLE = "--autocenter", "--viewall"
@@ -19,9 +17,6 @@ MODELS = {
     "console": ("assembly", "-Dstep=3", "--camera=56,48,30,60,0,25,400"),
     "console-back": ("assembly", "-Dstep=3", '-Dpi="4"', "--camera=50,55,30,70,0,215,380"),
 }
-# From the top layer down. Each is the end of a file's name, and its colour.
-FRONT = {"PTH.drl": "#000000", ".gto": "#ffffff", ".gts": "#d9b44a", ".gtl": "#2f8a4c", ".gm1": "#ffffff"}
-BACK = {"PTH.drl": "#000000", ".gbo": "#ffffff", ".gbs": "#d9b44a", ".gbl": "#2f8a4c", ".gm1": "#ffffff"}
 
 
 def model(picture: str, name: str, *options: str) -> None:
@@ -30,26 +25,21 @@ def model(picture: str, name: str, *options: str) -> None:
     subprocess.run(["openscad", *look, *options, "-o", path, HW / f"{name}.scad"], check=True)
 
 
-def board(name: str, side: str, dpi: int) -> None:
-    """From the Gerbers themselves, so that the picture shows what would be made."""
+def board(name: str, side: str, size: tuple[int, int], *options: str) -> None:
     path = HW / "pictures" / f"{name}-{side}.png"
-    with TemporaryDirectory() as scratch:
-        shutil.unpack_archive(HW / "boards" / f"{name}-gerbers.zip", scratch)
-        layers = [
-            argument
-            for end, colour in (FRONT if side == "front" else BACK).items()
-            for file in Path(scratch).glob(f"*{end}")
-            for argument in (f"--foreground={colour}ff", str(file))
-        ]
-        look = "--export=png", "--antialias", f"--dpi={dpi}", "--border=1", "--background=#14502a"
-        subprocess.run(["gerbv", *look, "-o", path, *layers], check=True)
-    if side == "back":
-        ImageOps.flip(Image.open(path)).save(path)
+    look = f"--width={size[0]}", f"--height={size[1]}", "--side", "top" if side == "front" else "bottom"
+    command = "kicad-cli", "pcb", "render", *look, "--background", "transparent", *options, "--output"
+    subprocess.run(
+        [*command, path, HW / "boards" / f"{name}.kicad_pcb"], check=True, stdout=subprocess.DEVNULL
+    )
+    with Image.open(path) as picture:
+        picture.crop(picture.getbbox()).quantize().save(path, optimize=True)
+    (HW / "boards" / f"{name}.kicad_prl").unlink(missing_ok=True)
 
 
 if __name__ == "__main__":
-    board("strip", "front", 300)
-    board("strip", "back", 300)
-    board("bonnet", "front", 500)
+    board("strip", "front", (2000, 400), "--zoom=4.5")
+    board("strip", "back", (2000, 400), "--zoom=4.5", "--rotate=0,0,180")
+    board("bonnet", "front", (1200, 700), "--zoom=1.6")
     for picture, how in MODELS.items():
         model(picture, *how)

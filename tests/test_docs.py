@@ -10,11 +10,12 @@ import shutbox.rules
 from tests.support.boxes import final
 
 ROOT = Path(__file__).parent.parent
-PAGES = [*sorted(ROOT.glob("*.md")), *sorted(ROOT.glob("docs/*.md")), *sorted(ROOT.glob("hw/*.md"))]
+PAGES = [*sorted(ROOT.glob("*.md")), *sorted(ROOT.glob("docs/*.md")), *sorted(ROOT.glob("hw/**/*.md"))]
 
 
-def test_the_api_examples_run():
-    failed, tried = doctest.testfile(str(ROOT / "docs/api.md"), module_relative=False)
+@pytest.mark.parametrize("page", ["api.md", "hacking.md"])
+def test_the_python_examples_run(page):
+    failed, tried = doctest.testfile(str(ROOT / "docs" / page), module_relative=False)
     assert (failed, tried > 0) == (0, True)
 
 
@@ -35,8 +36,14 @@ def test_the_example_scenario_plays():
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    targets = re.findall(r'(?:\]\(|src=")(?!http|#)([^)"#]+)', page.read_text())
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    def exists(name, heading):
+        target = page.parent / name if name else page
+        headings = re.findall(r"^#+ (.*)", target.read_text(), re.MULTILINE) if heading else []
+        anchors = [re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings]
+        return heading in anchors if heading else target.exists()
+
+    targets = re.findall(r'(?:\]\(|src=")(?!http)([^)"#]*)#?([^)"]*)', page.read_text())
+    assert [target for target in targets if not exists(*target)] == []
 
 
 @pytest.mark.parametrize("paper", ["A4", "Letter"])

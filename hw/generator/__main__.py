@@ -2,25 +2,30 @@
 
 import argparse
 import sys
-from collections.abc import Callable
-from functools import partial
 from pathlib import Path
+from types import ModuleType
 
-from hw.generator import bonnet, fabrication, prints, schematic, strip, template
-from hw.generator.circuit import Circuit
-from hw.generator.layout import Layout
+from hw import template
+from hw.generator import prints
 from hw.generator.row import MAX_PITCH, MIN_PITCH, TILE_COUNTS, Row
 
 OUTPUTS = ("strip", "bonnet", "mount", "console", "template")
 
 
-def make_board(circuit: Circuit, lay_out: Callable[[Layout], None], folder: Path) -> None:
-    path = folder / f"{circuit.name}.kicad_pcb"
-    schematic.write(circuit, path.with_suffix(".kicad_sch"))
-    lay_out(Layout(circuit, path))
-    if violations := fabrication.rule_violations(path):
-        sys.exit("\n".join([f"Do not order {path}. KiCad's check found:", *violations]))
-    fabrication.export(circuit, path)
+def board_maker() -> ModuleType:
+    """Imports the part that needs KiCad, so that the prints and the template can be made without it."""
+    try:
+        import pcbnew
+
+        if pcbnew.GetMajorMinorVersion() == "9.0":
+            from hw.generator import boards
+
+            return boards
+    except ImportError:
+        pass
+    sys.exit(
+        "The boards need KiCad 9 and its Python module. hw/kit.md says how to install it, or see hw/ready."
+    )
 
 
 def options() -> argparse.Namespace:
@@ -39,7 +44,7 @@ def options() -> argparse.Namespace:
     if not MIN_PITCH <= chosen.pitch <= MAX_PITCH:
         parser.error(
             f"The pitch is in millimetres, from {MIN_PITCH} to {MAX_PITCH}."
-            " For a box outside that, see hw/by-hand.md."
+            " For a box outside that, use the starter build in hw/README.md."
         )
     if not least <= chosen.height <= prints.MAX_HEIGHT:
         parser.error(
@@ -54,11 +59,11 @@ def main() -> None:
     row, folder = Row(chosen.tiles, chosen.pitch), chosen.folder
     folder.mkdir(parents=True, exist_ok=True)
     if "strip" in chosen.only:
-        make_board(strip.circuit(row, chosen.switches), partial(strip.lay_out, row=row), folder)
+        board_maker().make_strip(row, chosen.switches, folder)
     if "bonnet" in chosen.only:
-        make_board(bonnet.circuit(), bonnet.lay_out, folder)
+        board_maker().make_bonnet(folder)
     if "template" in chosen.only:
-        template.write(row, folder / "template.pdf")
+        (folder / "template.html").write_text(template.page(row, for_the_kit=True), "utf-8")
     if "mount" in chosen.only:
         prints.mount(row, chosen.switches, chosen.height, folder)
     if "console" in chosen.only:

@@ -2,7 +2,7 @@
 
 from hw.generator import components as stock
 from hw.generator.circuit import GROUND, SUPPLY, Circuit, Part, in_order
-from hw.generator.layout import Layout
+from hw.generator.layout import POWER_TRACK, Layout
 
 LENGTH, WIDTH = 65, 30
 HOLES = [(x, y) for x in (3.5, 61.5) for y in (3.5, 26.5)]
@@ -13,8 +13,8 @@ PULL_UPS = {"SDA": "R1", "SCL": "R2", "INT": "R3"}
 
 def circuit() -> Circuit:
     blocks = {
-        "The Pi. Its 5 V is not used": [
-            Part("J1", stock.PI_HEADER, stock.HEADER),
+        "The Pi. Its 5 V is not used. The builder solders J1 on the back": [
+            Part("J1", stock.PI_HEADER, stock.HEADER, fitted=False),
             Part("C1", stock.C_10U, in_order(SUPPLY, GROUND)),
         ],
         "Pull-ups. With the Pi's own 1.8k, they drive four strips at 400 kHz": [
@@ -32,14 +32,14 @@ def circuit() -> Circuit:
             ),
             Part("J4", stock.QWIIC_SOCKET, in_order(GROUND, SUPPLY, "SDA", "SCL")),
         ],
-        "The buzzer, and a socket for a second. R11 discharges it, and R10 limits a short": [
-            Part("R8", stock.R_1K, in_order("BUZZER", "BASE")),
-            Part("R9", stock.R_10K, in_order("BASE", GROUND)),
-            Part("Q1", stock.TRANSISTOR, in_order("BASE", GROUND, "PIEZO_LOW")),
-            Part("R10", stock.R_220, in_order(SUPPLY, "PIEZO_HIGH")),
-            Part("R11", stock.R_1K, in_order("PIEZO_HIGH", "PIEZO_LOW")),
-            Part("BZ1", stock.PIEZO, in_order("PIEZO_HIGH", "PIEZO_LOW")),
-            Part("J8", stock.BUZZER_SOCKET, in_order("PIEZO_HIGH", "PIEZO_LOW")),
+        "The buzzer. R10 and R11 limit its current, and D1 takes its coil's kick": [
+            Part("R8", stock.R_1K, in_order("BUZZER", "GATE")),
+            Part("R9", stock.R_10K, in_order("GATE", GROUND)),
+            Part("Q1", stock.TRANSISTOR, in_order("GATE", GROUND, "COIL_LOW")),
+            Part("R10", stock.R_22, in_order(SUPPLY, "COIL_HIGH")),
+            Part("R11", stock.R_22, in_order(SUPPLY, "COIL_HIGH")),
+            Part("D1", stock.DIODE, in_order("COIL_HIGH", "COIL_LOW")),
+            Part("BZ1", stock.BUZZER, in_order("COIL_HIGH", "COIL_LOW")),
         ],
     }
     for name, (resistor, socket) in BUTTONS.items():
@@ -59,7 +59,18 @@ def lay_out(board: Layout) -> None:
     _buttons(board)
     _reset(board)
     _buzzer(board)
-    for at in ((3, 10), (3, 20), (12.2, 13), (19, 7.5), (44, 8), (61, 15), (58, 21), (18, 28.8), (31, 28.8)):
+    for at in (
+        (3, 10),
+        (3, 20),
+        (12.2, 13),
+        (19, 7.5),
+        (44, 8),
+        (48, 10),
+        (61, 12),
+        (62.5, 21),
+        (18, 28.8),
+        (31, 28.8),
+    ):
         board.via(GROUND, at)
     board.label("PIN 1", (5.2, 8), 0.8)
     board.label("shutbox", (12.5, 15.3), 1.2)
@@ -72,6 +83,7 @@ def _bus(board: Layout) -> None:
         board.label(name, (x, 28.9))
     board.place("F1", (44.3, 17.9), 90)
     board.place("R10", (44.3, 23.5), 270)
+    board.place("R11", (46, 23.5), 270)
     board.step(FUSED, board.pad("F1", 2), 16.8, board.pad("J2", 3))
     # From left to right on the header, each takes a higher lane, so that none crosses another.
     for net, y, width in ((SUPPLY, 20.9, 0.8), ("SDA", 19.5, None), ("SCL", 18.7, None), ("INT", 17.9, None)):
@@ -79,6 +91,7 @@ def _bus(board: Layout) -> None:
         board.lane(net, y, taps, width)
         board.track(net, pin, (pin[0], y), (min(taps)[0], y), back=True, width=width)
     board.track(SUPPLY, (44.3, 20.9), board.pad("R10", 1))
+    board.track(SUPPLY, board.pad("R10", 1), board.pad("R11", 1))
     for net, reference in PULL_UPS.items():
         (pin,) = board.pads(net, "J1")
         board.place(reference, (pin[0], 8.4), 90)
@@ -116,15 +129,14 @@ def _buzzer(board: Layout) -> None:
     board.place("R8", (x, 7.7), 270)
     board.place("Q1", (x - 0.95, 11.4), 270)
     board.place("R9", (x + 2.6, board.pad("Q1", 1)[1]))
-    board.place("J8", (46, 10.8))
-    board.place("BZ1", (49.7, 21))
-    board.place("R11", (52.2, 28.3))
-    board.label("BUZZER", (47.6, 7.5))
+    board.place("BZ1", (53, 22.5), 90)
+    board.place("D1", (50, 15))
     board.track("BUZZER", pin, board.pad("R8", 1))
-    board.track("BASE", board.pad("R8", 2), board.pad("Q1", 1))
-    board.track("BASE", board.pad("Q1", 1), board.pad("R9", 1))
-    for net, y, others in (("PIEZO_HIGH", 14.8, ("J8",)), ("PIEZO_LOW", 14, ("J8", "Q1"))):
-        for pad in board.pads(net, *others):
-            board.step(net, pad, y, *board.pads(net, "BZ1"))
-        for pad in board.pads(net, "R10", "R11"):
-            board.step(net, pad, pad[1], *board.pads(net, "BZ1"))
+    board.track("GATE", board.pad("R8", 2), board.pad("Q1", 1))
+    board.track("GATE", board.pad("Q1", 1), board.pad("R9", 1))
+    high, low, cathode, anode = (board.pad(part, pad) for part in ("BZ1", "D1") for pad in (1, 2))
+    for pad in (board.pad("R10", 2), board.pad("R11", 2)):
+        board.track("COIL_HIGH", pad, (pad[0], high[1]), high, width=POWER_TRACK)
+    board.track("COIL_HIGH", cathode, (47.4, cathode[1]), (47.4, high[1]), high, width=POWER_TRACK)
+    for pad in (board.pad("Q1", 3), anode):
+        board.track("COIL_LOW", pad, (53, pad[1]), (53, low[1]), low, width=POWER_TRACK)

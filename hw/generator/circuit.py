@@ -16,6 +16,9 @@ class Component:
     footprint: str
     maker: str = ""
     part_number: str = ""
+    lcsc: str = ""  # JLCPCB's number for it, if one was found
+    turn: int = 0  # the degrees that JLCPCB needs added to KiCad's rotation
+    to_its_middle: float = 0  # mm along the footprint's x, where KiCad's origin is its first pin
 
 
 @dataclass(frozen=True)
@@ -25,7 +28,7 @@ class Part:
     reference: str
     component: Component
     nets: Mapping[int, str]
-    fitted: bool = True
+    fitted: bool = True  # by the board maker
 
     @property
     def id(self) -> str:

@@ -1,96 +1,72 @@
-"""From a KiCad board, the files that a board maker asks for. The two lists have JLCPCB's headings."""
+"""Exports the files that a board maker asks for. The two lists are in JLCPCB's form."""
 
 import csv
-import shutil
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
+import math
+import re
+import zipfile
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
 
-import pcbnew
-
+from hw.generator import kicad
 from hw.generator.circuit import Circuit, Component
 
-LAYERS = ("F_Cu", "B_Cu", "F_Mask", "B_Mask", "F_Paste", "F_SilkS", "B_SilkS", "Edge_Cuts")
+LAYERS = "F.Cu,B.Cu,F.Mask,B.Mask,F.Paste,F.Silkscreen,B.Silkscreen,Edge.Cuts"
+COLUMNS = {
+    "Value": "Comment",
+    "Reference": "Designator",
+    "Footprint": "Footprint",
+    "LCSC": "LCSC",
+    "${QUANTITY}": "Quantity",
+    "Manufacturer": "Manufacturer",
+    "MPN": "Manufacturer Part Number",
+}
+DATED_LINE = re.compile(rb"^.*(CreationDate|Created by KiCad|DRILL file \{).*\n", re.MULTILINE)
 
 
-def rule_violations(path: Path) -> list[str]:
-    """KiCad's design rule check, with warnings and unconnected pads."""
-    with TemporaryDirectory() as scratch:
-        report = Path(scratch, "report.txt")
-        pcbnew.WriteDRCReport(pcbnew.LoadBoard(str(path)), str(report), pcbnew.EDA_UNITS_MILLIMETRES, True)
-        found = report.read_text().split("\n[")[1:]
-    return [violation.split("\n\n")[0] for violation in found]
+def gerbers(board: Path, archive: Path) -> None:
+    """Leaves the dates out, so that an unchanged board gives an unchanged file."""
+    with TemporaryDirectory() as scratch, zipfile.ZipFile(archive, "w") as zipped:
+        plain = "--no-x2", "--no-netlist"  # some board makers cannot read those
+        options = f"--layers={LAYERS}", "--use-drill-file-origin", "--subtract-soldermask", *plain
+        kicad.cli("pcb export gerbers", board, Path(scratch), *options)
+        kicad.cli("pcb export drill", board, Path(scratch), "--drill-origin=plot", "--excellon-separate-th")
+        for file in sorted(Path(scratch).iterdir()):
+            if file.suffix != ".gbrjob":
+                content = DATED_LINE.sub(b"", file.read_bytes())
+                zipped.writestr(zipfile.ZipInfo(file.name), content, zipfile.ZIP_DEFLATED)
 
 
-def export(circuit: Circuit, path: Path) -> None:
-    board, stem = pcbnew.LoadBoard(str(path)), path.with_suffix("")
-    with TemporaryDirectory() as scratch:
-        _plot(board, scratch)
-        _drill(board, scratch)
-        shutil.make_archive(f"{stem}-gerbers", "zip", scratch)
-    fitted: dict[Component, list[str]] = defaultdict(list)
-    for part in circuit.parts:
-        if part.fitted:
-            fitted[part.component].append(part.reference)
-    _write_csv(
-        Path(f"{stem}-parts.csv"),
-        ("Comment", "Designator", "Footprint", "Quantity", "Manufacturer", "Manufacturer Part Number"),
-        (
-            (
-                each.value,
-                ",".join(uses),
-                each.footprint.split(":")[1],
-                len(uses),
-                each.maker,
-                each.part_number,
-            )
-            for each, uses in fitted.items()
-        ),
-    )
-    _write_csv(
-        Path(f"{stem}-placements.csv"),
-        ("Designator", "Mid X", "Mid Y", "Layer", "Rotation"),
-        (_placement(board, reference) for uses in fitted.values() for reference in uses),
-    )
+def parts(board: Path, path: Path) -> None:
+    columns = f"--fields={','.join(COLUMNS)}", f"--labels={','.join(COLUMNS.values())}"
+    options = *columns, "--group-by=MPN", "--exclude-dnp", "--ref-range-delimiter", ""
+    kicad.cli("sch export bom", board.with_suffix(".kicad_sch"), path, *options)
 
 
-def _plot(board: Any, folder: str) -> None:
-    plotter = pcbnew.PLOT_CONTROLLER(board)
-    options = plotter.GetPlotOptions()
-    options.SetOutputDirectory(folder)
-    options.SetUseAuxOrigin(True)
-    options.SetUseGerberProtelExtensions(True)
-    options.SetUseGerberX2format(False)  # which some board makers cannot read
-    options.SetIncludeGerberNetlistInfo(False)
-    options.SetSubtractMaskFromSilk(True)
-    options.SetDrillMarksType(options.NO_DRILL_SHAPE)
-    for name in LAYERS:
-        plotter.SetLayer(getattr(pcbnew, name))
-        plotter.OpenPlotfile(name, pcbnew.PLOT_FORMAT_GERBER, name)
-        plotter.PlotLayer()
-    plotter.ClosePlot()
-
-
-def _drill(board: Any, folder: str) -> None:
-    writer = pcbnew.EXCELLON_WRITER(board)
-    writer.SetFormat(True)
-    writer.SetOptions(False, False, board.GetDesignSettings().GetAuxOrigin(), False)
-    writer.CreateDrillandMapFilesSet(folder, True, False)
-
-
-def _placement(board: Any, reference: str) -> tuple[str, str, str, str, float]:
-    footprint, origin = board.FindFootprintByReference(reference), board.GetDesignSettings().GetAuxOrigin()
-    # A through-hole footprint's own origin is its first pin, where the machine wants its middle.
-    through_hole = footprint.GetAttributes() & pcbnew.FP_THROUGH_HOLE
-    points = [item.GetPosition() for item in (footprint.Pads() if through_hole else [footprint])]
-    x = sum(point.x - origin.x for point in points) / len(points) / 1e6
-    y = sum(origin.y - point.y for point in points) / len(points) / 1e6
-    side = "Bottom" if footprint.IsFlipped() else "Top"
-    return reference, f"{x:.3f}mm", f"{y:.3f}mm", side, round(footprint.GetOrientationDegrees()) % 360
-
-
-def _write_csv(path: Path, heading: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+def placements(circuit: Circuit, board: Path, path: Path) -> None:
+    options = "--format=csv", "--units=mm", "--side=front", "--use-drill-file-origin", "--exclude-dnp"
+    kicad.cli("pcb export pos", board, path, *options)
+    components = {part.reference: part.component for part in circuit.parts}
+    rows = [_for_jlcpcb(row, components[row["Ref"]]) for row in csv.DictReader(path.read_text().splitlines())]
     with path.open("w", newline="") as file:
-        csv.writer(file).writerows([heading, *rows])
+        csv.writer(file, lineterminator="\n").writerows(
+            [("Designator", "Mid X", "Mid Y", "Layer", "Rotation"), *rows]
+        )
+
+
+def assembly_drawing(board: Path, path: Path) -> None:
+    options = "--mode-single", "--layers=F.Fab,Edge.Cuts", "--black-and-white", "--exclude-value"
+    kicad.cli(
+        "pcb export pdf",
+        board,
+        path,
+        *options,
+        "--sketch-pads-on-fab-layers",
+        "--hide-DNP-footprints-on-fab-layers",
+    )
+
+
+def _for_jlcpcb(row: dict[str, str], component: Component) -> tuple[str, str, str, str, int]:
+    angle = float(row["Rot"])
+    x = float(row["PosX"]) + component.to_its_middle * math.cos(math.radians(angle))
+    y = float(row["PosY"]) + component.to_its_middle * math.sin(math.radians(angle))
+    return row["Ref"], f"{x:.3f}mm", f"{y:.3f}mm", "Top", round(angle + component.turn) % 360

@@ -8,11 +8,11 @@ from typing import Any, TypeAlias
 
 import pcbnew
 
+from hw.generator import kicad
 from hw.generator.circuit import GROUND, SUPPLY, Circuit
 
 Point: TypeAlias = tuple[float, float]
 
-FOOTPRINTS = Path("/usr/share/kicad/footprints")
 PAGE_MARGIN = 15
 # Wider than the least that the usual board makers offer at their lowest price.
 TRACK, POWER_TRACK, CLEARANCE, EDGE_CLEARANCE = 0.2, 0.4, 0.15, 0.3
@@ -27,19 +27,20 @@ class Layout:
         self._path, self._parts = path, {part.reference: part for part in circuit.parts}
         self._board = pcbnew.NewBoard(str(path))
         self._nets: dict[str, Any] = {}
-        for name in sorted({net for part in circuit.parts for net in part.nets.values()}):
+        self._pins = kicad.nets_of(path.with_suffix(".kicad_sch"))
+        for name in sorted({*self._pins.values()}):
             self._nets[name] = pcbnew.NETINFO_ITEM(self._board, name)
             self._board.Add(self._nets[name])
         rules = self._board.GetDesignSettings()
         rules.m_MinClearance, rules.m_CopperEdgeClearance = _size(CLEARANCE), _size(EDGE_CLEARANCE)
-        usual = rules.GetNetClasses().GetDefault()
+        usual = rules.m_NetSettings.GetDefaultNetclass()
         usual.SetClearance(_size(CLEARANCE))
         usual.SetTrackWidth(_size(TRACK))
 
     def place(self, reference: str, at: Point, angle: int = 0, back: bool = False) -> None:
         part = self._parts[reference]
         library, name = part.component.footprint.split(":")
-        footprint = pcbnew.FootprintLoad(str(FOOTPRINTS / f"{library}.pretty"), name)
+        footprint = pcbnew.FootprintLoad(str(kicad.FOOTPRINTS / f"{library}.pretty"), name)
         self._board.Add(footprint)
         footprint.SetFPID(pcbnew.LIB_ID(library, name))
         footprint.SetPath(pcbnew.KIID_PATH(f"/{part.id}"))
@@ -47,11 +48,19 @@ class Layout:
         footprint.SetValue(part.component.value)
         footprint.Reference().SetVisible(False)  # the labels need the room
         footprint.SetPosition(_point(at))
+        footprint.SetDNP(not part.fitted)
         if back:
-            footprint.Flip(_point(at), False)
+            footprint.Flip(_point(at), pcbnew.FLIP_DIRECTION_TOP_BOTTOM)
         footprint.SetOrientationDegrees(angle)
-        for pin, net in part.nets.items():
-            footprint.FindPadByNumber(str(pin)).SetNet(self._nets[net])
+        for pad in footprint.Pads():
+            if net := self._pins.get((reference, pad.GetNumber())):
+                pad.SetNet(self._nets[net])
+        if part.fitted and part.reference[0] not in "RCF":  # those work either way round
+            self._mark_pin_1(footprint.FindPadByNumber("1").GetPosition())
+
+    def keep_off_the_pour(self, reference: str) -> None:
+        """Leaves a part's ground pad to be joined by a track alone."""
+        self._board.FindFootprintByReference(reference).SetLocalZoneConnection(pcbnew.ZONE_CONNECTION_NONE)
 
     def pad(self, reference: str, pin: int) -> Point:
         at = self._board.FindFootprintByReference(reference).FindPadByNumber(str(pin)).GetPosition()
@@ -100,11 +109,11 @@ class Layout:
         label = pcbnew.PCB_TEXT(self._board)
         label.SetText(text)
         label.SetPosition(_point(at))
-        label.SetTextSize(pcbnew.wxSizeMM(size, size))
+        label.SetTextSize(pcbnew.VECTOR2I(_size(size), _size(size)))
         label.SetTextThickness(_size(size * 0.16))
         label.SetLayer(pcbnew.B_SilkS if back else pcbnew.F_SilkS)
         label.SetMirrored(back)
-        label.SetTextAngle(1800 * back)
+        label.SetTextAngleDegrees(180 * back)
         self._board.Add(label)
 
     def finish(self, left: float, right: float, height: float, corner: float) -> None:
@@ -128,6 +137,15 @@ class Layout:
         pcbnew.ZONE_FILLER(board).Fill(board.Zones())
         pcbnew.SaveBoard(str(self._path), board)
         self._path.with_suffix(".kicad_prl").unlink(missing_ok=True)
+
+    def _mark_pin_1(self, at: Any) -> None:
+        """Puts a dot on the assembly drawing."""
+        dot = pcbnew.PCB_SHAPE(self._board, pcbnew.SHAPE_T_CIRCLE)
+        dot.SetCenter(at)
+        dot.SetEnd(at + pcbnew.VECTOR2I(_size(0.3), 0))
+        dot.SetFilled(True)
+        dot.SetLayer(pcbnew.F_Fab)
+        self._board.Add(dot)
 
     def _pour(self, layer: int, outline: Sequence[Point]) -> None:
         zone = pcbnew.ZONE(self._board)
@@ -164,4 +182,4 @@ def _size(millimetres: float) -> int:
 
 
 def _point(at: Point) -> Any:
-    return pcbnew.wxPoint(_size(at[0] + PAGE_MARGIN), _size(at[1] + PAGE_MARGIN))
+    return pcbnew.VECTOR2I(_size(at[0] + PAGE_MARGIN), _size(at[1] + PAGE_MARGIN))

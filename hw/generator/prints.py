@@ -25,4 +25,7 @@ def console(pi: str, panel: str, folder: Path) -> None:
 
 def _export(model: str, path: Path, **settings: object) -> None:
     defined = [f"-D{name}={json.dumps(value)}" for name, value in settings.items()]
-    subprocess.run(["openscad", "--quiet", *defined, "-o", path, MODELS / f"{model}.scad"], check=True)
+    subprocess.run(
+        ["openscad", "--quiet", "--export-format=binstl", *defined, "-o", path, MODELS / f"{model}.scad"],
+        check=True,
+    )

@@ -7,11 +7,12 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
+from hw.generator import kicad
 from hw.generator.circuit import GROUND, SUPPLY, Circuit, Part, stable_id
 
-SYMBOLS = Path("/usr/share/kicad/symbols")
 GRID = 2.54
 MARGIN, PAGE_WIDTH = 7 * GRID, 575  # on A2
+PROPERTIES = re.compile(r"(^\t\t\(property .*?^\t\t\)\n)+", re.DOTALL | re.MULTILINE)
 FONT = "(font (size 1.27 1.27))"
 
 
@@ -42,20 +43,20 @@ class Symbol:
 def symbol(name: str) -> Symbol:
     """A schematic holds its own copy of each symbol, with the drawing of any that it extends."""
     library, short = name.split(":")
-    text = (SYMBOLS / f"{library}.kicad_sym").read_text()
-    text = re.findall(rf'^  \(symbol "{re.escape(short)}".*?^  \)', text, re.DOTALL | re.MULTILINE)[0]
+    text = (kicad.SYMBOLS / f"{library}.kicad_sym").read_text()
+    text = re.findall(rf'^\t\(symbol "{re.escape(short)}".*?^\t\)', text, re.DOTALL | re.MULTILINE)[0]
     if parent := re.search(r'\(extends "(.*?)"', text):
-        drawn = symbol(f"{library}:{parent[1]}")
-        return Symbol(drawn.text.replace(parent[1], short), drawn.pins)
-    found = re.findall(r'\(pin \w+ \w+ \(at (\S+) (\S+) (\d+)\).*?\(number "(\d+)"', text, re.DOTALL)
+        drawn, own = symbol(f"{library}:{parent[1]}"), next(PROPERTIES.finditer(text))[0]
+        return Symbol(PROPERTIES.sub(lambda _: own, drawn.text.replace(parent[1], short), 1), drawn.pins)
+    found = re.findall(r'\(pin \w+ \w+\s+\(at (\S+) (\S+) (\d+)\).*?\(number "(\d+)"', text, re.DOTALL)
     pins = (Pin(int(number), float(x), -float(y), (int(angle) + 180) % 360) for x, y, angle, number in found)
     return Symbol(text.replace(f'"{short}"', f'"{name}"', 1), tuple(pins))
 
 
 class Sheet:
-    def __init__(self) -> None:
+    def __init__(self, circuit: Circuit) -> None:
+        self._circuit = circuit
         self._items: list[str] = []
-        self._instances: list[str] = []
         self._symbols: set[str] = set()
 
     def block(self, heading: str, parts: Sequence[Part], left: float, top: float) -> None:
@@ -80,34 +81,32 @@ class Sheet:
             self._virtual("power:PWR_FLAG", *at, 180 * (net == SUPPLY), at)
             self._net(net, *at, 90 if net == SUPPLY else 270)
 
-    def text(self, title: str) -> str:
+    def text(self) -> str:
+        title = self._circuit.title
         return "\n".join(
             [
-                f'(kicad_sch (version 20211123) (generator shutbox) (uuid {stable_id(title)}) (paper "A2")',
+                f'(kicad_sch (version 20250114) (generator "shutbox") (uuid {stable_id(title)}) (paper "A2")',
                 f'(title_block (title "{title}") (comment 1 "Made by hw/generator. Not yet built."))',
                 "(lib_symbols",
                 *(symbol(name).text for name in sorted(self._symbols)),
                 ")",
                 *self._items,
-                '(sheet_instances (path "/" (page "1")))',
-                "(symbol_instances",
-                *self._instances,
-                "))\n",
+                '(sheet_instances (path "/" (page "1"))))\n',
             ]
         )
 
     def _part(self, part: Part, x: float, y: float) -> None:
         component, pins = part.component, symbol(part.component.symbol).pins
-        value = component.value + ("" if part.fitted or not pins else " (not fitted)")
         at = _name_place(pins, x, y)
-        fields = {"Reference": part.reference, "Value": value, "Footprint": component.footprint}
-        fields |= {"Datasheet": "", "MPN": component.part_number}
+        fields = {"Reference": part.reference, "Value": component.value, "Footprint": component.footprint}
+        fields |= {"Manufacturer": component.maker, "MPN": component.part_number, "LCSC": component.lcsc}
         self._symbol(
             component.symbol,
             part.id,
             f"{_at(x, y)} 0",
             fields,
             {"Reference": at, "Value": (at[0], at[1] + 2)},
+            f"(in_bom {'yes' if pins else 'no'}) (dnp {'no' if part.fitted else 'yes'})",
         )
         for pin in pins:
             start = x + pin.x, y + pin.y
@@ -130,33 +129,34 @@ class Sheet:
             self._items.append(f'(global_label "{net}" (shape passive) (at {_at(*end)} {angle}) {effects})')
 
     def _virtual(self, name: str, x: float, y: float, angle: int, name_at: tuple[float, float]) -> None:
-        reference = f"#PWR{len(self._instances):03}"
+        reference = f"#PWR{len(self._items):04}"
         fields = {"Reference": reference, "Value": name.removeprefix("power:"), "Footprint": ""}
         shown = {"Value": name_at} if name == f"power:{SUPPLY}" else {}
-        self._symbol(name, stable_id(reference), f"{_at(x, y)} {angle}", fields, shown)
+        self._symbol(name, stable_id(reference), f"{_at(x, y)} {angle}", fields, shown, "(in_bom no)")
 
     def _symbol(
-        self, name: str, id: str, at: str, fields: dict[str, str], shown: dict[str, tuple[float, float]]
+        self,
+        name: str,
+        id: str,
+        at: str,
+        fields: dict[str, str],
+        shown: dict[str, tuple[float, float]],
+        flags: str,
     ) -> None:
         self._symbols.add(name)
         real = not name.startswith("power:")
         upright = 90 if at.endswith(("90", "270")) else 0
-        self._items.append(
-            f'(symbol (lib_id "{name}") (at {at}) (unit 1) (in_bom yes) (on_board yes) (uuid {id})'
-        )
-        for number, (field, value) in enumerate(fields.items()):
-            effects = FONT + " (justify left)" * real + " hide" * (field not in shown)
+        self._items.append(f'(symbol (lib_id "{name}") (at {at}) (unit 1) {flags} (on_board yes) (uuid {id})')
+        for field, value in fields.items():
+            effects = FONT + " (justify left)" * real + " (hide yes)" * (field not in shown)
             place = f"{_at(*shown.get(field, (0, 0)))} {upright}"
-            self._items.append(
-                f'  (property "{field}" "{value}" (id {number}) (at {place}) (effects {effects}))'
-            )
-        self._items.append(")")
-        instance = '(reference "{Reference}") (unit 1) (value "{Value}") (footprint "{Footprint}")'
-        self._instances.append(f'  (path "/{id}" {instance.format(**fields)})')
+            self._items.append(f'  (property "{field}" "{value}" (at {place}) (effects {effects}))')
+        instance = f'(path "/{stable_id(self._circuit.title)}" (reference "{fields["Reference"]}") (unit 1))'
+        self._items.append(f'  (instances (project "{self._circuit.name}" {instance})))')
 
 
 def write(circuit: Circuit, path: Path) -> None:
-    sheet = Sheet()
+    sheet = Sheet(circuit)
     left, top, bottom = MARGIN, MARGIN, MARGIN
     for heading, parts in circuit.blocks.items():
         width, height = _block_size(heading, parts)
@@ -165,7 +165,7 @@ def write(circuit: Circuit, path: Path) -> None:
         sheet.block(heading, parts, left, top)
         left, bottom = left + width + GRID, max(bottom, top + height + GRID)
     sheet.power_flags((SUPPLY, GROUND), 2 * MARGIN, bottom + 3 * GRID)
-    path.write_text(sheet.text(circuit.title))
+    path.write_text(sheet.text())
 
 
 def _block_size(heading: str, parts: Sequence[Part]) -> tuple[float, float]:

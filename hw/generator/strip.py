@@ -10,6 +10,7 @@ from hw.generator.row import SENSOR_LINE, WIDTH, Row
 Taps: TypeAlias = dict[str, list[Point]]  # for each lane, the points that join it
 
 INPUT_PINS = (*range(4, 12), *range(13, 17))  # the expander's inputs 0 to 11
+SIGNATURE = {17: "HIGH", 18: "LOW", 19: "HIGH", 20: "LOW"}  # inputs 12 to 15, by which the box knows a strip
 # The lanes across the back, by their distance from the sensor edge.
 LANES = {SUPPLY: 5.6, "SDA": 9.2, GROUND: 10, "SCL": 10.8, "A0": 11.55, "INT": 12.35, "A1": 13.1}
 # Six more run under the expander, which follows tile 6. Each serves a tile to its left and one to its right.
@@ -21,12 +22,14 @@ def circuit(row: Row, switches: bool) -> Circuit:
     """With `switches`, each tile has a socket in place of its sensor."""
     tiles = range(1, row.tiles + 1)
     expander = {1: "U20_INT", 2: "A1", 3: GROUND, 12: GROUND, 21: "A0", 22: "SCL", 23: "SDA", 24: SUPPLY}
-    expander |= {INPUT_PINS[tile - 1]: f"TILE{tile}" for tile in tiles}
+    expander |= {INPUT_PINS[tile - 1]: f"TILE{tile}" for tile in tiles} | SIGNATURE
     blocks = {
-        "The expander. R22 guards it against a reversed cable": [
+        "The expander. R22 guards against a reversed cable. R23 and R24 set the signature": [
             Part("U20", stock.EXPANDER, expander),
             Part("C20", stock.C_100N, in_order(SUPPLY, GROUND)),
             Part("R22", stock.R_330, in_order("INT", "U20_INT")),
+            Part("R23", stock.R_330, in_order(GROUND, "LOW")),
+            Part("R24", stock.R_10K, in_order(SUPPLY, "HIGH")),
         ],
         "The address is 0x20, plus 1 for switch 1 and 2 for switch 2": [
             Part("SW1", stock.ADDRESS_SWITCH, in_order("A0", "A1", SUPPLY, SUPPLY)),
@@ -79,6 +82,7 @@ def _tile(board: Layout, tile: int, x: float, taps: Taps) -> None:
     board.place(capacitor, (x - 2.6, SENSOR_LINE + 0.16), 90)
     board.place(pull_up, (x + 2.6, SENSOR_LINE + 0.11), 270)
     board.place(socket, (x - 1.25, 7.5))
+    board.keep_off_the_pour(socket)  # the lanes cut the pour into islands there
     board.track(SUPPLY, board.pad(sensor, 1), board.pad(capacitor, 1))
     board.track(GROUND, board.pad(sensor, 3), (x - 1.35, 1.3), board.pad(capacitor, 2))
     board.via(GROUND, (x - 1.35, 1.4))
@@ -108,18 +112,27 @@ def _expander(board: Layout, x: float, taps: Taps) -> None:
     way_out = x - 4.35, 14  # A1 is on the far side, and leaves from under the package
     board.step("A1", board.pad("U20", 2), 16.3, way_out)
     taps["A1"].append(way_out)
-    board.lane(GROUND, 20.1, board.pads(GROUND, "U20"))
+    board.lane(GROUND, 20.1, [board.pad("U20", 3), board.pad("U20", 12)])
+    board.place("R23", (x + 0.8, 8.4), 270)
+    board.place("R24", (x + 2.4, 8.4), 270)
+    board.track(GROUND, board.pad("C20", 2), board.pad("R23", 1))
+    taps[SUPPLY].append(board.pad("R24", 1))
+    for pin in (18, 20):
+        board.step("LOW", board.pad("U20", pin), 11, board.pad("R23", 2))
+    board.step("HIGH", board.pad("U20", 19), 14.3, board.pad("U20", 17))
+    board.step("HIGH", board.pad("U20", 17), 11.7, board.pad("R24", 2))
 
 
 def _address_switch(board: Layout, x: float, taps: Taps) -> None:
-    board.place("SW1", (x, 17.2), 270)
-    board.place("R20", (x + 3.2, 15.5), 270)
-    board.place("R21", (x - 3.2, 15.5), 270)
-    for net in ("A0", "A1"):
-        taps[net] += board.pads(net, "SW1", "R20", "R21")
-    way_out = x + 1.7, 14
-    board.step(SUPPLY, board.pad("SW1", 3), board.pad("SW1", 3)[1], way_out)
-    taps[SUPPLY].append(way_out)
-    board.label("ROW", (x, 12.4))
-    board.label("+1", (x + 3.9, 19))
-    board.label("+2", (x - 3.9, 19))
+    board.place("SW1", (x, 17.2))
+    board.place("R20", (x - 1, 7.8), 90)
+    board.place("R21", (x + 1, 7.8), 90)
+    way_out = x - 5, 14  # A1's pad is behind A0's
+    board.step("A1", board.pad("SW1", 2), board.pad("SW1", 2)[1], way_out)
+    board.track(SUPPLY, board.pad("SW1", 3), board.pad("SW1", 4))
+    taps["A0"] += [board.pad("SW1", 1), board.pad("R20", 1)]
+    taps["A1"] += [way_out, board.pad("R21", 1)]
+    taps[SUPPLY].append(board.pad("SW1", 4))
+    board.label("ROW", (x, 14.1), 0.8)
+    board.label("+1", (x + 6.1, 16.4), 0.8)
+    board.label("+2", (x + 6.1, 18), 0.8)

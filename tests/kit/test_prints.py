@@ -1,9 +1,10 @@
 import re
+import struct
 import subprocess
+import sys
 
 import pytest
 
-from hw.generator.row import Row
 from tests.kit import kicad
 from tests.kit.kicad import HW, make_kit
 
@@ -11,14 +12,15 @@ EMPTY = "Current top level object is empty"
 
 
 def openscad(program, tmp_path, model, *settings, to="out.stl"):
-    options = [f"-D{each}" for each in settings]
+    options = [f"-D{each}" for each in settings] + ["--export-format=binstl"] * to.endswith(".stl")
     command = [program("openscad"), "--hardwarnings", *options, "-o", tmp_path / to, HW / f"{model}.scad"]
     return subprocess.run(command, capture_output=True, text=True)
 
 
 def extent(stl):
     """The least and greatest x, y and z."""
-    points = [map(float, found.split()) for found in re.findall(r"vertex (.*)", stl.read_text())]
+    facets = struct.iter_unpack("<12x9f2x", stl.read_bytes()[84:])
+    points = [facet[corner : corner + 3] for facet in facets for corner in (0, 3, 6)]
     return [(min(axis), max(axis)) for axis in zip(*points, strict=True)]
 
 
@@ -46,7 +48,7 @@ def test_the_masts_ring_is_centred_over_the_tray(program, tmp_path):
 
 @pytest.mark.parametrize("options", [(), ("--switches",)])
 def test_the_longest_mount_fits_the_bed_in_pieces_that_make_up_the_row(options, program, tmp_path):
-    program("openscad"), program("kicad")
+    program("openscad")
     make_kit(tmp_path, "--tiles=12", "--pitch=32", *options, "--only", "mount")
     (left, cut), (again, right) = (extent(piece)[0] for piece in sorted(tmp_path.glob("*.stl")))
     assert (left, cut, right) == (1, again, 12 * 32 - 1)
@@ -64,14 +66,24 @@ def test_the_mounts_holes_are_under_the_strips(program, tmp_path):
     assert holes == {kicad.xy(kicad.first(parts[f"H{screw}"], "at"))[0] - left for screw in range(1, 5)}
 
 
-def test_the_template_has_a_sheet_for_each_piece_at_true_size(program, tmp_path):
-    program("kicad")
-    make_kit(tmp_path, "--tiles=12", "--pitch=20.5", "--only", "template")
-    text = subprocess.check_output([program("pdftotext"), "-bbox", tmp_path / "template.pdf", "-"], text=True)
-    pages = text.split("<page")[1:]
-    words = re.findall(r'xMin="(\S+)" yMin="(\S+)" xMax="(\S+)".*>([7-9]|1[0-2])<', pages[1])
-    middles = [
-        (float(left) + float(right)) / 2 * 25.4 / 72 for left, top, right, _ in words if float(top) > 150
-    ]
-    assert len(pages) == len(Row(12, 20.5).pieces) == 2
-    assert [x - middles[0] for x in middles] == pytest.approx([20.5 * step for step in range(6)], abs=0.01)
+def template(folder, *options):
+    """Runs it on a Python that has no libraries at all."""
+    command = [sys.executable, "-S", "-m", "hw.template", "--output", folder / "template.html", *options]
+    return subprocess.run(command, cwd=kicad.ROOT, capture_output=True, text=True)
+
+
+def test_the_template_prints_on_whole_sheets_at_true_size(browser, tmp_path):
+    assert template(tmp_path, "--tiles=12", "--pitch=20,5 mm").returncode == 0
+    with browser.new_page() as page:
+        page.set_content((tmp_path / "template.html").read_text())
+        boxes = [each.bounding_box() for each in page.locator("svg:first-of-type circle[r='2']").all()]
+        sheets = [page.pdf(format=paper, landscape=True) for paper in ("A4", "Letter")]
+    places = [(box["x"] - boxes[0]["x"]) * 25.4 / 96 for box in boxes]
+    assert places == pytest.approx([20.5 * step for step in range(10)], abs=0.02)
+    assert [len(re.findall(rb"/Type\s*/Page\b", printed)) for printed in sheets] == [2, 2]
+
+
+@pytest.mark.parametrize("pitch", ["2.2", "nan", "an inch"])
+def test_a_template_for_an_impossible_pitch_is_refused_with_the_cure(pitch, tmp_path):
+    done = template(tmp_path, f"--pitch={pitch}")
+    assert (done.returncode, "in millimetres" in done.stderr, [*tmp_path.iterdir()]) == (2, True, [])

@@ -61,7 +61,7 @@ def test_a_whole_game_by_mouse_and_keyboard(page):
         assert page.locator(".tile.shut").count() == 9 - len(state["open"])
         page.keyboard.press("u")
         expect(page.locator("#words")).to_contain_text("play again")
-        assert {1047, 1568} <= set(page.evaluate("pitches"))
+        assert {2794, 4186} <= set(page.evaluate("pitches"))
         assert all(url.startswith(address) for url in requests)
     expect(page.locator("#offline")).to_be_visible()
 

@@ -26,10 +26,9 @@ def test_a_box_with_records_is_on_its_network(pi, person, phone):
     pi.has_radios, pi.router = True, 1
     pi.fill_the_stick(BUILT / "broken.update")
     pi.switch_on()
-    pi.run(
-        "shutbox settings --set box.first_start=false; systemctl restart shutbox"
-    )  # its wiring is the usual
-    person.sees("Press ROLL")
+    pi.run("shutbox settings --set box.first_start=false")  # its wiring is the default
+    pi.run("systemctl restart shutbox")
+    person.come_to_the_game()
     person.play_a_turn()
     upkeep.connect(person, phone)
     played[:] = phone.read("/api/host")["upkeep"]["version"], upkeep.facts(pi)

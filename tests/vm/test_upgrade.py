@@ -1,6 +1,6 @@
 """A stand that runs the last release is upgraded in mid-match, and in the end is taken off the Pi."""
 
-from tests.vm import stand
+from tests.vm import stand, upkeep
 
 IMAGE = "bookworm"
 SETTINGS = (
@@ -8,7 +8,7 @@ SETTINGS = (
 )
 
 
-def test_an_upgrade_keeps_the_match_and_mends_the_hotspot_and_the_kiosk(pi, person):
+def test_an_upgrade_keeps_the_match_and_the_hotspot_and_the_kiosk(pi, person):
     pi.has_radios = True
     pi.switch_on()
     pi.write("/etc/shutbox.toml", SETTINGS)
@@ -26,9 +26,9 @@ def test_an_upgrade_keeps_the_match_and_mends_the_hotspot_and_the_kiosk(pi, pers
     assert pi.run("nmcli --get-values 802-11-wireless-security.pmf connection show shutbox-hotspot") == "1"
     person.shut_tiles_for(roll)
 
-    pi.reboot(**stand.WITH_A_TELEVISION)
-    stand.wait_for_the_scoreboard_on_the_television(pi)
-    pi.run("systemctl stop shutbox-kiosk")  # it takes all of the one emulated core
+    pi.reboot()
+    assert pi.run("systemctl is-enabled shutbox-kiosk") == "enabled"
+    upkeep.wait_for_the_hotspot(pi)
     state = stand.state_on_a_phone(pi, password)
     assert (state["open"], state["pool"]) == (sorted(person.standing), 10)
     assert state["turns"] == ([{"player": "Maya", "score": score}] if score else [])

@@ -18,6 +18,10 @@ def wifi(pi):
     return json.loads(state)["wifi"] if state.startswith("{") else {}
 
 
+def wait_for_the_hotspot(pi):
+    until(lambda: wifi(pi).get("mode") == "hotspot", seconds=400, every=3)
+
+
 def wait_for_the_network(pi, *networks):
     def is_joined():
         return (state := wifi(pi)).get("mode") == "joined" and state["network"] in networks
@@ -50,5 +54,6 @@ def send_an_update(person, phone, name):
         person.press("NEXT")
         person.press("ROLL")
 
-    assert phone.send("update", (BUILT / f"{name}.update").read_bytes(), confirm)[0] == 200
+    status, said = phone.send("update", (BUILT / f"{name}.update").read_bytes(), confirm)
+    assert status == 200, f"{said}\n{person.pi.whole_log()}"
     person.sees("Updating")

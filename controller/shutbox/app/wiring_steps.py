@@ -126,6 +126,8 @@ class WiringSteps:
 
     def _is_the_kit(self, probe: Probe) -> bool:
         kinds = {True: _("The kit's strips"), False: _("Wired by hand")}
+        if kit.is_recognised(probe.bus, probe.expanders):
+            return True
         return bool(probe.expanders) and self._dialog.choose(_("The sensors"), kinds)
 
     def _kit(self, probe: Probe, tiles: int) -> wiring.Sections:

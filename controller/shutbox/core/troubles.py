@@ -30,7 +30,7 @@ class Trouble(StrEnum):
     ROW_TILE_STUCK = N_("Row {} tile {} stuck?")
     TILE_BY_BUTTON = N_("Tile {} flips with NEXT")
     ROW_TILE_BY_BUTTON = N_("Row {} tile {} by NEXT")
-    LOOM_UNPLUGGED = N_("Loom is unplugged")
+    LOOM_UNPLUGGED = N_("Tile cable is out")
     ROW_UNPLUGGED = N_("Row {} is unplugged")
     ROW_SHORTED = N_("Row {} has a short")
     ROW_HUNG = N_("Row {} is not answering")

@@ -10,21 +10,29 @@ from shutbox.hardware.pins import claiming
 REST = 0
 # By volume. A pulse wave's fundamental goes as the sine of its duty, so these are -18, -8 and 0 dB.
 DUTIES = {1: 0.04, 2: 0.13, 3: 0.5}
-# (hertz, milliseconds). Good news rises and is high; a foul is low and long.
-# Each tune opens on a pitch that is heard nowhere else.
+# (hertz, milliseconds). The kit's sounder and a piezo are both rated at 4 kHz and fade below about 2 kHz, so
+# every note lies between those, and the foul is at the rated pitch. Each tune opens on a pitch of its own.
 TUNES: dict[Sound, tuple[tuple[int, int], ...]] = {
-    Sound.CLICK: ((1760, 15),),
-    Sound.ROLL: ((660, 15), (REST, 25), (880, 15), (REST, 25), (740, 15)),
-    Sound.LEGAL: ((1047, 40), (1568, 55)),
-    Sound.FOUL: ((220, 220), (REST, 60), (196, 360)),
-    Sound.OOPS: ((587, 90), (494, 140)),
-    Sound.REFUSED: ((330, 70), (REST, 50), (311, 70)),
-    Sound.TURN_OVER: ((784, 130), (659, 130), (523, 240)),
-    Sound.WIN: ((698, 110), (880, 110), (1397, 280)),
-    Sound.SHUT_BOX: ((988, 110), (1245, 110), (1480, 110), (1976, 220), (REST, 40), (1480, 110), (1976, 440)),
-    Sound.TUMBLE: ((415, 12), (REST, 60), (466, 12), (REST, 70), (392, 12), (REST, 85), (440, 12)),
-    Sound.NEW_LEADER: ((831, 80), (1109, 80), (REST, 30), (1109, 80), (1661, 200)),
-    Sound.NEAR_MISS: ((622, 160), (554, 160), (370, 360)),
+    Sound.CLICK: ((2200, 10),),
+    Sound.ROLL: ((2640, 15), (REST, 25), (3520, 15), (REST, 25), (2960, 15)),
+    Sound.LEGAL: ((2794, 40), (4186, 55)),
+    Sound.FOUL: ((4000, 90), *((2850, 90), (4010, 90)) * 3, (2850, 90)),
+    Sound.OOPS: ((2490, 90), (2093, 140)),
+    Sound.REFUSED: ((3800, 70), (REST, 50), (3700, 70)),
+    Sound.TURN_OVER: ((3136, 130), (2637, 130), (2093, 240)),
+    Sound.WIN: ((2100, 110), (2637, 110), (4186, 280)),
+    Sound.SHUT_BOX: (
+        (2090, 110),
+        (2637, 110),
+        (3140, 110),
+        (4186, 220),
+        (REST, 40),
+        (3140, 110),
+        (4186, 440),
+    ),
+    Sound.TUMBLE: ((2050, 12), (REST, 60), (2349, 12), (REST, 70), (2000, 12), (REST, 85), (2217, 12)),
+    Sound.NEW_LEADER: ((2080, 80), (2780, 80), (REST, 30), (2780, 80), (4160, 200)),
+    Sound.NEAR_MISS: ((3360, 160), (2990, 160), (2000, 360)),
 }
 
 

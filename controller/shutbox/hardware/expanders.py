@@ -13,7 +13,14 @@ from shutbox.core.driver import Driver
 from shutbox.core.events import NEVER, Millis
 from shutbox.hardware.pins import Pins
 from shutbox.hardware.sensing.reading import RowReading, RowTrouble
-from shutbox.hardware.tca9555 import OpenSmbus, ShortCircuitError, checked_levels_of, levels_of
+from shutbox.hardware.tca9555 import (
+    SPARE_INPUTS,
+    OpenSmbus,
+    ShortCircuitError,
+    checked_levels_of,
+    has_signature,
+    levels_of,
+)
 from shutbox.settings.model import Settings
 
 CHECK_MS = 1000  # a pulled plug raises no interrupt
@@ -32,6 +39,8 @@ class Row:
         self.unsure = False  # a change or a failure is confirmed by the next poll
         self._levels: int | None = None
         self._failures = FAILURES
+        self._may_be_a_strip = not any(bit in SPARE_INPUTS for bit, _high in wiring.values())
+        self._is_a_strip = False  # it has shown its signature since it was plugged in
 
     @property
     def works(self) -> bool:
@@ -48,9 +57,12 @@ class Row:
             levels = None if checking else levels_of(bus(), self.address)
             if levels is None or levels != self._levels:
                 levels = checked_levels_of(bus(), self.address)
+            if self._is_a_strip and not has_signature(levels):
+                raise ShortCircuitError(f"{self.address:#x} has lost its signature")
         except OSError as error:
             self._fail(error, now)
             return
+        self._is_a_strip = self._may_be_a_strip and has_signature(levels)
         self._failures, self.unsure, self._levels = 0, levels != self._levels, levels
         if self.unsure:
             wiring = self._wiring.items()
@@ -64,6 +76,7 @@ class Row:
         if not self.unsure:
             failure = RowTrouble.SHORTED if isinstance(error, ShortCircuitError) else RowTrouble.UNPLUGGED
             self._levels, self.reading = None, RowTrouble.HUNG if hangs else failure
+            self._is_a_strip &= self.reading != RowTrouble.UNPLUGGED  # an older strip may take its place
 
 
 class RowReader(Driver):

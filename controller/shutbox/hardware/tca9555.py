@@ -15,6 +15,8 @@ INPUT_PORTS = 1
 OUTPUTS, POLARITY, DIRECTION = 2, 4, 6
 # The direction is written first, so that the pattern never drives a pin.
 SET_UP = {DIRECTION: [0xFF, 0xFF], POLARITY: [0, 0], OUTPUTS: [0xA5, 0x5A]}
+# A strip wires its inputs 12 to 15 in this pattern. On the first strips they all read high.
+SPARE_INPUTS, SIGNATURE = range(12, 16), 0b0101
 SHORT_ADVICE = "Look for a pinched cable or a bent pin that joins SDA to ground or to 3.3 V."
 
 
@@ -31,6 +33,10 @@ def open_smbus(bus: int) -> Any:
 def levels_of(bus: Any, address: int) -> int:
     """Returns a bit for each of the 16 inputs, unchecked. Reading them ends the interrupt."""
     return int.from_bytes(bus.read_i2c_block_data(address, INPUT_PORTS, 2), "big")
+
+
+def has_signature(levels: int) -> bool:
+    return levels >> SPARE_INPUTS.start == SIGNATURE
 
 
 def check_for_short(bus: Any, address: int) -> None:

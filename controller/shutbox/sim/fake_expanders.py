@@ -4,6 +4,8 @@ import errno
 from collections.abc import Callable, Iterable
 from typing import Literal
 
+from shutbox.hardware.tca9555 import SIGNATURE, SPARE_INPUTS
+
 ALL_HIGH = 0xFFFF  # each input has a pull-up
 
 
@@ -25,6 +27,11 @@ class FakeExpanders:
     def ground(self, address: int, bit: int, grounded: bool) -> None:
         self._levels[address] = self._levels[address] & ~(1 << bit) | (not grounded) << bit
         self._signal()
+
+    def sign(self, address: int) -> None:
+        """Wires the spare inputs as the kit's strip does."""
+        for place, bit in enumerate(SPARE_INPUTS):
+            self.ground(address, bit, not SIGNATURE >> place & 1)
 
     def plug(self, address: int, plugged: bool) -> None:
         (self._unplugged.discard if plugged else self._unplugged.add)(address)

@@ -164,7 +164,8 @@ class Files:
             with (scratch / "sent.update").open("rb") as file:
                 version = await asyncio.to_thread(helper.call, CheckUpdate(), file)
         question = _("Install version {version}?").format(version=version)
-        await context.ask(InstallUpdate(version), phone, "update", question)
+        with suppress(NotSavedError):  # unpacking has begun, and can keep the card busy
+            await context.ask(InstallUpdate(version), phone, "update", question)
         return web.json_response({})
 
     @asynccontextmanager

@@ -5,13 +5,21 @@ from typing import Any
 
 from shutbox.core.errors import UserError
 from shutbox.core.language import _
-from shutbox.hardware.tca9555 import checked_levels_of
+from shutbox.hardware.tca9555 import checked_levels_of, has_signature
 
 INTERRUPT_PIN, RESET_PIN = 4, 7
 NO_STRIP = (
     "No strip answers. Check the cable from the bonnet's STRIP socket to the first strip's IN,"
     " and that you have rebooted since installing."
 )
+
+
+def is_recognised(bus: Any, addresses: Sequence[int]) -> bool:
+    """Returns whether every expander has a strip's signature. The first strips had none."""
+    try:
+        return bool(addresses) and all(has_signature(checked_levels_of(bus, each)) for each in addresses)
+    except OSError:
+        return False
 
 
 def tile_settings(bus: Any, addresses: Sequence[int], tiles: int) -> dict[str, dict[str, Any]]:

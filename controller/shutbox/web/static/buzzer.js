@@ -32,7 +32,7 @@ export class Buzzer {
       if (ahead < 0 || ahead > 0.5) this.offset = audio.currentTime + LAG_SECONDS - milliseconds / 1000;
       const when = milliseconds / 1000 + this.offset;
       if (pitch) oscillator.frequency.setValueAtTime(pitch, when);
-      volume.gain.setValueAtTime(pitch && this.isOn() ? 0.05 : 0, when);
+      volume.gain.setValueAtTime(pitch && this.isOn() ? 0.015 : 0, when);
     }
   }
 }
