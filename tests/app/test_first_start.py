@@ -131,16 +131,20 @@ def test_hand_made_wiring_is_learnt_through_a_slip_and_a_long_pause(tiles, rows,
     assert system.host.settings.read_text().startswith("# The Red Lion")
 
 
-def test_a_kit_needs_no_flips_and_speaks_the_chosen_language(system):
+@pytest.mark.parametrize("has_signature", [True, False])
+def test_a_kit_needs_no_flips_and_speaks_the_chosen_language(has_signature, system):
     truth = as_a_kit(settings(), 2)
     builder = Builder(truth, system)
+    for address in truth.expander_wiring if has_signature else ():
+        builder.bench.fake_expanders.sign(address)
+    sensors = [] if has_signature else ["Die Sensoren"]
 
     def script():
         yield from builder.finds_the_buttons("Deutsch")
         yield from builder.answers("Willkommen")
         yield from builder.sees("Klappen je Reihe")
         yield from builder.presses("back")
-        for question in ("Willkommen", "Klappen je Reihe", "Sie liegt", "Die Sensoren", "aufstellen"):
+        for question in ("Willkommen", "Klappen je Reihe", "Sie liegt", *sensors, "aufstellen"):
             yield from builder.answers(question)
         while not eyes.shows(builder.bench.oled.frame(), "gepiept"):
             yield from builder.presses("roll")

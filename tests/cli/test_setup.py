@@ -131,6 +131,13 @@ def test_a_kit_is_set_up_with_no_flips_whatever_wiring_was_there(rows, levels, t
     assert found.expanders.interrupt_pin == 4
 
 
+def test_strips_with_the_signature_are_recognised_without_being_named(tmp_path):
+    bench, path = SimulatedBench(truth := as_a_kit(settings(), 1), tmp_path), tmp_path / "box.toml"
+    bench.fake_expanders.sign(0x20)
+    done = CliRunner().invoke(click.command()(lambda: set_up(bench, settings(), path)), input="\ny\ny\n")
+    assert ("This is the kit" in done.output, load(path).expander_wiring) == (True, truth.expander_wiring)
+
+
 def test_a_kit_with_a_tile_left_shut_or_no_strip_is_named_and_nothing_is_written(tmp_path):
     bench, path = SimulatedBench(as_a_kit(settings(), 2), tmp_path), tmp_path / "box.toml"
     bench.fake_expanders.ground(0x21, 6, True)

@@ -120,3 +120,20 @@ def test_the_buttons_and_the_other_rows_are_heard_while_a_row_hangs(monkeypatch)
         timed_out.release(1000)
         thread.join()
         simulator.close()
+
+
+def test_a_strip_that_loses_its_signature_is_not_believed_and_an_older_strip_can_replace_it(runner):
+    expanders = runner.simulator.expanders
+    expanders.sign(0x20)
+    poll(runner, 1100)
+    for bit in range(16):  # as when the strip loses its supply
+        expanders.ground(0x20, bit, True)
+    poll(runner, 1500)
+    assert [runner.state[key] for key in ("faults", "verdict", "turns")] == [["row 1"], "legal", []]
+    expanders.plug(0x20, False)
+    poll(runner, 1500)
+    for bit in range(16):
+        expanders.ground(0x20, bit, bit == 8)
+    expanders.plug(0x20, True)
+    poll(runner, 1500)
+    assert (runner.state["faults"], runner.state["verdict"]) == ([], "legal")

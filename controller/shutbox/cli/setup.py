@@ -37,7 +37,7 @@ from shutbox.sim.bench import SimulatedBench, as_a_kit, wired_anyhow
     "--config", type=options.FILE, help=f"The file to write. The default is {options.INSTALLED_SETTINGS}."
 )
 @click.option(
-    "--kit", "is_kit", is_flag=True, help="For early strips, which the box cannot recognise by itself."
+    "--kit", "is_kit", is_flag=True, help="For strips from release 0.3, which the box cannot recognise by itself."
 )
 @click.option("--sim", is_flag=True, help="Try it on a simulated box that is wired anyhow.")
 @click.option("--rows", type=click.IntRange(1, MAX_ROWS), help="With --sim, give it this many, on expanders.")
@@ -70,7 +70,8 @@ def set_up(bench: Bench, settings: Settings, path: Path) -> None:
         is_a_kit = kit.is_recognised(bus, found)
     if is_a_kit:
         click.echo("This is the kit, so nothing has to be flipped.")
-        return set_up_kit(bench, settings, path)
+        set_up_kit(bench, settings, path)
+        return
     with bench.pin_factory() as factory:
         with wiring.probing(bench, factory, settings) as probe:
             for why in probe.busy.values():
@@ -93,7 +94,6 @@ def set_up(bench: Bench, settings: Settings, path: Path) -> None:
         reset_pin = _reset_pin(settings.display.reset_pin, {*taken, buzzer["pin"]})
         display = _display(bench, factory, replace(settings.display, reset_pin=reset_pin))
     update(path, sections | {"buttons": buttons, "buzzer": buzzer, "display": display})
-    return None
 
 
 def set_up_kit(bench: Bench, settings: Settings, path: Path) -> None:
