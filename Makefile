@@ -20,7 +20,7 @@ test-oldest:
 # It needs the Debian packages that docs/emulated-pi.md lists, and two cores to itself.
 test-vm: $(VENV)/.develop
 	$(if $(filter 0,$(shell id -u)),,sudo --preserve-env=PATH) $(BIN)/python -m tests.vm.image
-	$(BIN)/pytest -n 2 --dist loadfile --timeout 2000 -rP tests/vm/test_*.py
+	$(BIN)/pytest -n 2 --dist loadfile --timeout 2000 -rP $(if $(ALL),,-m "not slow") tests/vm/test_*.py
 
 lint: $(VENV)/.develop lint-pages
 	$(BIN)/ruff check .
@@ -80,6 +80,7 @@ bench: $(VENV)/.develop
 	$(BIN)/python -m scripts.benchmarks.flip
 	$(BIN)/python -m scripts.benchmarks.rows
 	$(BIN)/python -m scripts.benchmarks.watchers
+	$(BIN)/python -m scripts.benchmarks.listeners
 	$(BIN)/python -m scripts.benchmarks.effects
 	$(BIN)/python -m scripts.benchmarks.league
 	$(BIN)/python -m scripts.benchmarks.opponent

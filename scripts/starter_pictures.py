@@ -85,7 +85,7 @@ def button(name: str, x: float, y: float) -> str:
 
 def side_view(x: float, y: float, is_shut: bool) -> str:
     """Draws a tile from its side, hinged at (x, y), over a reed switch."""
-    tile = box(0, -11, 150, 22, WOOD) + box(112, -1, 24, 9, "#7d858c", 1) + disc(0, 0, 5, METAL)
+    tile = box(0, -11, 150, 22, WOOD) + box(112, 11, 24, 7, "#7d858c", 1) + disc(0, 0, 5, METAL)
     turned = f'<g transform="translate({x} {y})rotate({0 if is_shut else -100})">{tile}</g>'
     floor = box(x - 50, y + 36, 240, 14, "#b58750", 1) + box(x + 40, y + 20, 92, 16, "#f4f4f4", 6)
     return floor + box(x + 70, y + 17, 26, 21, "#69b7ffaa", 0) + turned
@@ -120,7 +120,7 @@ def add_the_buttons() -> tuple[int, str]:
         pin, ground = BUTTONS[name]
         parts += [wire(name, PLACES[pin], x + 9, 100, PURPLE), wire(name, ground, x - 9, 100, BLACK)]
         parts.append(button(name, x, 75))
-    notes = text("Mount them so that the players have BACK, NEXT and ROLL from left to right.", 500, 460)
+    notes = text("Each button has one lead in its own terminal, and one in GND.", 500, 460)
     return 0, "".join([*parts, notes, display(760, 20, "Language")])
 
 

@@ -17,6 +17,7 @@ CYCLES = 12
 @pytest.fixture
 def runner(monkeypatch, caplog):
     caplog.set_level("ERROR", "shutbox")
+    monkeypatch.setattr("shutbox.integrations.stream.KEPT", 5)
     with closing(PtyCable()) as cable:
         monkeypatch.setattr("shutbox.sim.simulator.Cable", lambda: cable)
         with ScenarioRunner(settings(dice={"source": "serial"}, display={"idle_s": 3600})) as runner:
@@ -29,6 +30,7 @@ def unplug_and_plug(runner):
             runner.simulator.plug(part, plugged)
         runner.wait(1500)
         assert runner.state["faults"] == ([] if plugged else ["display", "tray"])
+    runner.told()
     gc.collect()
     sys._clear_type_cache()  # it holds up to 4,096 names, which would look like a leak
     return len(os.listdir("/dev/fd")), tracemalloc.take_snapshot()  # noqa: PTH208

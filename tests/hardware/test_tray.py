@@ -10,6 +10,7 @@ from link import Link
 from scripts.pty_cable import PtyCable
 from shutbox.core.events import Health, Thrown
 from shutbox.core.troubles import Trouble
+from shutbox.hardware.dice_reader import Referee
 from shutbox.hardware.tray import MICROPYTHON_PICO, Tray
 from shutbox.settings.model import DiceSettings
 
@@ -19,7 +20,7 @@ def wired():
     reports = []
     with (
         closing(PtyCable()) as cable,
-        closing(Tray(DiceSettings("serial", str(cable.port)), reports.append, lambda: (2,))) as tray,
+        closing(Tray(DiceSettings("serial", str(cable.port)), reports.append, Referee(lambda: (2,)))) as tray,
     ):
         tray.step(tray.step(0))
         yield cable, tray, reports
@@ -74,7 +75,7 @@ def test_with_no_port_set_it_finds_our_tray_and_writes_to_nothing_else(monkeypat
             "shutbox.hardware.tray.sorted", list, raising=False
         )  # so the stranger comes first
         reports, firmware = [], Link()
-        with closing(Tray(DiceSettings("serial"), reports.append, lambda: (1, 2))) as tray:
+        with closing(Tray(DiceSettings("serial"), reports.append, Referee(lambda: (1, 2)))) as tray:
             for now in range(0, 5000, 50):
                 modem.send(b"1 1\n")
                 other_pico.send(b"2 2\n")
@@ -110,7 +111,7 @@ def test_a_slow_search_or_a_port_that_is_not_ready_does_not_shut_the_tray_out(
     monkeypatch.setattr("shutbox.hardware.tray.picos", picos)
     with (
         closing(PtyCable()) as cable,
-        closing(Tray(DiceSettings("serial"), reports.append, lambda: (2,))) as tray,
+        closing(Tray(DiceSettings("serial"), reports.append, Referee(lambda: (2,)))) as tray,
     ):
         for _ in range(20):
             tray.step(now)

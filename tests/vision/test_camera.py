@@ -14,6 +14,7 @@ from shutbox.core.errors import UserError
 from shutbox.core.events import DiceRead, Health
 from shutbox.core.troubles import Trouble
 from shutbox.hardware.camera import Camera
+from shutbox.hardware.dice_reader import Referee
 from shutbox.settings.model import CameraSettings
 from shutbox.settings.reading import load
 from shutbox.sim.render.clips import Tray, two_dice
@@ -37,7 +38,7 @@ def run_until(camera, condition):
 def test_the_real_child_process_reads_a_video_is_lost_and_is_found_again(tmp_path, monkeypatch):
     monkeypatch.setattr("shutbox.hardware.camera.RETRY_MS", 100)
     reports, video = [], tmp_path / "tray.avi"
-    with closing(Camera(CameraSettings(str(video)), reports.append, lambda: (2,))) as camera:
+    with closing(Camera(CameraSettings(str(video)), reports.append, Referee(lambda: (2,)))) as camera:
         run_until(camera, lambda: reports)
         assert "There is no camera or video at" in camera.advice
         film(video, (2, 6))
@@ -58,7 +59,7 @@ def test_an_unsure_picture_is_kept_when_the_operator_asks(tmp_path):
     film(tmp_path / "tray.avi", (1, 2, 3))
     settings = CameraSettings(str(tmp_path / "tray.avi"), keep_unsure=str(tmp_path / "new"))
     kept = str(tmp_path / "new/unsure-000.jpg")
-    with closing(Camera(settings, lambda event: None, lambda: (2,))) as camera:
+    with closing(Camera(settings, lambda event: None, Referee(lambda: (2,)))) as camera:
         run_until(camera, lambda: cv2.haveImageReader(kept) and cv2.imread(kept) is not None)
     assert Reader().read(cv2.imread(kept)).faces == [1, 2, 3]
 
@@ -66,7 +67,7 @@ def test_an_unsure_picture_is_kept_when_the_operator_asks(tmp_path):
 def test_a_folder_that_cannot_take_the_pictures_is_named_before_one_is_lost(tmp_path):
     film(tmp_path / "tray.avi", (1, 2))
     settings, reports = CameraSettings(str(tmp_path / "tray.avi"), keep_unsure="/dev/null/unsure"), []
-    with closing(Camera(settings, reports.append, lambda: (2,))) as camera:
+    with closing(Camera(settings, reports.append, Referee(lambda: (2,)))) as camera:
         run_until(camera, lambda: reports)
     assert (reports[0], "may not write in" in reports[0].advice) == (
         Health("pictures", Trouble.PICTURES_NOT_KEPT),

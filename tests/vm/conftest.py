@@ -16,3 +16,13 @@ def pi(request, tmp_path_factory):
 @pytest.fixture(scope="module")
 def person(pi):
     return Person(pi)
+
+
+def pytest_runtest_makereport(item, call):
+    if call.excinfo and not call.excinfo.errisinstance(pytest.skip.Exception):
+        item.module.has_failed = True
+
+
+def pytest_runtest_setup(item):
+    if getattr(item.module, "has_failed", False):
+        pytest.skip("An earlier step on this card has failed.")

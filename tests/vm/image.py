@@ -181,7 +181,8 @@ def _download_wheels(folder, python, *requirements):
 
 def _add_wheels(root, python):
     """The guest has no network, so its pip looks in /srv/wheels."""
-    needs = ["setuptools"]  # gpiozero's colorzero asks for it
+    # gpiozero's colorzero asks for the first. pip would leave out the second if this Python is newer.
+    needs = ["setuptools", "typing-extensions"]
     for text in (
         (PROJECT / "pyproject.toml").read_text(),
         _git("show", f"{LAST_RELEASE}:pyproject.toml").decode(),

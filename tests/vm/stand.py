@@ -33,4 +33,4 @@ def wait_for_the_scoreboard_on_the_television(pi):
         with suppress(AssertionError):
             return until(felt, seconds=400, every=5)
         pi.run("systemctl restart shutbox-kiosk")
-    raise AssertionError(pi.run("journalctl --boot --output cat _UID=$(id -u shutbox-kiosk)"))
+    raise AssertionError(pi.run("journalctl --boot -o cat _UID=$(id -u shutbox-kiosk)") + pi.whole_log())

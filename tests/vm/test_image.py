@@ -10,7 +10,7 @@ import zipfile
 import pytest
 
 from tests.support.boxes import until
-from tests.vm import stand
+from tests.vm import upkeep
 from tests.vm.debian import sh
 from tests.vm.phone import RED_LION, Phone
 from tests.vm.pi import PI_5
@@ -111,12 +111,11 @@ def test_an_approved_stick_gets_a_backup(pi, person, phone):
     assert "_0001_2027-07-01.db" in sh("mdir", "-b", "-i", pi.stick, "::shutbox", text=True)
 
 
-def test_after_a_power_cut_it_has_a_new_address_and_its_log_and_a_television(pi, person, phone):
+def test_after_a_power_cut_it_has_a_new_address_and_its_log(pi, person, phone):
     pi.pull_the_plug()
     pi.router = 2
-    pi.switch_on(PI_5, **stand.WITH_A_TELEVISION)
-    stand.wait_for_the_scoreboard_on_the_television(pi)
-    pi.run("systemctl stop shutbox-kiosk")  # it takes all of the one emulated core
+    pi.switch_on(PI_5)
+    upkeep.wait_for_the_network(pi, RED_LION[0])
     phone.join(*RED_LION)
     assert phone.address_of_the_box().startswith("192.168.2.")
     with zipfile.ZipFile(io.BytesIO(phone.ask("/api/host/report.zip")[1])) as report:

@@ -115,7 +115,7 @@ def test_unpaired_no_route_changes_anything_or_gives_the_hosts_things_away(box, 
         "shutbox=",
         f"shutbox={box.simulator.machine.box.shell.preferences.phones[0].digest}",
     ):
-        for method, path in every_route(box) - {("GET", "/api/feed")}:
+        for method, path in every_route(box) - {("GET", "/api/feed"), ("GET", "/api/events")}:
             body = {"code": "000000", "name": "Ann", "turn": 1} if method == "POST" else None
             answers[method, path] = stranger.ask(path, body)[0]
         assert {status for (_, path), status in answers.items() if path.startswith("/api/host")} == {401}

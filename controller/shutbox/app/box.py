@@ -70,7 +70,7 @@ class Ports(Struct, frozen=True):
     power_off: Callable[[], object]
     rebuild: Callable[[Rebuild], object]
     work: Callable[[Command], object]
-    publish: Callable[[], object]  # called when everything that has happened has been saved
+    publish: Callable[[list[Flipped | Fact]], object]  # is given what has happened, once it has been saved
 
 
 class Box:
@@ -81,6 +81,7 @@ class Box:
         self._saving = Saving(ports.save)
         self._overlays: list[Activity] = []
         self._sound: Sound | None = None
+        self._unpublished: list[Flipped | Fact] = []
         self._answers: list[Callable[[Answer], object]] = []  # to requests that are being saved
         self.view: View = DarkScreen()  # the one on the panel
         self._frame, self._row_shown = BLANK, 1
@@ -152,6 +153,7 @@ class Box:
             event = Health("disk", None)
         elif isinstance(event, Flipped | Thrown | DiceRead):
             self._busy_until = now + BUSY_MS
+            self._unpublished += [event] if isinstance(event, Flipped) else []
         if isinstance(event, DiceEvent | Held) and self.shell.dispatcher.is_updating:
             return  # whatever is played now could be undone with the update
         top = self.top
@@ -195,6 +197,7 @@ class Box:
                 case Fact():
                     log.debug("%s", effect)
                     self._saving.add(self.shell.game.id, effect, now)
+                    self._unpublished.append(effect)
                 case Pressed():
                     self._handle(effect, now)
                 case _:
@@ -244,7 +247,8 @@ class Box:
         self._sound, self._row_shown = None, self.shell.game.row
         screen = {"screen": list(self._frame.words), "screen_id": self.view.content.id}
         self.public_state = self.shell.public_state(self.top) | screen
-        self._ports.publish()
+        happened, self._unpublished = self._unpublished, []
+        self._ports.publish(happened)
 
     def _show(self, view: View) -> None:
         if view != self.view:

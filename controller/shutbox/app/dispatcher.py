@@ -45,7 +45,9 @@ class Dispatcher:
         lock: Lock,
         in_file: Equipment,
         new_id: Callable[[], str],
+        has_plugins: bool = False,
     ) -> None:
+        self.has_plugins = has_plugins
         self.games, self.organiser, self.lock = games, organiser, lock
         self._in_file, self._new_id = in_file, new_id
         self.calendar = Calendar(zone=lock.preferences.time_zone)
@@ -140,4 +142,5 @@ def _waits_for_the_match(command: commands.BoxCommand) -> bool:
     if isinstance(command, commands.Equip):
         return command.part == "dice"
     replaces_the_box = commands.Restore | commands.Forget | commands.SetUpAgain | commands.InstallUpdate
-    return isinstance(command, commands.SwitchGame | commands.FindUpdate | replaces_the_box)
+    restarts = commands.ReplaceSection | replaces_the_box
+    return isinstance(command, commands.SwitchGame | commands.FindUpdate | restarts)

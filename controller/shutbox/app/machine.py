@@ -22,7 +22,8 @@ from shutbox.app.system_watch import SystemWatch
 from shutbox.core.batches import Snapshot
 from shutbox.core.commands import Command
 from shutbox.core.driver import Driver, Report, Wakeup
-from shutbox.core.events import Button, Event, Millis
+from shutbox.core.events import Button, Event, Flipped, Millis
+from shutbox.core.facts.common import Fact
 from shutbox.core.facts.shut import Thrower
 from shutbox.core.ids import new_id
 from shutbox.core.values import replace
@@ -59,12 +60,15 @@ from shutbox.web.scoreboard import Routes, Scoreboard, Site
 from shutbox.web.status import Status
 
 if TYPE_CHECKING:
+    from shutbox.app.outputs import Outputs
+    from shutbox.hardware.dice_reader import Referee
     from shutbox.hardware.tray import OpenPort
+    from shutbox.integrations.wled import Strip
 
 D = TypeVar("D", bound=Driver)
 S = TypeVar("S", bound=Snapshot)
 
-THROWERS: dict[str, Thrower] = {"button": "box", "keyed": "keys", "serial": "reader", "camera": "reader"}
+THROWERS: dict[str, Thrower] = {"button": "box", "keyed": "keys"}  # any other source is a reader
 
 
 class Hardware(Struct, frozen=True):
@@ -73,7 +77,7 @@ class Hardware(Struct, frozen=True):
     pin_factory: Factory
     open_bus: OpenBus = open_i2c
     throw: Callable[[int], Roll] = dice.throw
-    camera: Callable[[Report, Callable[[], tuple[int, ...]]], Driver] | None = None
+    camera: "Callable[[Report, Referee], Driver] | None" = None
     records: Path | None = None
     power_off: Callable[[], object] = lambda: None
     open_smbus: Callable[[int], Any] | None = None
@@ -81,6 +85,9 @@ class Hardware(Struct, frozen=True):
     open_port: "OpenPort | None" = None
     installation: Installation = Installation()
     remembered: Mapping[str, Snapshot] = {}  # stands in for the records, when a box without any is rebuilt
+    league: League | None = None  # likewise
+    lights: "Strip | None" = None  # stands in for WLED, unless the settings name one
+    on_events: Callable[[list[dict[str, Any]]], object] | None = None
 
 
 class Machine:
@@ -90,6 +97,7 @@ class Machine:
         self.inbox: deque[Event] = deque()
         self.drivers: list[Driver] = []
         self.rebuild: Rebuild | None = None  # once the box has asked for that
+        self.outputs: Outputs | None = None  # once something may be listening
         self._hardware = hardware
         self.wakeup = Wakeup()  # for a driver whose news cannot wait for the next poll
         self._parts = ExitStack()
@@ -113,7 +121,8 @@ class Machine:
             }
             preferences = replace(preferences, overrides=kept)
         source = preferences.in_force(equipment_in(settings)).dice
-        self.settings = settings = replace(settings, dice=replace(settings.dice, source=source))
+        settings = preferences.applied_to(replace(settings, dice=replace(settings.dice, source=source)))
+        self.settings = settings
         tiles = self._parts.enter_context(closing(_tile_inputs(settings, hardware, self.wakeup.ring, now)))
         for driver in tiles.drivers:
             self.fit(driver)
@@ -147,7 +156,8 @@ class Machine:
         self.box = Box(self._shell(settings, preferences, inputs.standing, now), inputs, ports, now)
         self._parts.callback(self.box.close)
         self._preferences, self._scoreboard = preferences, None
-        self._publish()
+        self._fit_the_listeners(settings, hardware)
+        self._publish([])
         if hardware.scoreboard:
             self._scoreboard = self.fit(
                 hardware.scoreboard(self._web, self.inbox.append, Site(self.news, self._api))
@@ -156,8 +166,12 @@ class Machine:
     def step(self, now: Millis) -> Millis:
         return min(self.box.step(now), self._buzzer.step(now))
 
-    def _publish(self) -> None:
+    def _publish(self, happened: list[Flipped | Fact]) -> None:
         shell, dispatcher = self.box.shell, self.box.shell.dispatcher
+        if self.outputs:
+            self.outputs.publish(happened)
+        elif shell.equipment.scoreboard != "off":
+            self._begin_the_events()
         self.status = Status(
             game=shell.game.id,
             titles={game.id: game.title for game in dispatcher.games},
@@ -173,6 +187,8 @@ class Machine:
             calendar=dispatcher.calendar,
             system=dispatcher.system,
             installation=self._hardware.installation,
+            settings=self.settings,
+            in_file=self._in_file,
         )
         if self._scoreboard and self._preferences is not shell.preferences:
             self._preferences = shell.preferences
@@ -189,17 +205,46 @@ class Machine:
         self._parts.close()
 
     def _fit_the_options(self, settings: Settings, hardware: Hardware) -> None:
-        """Adds the tray or the camera. Each is imported only if needed, since imports slow a Pi's start."""
+        """Adds any dice reader. Each is imported only if needed, since imports slow a Pi's start."""
+        if settings.dice.source in THROWERS:
+            return
+        from shutbox.hardware.dice_reader import Referee
+
+        referee = Referee(lambda: self.shut_the_box.state.dice_allowed, lambda: self.shut_the_box.state.rows)
         if settings.dice.source == "serial":
             from shutbox.hardware.tray import Tray, open_serial_port
 
             open_port = hardware.open_port or open_serial_port
-            self.fit(Tray(settings.dice, self.inbox.append, self._dice_allowed, open_port, self._tiles))
+            self.fit(Tray(settings.dice, self.inbox.append, referee, open_port))
         elif settings.dice.source == "camera":
             from shutbox.hardware.camera import Camera
 
             camera = hardware.camera or partial(Camera, settings.camera)
-            self.fit(camera(self.inbox.append, self._dice_allowed))
+            self.fit(camera(self.inbox.append, referee))
+        else:
+            from shutbox.integrations.plugins import PluginReader
+
+            self.fit(PluginReader(settings.plugins.enabled, self.inbox.append, referee))
+
+    def _fit_the_listeners(self, settings: Settings, hardware: Hardware) -> None:
+        if (
+            settings.mqtt.url
+            or settings.wled.url
+            or settings.plugins.enabled
+            or hardware.on_events
+            or hardware.lights
+        ):
+            outputs = self._begin_the_events()
+            outputs.stream.subscribers += filter(None, [hardware.on_events])
+            outputs.connect(settings, hardware.lights, self.inbox.append)
+            for listener in outputs.listeners.values():
+                self.fit(listener)
+
+    def _begin_the_events(self) -> "Outputs":
+        from shutbox.app.outputs import Outputs
+
+        self.outputs = Outputs(self.box.shell, self.box.inputs.standing)
+        return self.outputs
 
     @property
     def _web(self) -> WebSettings:
@@ -210,7 +255,9 @@ class Machine:
         from shutbox.web.routes import Api
 
         names = self._in_file.web.host, *self._in_file.web.names
-        return Api(RequestContext(lambda: self.status, self.store, self.inbox.append), names)
+        assert self.outputs
+        context = RequestContext(lambda: self.status, self.store, self.inbox.append, self.drivers)
+        return Api(context, names, self.outputs.stream)
 
     def _fit_the_system(self, installation: Installation) -> Callable[[Command], object]:
         """Adds the drivers that talk to the system, and returns the function that gives them a job."""
@@ -237,16 +284,23 @@ class Machine:
         )
         lock = Lock(preferences, games, settings.lock.button_reset, now)
         rows = [TileRow(settings.box.tiles, standing, shut_by=settings.box.shut_by) for standing in sensed]
-        league = self.store.league_at_start if self.store else League()
+        league = self.store.league_at_start if self.store else self._hardware.league or League()
         organiser = Organiser(league, self.shut_the_box, games, new_id)
-        return Shell(Dispatcher(games, organiser, lock, equipment_in(self._in_file), new_id), idle, rows, now)
+        in_file, has_plugins = equipment_in(self._in_file), bool(settings.plugins.enabled)
+        return Shell(Dispatcher(games, organiser, lock, in_file, new_id, has_plugins), idle, rows, now)
 
     def _shut_the_box(self, settings: Settings, sensed: Rows, now: Millis) -> ShutTheBox:
         setup = Setup(
             settings.house_rules, settings.terms, PRESETS[settings.rules.preset], settings.coach.enabled
         )
         dice = settings.dice
-        config = Config(setup, THROWERS[dice.source], dice.corrections, dice.stray_dice, settings.box.shut_by)
+        config = Config(
+            setup,
+            THROWERS.get(dice.source, "reader"),
+            dice.corrections,
+            dice.stray_dice,
+            settings.box.shut_by,
+        )
         return ShutTheBox(config, self._recall(ShutSnapshot), sensed, now, self._roster, self._is_large)
 
     def _liars_dice(self, settings: Settings) -> LiarsDice:
@@ -264,13 +318,6 @@ class Machine:
     def _recall(self, kind: type[S]) -> S | None:
         remembered = self._hardware.remembered.get(kind.name)
         return self.store.recall(kind) if self.store else remembered if isinstance(remembered, kind) else None
-
-    def _tiles(self) -> object:
-        return self.shut_the_box.state.rows
-
-    def _dice_allowed(self) -> tuple[int, ...]:
-        """Returns how many dice may be thrown. The state is frozen, so a reader's thread may call this."""
-        return self.shut_the_box.state.dice_allowed
 
 
 def _tile_inputs(

@@ -50,7 +50,7 @@ def _all_items(box: Dispatcher, faults: Faults, rows: Sequence[TileRow]) -> Iter
         titles = {each.id: _(each.title) for each in box.games}
         yield from grouped("setup", [choice("game", _("Game"), game.id, titles, commands.SwitchGame, True)])
     if game.id == "shut" and not game.in_play:
-        yield from grouped("staff", [dice_item(box.equipment.dice)])
+        yield from grouped("staff", [dice_item(box.equipment.dice, box.has_plugins)])
     if box.serving:
         yield from grouped(
             "results", [opens("scoreboard", _("Scoreboard"), partial(Pager, address_pages(box.serving)))]

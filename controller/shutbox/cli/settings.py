@@ -8,6 +8,7 @@ from msgspec.structs import asdict
 
 from shutbox.cli import options
 from shutbox.core.errors import UserError
+from shutbox.core.values import replace
 from shutbox.settings.model import Settings
 from shutbox.settings.reading import SECTIONS, changed, load, parse_toml
 from shutbox.settings.writing import example, update
@@ -41,10 +42,11 @@ def command(check: Path | None, changes: tuple[str, ...], config: Path | None) -
 
 
 def listed(settings: Settings) -> str:
-    """Returns every setting that has a value, one on each line."""
+    """Returns every setting that has a value, one on each line, apart from passwords."""
+    settings = replace(settings, mqtt=settings.mqtt.public(), wled=settings.wled.public())
     return "\n".join(
         f"{section}.{key} = {json.dumps(value, ensure_ascii=False)}"
         for section in SECTIONS
         for key, value in asdict(getattr(settings, section)).items()
-        if value is not None
+        if value is not None and key != "password"
     )

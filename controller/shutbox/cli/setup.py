@@ -37,7 +37,10 @@ from shutbox.sim.bench import SimulatedBench, as_a_kit, wired_anyhow
     "--config", type=options.FILE, help=f"The file to write. The default is {options.INSTALLED_SETTINGS}."
 )
 @click.option(
-    "--kit", "is_kit", is_flag=True, help="For strips from release 0.3, which the box cannot recognise by itself."
+    "--kit",
+    "is_kit",
+    is_flag=True,
+    help="For strips from release 0.3, which the box cannot recognise by itself.",
 )
 @click.option("--sim", is_flag=True, help="Try it on a simulated box that is wired anyhow.")
 @click.option("--rows", type=click.IntRange(1, MAX_ROWS), help="With --sim, give it this many, on expanders.")

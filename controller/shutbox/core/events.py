@@ -148,7 +148,8 @@ class Health:
 
     @property
     def _numbers(self) -> list[str]:
-        return [word for word in self.part.split() if word.isdecimal()]
+        kind, _space, name = self.part.partition(" ")
+        return [name] if kind == "plugin" else [word for word in self.part.split() if word.isdecimal()]
 
 
 class Saved(Struct, frozen=True):

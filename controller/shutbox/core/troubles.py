@@ -8,7 +8,7 @@ from shutbox.core.language import N_
 class Trouble(StrEnum):
     """Each value is the fault's title in English, which begins with the name of the part.
 
-    A pair of braces stands for the number of a row or a tile.
+    A pair of braces stands for the number of a row or a tile, or the name of a plug-in.
     """
 
     DISK_SLOW = N_("Disk is slow")
@@ -51,6 +51,15 @@ class Trouble(StrEnum):
     AWAITS_BACKUP = N_("Setup needs a backup")
     UNDER_VOLTAGE = N_("Power is too low")
     STICK_FAILED = N_("Stick took no backup")
+    CAMERA_REPEATS = N_("Camera repeats itself")
+    READER_FAILED = N_("Reader has failed")
+    READER_REPEATS = N_("Reader repeats itself")
+    READER_SILENT = N_("Reader is silent")
+    MQTT_DOWN = N_("MQTT is not answering")
+    MQTT_REFUSED = N_("MQTT refused the login")
+    WLED_DOWN = N_("WLED is not answering")
+    PLUGIN_FAILED = N_("Plugin {} has failed")
+    PLUGIN_HANGS = N_("Plugin {} hangs")
 
 
 _CURES = {
@@ -96,10 +105,17 @@ _CURES = {
     (Trouble.TRAY_FORBIDDEN, Trouble.TRAY_GARBLED): N_(
         "The box cannot read the tray. Until it can, key the dice in. Details in English:"
     ),
-    (Trouble.TRAY_REPEATS,): N_(
+    (Trouble.MQTT_DOWN, Trouble.WLED_DOWN): N_(
+        "Check that it is switched on, and its address on the host's page. Details in English:"
+    ),
+    (Trouble.MQTT_REFUSED,): N_("Type the broker's user name and password again on the host's page."),
+    (Trouble.PLUGIN_FAILED, Trouble.PLUGIN_HANGS, Trouble.READER_FAILED, Trouble.READER_SILENT): N_(
+        "Play goes on without this plug-in. Tell whoever installed it. Details in English:"
+    ),
+    (Trouble.TRAY_REPEATS, Trouble.CAMERA_REPEATS, Trouble.READER_REPEATS): N_(
         "It sends throws by itself, and is ignored until it is quiet. Key the dice in."
     ),
 }
 CURES = {trouble: cure for troubles, cure in _CURES.items() for trouble in troubles}
 # Their advice names a line of a file, or what was lost, so it follows the translated cure.
-NEED_DETAILS = (Trouble.RECORDS_DAMAGED, Trouble.BAD_SETTINGS, Trouble.TRAY_FORBIDDEN, Trouble.TRAY_GARBLED)
+NEED_DETAILS = [trouble for trouble, cure in CURES.items() if cure.endswith("in English:")]

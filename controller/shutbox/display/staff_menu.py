@@ -55,8 +55,9 @@ def staff_items(preferences: Callable[[], Preferences], equipment: Equipment, lo
     )
 
 
-def dice_item(source: DiceSource) -> Item:
-    return choice("dice", _("Dice"), source, DICE, partial(Equip, "dice"), leave=True)
+def dice_item(source: DiceSource, has_plugins: bool) -> Item:
+    plugin: dict[DiceSource, str] = {"plugin": _("Plug-in")} if has_plugins or source == "plugin" else {}
+    return choice("dice", _("Dice"), source, dict(DICE) | plugin, partial(Equip, "dice"), leave=True)
 
 
 def phone_items(preferences: Preferences, reach: Reach, serving: bool, wifi: Wifi | None) -> Iterator[Item]:

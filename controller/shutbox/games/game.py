@@ -9,6 +9,7 @@ from shutbox.core.commands import Command
 from shutbox.core.events import Event, Health, Millis
 from shutbox.display.activity import Activity, Effects, View
 from shutbox.display.menu import Item
+from shutbox.games.description import Description
 from shutbox.games.players import PlayerChange
 from shutbox.rules.presets import CLASSIC, Preset
 from shutbox.rules.seats import Player
@@ -58,6 +59,10 @@ class Game(Activity):
     @abstractmethod
     def public_state(self) -> dict[str, Any]:
         """Returns the JSON for outside programs and the pages. Nothing in the box reads it."""
+
+    @property
+    @abstractmethod
+    def description(self) -> Description: ...
 
     @property
     @abstractmethod

@@ -5,14 +5,14 @@ import os
 import select
 import subprocess
 import sys
-from collections.abc import Callable
 from contextlib import suppress
 
 from msgspec.structs import asdict
 
-from shutbox.core.driver import Driver, Report
+from shutbox.core.driver import Report
 from shutbox.core.events import DiceMoving, DiceRead, Health, Millis
 from shutbox.core.troubles import Trouble
+from shutbox.hardware.dice_reader import DiceReader, Referee
 from shutbox.settings.model import CameraSettings
 
 STARTING_MS = 30_000  # OpenCV loads slowly on a Zero
@@ -20,17 +20,14 @@ SILENCE_MS = 4000
 RETRY_MS = 3000
 
 
-class Camera(Driver):
+class Camera(DiceReader):
     """Runs the camera's process, and reports the throws that it sees."""
 
     part = "camera"
 
-    def __init__(
-        self, camera: CameraSettings, report: Report, dice_allowed: Callable[[], tuple[int, ...]]
-    ) -> None:
-        super().__init__(report)
+    def __init__(self, camera: CameraSettings, report: Report, referee: Referee) -> None:
+        super().__init__(report, referee)
         self._command = [sys.executable, "-m", "shutbox.vision.child", json.dumps(asdict(camera))]
-        self._dice_allowed = dice_allowed
         self.child: subprocess.Popen[bytes] | None = None
         self._unfinished = b""
         self._due: Millis = 0
@@ -79,18 +76,21 @@ class Camera(Driver):
         *lines, self._unfinished = (self._unfinished + received).split(b"\n")
         for line in lines:
             if line.startswith(b"{"):  # a camera library may print things of its own
-                self._take(json.loads(line))
+                self._take(json.loads(line), now)
                 self._due = now + SILENCE_MS
-        child.stdin.write(f"{''.join(map(str, self._dice_allowed()))}\n".encode())
+        child.stdin.write(f"{''.join(map(str, self.referee.dice_allowed()))}\n".encode())
 
-    def _take(self, news: object) -> None:
+    def _take(self, news: object, now: Millis) -> None:
         if isinstance(news, dict) and "trouble" in news:
             raise OSError(news["trouble"])
-        self._works()
+        if self._repeats.ignoring(now):
+            self._failed(Trouble.CAMERA_REPEATS, "Its throws are ignored until nothing moves in the tray.")
+        else:
+            self._works()
         match news:
             case {"DiceRead": {"roll": roll, "confidence": confidence}}:
-                self._report(DiceRead(tuple(roll), confidence))
+                self._pass_on(DiceRead(tuple(roll), confidence), now)
             case {"DiceMoving": _}:
-                self._report(DiceMoving())
+                self._pass_on(DiceMoving(), now)
             case {"Health": {"part": part, "trouble": trouble, "advice": advice}}:
                 self._report(Health(part, trouble and Trouble(trouble), advice))

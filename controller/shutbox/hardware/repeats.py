@@ -27,8 +27,8 @@ class RepeatGuard:
     def ignoring(self, now: Millis) -> bool:
         return now < self._ignoring_until
 
-    def admits(self, roll: Roll, now: Millis, tiles: object) -> bool:
-        """Returns whether to pass a throw on. `tiles` is any value that changes when a tile moves."""
+    def note(self, roll: Roll, now: Millis, tiles: object) -> None:
+        """Counts a throw. `tiles` is any value that changes when a tile moves."""
         recent, gap, self._last_at = self._recent, now - self._last_at, now
         if gap >= QUIET_MS:
             recent.clear()
@@ -39,4 +39,3 @@ class RepeatGuard:
         if too_fast or stuck or self._unplayed > MAX_UNPLAYED or self.ignoring(now):
             self._unplayed = 0
             self._ignoring_until = now + min(max(QUIET_MS, QUIET_GAPS * gap), LONGEST_QUIET_MS)
-        return not self.ignoring(now)

@@ -4,10 +4,10 @@ import errno
 from collections.abc import Callable
 from typing import Protocol, TypeAlias
 
-from shutbox.core.driver import Driver, Report
-from shutbox.core.events import NEVER, Millis, Thrown
+from shutbox.core.driver import Report
+from shutbox.core.events import NEVER, Millis
 from shutbox.core.troubles import Trouble
-from shutbox.hardware.repeats import RepeatGuard
+from shutbox.hardware.dice_reader import DiceReader, Referee
 from shutbox.hardware.tray_link import TrayLink
 from shutbox.settings.model import DiceSettings
 
@@ -53,7 +53,7 @@ def picos() -> list[str]:
         return []
 
 
-class Tray(Driver):
+class Tray(DiceReader):
     """Reports the throws that a serial tray sends, and reconnects when it is lost."""
 
     part = "tray"
@@ -62,18 +62,14 @@ class Tray(Driver):
         self,
         dice: DiceSettings,
         report: Report,
-        dice_allowed: Callable[[], tuple[int, ...]],
+        referee: Referee,
         open_port: OpenPort = open_serial_port,
-        tiles: Callable[[], object] = object,
     ) -> None:
-        """`tiles` returns a value that changes when a tile moves."""
-        super().__init__(report)
-        self.link, self._tiles = TrayLink(), tiles
-        self._dice, self._dice_allowed, self._open_port = dice, dice_allowed, open_port
+        super().__init__(report, referee)
+        self.link, self._dice, self._open_port = TrayLink(), dice, open_port
         self._port: Port | None = None
         self._answer_by, self._is_ours = NEVER, False
         self._strangers: dict[str, Millis] = {}
-        self._repeats = RepeatGuard()
         self._opened_at: Millis = 0
         self._greeting_lines = 0
         self._understood = False
@@ -129,12 +125,10 @@ class Tray(Driver):
         self._answer_by = min(self._answer_by, now + LISTEN_MS)
         for event in self.link.receive(port.read(), now, plain=bool(self._dice.port)):
             self._understood = True
-            if not isinstance(event, Thrown) or self._repeats.admits(event.roll, now, self._tiles()):
-                self._works()
-                self._report(event)
+            self._pass_on(event, now)
         if now < self._opened_at + GREETING_MS:
             self._greeting_lines = min(self.link.ignored, GREETING_LINES)
-        if reply := self.link.reply(self._dice_allowed()):
+        if reply := self.link.reply(self.referee.dice_allowed()):
             port.write(reply)
             self._is_ours = True
         self._judge(port, now)

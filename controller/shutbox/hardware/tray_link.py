@@ -5,7 +5,7 @@ import os
 import re
 from binascii import crc32
 
-from shutbox.core.events import NEVER, DiceMoving, Event, Millis, Thrown, Unsure
+from shutbox.core.events import NEVER, DiceEvent, DiceMoving, Millis, Thrown, Unsure
 
 LONGEST_LINE = 64
 LOST_MS = 2000
@@ -15,7 +15,11 @@ PLAIN_ROLL = re.compile(rb"\s*(?:roll\s*)?([1-6])(?:(?:\s*,\s*|\s+)([1-6]))?\s*"
 CHECKED = re.compile(rb"\$([ -~]+)\*([0-9a-f]{8});")
 FROM_TRAY = re.compile(r"SB(\d+),TRAY,(?:(\w{1,8}),(\w{1,8}),(\d{1,9}),(.+)|.*)")
 THROW = re.compile(r"THROW,([1-6]{1,2})")
-NEWS: dict[str, Event] = {"MOVING": DiceMoving(), "HALF": DiceMoving(half_entered=True), "UNSURE": Unsure()}
+NEWS: dict[str, DiceEvent] = {
+    "MOVING": DiceMoving(),
+    "HALF": DiceMoving(half_entered=True),
+    "UNSURE": Unsure(),
+}
 
 log = logging.getLogger(__name__)
 
@@ -52,7 +56,7 @@ class TrayLink:
         self.version = "1" if self.version == "1" else None  # a tray that was too new may have been reloaded
         self.start_over()
 
-    def receive(self, data: bytes, now: Millis, plain: bool = True) -> list[Event]:
+    def receive(self, data: bytes, now: Millis, plain: bool = True) -> list[DiceEvent]:
         if now >= self._lost_at:
             self.start_over()
         if self._unfinished and now >= self._heard_at + STALE_MS:
@@ -74,7 +78,7 @@ class TrayLink:
         body = f"SB1,BOX,{self._name},{self._tray},{self._number},{''.join(map(str, dice_allowed))}".encode()
         return b"$%s*%08x;\n" % (body, crc32(body))
 
-    def _read(self, line: bytes, now: Millis, plain: bool) -> Event | None:
+    def _read(self, line: bytes, now: Millis, plain: bool) -> DiceEvent | None:
         if len(line) <= LONGEST_LINE:
             checked = CHECKED.fullmatch(line)
             if (
@@ -95,7 +99,7 @@ class TrayLink:
         log.debug("The tray's line %r is no roll (%d ignored so far)", line[:LONGEST_LINE], self.ignored)
         return None
 
-    def _hear(self, tray: str, box: str, number: int, news: str, now: Millis) -> Event | None:
+    def _hear(self, tray: str, box: str, number: int, news: str, now: Millis) -> DiceEvent | None:
         if tray != self._tray:
             self.start_over()
         self._tray, self._reply_due = tray, True

@@ -1,5 +1,6 @@
 """Settings that are each possible, but not together."""
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -10,6 +11,7 @@ from shutbox.rules.house import RulesError
 from shutbox.rules.seats import NAME_RULE, is_name
 from shutbox.settings.model import Settings
 
+MOST_PLUGINS = 16
 TAKEN_PINS = {
     0: "the I2C bus that identifies add-on boards",
     1: "the I2C bus that identifies add-on boards",
@@ -28,6 +30,7 @@ def check(settings: Settings) -> None:
     for name in settings.match.players:
         check_name(name)
     _check_host(settings.web.host)
+    _check_connections(settings)
     _check_folder("[records] directory", settings.records.directory)
     _check_folder("[camera] keep_unsure", settings.camera.keep_unsure)
     players = [name.casefold() for name in settings.match.players]
@@ -75,6 +78,24 @@ def _check_host(host: str) -> None:
     except ValueError:
         cure = 'Give an address alone, such as "0.0.0.0". The port has its own key.'
         raise UserError(f"[web] host cannot be {host[:60]!r}. {cure}") from None
+
+
+def _check_connections(settings: Settings) -> None:
+    for name, section, example in (
+        ("mqtt", settings.mqtt, "broker.local:1883"),
+        ("wled", settings.wled, "wled.local"),
+    ):
+        if not section.is_valid:
+            plain, secure = section.schemes
+            raise UserError(
+                f'[{name}] url is not an address. Write it as "{plain}://{example}", or with {secure}://.'
+            )
+    if not re.fullmatch(r"[A-Za-z0-9_-]{0,40}", settings.mqtt.name):
+        raise UserError(
+            "[mqtt] name is part of a topic. Use up to 40 letters, digits, hyphens and underscores."
+        )
+    if len(settings.plugins.enabled) > MOST_PLUGINS:
+        raise UserError(f"[plugins] enabled may name up to {MOST_PLUGINS} plug-ins. Remove some.")
 
 
 def _check_folder(key: str, folder: str | None) -> None:

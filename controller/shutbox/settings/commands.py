@@ -135,6 +135,14 @@ class Equip(BoxCommand, frozen=True):
     chosen: str
 
 
+class ReplaceSection(BoxCommand, frozen=True):
+    """Chooses a whole section of the settings, which takes effect at the next start."""
+
+    name: str
+    override: Override
+    password: str = ""
+
+
 class LetVisitorsSign(BoxCommand, frozen=True):
     """Chooses whether visitors may type their names on their own phones."""
 
@@ -200,6 +208,10 @@ def _after_upkeep(kept: Preferences, command: BoxCommand) -> Preferences:
             return replace(kept, last_day=local.date().isoformat())
         case BackUpToStick(stick):
             return replace(kept, stick=stick)
+        case ReplaceSection(name, override, password):
+            return replace(
+                kept, sections=kept.sections | {name: override}, passwords=kept.passwords | {name: password}
+            )
         case StopStickBackups():
             return replace(kept, stick="")
     return kept

@@ -11,12 +11,13 @@ from shutbox.rules.house import BoxSize, Moves, OneDie, Rules, Scoring, ShutBy, 
 from shutbox.rules.match import FormatId, Terms
 from shutbox.rules.presets import PresetId
 from shutbox.rules.seats import MAX_ROWS, Player, Seat, Skill, seats_for
+from shutbox.settings.connections import MqttSettings, PluginsSettings, WledSettings
 from shutbox.settings.conventions import cure_for_address, cure_for_expander, cure_for_pin
 
 Pin = Annotated[int, range(28), cure_for_pin]
 TileNumbers = tuple[Annotated[int, range(1, 13)], ...]
 Level = Literal["low", "high"]
-DiceSource = Literal["button", "keyed", "serial", "camera"]
+DiceSource = Literal["button", "keyed", "serial", "camera", "plugin"]
 
 # Free of I2C, SPI and the UART.
 TILE_PINS = (4, 5, 6, 12, 13, 16, 17, 18, 19, 20, 21, 22)
@@ -180,6 +181,9 @@ class Settings(Struct, frozen=True):
     liars: LiarsSettings = field(default_factory=LiarsSettings)
     web: WebSettings = field(default_factory=WebSettings)
     records: RecordsSettings = field(default_factory=RecordsSettings)
+    mqtt: MqttSettings = field(default_factory=MqttSettings)
+    wled: WledSettings = field(default_factory=WledSettings)
+    plugins: PluginsSettings = field(default_factory=PluginsSettings)
 
     @property
     def house_rules(self) -> Rules:

@@ -7,7 +7,8 @@ from msgspec import Struct, json
 from shutbox.core.events import Button, Phone
 from shutbox.core.language import Language
 from shutbox.core.values import replace
-from shutbox.settings.model import DiceSource
+from shutbox.settings.connections import Connection
+from shutbox.settings.model import DiceSource, Settings
 
 Code: TypeAlias = tuple[Button, ...]
 Reach: TypeAlias = Literal["off", "pi", "network"]
@@ -67,6 +68,8 @@ class Preferences(Struct, frozen=True):
     stick: str = ""  # the id of the USB stick that gets a backup each day
     last_copy: LastCopy | None = None
     code_left_out: bool = False  # of the backup that these came from, whose phones were paired under it
+    sections: dict[str, Override] = {}  # whole sections of the settings, as JSON, from the host's page
+    passwords: dict[str, str] = {}  # for those sections
 
     @property
     def loudness(self) -> int:
@@ -80,6 +83,16 @@ class Preferences(Struct, frozen=True):
         }
         return replace(in_file, **chosen)  # type: ignore[arg-type]
 
+    def applied_to(self, settings: Settings) -> Settings:
+        """Returns the settings with the sections that the host has chosen, unless the file's have changed."""
+        for name, override in self.sections.items():
+            if override.in_file == section_as_json(in_file := getattr(settings, name)):
+                section = json.decode(override.chosen, type=type(in_file))
+                if isinstance(section, Connection):
+                    section = replace(section, password=self.passwords.get(name, ""))
+                settings = replace(settings, **{name: section})
+        return settings
+
     def encode(self) -> bytes:
         return json.encode(self)
 
@@ -89,3 +102,7 @@ class Preferences(Struct, frozen=True):
         if {len(preferences.code), len(preferences.removed_code)} - {0, CODE_LENGTH}:
             raise ValueError("a code is not six presses")
         return preferences
+
+
+def section_as_json(section: Struct) -> str:
+    return json.encode(section.public() if isinstance(section, Connection) else section).decode()

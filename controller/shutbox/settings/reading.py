@@ -12,12 +12,14 @@ from shutbox.core.files import read_text
 from shutbox.core.values import replace
 from shutbox.rules.presets import PRESETS, PresetId
 from shutbox.settings.checks import check
+from shutbox.settings.connections import as_quoted
 from shutbox.settings.limits import TOO_DEEP, check_line_lengths, check_nesting
 from shutbox.settings.model import Settings
 from shutbox.settings.values import convert, plain
 
 SECTIONS = {
-    name: get_type_hints(kind, include_extras=True) for name, kind in get_type_hints(Settings).items()
+    name: {key: hint for key, hint in get_type_hints(kind, include_extras=True).items() if key != "schemes"}
+    for name, kind in get_type_hints(Settings).items()
 }
 
 MAX_SALVAGED_LINES = 500
@@ -64,7 +66,7 @@ def parse_toml(text: str) -> dict[str, Any]:
         place = re.search(r"line (\d+)", str(error))
         line = text.split("\n")[int(place[1]) - 1] if place else text.rstrip().rpartition("\n")[2]
         cure = 'Write each key once, as key = value under its [section], with text in "straight quotes".'
-        raise UserError(f"{error}: `{line.strip()[:80]}`. {cure}") from None
+        raise UserError(f"{error}: `{as_quoted(line.strip())[:80]}`. {cure}") from None
 
 
 def changed(settings: Settings, changes: Mapping[str, Any]) -> Settings:

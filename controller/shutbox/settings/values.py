@@ -35,7 +35,8 @@ def convert(value: object, kind: Any, name: str) -> Any:
     if kind is bool:
         return _choice(value, (True, False), name)
     if not isinstance(value, str):
-        raise UserError(f'{name} must be text. Put it in quotes: "{value}".')
+        shown = "" if name.endswith(("password", "url")) else f': "{value}"'
+        raise UserError(f"{name} must be text. Put it in quotes{shown}.")
     if control := next((letter for letter in value.strip() if unicodedata.category(letter) == "Cc"), None):
         cure = "Take it out. If it comes from a backslash, put the text in 'single quotes'."
         raise UserError(f"{name} holds the control character U+{ord(control):04X}. {cure}")

@@ -1,11 +1,12 @@
 """A camera that throws rendered dice in front of the real watcher."""
 
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
-from shutbox.core.driver import Driver, Report
+from shutbox.core.driver import Report
 from shutbox.core.events import NEVER, Millis
 from shutbox.core.troubles import Trouble
+from shutbox.hardware.dice_reader import DiceReader, Referee
 from shutbox.rules.house import Roll
 from shutbox.sim.render.clips import Tray
 from shutbox.sim.render.die import Array
@@ -13,7 +14,7 @@ from shutbox.vision.reader import Reader
 from shutbox.vision.watcher import Watcher
 
 
-class RenderedCamera(Driver):
+class RenderedCamera(DiceReader):
     """A simulated camera.
 
     It renders frames only while something is happening, so a long wait costs nothing.
@@ -21,9 +22,9 @@ class RenderedCamera(Driver):
 
     part = "camera"
 
-    def __init__(self, report: Report, dice_allowed: Callable[[], tuple[int, ...]]) -> None:
-        super().__init__(report)
-        self._dice_allowed, self._tray, self._watcher = dice_allowed, Tray(), Watcher(Reader())
+    def __init__(self, report: Report, referee: Referee) -> None:
+        super().__init__(report, referee)
+        self._tray, self._watcher = Tray(), Watcher(Reader())
         self._clips: deque[Iterator[Array]] = deque([self._tray.still(600)])
         self._plugged = True
         self._due: Millis = 0
@@ -47,8 +48,8 @@ class RenderedCamera(Driver):
             frame, self._due = next(self._clips[0], None), now + self._tray.conditions.frame_ms
             if frame is None:
                 self._clips.popleft()
-            elif event := self._watcher.see(frame, now, self._dice_allowed()):
-                self._report(event)
+            elif event := self._watcher.see(frame, now, self.referee.dice_allowed()):
+                self._pass_on(event, now)
         return self._due if self._clips else NEVER
 
     def close(self) -> None:
@@ -60,4 +61,4 @@ class RenderedCamera(Driver):
             yield from self._tray.reach(None, 150)
             yield from self._tray.still(500)
         yield from self._tray.throw(roll)
-        yield from self._tray.still(450 if len(roll) in self._dice_allowed() else 1500)
+        yield from self._tray.still(450 if len(roll) in self.referee.dice_allowed() else 1500)

@@ -16,7 +16,9 @@ class Expectation:
     value: str
 
     def failure(self, state: dict[str, Any]) -> str | None:
-        found = _look_up(self.key, state)
+        found = (
+            [each["type"] for each in state["events"]] if self.key == "events" else _look_up(self.key, state)
+        )
         wanted, actual = _words(self.value), _words(json.dumps(found, ensure_ascii=False))
         if self.key == "screen" and wanted:
             holds = f" {' '.join(wanted)} " in f" {' '.join(actual)} "

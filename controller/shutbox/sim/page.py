@@ -21,6 +21,7 @@ from shutbox.core.values import replace
 from shutbox.hardware import dice
 from shutbox.hardware.sensing.buttons import STEADY_MS
 from shutbox.settings.model import Settings, WebSettings
+from shutbox.sim.fake_lights import FakeLights
 from shutbox.sim.simulator import BOUNCE_MS, Simulator
 from shutbox.web.address import is_loopback
 from shutbox.web.scoreboard import Scoreboard, Site
@@ -68,7 +69,7 @@ class LiveSimulator:
         with suppress(OSError, MsgspecError):
             standing = decode(self._tiles_file.read_bytes(), type=list[set[int]]) if self._tiles_file else []
         self.simulator = Simulator(
-            settings, clock(), scoreboard=partial(SimulatorPage, self), standing=standing
+            settings, clock(), scoreboard=partial(SimulatorPage, self), standing=standing, lights=FakeLights()
         )
         self._orders: deque[Callable[[Millis], None]] = deque()
         self._hands_free: Millis = 0
@@ -101,6 +102,9 @@ class LiveSimulator:
             "rows": [sorted(standing) for standing in simulator.rows],
             "tiles": simulator.settings.box.tiles,
             "shut_by": simulator.settings.box.shut_by,
+            "lights": None
+            if simulator.machine.settings.wled.url
+            else simulator.lights and simulator.lights.state,
             "source": simulator.machine.settings.dice.source,
         }
 

@@ -1,5 +1,6 @@
 """Works a simulated box on a virtual clock, which jumps from one deadline to the next."""
 
+from collections import deque
 from collections.abc import Iterable
 from typing import Any, Self
 
@@ -21,6 +22,7 @@ from shutbox.sim.simulator import BOUNCE_MS, Simulator
 from shutbox.system.installation import Installation
 
 BETWEEN_PRESSES_MS = 130  # of one button: as fast as a finger goes
+MOST_EVENTS = 10_000  # in one step
 OPENING_PITCHES = {tune[0][0]: sound.value for sound, tune in TUNES.items()}
 
 
@@ -31,7 +33,10 @@ class ScenarioRunner:
         self, settings: Settings, header: Header | None = None, installation: Installation | None = None
     ) -> None:
         self.now: Millis = 0
-        self.simulator = Simulator(settings, self.now, header, installation=installation)
+        self._events: deque[dict[str, Any]] = deque(maxlen=MOST_EVENTS)
+        self.simulator = Simulator(
+            settings, self.now, header, installation=installation, on_events=self._events.extend
+        )
         self._settling = settings.box.settle_ms + BOUNCE_MS + 1
         self._may_press: dict[Button, Millis] = {}
         self.wait(0)
@@ -56,6 +61,10 @@ class ScenarioRunner:
         sounds = [OPENING_PITCHES[pitch] for pitch in pitches if pitch in OPENING_PITCHES]
         pitches.clear()
         return sounds
+
+    def told(self) -> list[dict[str, Any]]:
+        """Returns the events since this was last asked."""
+        return [self._events.popleft() for _ in range(len(self._events))]
 
     def wait(self, length: Millis) -> None:
         end = self.now + length
@@ -108,7 +117,7 @@ class ScenarioRunner:
 
     def guess(self, roll: Roll) -> None:
         """As a camera would that is in two minds."""
-        if self.simulator.machine.settings.dice.source not in ("camera", "serial"):
+        if self.simulator.machine.settings.dice.source not in ("camera", "serial", "plugin"):
             raise UserError('Only a reader guesses. Put `set dice.source = "camera"` above the first step.')
         self.simulator.machine.inbox.append(DiceRead(roll, 0.5))
         self.wait(0)
@@ -193,7 +202,7 @@ class ScenarioRunner:
         while True:
             if (machine := self.simulator.machine).rebuild:
                 machine.close()
-                self.simulator.switch_on(self.now, machine.box.shell.snapshots())
+                self.simulator.switch_on(self.now, machine.box.shell)
                 continue
             due = min(self.simulator.bounce(self.now), machine.step(self.now))
             due = min([due, *(driver.step(self.now) for driver in machine.drivers)])

@@ -2,7 +2,7 @@
 
 import heapq
 import random
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -10,15 +10,17 @@ from typing import TYPE_CHECKING, Any
 
 from shutbox.app.loop import Loop, clock
 from shutbox.app.machine import Hardware, Machine
-from shutbox.core.batches import Snapshot
+from shutbox.app.shell import Shell
 from shutbox.core.driver import Driver, Report
-from shutbox.core.events import NEVER, Button, Millis
+from shutbox.core.events import NEVER, Button, Millis, Thrown
 from shutbox.core.values import replace
 from shutbox.hardware import dice
+from shutbox.hardware.dice_reader import Referee
 from shutbox.rules.house import Roll
 from shutbox.settings.model import RecordsSettings, Settings
 from shutbox.sim.cable import Cable
 from shutbox.sim.fake_expanders import FakeExpanders
+from shutbox.sim.fake_lights import FakeLights
 from shutbox.sim.fake_oled import FakeOled
 from shutbox.sim.header import Header, MockHeader
 from shutbox.system.installation import Installation
@@ -44,7 +46,10 @@ class Simulator:
         scoreboard: Callable[..., Scoreboard] | None = None,
         standing: Sequence[Iterable[int]] = (),
         installation: Installation | None = None,
+        lights: FakeLights | None = None,
+        on_events: Callable[[list[dict[str, Any]]], object] | None = None,
     ) -> None:
+        self.lights, self._on_events = lights, on_events
         self.installation = installation or Installation()
         self.header = header or MockHeader()
         display = settings.display
@@ -66,7 +71,8 @@ class Simulator:
         self.plug("loom", True)
         self.switch_on(now)
 
-    def switch_on(self, now: Millis, remembered: Mapping[str, Snapshot] | None = None) -> None:
+    def switch_on(self, now: Millis, before: Shell | None = None) -> None:
+        """With no records, the box remembers only what `before` knew."""
         directory = self.settings.records.directory
         records = Path(directory).expanduser() if directory else None
         hardware = Hardware(
@@ -80,7 +86,10 @@ class Simulator:
             self._scoreboard,
             self.cable.open,
             self.installation,
-            remembered or {},
+            before.snapshots() if before else {},
+            before.dispatcher.organiser.league if before else None,
+            self.lights,
+            self._on_events,
         )
         self.camera = None
         self.machine = Machine(self.settings, hardware, now)
@@ -93,7 +102,7 @@ class Simulator:
                 self._loop.stop()
             self._loop.run(beside)
             if self.machine.rebuild:
-                self.switch_on(clock(), self.machine.box.shell.snapshots())
+                self.switch_on(clock(), self.machine.box.shell)
 
     def stop(self) -> None:
         self._stopped = True
@@ -117,6 +126,8 @@ class Simulator:
     def throw_in_tray(self, roll: Roll) -> None:
         if self.camera:
             self.camera.throw(roll)
+        elif self.machine.settings.dice.source == "plugin":  # in place of the plug-in's own dice
+            self.machine.inbox.append(Thrown(roll, "reader"))
         else:
             self.cable.send(f"ROLL {' '.join(map(str, roll))}\r\n".encode())
 
@@ -168,11 +179,11 @@ class Simulator:
         for count, delay in enumerate([0, *bounces]):
             heapq.heappush(self._edges, (start + delay, pin, grounded == (count % 2 == 0)))
 
-    def _fit_camera(self, report: Report, dice_allowed: Callable[[], tuple[int, ...]]) -> Driver:
+    def _fit_camera(self, report: Report, referee: Referee) -> Driver:
         require_opencv()
         from shutbox.sim.camera import RenderedCamera
 
-        self.camera = RenderedCamera(report, dice_allowed)
+        self.camera = RenderedCamera(report, referee)
         return self.camera
 
     def _throw(self, count: int) -> Roll:

@@ -6,11 +6,13 @@ from pathlib import Path
 
 from msgspec import MsgspecError, Struct, json
 
+from shutbox.core.values import replace
+from shutbox.settings.connections import without_passwords
 from shutbox.storage import rows, schema
 
 
 class BoxDetails(Struct, frozen=True):
-    """It holds no password. A backup from an early release has none of it."""
+    """It is written with no password. A backup from an early release has none of it."""
 
     settings: str | None = None  # the file's text
     name: str = ""
@@ -18,7 +20,9 @@ class BoxDetails(Struct, frozen=True):
 
 
 def write_details(backup: Path, details: BoxDetails) -> None:
-    text = json.encode(details).decode()
+    text = json.encode(
+        replace(details, settings=details.settings and without_passwords(details.settings))
+    ).decode()
     with closing(sqlite3.connect(backup)) as connection, connection:
         connection.execute("CREATE TABLE IF NOT EXISTS box (details TEXT, checksum INTEGER)")
         connection.execute("DELETE FROM box")

@@ -72,10 +72,10 @@ def finish_copy(path: Path, facts: Iterable[tuple[str, Fact]], snapshots: Snapsh
 
 
 def _without_the_code(snapshots: Snapshots) -> Snapshots:
-    """Leaves out the lock code. A pairing stays, since it is only the digest of the phone's secret."""
+    """Leaves out the code and the passwords. A pairing stays, since it is only a digest of a secret."""
     kept = preferences_in(snapshots)
     had_a_code = bool(kept.code) or kept.code_left_out
-    kept = replace(kept, code=(), removed_code=(), wrong_codes=0, code_left_out=had_a_code)
+    kept = replace(kept, code=(), removed_code=(), wrong_codes=0, passwords={}, code_left_out=had_a_code)
     return {**snapshots, kept.name: kept}
 
 
@@ -106,7 +106,8 @@ def with_the_lock_in_force(backup: Snapshots, present: Snapshots, same_box: bool
 def with_the_equipment_in_use(backup: Snapshots, present: Snapshots, asked_by: Phone) -> Snapshots:
     """Keeps the present phones and equipment, so that the phone which restores can still reach the box."""
     ours, theirs = preferences_in(present), preferences_in(backup)
-    equipment = {field: getattr(ours, field) for field in ("overrides", "stick", "last_copy", "last_day")}
+    fields = ("overrides", "sections", "passwords", "stick", "last_copy", "last_day")
+    equipment = {field: getattr(ours, field) for field in fields}
     phones = (asked_by,) if theirs.code and not ours.code else ours.phones  # a first code ends other pairings
     return {**backup, theirs.name: replace(theirs, phones=phones, code_left_out=False, **equipment)}
 

@@ -22,6 +22,7 @@ DICE_SOURCES = Translated(
         "keyed": N_("Real dice, keyed in"),
         "serial": N_("Real dice, in the tray"),
         "camera": N_("Real dice, by camera"),
+        "plugin": N_("Plug-in"),
     }
 )
 
@@ -93,8 +94,10 @@ def of_the_rules(status: Status) -> dict[str, Choice]:
 
 def of_the_box(status: Status) -> dict[str, Choice]:
     kept = status.preferences
+    has_plugins = status.settings.plugins.enabled or status.equipment.dice == "plugin"
+    sources = {source: name for source, name in DICE_SOURCES.items() if source != "plugin" or has_plugins}
     return {
-        "dice": Choice(_("Dice"), status.equipment.dice, DICE_SOURCES, partial(shell_commands.Equip, "dice")),
+        "dice": Choice(_("Dice"), status.equipment.dice, sources, partial(shell_commands.Equip, "dice")),
         "sound": Choice(_("Sound"), kept.muted, {False: _("On"), True: _("Off")}, shell_commands.Mute),
         "volume": Choice(
             _("Volume"),

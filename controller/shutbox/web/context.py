@@ -2,17 +2,20 @@
 
 import asyncio
 import sqlite3
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Awaitable, Callable, Iterator, Sequence
 from concurrent.futures import Future
 from contextlib import closing, contextmanager
 from typing import TypeAlias
 
+from msgspec import Struct
+
 from shutbox.core.commands import Command
-from shutbox.core.driver import Report
+from shutbox.core.driver import Driver, Report
 from shutbox.core.errors import UserError
 from shutbox.core.events import Answer, Millis, Phone, Requested
 from shutbox.core.language import _
-from shutbox.settings.commands import Restart
+from shutbox.settings.commands import ReplaceSection, Restart
+from shutbox.settings.preferences import Override, section_as_json
 from shutbox.storage import schema
 from shutbox.storage.folder import Folder
 from shutbox.storage.store import Store
@@ -31,8 +34,14 @@ class NotSavedError(Exception):
 class RequestContext:
     """Gives a route the box's latest status, its records, and a way to send it a command."""
 
-    def __init__(self, status: Callable[[], Status], store: Store | None, report: Report) -> None:
-        self._status, self._store, self.report = status, store, report
+    def __init__(
+        self,
+        status: Callable[[], Status],
+        store: Store | None,
+        report: Report,
+        drivers: Sequence[Driver] = (),
+    ) -> None:
+        self._status, self._store, self.report, self._drivers = status, store, report, drivers
         self.now: Millis = 0  # on the box's clock, at the server's last step
 
     @property
@@ -54,6 +63,15 @@ class RequestContext:
         if not (helper := self.status.installation.helper):
             raise UserError(_("This box cannot do that. Install it again with --hotspot, or from an image."))
         return helper
+
+    def driver(self, part: str) -> Driver | None:
+        return next((driver for driver in self._drivers if driver.part == part), None)
+
+    async def replace_section(self, name: str, section: Struct, ask: Ask, password: str = "") -> None:
+        """Saves a section of the settings, and restarts the game on it."""
+        override = Override(section_as_json(section), section_as_json(getattr(self.status.in_file, name)))
+        await ask(ReplaceSection(name, override, password))
+        self.restart_soon()
 
     @contextmanager
     def reading(self) -> Iterator[sqlite3.Connection]:

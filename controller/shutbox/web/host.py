@@ -26,6 +26,7 @@ from shutbox.rules.seats import MAX_PLAYERS, Player, names_for, same_name
 from shutbox.settings import commands as shell
 from shutbox.storage import disputes, forgetting, history
 from shutbox.web import choices, guards
+from shutbox.web.connections import Connections
 from shutbox.web.context import Ask, RequestContext
 from shutbox.web.guards import Nothing
 from shutbox.web.results import as_json, find_match
@@ -101,6 +102,7 @@ class Host:
 
     def __init__(self, context: RequestContext) -> None:
         self._context, self._upkeep = context, Upkeep(context)
+        self._connections = Connections(context)
         self._showing, self._shown_at = Showing(), self._now
 
     def routes(self) -> list[web.RouteDef]:
@@ -111,6 +113,7 @@ class Host:
             "code": (Nothing, lambda _nothing, ask: self._send(shell.OfferCode(), ask)),
             "remove-code": (Nothing, lambda _nothing, ask: self._send(shell.SetCode(()), ask)),
             **self._upkeep.actions(),
+            **self._connections.actions(),
             "draw-cup": (league.DrawCup, self._draw_cup),
             "forget": (Name, self._forget),
             "season-rules": (Numbered, self._use_the_seasons_rules),
@@ -165,6 +168,7 @@ class Host:
                 "changes": self._changes(),
                 "showing": self.showing,
                 "upkeep": self._upkeep.as_json(),
+                **self._connections.as_json(),
             }
         )
 

@@ -11,12 +11,14 @@ from msgspec import Struct, json, to_builtins
 from shutbox.core.events import Millis
 from shutbox.core.language import Language, _, for_pages, speaking
 from shutbox.games.shut.play.commands import OfferName, SignScore
+from shutbox.integrations.stream import Stream
 from shutbox.league.roster import checked
 from shutbox.settings.commands import Pair
 from shutbox.web import guards
 from shutbox.web.chances import LiveChances
 from shutbox.web.context import NotSavedError, RequestContext
 from shutbox.web.downloads import Files
+from shutbox.web.event_feed import EventFeed
 from shutbox.web.host import Host, Id
 from shutbox.web.moving import Moving
 from shutbox.web.results import Results
@@ -39,8 +41,8 @@ class Signature(Struct):
 class Api:
     """The routes under /api. Those under /api/host are a sub-application that admits only paired phones."""
 
-    def __init__(self, context: RequestContext, names: Iterable[str]) -> None:
-        self._context, self._names = context, names
+    def __init__(self, context: RequestContext, names: Iterable[str], stream: Stream) -> None:
+        self._context, self._names, self._events = context, names, EventFeed(stream)
         self._results, self._host, self._chances = Results(context), Host(context), LiveChances()
         self._summarised: object = None
         self._summary, self._revision = b"", 0
@@ -65,6 +67,7 @@ class Api:
         app.router.add_get("/words.js", self._get_words)
         app.router.add_get(guards.SAME_BOX, moving.get_same_box)
         app.router.add_get("/move", moving.take_ticket)
+        app.router.add_get("/api/events", self._events.get, allow_head=False)
         app.add_subapp("/api", api)
 
     def work(self, now: Millis) -> bool:

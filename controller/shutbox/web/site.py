@@ -1,6 +1,8 @@
 """The pages, the state and the feed. No route here can change anything."""
 
+from base64 import b64encode
 from collections.abc import Callable
+from hashlib import sha256
 from io import BytesIO
 from pathlib import Path
 from typing import Any
@@ -14,9 +16,12 @@ from shutbox.web.feed import Feed
 STATIC = Path(__file__).with_name("static")
 PAGES = {f"/{name}": f"{name}.html" for name in ("board", "how", "league", "host")}
 LARGEST_REQUEST = 1024  # unless a route allows more
+# A television has nobody to reload it, so its page does that itself if a part of it fails to arrive.
+RELOADER = (STATIC / "board.html").read_bytes().partition(b"<script>")[2].partition(b"</script>")[0]
 HEADERS = {
     "Content-Security-Policy": (
-        "default-src 'self'; connect-src 'self' http://*.local:*; frame-ancestors 'none'"
+        f"default-src 'self'; script-src 'self' 'sha256-{b64encode(sha256(RELOADER).digest()).decode()}';"
+        " connect-src 'self' http://*.local:*; frame-ancestors 'none'"
     ),
     "X-Content-Type-Options": "nosniff",
     "Cache-Control": "no-cache",

@@ -8,6 +8,7 @@ from shutbox.core.system import SystemState, Wifi
 from shutbox.games.shut.play.state import State
 from shutbox.league.state import League
 from shutbox.rules.seats import Player
+from shutbox.settings.model import Settings
 from shutbox.settings.preferences import Equipment, Preferences
 from shutbox.storage.box_details import BoxDetails
 from shutbox.system.installation import Installation
@@ -30,6 +31,8 @@ class Status(Struct, frozen=True):
     calendar: Calendar
     system: SystemState | None
     installation: Installation
+    settings: Settings  # that are in force
+    in_file: Settings
 
     @property
     def in_play(self) -> bool:

@@ -10,6 +10,7 @@ from gpiozero import Factory
 
 from shutbox.cli.checks.findings import Finding
 from shutbox.core.errors import UserError
+from shutbox.hardware.dice_reader import Referee
 from shutbox.hardware.discovery.bench import Bench, Name
 from shutbox.hardware.discovery.learning import Guide, Learner, called, wiring_of
 from shutbox.hardware.discovery.probe import Input, Probe, where
@@ -171,7 +172,7 @@ def tray(bench: Bench, settings: Settings) -> Iterator[Finding]:
     if port and os.path.exists(port) and not os.access(port, os.R_OK | os.W_OK):  # noqa: PTH110
         yield Finding("FAIL", "tray", f"{port} is not yours to use. Run `sudo usermod -aG dialout $USER`.")
         return
-    with closing(Tray(settings.dice, lambda event: None, lambda: (2,), bench.open_port)) as reader:
+    with closing(Tray(settings.dice, lambda event: None, Referee(lambda: (2,)), bench.open_port)) as reader:
         reader.step(time.monotonic() * 1000)  # the search, which is no part of the tray's time
         end = time.monotonic() + TRAY_SECONDS
         while time.monotonic() < end and not reader.link.up:

@@ -9,12 +9,14 @@ from shutbox.core.facts.common import Fact
 from shutbox.core.language import N_
 from shutbox.display.activity import Effects, View
 from shutbox.display.menu import Item
+from shutbox.games.description import Description
 from shutbox.games.game import Game, Roster
 from shutbox.games.liars.play import commands, permissions, referee
 from shutbox.games.liars.play.state import LiarsOptions, State
 from shutbox.games.liars.public_state import public_state
 from shutbox.games.liars.snapshot import LiarsSnapshot
 from shutbox.games.liars.ui.controller import Controller
+from shutbox.games.liars.ui.describing import describe
 from shutbox.games.players import PlayerChange
 from shutbox.rules.seats import Player
 
@@ -67,6 +69,10 @@ class LiarsDice(Game):
 
     def public_state(self) -> dict[str, Any]:
         return public_state(self.state, self._ui.news_at)
+
+    @property
+    def description(self) -> Description:
+        return describe(self.state)
 
     @property
     def in_play(self) -> bool:

@@ -11,6 +11,7 @@ from shutbox.core.troubles import Trouble
 from shutbox.core.values import replace
 from shutbox.display.activity import Effects, View
 from shutbox.display.menu import Item
+from shutbox.games.description import Description
 from shutbox.games.game import LeagueGame, Roster
 from shutbox.games.players import PlayerChange, with_players
 from shutbox.games.shut import demonstration
@@ -103,6 +104,10 @@ class ShutTheBox(LeagueGame):
 
     def public_state(self) -> dict[str, Any]:
         return public_state(self.state, self._ui.presentation, self._ui.coach)
+
+    @property
+    def description(self) -> Description:
+        return describe(self.state, self._ui.presentation)
 
     def demonstration(self, now: Millis) -> demonstration.SelfPlay | None:
         if not self.preset.walk_up:

@@ -1,6 +1,7 @@
 // The host's Box tab: faults, settings, the lock, backups, and the names that visitors have typed.
 
 import { button, element } from "./dom.js";
+import { brokerCard, lightsCard } from "./host-connections.js";
 import { act, ask, buttons, choices, fileButton, saver, sayToConfirm, send, sendToConfirm } from "./host-controls.js";
 import { clockCard, clockShown, versionCard, wifiCard } from "./host-upkeep.js";
 import { _ } from "./language.js";
@@ -14,7 +15,7 @@ const CHANGES = {
   "end-match": _("End this match"), "end-season": _("End the season"), "pause-cup": _("Pause"), "remove-code": _("Remove the code"),
   "remove-name": _("Remove initials"), "review-name": _("Approve names"), "season-rules": _("Use the season's rules"), "undo-walkover": _("Undo"),
   code: _("Set a code"), date: _("The date"), forget: _("Forget someone"), merge: _("Merge"), pair: _("Pair"), remove: _("Remove"), rename: _("Rename"), restore: _("Restore"),
-  "forget-wifi": _("Use only the hotspot"), "join-wifi": _("Wi-Fi"), update: _("Update"),
+  "forget-wifi": _("Use only the hotspot"), "join-wifi": _("Wi-Fi"), update: _("Update"), mqtt: _("MQTT and Home Assistant"), wled: _("WLED lights"),
   seat: _("Seat them"), unpair: _("Unpair"), void: _("Void this match"), walkover: _("Walkover"),
 };
 
@@ -46,6 +47,8 @@ export function theBox(box) {
     [[box.box, box.has_code], () => card(_("Settings"), ...choices(box.box), ...lock(box.has_code))],
     [[upkeep.last_copy, upkeep.has_stick, upkeep.awaits_a_backup], () => backups(upkeep)],
     [upkeep.wifi, () => wifiCard(upkeep)],
+    [box.wled, () => lightsCard(box.wled)],
+    [box.mqtt, () => brokerCard(box.mqtt)],
     [box.signed, () => cardUnlessEmpty(_("Names on the leaderboard"), box.signed.map(({ fact, name, score }) => [`${name}: ${score}`, remover(fact)]))],
     [box.changes, () => cardOrNone(_("Changes from phones"), box.changes.map(({ phone, change }) => [described(change, box), element("small", "", phone)]))],
     [clockShown(box), () => clockCard(box)],

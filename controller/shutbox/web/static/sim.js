@@ -5,6 +5,7 @@ import { $, all, element, fill, setText, withAttributes } from "./dom.js";
 import { follow } from "./feed.js";
 import { fitText } from "./fitting.js";
 import { _ } from "./language.js";
+import { showLights } from "./lights.js";
 import { die } from "./parts.js";
 import { MOTIONS, showRows } from "./rows.js";
 import { remembered } from "./switches.js";
@@ -129,6 +130,7 @@ follow((/** @type {SimulatorNews} */ news) => {
   $("#asleep").hidden = !asleep;
   showTiles(news, game);
   showPanel(news.pixels);
+  showLights(news.lights);
   buzzer.play(news.notes);
   $("#tray").hidden = news.source === "button";
   const dice = game?.roll ? _("Rolled {dice}", { dice: game.roll.join(" + ") }) : "";

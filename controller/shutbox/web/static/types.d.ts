@@ -23,6 +23,7 @@ interface Now {
   needs: { number: number; chance: number } | null;
   last: { player: string; ending: string; score: number | null } | null;
   highlight: HighlightKind | null;
+  fouling: string[];
   leader: string | null;
   tied_at: number | null;
   winners: string[];
@@ -101,6 +102,7 @@ type Note = [number, number, number];
 
 interface SimulatorNews extends News, Wood {
   pixels: string;
+  lights: { ps: number; seg: { fx: number; col: number[][] }[] } | null;
   asleep: boolean;
   notes: Note[];
   source: string;
@@ -229,6 +231,8 @@ interface Upkeep {
 
 interface HostState {
   upkeep: Upkeep;
+  mqtt: { url: string; username: string; has_password: boolean; topic: string };
+  wled: { url: string; is_on: boolean } & Record<LightMoment, number>;
   phone: string;
   date: string | null;
   recent_first: Player[];
@@ -270,3 +274,5 @@ declare module "*/words.js" {
   const words: { language: string; messages: Record<string, string[]>; forms: number[] };
   export default words;
 }
+
+type LightMoment = "roll" | "foul" | "new_leader" | "box_shut";

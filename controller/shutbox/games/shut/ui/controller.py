@@ -39,7 +39,7 @@ from shutbox.games.shut.ui import listings
 from shutbox.games.shut.ui.presentation import Notice, Presentation
 from shutbox.games.shut.ui.sounds import sound_of, sound_of_flourish
 
-READERS = ("tray", "camera")
+READERS = ("tray", "camera", "reader")
 STILL_HURRYING_MS = 2000
 
 

@@ -1,0 +1,32 @@
+"""What the tray, the camera and a plug-in's reader share: their one way to the referee, and its limits."""
+
+from collections.abc import Callable
+
+from msgspec import Struct
+
+from shutbox.core.driver import Driver, Report
+from shutbox.core.events import DiceEvent, DiceRead, Millis, Thrown
+from shutbox.hardware.repeats import RepeatGuard
+
+
+class Referee(Struct, frozen=True):
+    """What a reader may know of the game. Any thread may call these."""
+
+    dice_allowed: Callable[[], tuple[int, ...]]
+    tiles: Callable[[], object] = object  # returns a value that changes when a tile moves
+
+
+class DiceReader(Driver):
+    """A source of real dice."""
+
+    def __init__(self, report: Report, referee: Referee) -> None:
+        super().__init__(report)
+        self.referee, self._repeats = referee, RepeatGuard()
+
+    def _pass_on(self, event: DiceEvent, now: Millis) -> None:
+        """Gives the referee what was seen, unless the reader has been repeating itself."""
+        if isinstance(event, Thrown | DiceRead):
+            self._repeats.note(event.roll, now, self.referee.tiles())
+        if not self._repeats.ignoring(now):
+            self._works()
+            self._report(event)

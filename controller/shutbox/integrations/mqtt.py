@@ -1,0 +1,125 @@
+"""Publishes the events and the state to an MQTT broker. It hears only Home Assistant's greeting."""
+
+import threading
+from typing import Any
+
+from msgspec import json
+from paho.mqtt.client import Client, MQTTMessage
+from paho.mqtt.enums import CallbackAPIVersion
+from paho.mqtt.reasoncodes import ReasonCode
+
+from shutbox.core.driver import Report
+from shutbox.core.events import NEVER, Millis
+from shutbox.core.troubles import Trouble
+from shutbox.integrations import home_assistant
+from shutbox.integrations.events import Summary
+from shutbox.integrations.listener import Listener
+from shutbox.integrations.stream import Stream
+from shutbox.settings.connections import MqttSettings
+
+PORTS = {"mqtt": 1883, "mqtts": 8883}
+ANSWER_SECONDS, KEEP_ALIVE_SECONDS = 4, 15
+FIRST_RETRY_MS, LAST_RETRY_MS = 1000, 15_000
+BAD_PASSWORD = ("Bad user name or password", "Not authorized")
+
+
+class Mqtt(Listener):
+    """Keeps one connection to the broker. An event is sent once, at QoS 0, so that none can be repeated."""
+
+    part, stale_after_seconds = "mqtt", 10
+
+    def __init__(self, settings: MqttSettings, box_id: str, stream: Stream, report: Report) -> None:
+        super().__init__(report)
+        self._settings, self._stream, self.name = settings.split(), stream, settings.name or box_id
+        self._topic = f"shutbox/{self.name}"
+        self._client: Client | None = None
+        self._answered, self._answer = threading.Event(), ""
+        self._retained: Summary | None = None
+        self._must_announce = False
+        self._retry_at: Millis = -NEVER
+        self._retry_ms: Millis = FIRST_RETRY_MS
+
+    def close(self) -> None:
+        if self._client and self._client.is_connected():
+            self._send(self._client)
+            self._client.publish(f"{self._topic}/availability", "offline", retain=True)
+        self._disconnect()
+
+    def _begin_afresh(self) -> None:
+        self._retry_at, self._must_announce = -NEVER, True
+
+    def _attend(self, now: Millis) -> Millis:
+        if self._client and not self._client.is_connected():
+            self._fail(Trouble.MQTT_DOWN, "the connection was lost", now)
+        if not self._client and now >= self._retry_at:
+            try:
+                self._connect(now)
+            except (OSError, ValueError) as error:
+                self._fail(Trouble.MQTT_DOWN, str(error), now)
+        if not self._client:
+            return self._retry_at
+        self._send(self._client)
+        return NEVER
+
+    def _connect(self, now: Millis) -> None:
+        settings, address = self._settings, self._settings.address
+        self._client = client = Client(CallbackAPIVersion.VERSION2, reconnect_on_failure=False)
+        client.on_connect, client.on_disconnect, client.on_message = self._greeted, self._lost, self._heard
+        client.connect_timeout = ANSWER_SECONDS
+        client.will_set(f"{self._topic}/availability", "offline", retain=True)
+        if settings.username:
+            client.username_pw_set(settings.username, settings.password or None)
+        if address.scheme == "mqtts":
+            client.tls_set(settings.ca_file)
+        self._answer = "it has not answered"
+        self._answered.clear()
+        client.connect(address.hostname or "", address.port or PORTS[address.scheme], KEEP_ALIVE_SECONDS)
+        client.loop_start()
+        self._answered.wait(ANSWER_SECONDS)
+        if self._answer != "Success":
+            trouble = Trouble.MQTT_REFUSED if self._answer in BAD_PASSWORD else Trouble.MQTT_DOWN
+            return self._fail(trouble, self._answer, now)
+        client.subscribe(home_assistant.STATUS)
+        self._must_announce, self._retry_ms = True, FIRST_RETRY_MS
+        return self._works()
+
+    def _send(self, client: Client) -> None:
+        if self._must_announce:
+            self._must_announce, self._retained = False, None
+            topic, message = home_assistant.discovery(self.name, self._topic)
+            client.publish(topic, message, retain=True)
+            client.publish(f"{self._topic}/availability", "online", retain=True)
+        if (summary := self._stream.summary) != self._retained:
+            self._retained = summary
+            client.publish(f"{self._topic}/state", json.encode(summary), retain=True)
+        for event in self._waiting():
+            client.publish(f"{self._topic}/event", json.encode(event))
+
+    def _fail(self, trouble: Trouble, why: str, now: Millis) -> None:
+        self._disconnect()
+        self._retry_at, self._retry_ms = now + self._retry_ms, min(2 * self._retry_ms, LAST_RETRY_MS)
+        cure = (
+            "user name and password" if trouble == Trouble.MQTT_REFUSED else "address, and that it is running"
+        )
+        self._failed(trouble, f"{self._settings.url}: {why}. Check the broker's {cure}.")
+
+    def _disconnect(self) -> None:
+        if client := self._client:
+            self._client, client.on_disconnect = None, None
+            client.disconnect()
+            client.loop_stop()
+
+    def _greeted(
+        self, _client: Client, _data: Any, _flags: Any, reason: ReasonCode, _properties: Any
+    ) -> None:
+        self._answer = str(reason)
+        self._answered.set()
+
+    def _lost(self, *_details: Any) -> None:
+        self._answered.set()
+        self.wake()
+
+    def _heard(self, _client: Client, _data: Any, message: MQTTMessage) -> None:
+        if message.payload == b"online" and not message.retain:
+            self._must_announce = True
+            self.wake()

@@ -1,0 +1,113 @@
+"""Setting up MQTT and WLED from the host's page, and keeping their passwords out of everything."""
+
+import io
+import logging
+import zipfile
+from contextlib import closing
+
+import pytest
+from playwright.sync_api import expect
+
+from shutbox.core.errors import UserError
+from shutbox.settings.connections import without_passwords
+from shutbox.settings.reading import parse
+from shutbox.system.installation import Installation
+from shutbox.web import guards
+from tests.support.boxes import shutbox, simulator, until
+from tests.support.listeners import PASSWORD
+from tests.support.live import live_box, reserved_port
+from tests.web.test_upkeep import paired
+
+WAYS = [
+    '[mqtt]\nurl = "broker"\npassword = "s3cret"  # the usual',
+    "[MQTT]\r\nURL = 'broker'\r\nPassword='s3cret'\r\n",
+    'mqtt = {url = "broker", password = "a\\"s3cret", username = "a@b"}',
+    'mqtt.url = "broker"\nmqtt."password" = """\ns3cret"""',
+    '[mqtt]\nurl = "mqtts://box:s3cret@s3cret@broker:8883"\n# password = "old s3cret"',
+    '[wled]\nurl = "box:s3cret@broker"',
+]
+MISTAKES = [
+    "password = s3cret",
+    'password: "s3cret"',
+    'pasword = "s3cret',
+    "password = 53735373",
+    "url = mqtt://box:s3cret@broker",
+    'url = "http://box:s3cret@broker"',
+    'url = "mqtt://box:s3cret@broker:port"',
+    'password = ["s3cret"]',
+]
+
+
+@pytest.mark.parametrize("text", WAYS)
+def test_a_password_is_taken_out_however_it_is_written(text, tmp_path):
+    (config := tmp_path / "box.toml").write_text(text)
+    before, after = parse(text, None), parse(cleaned := without_passwords(text), None)
+    assert "s3cret" in before.mqtt.split().password + before.wled.split().password
+    assert (after.mqtt.split(), after.wled.split()) == (before.mqtt.public(), before.wled.public())
+    assert "s3cret" not in cleaned + shutbox("settings", "--check", config).stdout
+
+
+@pytest.mark.parametrize("line", MISTAKES)
+def test_a_mistake_beside_a_password_is_explained_without_it(line):
+    with pytest.raises(UserError) as raised:
+        parse(f"[mqtt]\n{line}\n", None)
+    assert [secret for secret in ("s3cret", "5373") if secret in str(raised.value)] == []
+
+
+@pytest.mark.slow
+def test_a_host_sets_up_and_tries_both_and_no_password_comes_back(
+    broker, lights, tmp_path, caplog, monkeypatch
+):
+    def save(name, **typed):
+        machine = box.simulator.machine
+        phone.do(name, **typed)
+        until(
+            lambda: (
+                box.simulator.machine is not machine and box.simulator.machine.box.shell.dispatcher.serving
+            )
+        )
+
+    monkeypatch.setattr(guards, "BURST", 10_000)
+    caplog.set_level(logging.DEBUG)
+    (config := tmp_path / "box.toml").write_text(WAYS[0])
+    installation, port = Installation(settings_path=config, settings_text=WAYS[0]), reserved_port()
+    with (
+        live_box(port, installation, records={"directory": str(tmp_path / "r")}) as box,
+        broker.subscriber() as heard,
+    ):
+        phone = paired(box, port)
+        assert [
+            phone.ask("/api/host/try-mqtt", {})[0],
+            phone.ask("/api/host/wled", {"url": "ftp://x"})[0],
+        ] == [409, 409]
+        save("mqtt", url=broker.url, username="box", password="wrong")
+        assert b"user name and password" in phone.ask("/api/host/try-mqtt", {})[1]
+        save("mqtt", url=broker.url, username="box", password=PASSWORD)
+        save("mqtt", url=broker.url, username="box")
+        save("wled", url=lights.url, foul=7)
+        phone.do("try-mqtt")
+        phone.do("try-wled", type="foul")
+        assert (lights.changes[0], until(lambda: heard.events)[-1]["type"]) == ({"ps": 7}, "test")
+        with closing(zipfile.ZipFile(io.BytesIO(phone.ask("/api/host/report.zip")[1]))) as report:
+            everything = b"".join(map(report.read, report.namelist())) + caplog.text.encode()
+        everything += b"".join(phone.ask(f"/api/{path}")[1] for path in ("host", "state", "host/backup"))
+        assert (
+            broker.url.encode() in everything,
+            PASSWORD.encode() in everything,
+            b"s3cret" in everything,
+        ) == (True, False, False)
+        save("mqtt", url=broker.url.replace("127.0.0.1", "localhost"), username="box")
+        assert not phone.read("/api/host")["mqtt"]["has_password"]
+        box.roll(6, 3)
+        assert phone.ask("/api/host/wled", {"url": ""})[0] == 409  # a restart would interrupt the match
+
+
+def test_the_simulators_lights_follow_a_foul_and_go_back(browser):
+    with simulator() as address, browser.new_page() as page:
+        page.goto(address)
+        page.click('[data-button="roll"]')
+        expect(page.locator("#words")).to_contain_text("Rolled")
+        for tile in (9, 8):
+            page.get_by_label(f"Tile {tile}").click()
+        expect(page.locator("#lights")).to_have_css("color", "rgb(255, 0, 0)")
+        expect(page.locator("#lights")).to_have_css("color", "rgb(120, 70, 20)")
