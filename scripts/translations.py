@@ -31,7 +31,9 @@ class PageWords(HTMLParser):
         ]
 
     def handle_data(self, data: str) -> None:
-        if re.search("[a-z]", data):  # the buttons' names are in capitals, and are engraved
+        if (
+            re.search("[a-z]", data) and self.lasttag != "script"
+        ):  # the buttons' names are in capitals, and are engraved
             self.found.append(data.strip())
 
 

@@ -9,6 +9,7 @@ from random import Random
 from scripts.training.floors import colour
 from scripts.training.scenes import BLACK, RED, WHITE, asian_look
 from shutbox.rules.house import Roll
+from shutbox.sim.render import motions
 from shutbox.sim.render.arm import ArmLook
 from shutbox.sim.render.clips import Conditions, Tray
 from shutbox.sim.render.die import Array, Look
@@ -30,13 +31,14 @@ def unkind(chance: Random) -> Conditions:
     return Conditions(
         width=width,
         height=width * 3 // 4,
-        frame_ms=1000 / chance.choice([15, 20, 20, 25, 30]),
+        frame_ms=1000 / chance.choice([10, 12, 15, 20, 25, 30]),
+        jitter=chance.choice([0, chance.uniform(0.2, 0.6)]),
         shutter=chance.uniform(0.1, 1),
         lens=chance.uniform(0.3, 1.25),
         floor=chance.choice(FLOORS),
         grain=chance.uniform(0.01, 0.08),
         edge=chance.uniform(28, width / 9),
-        die=_shop_die(chance),
+        die=shop_die(chance),
         arm=ArmLook(
             skin=(0.58 * tan, 0.7 * tan, 0.92 * tan),
             sleeve=colour(chance),
@@ -51,13 +53,14 @@ def unkind(chance: Random) -> Conditions:
             shake=chance.choice([0, chance.uniform(0.3, 2)]),
             hunting=chance.uniform(0, 0.15),
             flicker=chance.choice([0, chance.uniform(0.02, 0.08)]),
+            drift=chance.choice([0, chance.uniform(0.02, 0.1)]),
             grey=chance.random() < 0.05,
             quality=chance.randint(35, 90),
         ),
     )
 
 
-def _shop_die(chance: Random) -> Look:
+def shop_die(chance: Random) -> Look:
     body, pips = chance.choice(
         [(WHITE, BLACK)] * 3 + [(RED, WHITE), (BLACK, WHITE), ((0.5, 0.7, 0.85), BLACK)]
     )
@@ -82,9 +85,11 @@ class Play:
 
 
 class Player:
-    def __init__(self, seed: int) -> None:
+    """The family of clips that the watcher is tuned on."""
+
+    def __init__(self, seed: int, conditions: Callable[[Random], Conditions] = unkind) -> None:
         self._chance = Random(seed)
-        self.tray = Tray(seed, unkind(self._chance))
+        self.tray = Tray(seed, conditions(self._chance))
         self.plays = [Play("start", (2,))]
 
     def film(self, throws: int, others: int) -> Frames:
@@ -102,21 +107,32 @@ class Player:
     def _throw(self) -> Frames:
         chance, tray = self._chance, self.tray
         due = chance.choice([(2,)] * 4 + [(1,), (1, 2)])
-        yield from tray.pick_up(len(tray.dice), chance.uniform(150, 300))
+        leaves_one = due != (2,) and len(tray.dice) == 2 and chance.random() < 0.5
+        yield from tray.pick_up(len(tray.dice) - leaves_one, chance.uniform(150, 300))
         by_the_wall = tray.middle + tray.conditions.players_side * tray.conditions.height * 0.4
         yield from tray.reach(chance.choice([None, by_the_wall]), chance.uniform(200, 400))
         yield from tray.still(chance.uniform(100, 500))
         after = chance.choice(
             [self._withdraw, self._go_to_the_tiles, self._hover, self._cast_a_shadow, self._grab]
         )
-        play = Play(after.__name__.strip("_").replace("_", " "), due, self._roll(chance.choice(due)))
+        play = Play("", due, self._roll(1 if leaves_one else chance.choice(due)))
         self.plays.append(play)
-        flight = tray.throw(play.roll, chance.uniform(400, 1100), chance.choice([0, chance.uniform(0, 0.15)]))
+        play.kind, flight = self._flight(play.roll)
         yield next(flight)
         then = after()
         yield from flight
         play.stopped = tray.now + tray.conditions.frame_ms
         yield from then
+
+    def _flight(self, roll: Roll) -> tuple[str, Frames]:
+        chance, tray = self._chance, self.tray
+        if tray.dice and chance.random() < 0.3:
+            return "knocks another", motions.knock(tray, roll[0], chance)
+        if (motion := chance.choice([None, motions.rebound, motions.roll_in])) is not None:
+            return motion.__name__.replace("_", " "), motion(tray, roll, chance)
+        return "tumble", tray.throw(
+            roll, chance.uniform(400, 1100), chance.choice([0, chance.uniform(0, 0.15)])
+        )
 
     # Each of these sends the arm on its way while the dice roll, and returns what follows when they stop.
 

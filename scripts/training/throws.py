@@ -1,13 +1,14 @@
 """Scores the watcher on rendered play, and times it beside the usual recipe.
 
-    python -m scripts.training.throws [FIRST_SEED [TRAYS]]
+    python -m scripts.training.throws [tuning|held-out [FIRST_SEED [TRAYS]]]
 
-Each seed is another tray, camera, dice and player, with five throws and two things that are none.
-Seeds under 5,000 have been used in tuning, so judge on others.
+Each seed is another tray, camera, dice and player, with five throws and three things that are none.
+Tune only on the first family. The second, which is the default, is for judging the result.
 """
 
 import sys
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
 from multiprocessing import Pool
@@ -16,11 +17,13 @@ import cv2
 import numpy as np
 
 from scripts.training.evaluate import milliseconds, timed, usual_recipe
+from scripts.training.held_out import HeldOutPlayer
 from scripts.training.plays import Play, Player
 from shutbox.core.events import USUAL_CONFIDENCE, DiceMoving, DiceRead
 from shutbox.vision.reader import Reader
 from shutbox.vision.watcher import Watcher
 
+FAMILIES: dict[str, Callable[[int], Player]] = {"tuning": Player, "held-out": HeldOutPlayer}
 FAILURES = ("wrong", "lost", "reported twice", "a false throw", "dice moving")
 
 
@@ -57,30 +60,36 @@ class Watched:
         )
 
 
-def watch(seed: int, throws: int = 5, others: int = 2, costed: bool = False) -> list[Watched]:
+def watch(
+    seed: int, throws: int = 5, others: int = 3, family: str = "tuning", costed: bool = False
+) -> list[Watched]:
     cv2.setNumThreads(1)
-    player, watcher, watched = Player(seed), Watcher(Reader()), list[Watched]()
+    player, watcher, watched = FAMILIES[family](seed), Watcher(Reader()), list[Watched]()
     for frame in player.film(throws, others):
         watched += map(Watched, player.plays[len(watched) :])
         latest, now = watched[-1], player.tray.now
         event, cost = timed(partial(watcher.see, frame, now, latest.play.due))
-        if costed and latest.play.roll and not latest.play.stopped:
+        if costed and seed % 10 == 0 and latest.play.roll and not latest.play.stopped:
             latest.costs.append(cost / milliseconds(partial(usual_recipe, frame)))
         latest.moving |= isinstance(event, DiceMoving)
         latest.reads += [(now, event)] if isinstance(event, DiceRead) else []
     return watched
 
 
-def main(first: int = 5000, trays: int = 130) -> None:
+def main(family: str = "held-out", first: int = 0, trays: int = 100) -> None:
     seeds, watched = range(first, first + trays), list[Watched]()
     with Pool() as pool:
-        for seed, tray in zip(seeds, pool.imap(partial(watch, costed=True), seeds), strict=True):
+        for seed, tray in zip(
+            seeds, pool.imap(partial(watch, family=family, costed=True), seeds), strict=True
+        ):
             watched += tray
             for each in tray:
                 if each.outcome in FAILURES:
                     print(f"Seed {seed}, {each.play.kind}: {each.outcome}", flush=True)
     throws = [each for each in watched if each.play.roll]
     print(f"{len(throws)} throws:", dict(Counter(each.outcome for each in throws)))
+    asked = (each.reads[0][1].reason for each in throws if each.outcome.startswith("asked"))
+    print("  Asked because:", dict(Counter(asked)))
     for kind in sorted({each.play.kind for each in watched}):
         of_kind = [each for each in watched if each.play.kind == kind]
         delays = [each.reads[0][0] - each.play.stopped for each in of_kind if each.outcome == "right"]
@@ -93,4 +102,4 @@ def main(first: int = 5000, trays: int = 130) -> None:
 
 
 if __name__ == "__main__":
-    main(*map(int, sys.argv[1:]))
+    main(*sys.argv[1:2], *map(int, sys.argv[2:]))  # type: ignore[arg-type]

@@ -9,6 +9,7 @@ from jsonschema import Draft202012Validator
 
 from scripts import events_schema
 from shutbox.core.events import Button
+from shutbox.league.commands import RenamePlayer
 from shutbox.rules import Rules
 from shutbox.sim.scenario_runner import ScenarioRunner
 from shutbox.storage.store import Store
@@ -202,3 +203,13 @@ def test_a_void_names_the_match_as_the_history_does(tmp_path):
         box.void(box.match(Maya=43, Sam=1), "A dispute")
         (void,) = (event for event in box.told() if event["type"] == "void")
         assert (void["match"], void["reason"]) == (box.history()[0]["id"], "A dispute")
+
+
+def test_a_rename_in_the_middle_of_a_turn_starts_no_new_one(tmp_path):
+    with night(tmp_path, "Maya", "Sam", match=PAIR) as box:
+        box.roll((6, 3))
+        box.flip([9], True)
+        box.told()
+        box.ask(RenamePlayer("Maya", "Mia"))
+        box.roll((6, 2))
+        assert [(each["type"], each["player"]) for each in box.told()] == [("move", "Mia"), ("roll", "Mia")]

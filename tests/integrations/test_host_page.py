@@ -25,9 +25,13 @@ WAYS = [
     'mqtt.url = "broker"\nmqtt."password" = """\ns3cret"""',
     '[mqtt]\nurl = "mqtts://box:s3cret@s3cret@broker:8883"\n# password = "old s3cret"',
     '[wled]\nurl = "box:s3cret@broker"',
+    '[mqtt]\nurl = " mqtt://o\'b:s3cret@broker"  # was mqtt://box:s3cret@other',
+    '[mqtt]\nurl = """\nbox:s3cret@broker"""',
 ]
 MISTAKES = [
     "password = s3cret",
+    "pwd = s3cret",
+    'url = "mqtt://box:s3cret pints@broker',
     'password: "s3cret"',
     'pasword = "s3cret',
     "password = 53735373",

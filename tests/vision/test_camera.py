@@ -77,6 +77,7 @@ def test_a_folder_that_cannot_take_the_pictures_is_named_before_one_is_lost(tmp_
 
 def test_a_pi_camera_is_preferred_and_closed(monkeypatch):
     picamera = MagicMock()
+    picamera().sensor_resolution = 3280, 2464
     picamera.global_camera_info.return_value = [{"Id": "/base/soc/i2c0mux/i2c@1/imx219@10"}]
     monkeypatch.setitem(sys.modules, "picamera2", SimpleNamespace(Picamera2=picamera))
     with closing(sources.frames(CameraSettings())) as frames:
@@ -91,6 +92,7 @@ def test_camera_module_3_sees_the_whole_tray_and_is_not_waited_for_for_ever(monk
     with pytest.raises(UserError, match="ribbon cable"):
         next(sources.frames(CameraSettings("pi")))
     assert camera.create_video_configuration.call_args.kwargs["sensor"] == {"output_size": (2304, 1296)}
+    assert camera.create_video_configuration.call_args.args[0]["size"] == (896, 504)
     assert camera.capture_array.call_args.kwargs == {"wait": 3}
     assert [call[0] for call in camera.method_calls[-2:]] == ["cancel_all_and_flush", "close"]
 

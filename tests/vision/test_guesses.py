@@ -187,3 +187,39 @@ def test_real_dice_are_never_the_opponents_roll():
         box.flip([8], True)
         box.sees(DiceRead((1, 1), BELIEVED))
         assert box.state["roll"] == [3, 5]
+
+
+@pytest.mark.parametrize("is_first_roll", [True, False])
+@pytest.mark.parametrize("dodge", ["nothing", "cancel", "restart"])
+def test_a_doubted_throw_cannot_be_thrown_again(dodge, is_first_roll, box):
+    if not is_first_roll:
+        box.sees(DiceRead((4, 5), BELIEVED))
+        box.flip([9], True)
+    box.sees(DiceRead((1, 2), DOUBTED))
+    {"nothing": lambda: None, "cancel": lambda: box.hold(Button.BACK), "restart": box.restart}[dodge]()
+    box.heard()
+    for event in (DiceMoving(), DiceRead((6, 6), BELIEVED), DiceRead((5, 5), DOUBTED)):
+        box.sees(event)
+    box.roll((6, 5))
+    assert (box.state["roll"], "refused" in box.heard()) == (None, True)
+    assert ("Key the first throw in" in box.state["screen"], "2+1" in box.state["screen"]) == (
+        True,
+        dodge != "cancel",
+    )
+    box.key_in((1, 2))
+    assert box.state["roll"] == [2, 1]
+
+
+def test_after_a_restart_the_question_is_asked_again_and_a_move_answers_it(box):
+    box.sees(DiceRead((3, 5), DOUBTED))
+    box.restart()
+    assert "5+3" in box.state["screen"]
+    box.flip([8], True)
+    box.wait(2000)
+    assert (box.state["roll"], box.screen.id) == ([3, 5], "roll-again")
+
+
+def test_dice_that_were_only_set_down_may_then_be_thrown(box):
+    box.sees(DiceRead((6, 6), 0, "set down", was_thrown=False))
+    box.sees(DiceRead((1, 2), BELIEVED))
+    assert box.state["roll"] == [1, 2]

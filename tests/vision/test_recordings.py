@@ -26,11 +26,21 @@ def test_each_throw_is_a_line_on_the_recordings_clock(evening):
     done = shutbox("read-throws", evening, "--due", "1,2", "--json")
     lines = [json.loads(line) for line in done.stdout.splitlines()]
     assert ([line["dice"] for line in lines], done.stderr) == ([[2, 4], None, [6]], "")
+    assert [(line["guess"], line["reason"]) for line in lines[:2]] == [
+        ([2, 4], "arrived"),
+        (None, "too many dice"),
+    ]
     assert [line["at"] for line in lines] == pytest.approx([1.6, 4.5, 7.3], abs=0.25)
 
 
 def test_two_dice_where_one_is_due_are_not_sure_and_the_guess_is_shown(evening):
     assert "not sure: 2 4?" in shutbox("read-throws", evening, "--due", "1").stdout
+
+
+def test_a_recording_over_the_limit_is_refused_with_the_cure(evening, monkeypatch):
+    monkeypatch.setattr("shutbox.vision.recordings.MAX_PIXELS", 400 * 300)
+    done = shutbox("read-throws", evening)
+    assert (done.returncode, done.stdout, "is 480x360" in done.stderr) == (2, "", True)
 
 
 def test_only_the_area_is_watched(evening):

@@ -1,11 +1,13 @@
 from dataclasses import replace
 from itertools import chain
+from random import Random
 
 import cv2
 import pytest
 
 from scripts.training.throws import watch
 from shutbox.core.events import USUAL_CONFIDENCE, DiceMoving, DiceRead
+from shutbox.sim.render import motions
 from shutbox.sim.render.clips import Conditions, Tray
 from shutbox.sim.render.webcam import Flaws
 from shutbox.vision.reader import Reader
@@ -141,11 +143,11 @@ def test_where_one_or_two_may_be_thrown_it_waits_for_a_hand_that_could_hide_the_
     assert rig.watch(rig.tray.reach(None), due=(1, 2)) == [(2, 5)]
 
 
-def test_one_die_that_turns_up_by_the_wall_without_rolling_is_a_question():
+def test_one_die_that_turns_up_by_the_wall_with_no_hand_has_rolled_in():
     rig = Rig()
     list(rig.tray.throw((4,), length=0))
     rig.tray.dice[0] = replace(rig.tray.dice[0], x=240, y=305)
-    assert rig.watch(due=(1, 2), rest=800) == [QUESTION]
+    assert rig.watch(due=(1, 2), rest=800) == [(4,)]
 
 
 def test_a_third_die_is_a_question():
@@ -190,12 +192,12 @@ def test_unkind_play_gives_no_wrong_lost_or_false_throw(seed):
 
 @pytest.mark.parametrize(
     "seed",
-    [4059, 3055, 4044],
-    ids=["the same face thrown beside a hand", "first seen under a finger", "smeared by a knock"],
+    [5, 38, 41],
+    ids=["pushed out of sight", "carried in the fingers", "knocked by another die"],
 )
 @pytest.mark.slow
 def test_a_half_seen_die_gives_no_lost_or_false_throw(seed):
-    assert not {each.outcome for each in watch(seed)} & {"lost", "a false throw"}
+    assert not {each.outcome for each in watch(seed)} & {"lost", "wrong", "a false throw"}
 
 
 def test_dice_that_were_laid_out_in_the_dark_are_a_question():
@@ -221,3 +223,10 @@ def test_a_die_that_is_taken_back_and_thrown_again_is_a_question():
     rig = Rig()
     first = rig.tray.throw((1,)), rig.tray.still(700), rig.take(1)
     assert rig.watch(*first, rig.tray.throw((4, 5)), rest=800) == [QUESTION]
+
+
+@pytest.mark.parametrize("motion", [motions.rebound, motions.roll_in])
+@pytest.mark.parametrize("frame_ms", first_is_quick([100, 33]))
+def test_dice_that_are_hardly_seen_to_move_are_counted(motion, frame_ms):
+    rig = Rig(frame_ms=frame_ms, jitter=0.3, shutter=0.6, flaws=Flaws(hunting=0.1, drift=0.08))
+    assert rig.watch(motion(rig.tray, (2, 5), Random(1)), rest=600) == [(2, 5)]

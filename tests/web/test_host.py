@@ -28,6 +28,7 @@ from tests.support.league import night
 from tests.support.live import live_box, reserved_port
 
 SAMPLES = Path(__file__).parents[1] / "storage/samples"
+STREAMS = "/api/feed", "/api/events"
 CODE = ["next", "back", "back", "roll", "next", "roll"]
 
 
@@ -115,7 +116,7 @@ def test_unpaired_no_route_changes_anything_or_gives_the_hosts_things_away(box, 
         "shutbox=",
         f"shutbox={box.simulator.machine.box.shell.preferences.phones[0].digest}",
     ):
-        for method, path in every_route(box) - {("GET", "/api/feed"), ("GET", "/api/events")}:
+        for method, path in every_route(box) - {("GET", stream) for stream in STREAMS}:
             body = {"code": "000000", "name": "Ann", "turn": 1} if method == "POST" else None
             answers[method, path] = stranger.ask(path, body)[0]
         assert {status for (_, path), status in answers.items() if path.startswith("/api/host")} == {401}
@@ -187,7 +188,10 @@ def test_pairing_is_behind_the_lock_and_its_code_runs_out(tmp_path):
 def test_a_bad_restore_changes_nothing(box, port, monkeypatch):
     phone = Phone(port).pair(box)
     phone.do("add-players", names=["Ann"])
-    good, before, machine = phone.ask("/api/host/backup")[1], all_that_is_kept(box), box.simulator.machine
+    good, machine = phone.ask("/api/host/backup")[1], box.simulator.machine
+    until(lambda: machine.status.preferences.last_copy)
+    phone.do("add-players", names=["Cy"])  # which is answered once everything has been saved
+    before = all_that_is_kept(box)
     too_new = good[:60] + (99).to_bytes(4) + good[64:]
     for bad in (b"", b"Name\nAnn", good[: len(good) // 2], good.replace(b"Ann", b"Bob"), too_new):
         status, said = phone.ask("/api/host/restore", bad)
@@ -283,7 +287,7 @@ def test_the_code_is_in_no_answer_and_no_request_can_set_it(box, port):
     box.press(*CODE * 2)
     phone.choose("sound", "True")
     answers = [
-        phone.ask(path)[1] for method, path in every_route(box) if method == "GET" and "feed" not in path
+        phone.ask(path)[1] for method, path in every_route(box) if method == "GET" and path not in STREAMS
     ]
     assert sum(answer.startswith(b"SQLite") for answer in answers) == 1
     assert not [answer for answer in answers if re.search(rb'"back", ?"back"', answer)]

@@ -3,7 +3,6 @@
 from collections import deque
 from collections.abc import Callable, Mapping
 from contextlib import ExitStack, closing
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -49,7 +48,7 @@ from shutbox.league.state import League
 from shutbox.rules.house import Roll, Rows
 from shutbox.rules.presets import PRESETS
 from shutbox.rules.seats import names_for, seats_for
-from shutbox.settings.model import Settings, WebSettings
+from shutbox.settings.model import CameraSettings, Settings, WebSettings
 from shutbox.settings.preferences import Preferences
 from shutbox.storage.backups import Backups
 from shutbox.storage.folder import Folder
@@ -77,7 +76,7 @@ class Hardware(Struct, frozen=True):
     pin_factory: Factory
     open_bus: OpenBus = open_i2c
     throw: Callable[[int], Roll] = dice.throw
-    camera: "Callable[[Report, Referee], Driver] | None" = None
+    camera: "Callable[[CameraSettings, Report, Referee], Driver] | None" = None
     records: Path | None = None
     power_off: Callable[[], object] = lambda: None
     open_smbus: Callable[[int], Any] | None = None
@@ -210,7 +209,11 @@ class Machine:
             return
         from shutbox.hardware.dice_reader import Referee
 
-        referee = Referee(lambda: self.shut_the_box.state.dice_allowed, lambda: self.shut_the_box.state.rows)
+        referee = Referee(
+            lambda: self.shut_the_box.state.dice_allowed,
+            lambda: self.shut_the_box.state.rows,
+            lambda: self.shut_the_box.in_play,
+        )
         if settings.dice.source == "serial":
             from shutbox.hardware.tray import Tray, open_serial_port
 
@@ -219,8 +222,7 @@ class Machine:
         elif settings.dice.source == "camera":
             from shutbox.hardware.camera import Camera
 
-            camera = hardware.camera or partial(Camera, settings.camera)
-            self.fit(camera(self.inbox.append, referee))
+            self.fit((hardware.camera or Camera)(settings.camera, self.inbox.append, referee))
         else:
             from shutbox.integrations.plugins import PluginReader
 

@@ -32,9 +32,8 @@ def command(video: Path, due: str, area: str | None, as_json: bool) -> None:
     for at, read in recordings.throws(video, camera, tuple(map(int, due.split(",")))):
         found, seconds = True, round(at / 1000, 2)
         dice = list(read.roll) if read.confidence > USUAL_CONFIDENCE else None
-        click.echo(
-            json.dumps({"at": seconds, "dice": dice}) if as_json else f"{seconds:7.2f} s  {_words(read)}"
-        )
+        line = {"at": seconds, "dice": dice, "guess": list(read.roll) or None, "reason": read.reason}
+        click.echo(json.dumps(line) if as_json else f"{seconds:7.2f} s  {_words(read)} ({read.reason})")
     if not (found or as_json):
         click.echo("No throws. Dice that lie there at the start, or are pushed, are none.")
 

@@ -100,6 +100,8 @@ class DiceRead(Struct, frozen=True):
 
     roll: Roll
     confidence: float  # in the faces, up to 1. It is 0 if a die is missing, or they may not have been thrown.
+    reason: str = ""  # for counting it, or for asking
+    was_thrown: bool = True  # or there is evidence that they were put there
 
 
 DiceEvent = Thrown | DiceMoving | Unsure | DiceRead

@@ -72,7 +72,7 @@ class Description(Struct, frozen=True, kw_only=True):
     needs: LastRoll | None = None  # the actor's
     last: LastTurn | None = None
     highlight: Highlight | None = None
-    fouling: tuple[str, ...] = ()  # the players who have a counted foul to put right
+    fouling: tuple[str, ...] = ()  # the ids of the players who have a counted foul to put right
     leader: str | None = None
     tied_at: int | None = None  # the score that forced the round which is being played
     winners: tuple[str, ...] = ()

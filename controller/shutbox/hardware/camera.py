@@ -1,23 +1,26 @@
 """The camera, which runs in a child process and is started again whenever it is lost."""
 
-import json
 import os
 import select
 import subprocess
 import sys
+import time
 from contextlib import suppress
 
-from msgspec.structs import asdict
+from msgspec import json
 
 from shutbox.core.driver import Report
-from shutbox.core.events import DiceMoving, DiceRead, Health, Millis
+from shutbox.core.events import DiceMoving, DiceRead, Millis
 from shutbox.core.troubles import Trouble
 from shutbox.hardware.dice_reader import DiceReader, Referee
 from shutbox.settings.model import CameraSettings
+from shutbox.vision.news import News, Orders, View
 
 STARTING_MS = 30_000  # OpenCV loads slowly on a Zero
 SILENCE_MS = 4000
 RETRY_MS = 3000
+LOOK_SECONDS = 3  # for which one request from the host's page keeps the live picture on
+MOST_TRIALS = 5
 
 
 class Camera(DiceReader):
@@ -27,10 +30,25 @@ class Camera(DiceReader):
 
     def __init__(self, camera: CameraSettings, report: Report, referee: Referee) -> None:
         super().__init__(report, referee)
-        self._command = [sys.executable, "-m", "shutbox.vision.child", json.dumps(asdict(camera))]
+        self._command = [sys.executable, "-m", "shutbox.vision.child", json.encode(camera).decode()]
         self.child: subprocess.Popen[bytes] | None = None
         self._unfinished = b""
         self._due: Millis = 0
+        # The web server's thread reads and sets these.
+        self.view: View | None = None
+        self.trials: list[DiceRead] = []
+        self.clip = self.finished_clip = ""
+        self._viewed_until = self._trial_until = 0.0
+
+    def look(self, is_a_trial: bool) -> None:
+        """Keeps the live picture on for a moment. In a trial between matches, no throw is passed on."""
+        self._viewed_until = time.monotonic() + LOOK_SECONDS
+        self._trial_until, self.trials = (self._viewed_until, self.trials) if is_a_trial else (0, [])
+        self.wake()
+
+    @property
+    def _orders(self) -> Orders:
+        return Orders(self.referee.dice_allowed(), time.monotonic() < self._viewed_until, self.clip)
 
     def step(self, now: Millis) -> Millis:
         try:
@@ -70,27 +88,29 @@ class Camera(DiceReader):
             if now >= self._due:
                 raise OSError("It has stopped sending frames. Check its cable.")
             return
-        received = os.read(child.stdout.fileno(), 4096)
+        received = os.read(child.stdout.fileno(), 1 << 16)
         if not received:
             raise OSError("Its process has ended. Run `shutbox camera` to see why.")
         *lines, self._unfinished = (self._unfinished + received).split(b"\n")
         for line in lines:
             if line.startswith(b"{"):  # a camera library may print things of its own
-                self._take(json.loads(line), now)
+                self._take(json.decode(line, type=News), now)
                 self._due = now + SILENCE_MS
-        child.stdin.write(f"{''.join(map(str, self.referee.dice_allowed()))}\n".encode())
+        child.stdin.write(json.encode(self._orders) + b"\n")
 
-    def _take(self, news: object, now: Millis) -> None:
-        if isinstance(news, dict) and "trouble" in news:
-            raise OSError(news["trouble"])
+    def _take(self, news: News, now: Millis) -> None:
+        if news.trouble:
+            raise OSError(news.trouble)
         if self._repeats.ignoring(now):
             self._failed(Trouble.CAMERA_REPEATS, "Its throws are ignored until nothing moves in the tray.")
         else:
             self._works()
-        match news:
-            case {"DiceRead": {"roll": roll, "confidence": confidence}}:
-                self._pass_on(DiceRead(tuple(roll), confidence), now)
-            case {"DiceMoving": _}:
-                self._pass_on(DiceMoving(), now)
-            case {"Health": {"part": part, "trouble": trouble, "advice": advice}}:
-                self._report(Health(part, trouble and Trouble(trouble), advice))
+        self.view = (news.view or self.view) if self._orders.is_viewed else None
+        self.finished_clip = news.finished_clip or self.finished_clip
+        if news.pictures:
+            self._report(news.pictures)
+        if event := news.read or (news.is_moving and DiceMoving()):
+            if time.monotonic() >= self._trial_until or self.referee.is_in_play():
+                self._pass_on(event, now)
+            elif news.read:
+                self.trials = [*self.trials, news.read][-MOST_TRIALS:]

@@ -8,12 +8,15 @@ from shutbox.core.driver import Driver, Report
 from shutbox.core.events import DiceEvent, DiceRead, Millis, Thrown
 from shutbox.hardware.repeats import RepeatGuard
 
+BETWEEN_HINTS_MS = 250  # that dice are moving, or could not be read
+
 
 class Referee(Struct, frozen=True):
     """What a reader may know of the game. Any thread may call these."""
 
     dice_allowed: Callable[[], tuple[int, ...]]
     tiles: Callable[[], object] = object  # returns a value that changes when a tile moves
+    is_in_play: Callable[[], bool] = bool
 
 
 class DiceReader(Driver):
@@ -22,11 +25,15 @@ class DiceReader(Driver):
     def __init__(self, report: Report, referee: Referee) -> None:
         super().__init__(report)
         self.referee, self._repeats = referee, RepeatGuard()
+        self._latest: tuple[DiceEvent | None, Millis] = None, 0
 
     def _pass_on(self, event: DiceEvent, now: Millis) -> None:
         """Gives the referee what was seen, unless the reader has been repeating itself."""
         if isinstance(event, Thrown | DiceRead):
             self._repeats.note(event.roll, now, self.referee.tiles())
+        elif event == self._latest[0] and now < self._latest[1] + BETWEEN_HINTS_MS:
+            return
+        self._latest = event, now
         if not self._repeats.ignoring(now):
             self._works()
             self._report(event)

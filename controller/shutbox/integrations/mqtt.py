@@ -1,6 +1,7 @@
 """Publishes the events and the state to an MQTT broker. It hears only Home Assistant's greeting."""
 
 import threading
+from contextlib import suppress
 from typing import Any
 
 from msgspec import json
@@ -31,7 +32,10 @@ class Mqtt(Listener):
     def __init__(self, settings: MqttSettings, box_id: str, stream: Stream, report: Report) -> None:
         super().__init__(report)
         self._settings, self._stream, self.name = settings.split(), stream, settings.name or box_id
-        self._topic = f"shutbox/{self.name}"
+        self._topic, self._is_lost = f"shutbox/{self.name}", False
+        self._id = (
+            f"shutbox{box_id}"  # the same each time, or an old connection's will could follow a new one
+        )
         self._client: Client | None = None
         self._answered, self._answer = threading.Event(), ""
         self._retained: Summary | None = None
@@ -49,7 +53,7 @@ class Mqtt(Listener):
         self._retry_at, self._must_announce = -NEVER, True
 
     def _attend(self, now: Millis) -> Millis:
-        if self._client and not self._client.is_connected():
+        if self._client and self._is_lost:
             self._fail(Trouble.MQTT_DOWN, "the connection was lost", now)
         if not self._client and now >= self._retry_at:
             try:
@@ -63,7 +67,7 @@ class Mqtt(Listener):
 
     def _connect(self, now: Millis) -> None:
         settings, address = self._settings, self._settings.address
-        self._client = client = Client(CallbackAPIVersion.VERSION2, reconnect_on_failure=False)
+        self._client = client = Client(CallbackAPIVersion.VERSION2, self._id, reconnect_on_failure=False)
         client.on_connect, client.on_disconnect, client.on_message = self._greeted, self._lost, self._heard
         client.connect_timeout = ANSWER_SECONDS
         client.will_set(f"{self._topic}/availability", "offline", retain=True)
@@ -71,7 +75,7 @@ class Mqtt(Listener):
             client.username_pw_set(settings.username, settings.password or None)
         if address.scheme == "mqtts":
             client.tls_set(settings.ca_file)
-        self._answer = "it has not answered"
+        self._answer, self._is_lost = "it has not answered", False
         self._answered.clear()
         client.connect(address.hostname or "", address.port or PORTS[address.scheme], KEEP_ALIVE_SECONDS)
         client.loop_start()
@@ -107,7 +111,8 @@ class Mqtt(Listener):
         if client := self._client:
             self._client, client.on_disconnect = None, None
             client.disconnect()
-            client.loop_stop()
+            with suppress(AttributeError):  # paho's, if its thread ends at this very moment
+                client.loop_stop()
 
     def _greeted(
         self, _client: Client, _data: Any, _flags: Any, reason: ReasonCode, _properties: Any
@@ -116,6 +121,7 @@ class Mqtt(Listener):
         self._answered.set()
 
     def _lost(self, *_details: Any) -> None:
+        self._is_lost = True
         self._answered.set()
         self.wake()
 

@@ -24,8 +24,8 @@ class Narrator:
         self._ids, self._name_of = (f"{run}-{number}" for number in count(1)), name_of
         self._game, self._moment, self._rows = game, game.description, list(rows)
         roller = self._moment.dice_of if self._moment.score is not None else None
-        self._in_turn = (roller or self._moment.actor) if game.in_play else None
-        self._fouling: list[str] = []
+        self._in_turn = self._id_of(roller or self._moment.actor) if game.in_play else None
+        self._fouling: list[PlayerId] = []
         self._faults: dict[str, str] = {}
 
     @property
@@ -50,7 +50,7 @@ class Narrator:
                 yield from self._of_play(each)
         yield from self._cleared_fouls()
         if game.in_play and not self._in_turn:
-            yield from self._turn_of(self._moment.actor)
+            yield from self._turn_of(self._id_of(self._moment.actor))
         yield from self._changed_faults({fault.part: fault.title for fault in faults})
 
     def _made(self, kind: type[Event], *fields: Any) -> Event:
@@ -61,15 +61,18 @@ class Narrator:
         for tile in sorted(before ^ flipped.standing):
             yield self._made(events.Flip, flipped.row, tile, tile in before)
 
-    def _turn_of(self, player: str) -> Iterator[Event]:
+    def _id_of(self, name: str) -> PlayerId:
+        return next((line.id for line in self._moment.standings if line.name == name), name)
+
+    def _turn_of(self, player: PlayerId) -> Iterator[Event]:
         if player != self._in_turn:
             self._in_turn = player
-            yield self._made(events.TurnStarted, player)
+            yield self._made(events.TurnStarted, self._name_of(player))
 
     def _cleared_fouls(self) -> Iterator[Event]:
         for player in [player for player in self._fouling if player not in self._moment.fouling]:
             self._fouling.remove(player)
-            yield self._made(events.FoulCleared, player)
+            yield self._made(events.FoulCleared, self._name_of(player))
 
     def _changed_faults(self, faults: dict[str, str]) -> Iterator[Event]:
         before, self._faults = self._faults, faults
@@ -111,17 +114,17 @@ class Narrator:
         name = self._name_of
         match fact:
             case shut.Rolled(player, dice, by):
-                yield from self._turn_of(name(player))
+                yield from self._turn_of(player)
                 yield self._made(events.Roll, name(player), dice, by)
             case shut.RollRefused(player, _, reason):
                 yield self._made(events.RollRefused, name(player), reason)
             case shut.Moved(player, tiles):
                 yield self._made(events.Move, name(player), tiles)
             case shut.Fouled(player, lift, to_shut):
-                self._fouling.append(name(player))
+                self._fouling.append(player)
                 yield self._made(events.Foul, name(player), lift, to_shut)
             case shut.DieStrayed(player):
-                yield from self._turn_of(name(player))
+                yield from self._turn_of(player)
                 yield self._made(events.StrayDie, name(player))
             case shut.RollCorrected(player, was, dice, reopens_turn):
                 yield self._made(events.Correction, reopens_turn, name(player), was, dice)

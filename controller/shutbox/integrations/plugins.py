@@ -3,6 +3,7 @@
 import threading
 import traceback
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from copy import deepcopy
 from functools import partial
 from importlib.metadata import entry_points
@@ -17,7 +18,7 @@ from shutbox.integrations.listener import HangError, Listener, Worker
 from shutbox.rules.house import FACES
 
 LISTENERS, READERS = "shutbox.listeners", "shutbox.readers"
-CALL_SECONDS, IMPORT_SECONDS = 2, 10
+CALL_SECONDS, IMPORT_SECONDS, CLOSING_SECONDS = 2, 10, 1
 LOOK_MS, RETRY_MS = 250, 3000
 FORGIVEN_MS = 30_000  # so that a plug-in which fails on some events stays named between them
 SILENT_MS = 10_000
@@ -26,7 +27,8 @@ MOST_REPORTS = 64  # that a reader may have waiting
 
 def _explained(error: BaseException) -> str:
     place = traceback.extract_tb(error.__traceback__)[-1]
-    return f"{type(error).__name__}: {str(error)[:200]} ({Path(place.filename).name}, line {place.lineno})"
+    said = traceback.format_exception_only(error)[-1].strip()[:200]
+    return f"{said} ({Path(place.filename).name}, line {place.lineno})".encode(errors="replace").decode()
 
 
 class PluginListener(Listener):
@@ -39,7 +41,12 @@ class PluginListener(Listener):
         self._is_imported, self._failed_at = False, -NEVER
 
     def close(self) -> None:
-        self._attend(-NEVER) if self._is_imported else None
+        """Hands over the last events, and waits for that only briefly."""
+        if function := self._function:
+            with suppress(BaseException):
+                self._worker.call(
+                    lambda: [function(deepcopy(each)) for each in self._waiting()], CLOSING_SECONDS
+                )
         self._worker.close()
 
     def _attend(self, now: Millis) -> Millis:
@@ -48,7 +55,13 @@ class PluginListener(Listener):
             self._call(self._import, IMPORT_SECONDS, now)
         while not self._worker.is_busy and self._function and (event := next(self._waiting(), None)):
             self._call(partial(self._function, deepcopy(event)), CALL_SECONDS, now)
-        return now + LOOK_MS if self._worker.is_busy else NEVER
+        if self._worker.is_busy:
+            return now + LOOK_MS
+        if now < self._failed_at + FORGIVEN_MS and self._function:
+            return self._failed_at + FORGIVEN_MS
+        if self._function:
+            self._works()
+        return NEVER
 
     def _import(self) -> None:
         if found := entry_points(group=LISTENERS, name=self._name):
@@ -65,9 +78,6 @@ class PluginListener(Listener):
         except BaseException as error:  # noqa: BLE001 - whatever a plug-in raises is its own fault
             self._failed_at = now
             self._failed(Trouble.PLUGIN_FAILED, f"{self._name}: {_explained(error)}. {cure}")
-        else:
-            if now >= self._failed_at + FORGIVEN_MS:
-                self._works()
 
 
 class Dice:
@@ -117,7 +127,7 @@ class PluginReader(DiceReader):
         super().__init__(report, referee)
         self._names, self._worker = names, Worker(self.part)
         self._dice: Dice | None = None
-        self._due, self._heard_at = -NEVER, -NEVER
+        self._due = self._heard_at = -NEVER
 
     def step(self, now: Millis) -> Millis:
         if not self._dice and now >= self._due:
@@ -137,7 +147,7 @@ class PluginReader(DiceReader):
             self._failed(Trouble.READER_REPEATS, "Its throws are ignored until it is quiet.")
         elif now >= self._heard_at + SILENT_MS:
             self._failed(Trouble.READER_SILENT, "It has not called dice.wait for 10 s. Key the dice in.")
-        elif was_alive:
+        elif was_alive and now >= self._due + SILENT_MS:  # one that keeps failing must not seem to recover
             self._works()
         return now + RETRY_MS
 

@@ -1,5 +1,6 @@
 """Shows the big moments on WLED lights, through their JSON API, and then puts the lights back."""
 
+import time
 from base64 import b64encode
 from collections.abc import Callable
 from contextlib import closing, suppress
@@ -114,6 +115,7 @@ class Wled(Listener):
         return self._due
 
     def _show(self, moment: str, now: Millis) -> None:
+        began = time.monotonic()
         self._before = before = self._before or self._read()
         effect = EFFECTS[moment]
         colours = [effect.colour, (0, 0, 0), (0, 0, 0)]
@@ -121,6 +123,7 @@ class Wled(Listener):
         change = {"on": True, "tt": 2, "seg": [look | {"id": place.get("id", 0)} for place in before.seg]}
         preset = getattr(self._settings, moment)
         self._send({"ps": preset} if preset else change)
+        now += round(time.monotonic() - began, 1) * 1000  # slow lights must still show all of it
         self._showing, self._due, self._changed_at = moment, now + effect.length, now
 
     def _put_back(self) -> None:

@@ -24,7 +24,7 @@ def check(settings: Settings) -> None:
     _check_expanders(settings)
     _check_pins(settings)
     area = settings.camera.area
-    if len(area) != 4 or min(area[2] - area[0], area[3] - area[1]) < 10:
+    if not is_an_area(area):
         cure = "Give its left, top, right and bottom in percent, at least 10 apart."
         raise UserError(f"[camera] area cannot be {list(area)}. {cure}")
     for name in settings.match.players:
@@ -46,6 +46,10 @@ def check(settings: Settings) -> None:
         settings.terms.check(rules)
     except RulesError as error:
         raise UserError(f"[match] {error}") from None
+
+
+def is_an_area(area: tuple[int, ...]) -> bool:
+    return len(area) == 4 and min(area[2] - area[0], area[3] - area[1]) >= 10
 
 
 def pin_uses(settings: Settings) -> Iterator[tuple[str, int]]:

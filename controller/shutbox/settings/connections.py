@@ -12,7 +12,7 @@ Preset = Annotated[int, range(251)]
 
 STRINGS = "|".join([r'""".*?"{3,5}', r"'''.*?'{3,5}", r'"(?:[^"\\\n]|\\.)*"', r"'[^'\n]*'"])
 PASSWORD = rf"""(?is)(password["']?[ \t]*=[ \t]*)(?:(?:{STRINGS})(?=[ \t]*(?:[,}}#\r\n]|$))|[^\r\n]*)"""
-PASSWORD_IN_A_URL = r"""(?i)(url["']?[ \t]*=[ \t]*["']*(?:\w+://)?[^:/\s"']*):(?!//)[^\s"]*@"""
+PASSWORD_IN_A_URL = r"""(?i)((?:://|url["']?\s*=\s*["']+\s*(?!\w+://))[^:/\s"]*):[^\s"]*@"""
 
 
 class Connection(Struct, frozen=True):
@@ -84,6 +84,10 @@ def without_passwords(text: str) -> str:
     return re.sub(PASSWORD_IN_A_URL, r"\1@", re.sub(PASSWORD, r'\1""', text))
 
 
-def as_quoted(line: str) -> str:
-    """Returns a line of a settings file for a message, up to where a password could begin."""
-    return re.sub(r"(?i)(\bpas+w?o?r?[dt]?\b|(?=[^\s=]*@)\S).*", lambda found: f"{found[1]}...", line)
+def as_quoted(line: str, text: str) -> str:
+    """Returns a line of a settings file for a message. If it could hold a password, only its key stays."""
+    heading = [*re.findall(r"(?m)^\s*\[(.*)", text.partition(line)[0])][-1:]
+    may_hold_one = re.search(r"(?i)mqtt|wled|pass|://|@", " ".join([*heading, line]))
+    return (
+        re.sub(r"(?<=\w)[^\w.].*", " ...", line.strip()[:80], count=1) if may_hold_one else line.strip()[:80]
+    )

@@ -1,6 +1,7 @@
 """What has been chosen on the box itself, outside any game, and what the lock must remember."""
 
 from typing import ClassVar, Literal, Self, TypeAlias
+from zlib import crc32
 
 from msgspec import Struct, json
 
@@ -86,7 +87,7 @@ class Preferences(Struct, frozen=True):
     def applied_to(self, settings: Settings) -> Settings:
         """Returns the settings with the sections that the host has chosen, unless the file's have changed."""
         for name, override in self.sections.items():
-            if override.in_file == section_as_json(in_file := getattr(settings, name)):
+            if override.in_file == digest_of(in_file := getattr(settings, name)):
                 section = json.decode(override.chosen, type=type(in_file))
                 if isinstance(section, Connection):
                     section = replace(section, password=self.passwords.get(name, ""))
@@ -106,3 +107,9 @@ class Preferences(Struct, frozen=True):
 
 def section_as_json(section: Struct) -> str:
     return json.encode(section.public() if isinstance(section, Connection) else section).decode()
+
+
+def digest_of(section: Struct) -> str:
+    """Shows whether a section has been edited. It holds too few bits of a password to reveal it."""
+    password = section.split().password if isinstance(section, Connection) else ""
+    return f"{section_as_json(section)} {crc32(password.encode()) % 256 if password else ''}"

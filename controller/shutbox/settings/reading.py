@@ -66,7 +66,7 @@ def parse_toml(text: str) -> dict[str, Any]:
         place = re.search(r"line (\d+)", str(error))
         line = text.split("\n")[int(place[1]) - 1] if place else text.rstrip().rpartition("\n")[2]
         cure = 'Write each key once, as key = value under its [section], with text in "straight quotes".'
-        raise UserError(f"{error}: `{as_quoted(line.strip())[:80]}`. {cure}") from None
+        raise UserError(f"{error}: `{as_quoted(line, text)}`. {cure}") from None
 
 
 def changed(settings: Settings, changes: Mapping[str, Any]) -> Settings:

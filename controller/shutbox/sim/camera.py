@@ -6,28 +6,26 @@ from collections.abc import Iterator
 from shutbox.core.driver import Report
 from shutbox.core.events import NEVER, Millis
 from shutbox.core.troubles import Trouble
-from shutbox.hardware.dice_reader import DiceReader, Referee
+from shutbox.hardware.camera import Camera
+from shutbox.hardware.dice_reader import Referee
 from shutbox.rules.house import Roll
+from shutbox.settings.model import CameraSettings
 from shutbox.sim.render.clips import Tray
 from shutbox.sim.render.die import Array
-from shutbox.vision.reader import Reader
-from shutbox.vision.watcher import Watcher
+from shutbox.vision.viewer import Viewer
 
 
-class RenderedCamera(DiceReader):
-    """A simulated camera.
+class RenderedCamera(Camera):
+    """A simulated camera, with no process of its own.
 
-    It renders frames only while something is happening, so a long wait costs nothing.
+    It renders frames only while something is happening or someone is looking, so a long wait costs nothing.
     """
 
-    part = "camera"
-
-    def __init__(self, report: Report, referee: Referee) -> None:
-        super().__init__(report, referee)
-        self._tray, self._watcher = Tray(), Watcher(Reader())
+    def __init__(self, camera: CameraSettings, report: Report, referee: Referee) -> None:
+        super().__init__(camera, report, referee)
+        self._tray, self._viewer = Tray(), Viewer(camera)
         self._clips: deque[Iterator[Array]] = deque([self._tray.still(600)])
         self._plugged = True
-        self._due: Millis = 0
 
     @property
     def busy(self) -> bool:
@@ -43,17 +41,20 @@ class RenderedCamera(DiceReader):
         self.wake()
 
     def step(self, now: Millis) -> Millis:
-        self._works() if self._plugged else self._failed(Trouble.CAMERA_LOST, "It has been unplugged.")
+        if not self._plugged:
+            self._failed(Trouble.CAMERA_LOST, "It has been unplugged.")
+        elif self._trouble == Trouble.CAMERA_LOST:
+            self._works()
+        if not self._clips and (self._orders.is_viewed or self.clip):
+            self._clips.append(self._tray.still(100))
         if self._clips and now >= self._due:
-            frame, self._due = next(self._clips[0], None), now + self._tray.conditions.frame_ms
-            if frame is None:
+            if (frame := next(self._clips[0], None)) is None:
                 self._clips.popleft()
-            elif event := self._watcher.see(frame, now, self.referee.dice_allowed()):
-                self._pass_on(event, now)
+                return now
+            self._due = now + self._tray.conditions.frame_ms
+            if self._plugged:
+                self._take(self._viewer.see(frame, now, self._orders), now)
         return self._due if self._clips else NEVER
-
-    def close(self) -> None:
-        """Does nothing, since it holds nothing open."""
 
     def _throwing(self, roll: Roll) -> Iterator[Array]:
         if self._tray.dice:

@@ -17,7 +17,7 @@ from shutbox.core.values import replace
 from shutbox.hardware import dice
 from shutbox.hardware.dice_reader import Referee
 from shutbox.rules.house import Roll
-from shutbox.settings.model import RecordsSettings, Settings
+from shutbox.settings.model import CameraSettings, RecordsSettings, Settings
 from shutbox.sim.cable import Cable
 from shutbox.sim.fake_expanders import FakeExpanders
 from shutbox.sim.fake_lights import FakeLights
@@ -179,11 +179,11 @@ class Simulator:
         for count, delay in enumerate([0, *bounces]):
             heapq.heappush(self._edges, (start + delay, pin, grounded == (count % 2 == 0)))
 
-    def _fit_camera(self, report: Report, referee: Referee) -> Driver:
+    def _fit_camera(self, camera: CameraSettings, report: Report, referee: Referee) -> Driver:
         require_opencv()
         from shutbox.sim.camera import RenderedCamera
 
-        self.camera = RenderedCamera(report, referee)
+        self.camera = RenderedCamera(camera, report, referee)
         return self.camera
 
     def _throw(self, count: int) -> Roll:

@@ -1,54 +1,64 @@
-"""How the dice came to lie where they do: thrown, pushed, or in some way that calls for a question."""
+"""Decides how dice came to lie where they do. They were thrown, unless a rule finds evidence of a hand."""
 
-from enum import Enum, auto
+from collections.abc import Callable
+from typing import Literal, NamedTuple
 
-from shutbox.vision.movement import KNOCK_MS, Movement, near_one_of
-from shutbox.vision.tracks import REST_MS, Track, Tracker
+from msgspec import Struct
 
-PUSH_MS = 1000  # dice that are out of sight for longer were picked up
+from shutbox.core.events import Millis
+
+PICKED_UP_MS = 400  # dice that are only pushed are seldom out of sight for this long
 TIPPED = 1.2  # edges, which is as far as a die gets by falling over
 
 
-class Cause(Enum):
-    THROWN = auto()
-    PUSHED = auto()
-    UNCLEAR = auto()  # set down, perhaps, or thrown where a hand or a cup hid it
+class Evidence(Struct, frozen=True, kw_only=True):
+    """What has been seen of the dice that have just stopped. The defaults are for dice that simply appear."""
+
+    interfered_with: bool = False  # one was taken back, or put there first, or the picture went dark
+    in_a_hand: bool = False  # a hand was on one as it came to rest
+    ran_free: bool = False  # they were seen moving, with no hand on them
+    slid_in_later: bool = False  # one was still moving long after the other had stopped, with a hand about
+    other_faces: int = 0  # sightings of a face that none of them has now, or had before
+    same_faces: bool = False  # as dice that were lying in the tray
+    were_removed: bool = False  # the places of those dice were seen empty, with no hand in view
+    out_of_sight: Millis = 0  # the longest time with no trace of them
+    moved: float = TIPPED  # in edges, at most, from a die that was lying in the tray
+
+    @property
+    def stayed_in_the_tray(self) -> bool:
+        is_brief = self.out_of_sight < PICKED_UP_MS * (2 if self.in_a_hand else 1)
+        is_unmoved = self.moved < 0.3
+        return is_unmoved and self.in_a_hand if self.were_removed else is_brief or is_unmoved
+
+    @property
+    def was_only_briefly_away(self) -> bool:
+        return not (self.were_removed or self.other_faces) and self.out_of_sight < 2 * PICKED_UP_MS
 
 
-def cause_of(movement: Movement, tracker: Tracker) -> Cause:
-    were = movement.as_they_were()
-    same_faces = len(were) == len(tracker.new)
-    if movement.interfered_with or movement.one_was_put_there:
-        return Cause.PUSHED if same_faces and not movement.glimpses else Cause.UNCLEAR
-    # Fingers that push a die hide some of its pips, and a knock smears them, which passes for another face.
-    may_be_a_push = same_faces and (movement.all_at_hand or movement.longest_away < KNOCK_MS)
-    if movement.other_faces >= (4 if may_be_a_push else 2) and not movement.slid:
-        return Cause.THROWN
-    return _of_same_faces(movement, tracker, were) if same_faces else _of_new_faces(movement, tracker)
+class Rule(NamedTuple):
+    """A name, what to do with the dice, and when."""
+
+    name: str
+    outcome: Literal["count", "ask", "ignore"]
+    holds: Callable[[Evidence], bool]
 
 
-def _of_new_faces(movement: Movement, tracker: Tracker) -> Cause:
-    still_here = [old for old in tracker.gone if not old.taken]
-    tipped = not movement.glimpses and all(near_one_of(track, still_here, TIPPED) for track in tracker.new)
-    doubtful = tipped or movement.handled or movement.slid or movement.slipped_in
-    rolled = movement.faces_by_a_hand >= 2 or movement.blurred
-    return Cause.UNCLEAR if doubtful and not rolled else Cause.THROWN
+# The first that holds decides.
+RULES = (
+    Rule("tumbled", "count", lambda seen: seen.other_faces >= 3 and not seen.interfered_with),
+    Rule("pushed", "ignore", lambda seen: seen.same_faces and seen.stayed_in_the_tray),
+    Rule("interfered with", "ask", lambda seen: seen.interfered_with),
+    Rule("perhaps pushed", "ask", lambda seen: seen.same_faces and seen.was_only_briefly_away),
+    Rule("set down", "ask", lambda seen: seen.in_a_hand and not (seen.ran_free and seen.other_faces)),
+    Rule("set down in turn", "ask", lambda seen: seen.slid_in_later and not seen.other_faces),
+    Rule(
+        "tipped over",
+        "ask",
+        lambda seen: seen.moved < TIPPED and seen.stayed_in_the_tray and not seen.ran_free,
+    ),
+    Rule("arrived", "count", lambda seen: True),
+)
 
 
-def _of_same_faces(movement: Movement, tracker: Tracker, were: list[Track]) -> Cause:
-    """One throw in twenty has them, and every push."""
-    taken, away = any(old.taken for old in were), movement.longest_away
-    barely_moved = all(near_one_of(track, were) for track in tracker.new) and movement.faces_by_a_hand < 3
-    if barely_moved and (movement.handled or not taken):
-        return Cause.PUSHED
-    gently = movement.handled or movement.slid or (len(movement.glimpses) >= 3 and not movement.odd_looks)
-    others = [old for old in tracker.gone if old not in were and not old.taken]
-    other_went_too = not tracker.hand_in_view and any(old.has_left for old in others)
-    both_flew = len(were) > 1 and away >= REST_MS and not gently
-    stayed_in_sight = away < (PUSH_MS if gently and movement.odd_looks < 2 else KNOCK_MS)
-    turned = movement.tumbled or movement.faces_by_a_hand >= (1 if away >= KNOCK_MS else 3)
-    if stayed_in_sight and not (taken or other_went_too or both_flew or turned):
-        return Cause.PUSHED
-    let_go = away >= (KNOCK_MS if movement.other_faces else PUSH_MS) and not movement.all_at_hand
-    came_back = taken and (movement.glimpses or away >= PUSH_MS)
-    return Cause.THROWN if (came_back or let_go) and not (gently or movement.slipped_in) else Cause.UNCLEAR
+def rule_for(evidence: Evidence) -> Rule:
+    return next(rule for rule in RULES if rule.holds(evidence))

@@ -19,10 +19,12 @@ NOISY = 30  # and this many are added to a brightness before dividing by it
 STIRRED, OUTLINE, OTHER_COLOUR = 0.035, 0.025, 0.1  # as shares of the brightness
 ALL_STILL_MS, PIXEL_STILL_MS = 1500, 6000  # after either, what lies there is part of the tray
 # In edges of a die.
-DIE_AND_SHADOW, TOUCHING = 1.1, 1.4
+DIE_AND_SHADOW, TOUCHING, NEARBY = 1.1, 1.4, 2
 HAND_LENGTH, FINGERTIP_LENGTH, DIE_LENGTHS = 4.5, 1.7, (0.7, 2)
+HAND_AREA, LASTING_MS = 9, 150  # anything smaller must last this long to be a hand
+PAUSE_MS = 90  # a hand that puts a die down stays over one spot for at least this long
 
-_NEIGHBOURS = np.ones((3, 3), np.uint8)
+_NEIGHBOURS, _FINGER = np.ones((3, 3), np.uint8), np.ones((7, 7), np.uint8)
 
 
 class Foreground:
@@ -31,19 +33,26 @@ class Foreground:
         self.shape, self._scale, self._tray = first.shape, WIDTH / first.shape[1], _thumbnail(first)
         self._at_rest = _detail(self._tray)  # each pixel as it last stirred, so that a creep adds up
         size = self._at_rest.shape
-        # When each pixel last stirred, last showed the tray, and last showed a hand.
+        # When each pixel last stirred, last showed the tray, and last had a hand pause over it.
         self._stirred_at, self._clear_at, self._hand_at = (
             np.full(size, float(at)) for at in (now, now, -NEVER)
         )
         self._mask: Picture = np.zeros(size, np.uint8)
         self._outlines: Picture = np.zeros(size, bool)
         self._hands: Picture = np.zeros(size, bool)
+        self._shaped_since = np.full(size, NEVER)  # of whatever has the shape of a hand there
+        self._covered_since = np.full(size, NEVER)  # by a hand, without a break
         self.stirred_at = now
         self.small_things: list[Millis] = []  # when each that is the size of a die came to rest
 
     @property
     def hand_in_view(self) -> bool:
         return bool(self._hands.any())
+
+    @property
+    def is_clear(self) -> bool:
+        """Whether nothing that could prove to be a hand is in view."""
+        return bool(self._shaped_since.min() == NEVER)
 
     def see(self, frame: Picture, now: Millis) -> None:
         small = _thumbnail(frame)
@@ -57,7 +66,10 @@ class Foreground:
         self._outlines = excess > OUTLINE
         # A faint outline counts where it continues a plain one, as round a hand of the tray's own colour.
         near = cv2.dilate(self._outlines.view(np.uint8), _NEIGHBOURS, iterations=3).view(bool)
-        found = ((near & (excess > OUTLINE / 2)) | (_tint(self._tray, small) > OTHER_COLOUR)).view(np.uint8)
+        # When the white balance drifts, the tray's walls change colour too, but they are thinner than a hand.
+        tinted = (_tint(self._tray, small) > OTHER_COLOUR).view(np.uint8)
+        tinted = cv2.dilate(cv2.erode(tinted, _FINGER, borderValue=[0]), _FINGER)
+        found = (near & (excess > OUTLINE / 2)).view(np.uint8) | tinted
         self._mask = cv2.morphologyEx(found, cv2.MORPH_CLOSE, _NEIGHBOURS, iterations=2)
 
         self._clear_at[self._mask == 0] = now
@@ -79,10 +91,18 @@ class Foreground:
         real = outlined & apart & (short > DIE_LENGTHS[0]) & (np.arange(count) > 0)
         from_outside = np.min([left, top, WIDTH - left - width, len(rest) - top - height], 0) < WALL
         solid = pixels > width * height * 0.45  # a hand of the tray's own colour is a mere outline
-        hands = (real & (long > np.where(solid, HAND_LENGTH, FINGERTIP_LENGTH)))[labels]
-        self._hand_at[hands & self._hands] = now  # a fast die's streak is as long, but is gone in a frame
-        fingertips = real & from_outside & (long > FINGERTIP_LENGTH)
-        self._hands = hands | fingertips[labels]
+        hands = real & (long > np.where(solid, HAND_LENGTH, FINGERTIP_LENGTH))
+        # A fast die's streak can have the same shape, but it does not last.
+        shaped = np.flatnonzero(hands | (real & from_outside & (long > FINGERTIP_LENGTH)))
+        before, self._shaped_since = self._shaped_since, np.full_like(self._shaped_since, NEVER)
+        self._hands = np.zeros_like(self._hands)
+        for label in shaped:
+            part = labels == label
+            self._shaped_since[part] = since = min(now, before[part].min())
+            is_large = pixels[label] > HAND_AREA * (edge * self._scale) ** 2
+            self._hands |= part & (is_large or now - since > LASTING_MS)
+        self._covered_since = np.where(self._hands, np.minimum(self._covered_since, now), NEVER)
+        self._hand_at[self._covered_since <= now - PAUSE_MS] = now
         small = real & solid & ~from_outside & (long < DIE_LENGTHS[1])
         small[labels[near_dice]] = False  # a long shadow
         self.small_things = [self._stirred_at[labels == label].max() for label in np.flatnonzero(small)]
@@ -90,12 +110,18 @@ class Foreground:
     def has_stirred(self, place: Place, since: Millis) -> bool:
         return bool((self._stirred_at[self._discs([place], 0.6)] >= since).any())
 
-    def hand_around(self, place: Place, since: Millis = NEVER) -> float:
-        """The share of a die's surroundings that a hand is in now, or has been in at any time `since`."""
-        ring = self._discs([place], TOUCHING) & ~self._discs([place], DIE_AND_SHADOW)
-        return float(
-            np.count_nonzero(self._hands[ring] | (self._hand_at[ring] >= since)) / max(1, ring.sum())
-        )
+    def hand_around(self, place: Place) -> float:
+        """Returns the share of a die's surroundings that a hand is in."""
+        return float(self._hands[ring].mean()) if (ring := self._ring(place)).any() else 0
+
+    def hand_is_near(self, place: Place) -> bool:
+        return bool(self._hands[self._discs([place], NEARBY)].any())
+
+    def hand_paused_at(self, place: Place, since: Millis) -> bool:
+        return bool((self._hand_at[self._ring(place)] >= since).any())
+
+    def _ring(self, place: Place) -> Picture:
+        return self._discs([place], TOUCHING) & ~self._discs([place], DIE_AND_SHADOW)
 
     def could_hide_a_die(self, edge: float, since: Millis) -> bool:
         """A hand has covered that much of the tray all the while."""

@@ -15,6 +15,7 @@ from shutbox.vision.sources import FRAME_RATE, tray_of
 from shutbox.vision.watcher import WAIT_FOR_HAND_MS, Watcher
 
 MAX_SIDE = 1280  # a larger frame is scaled down
+MAX_PIXELS = 4096 * 2304
 CURE = "Give an MP4, MOV, AVI, MKV or WebM file."
 
 
@@ -32,7 +33,7 @@ def throws(video: Path, camera: CameraSettings, due: tuple[int, ...]) -> Iterato
     stopped = watcher.dice_stopped
     for later in range(0, WAIT_FOR_HAND_MS + 1000, 1000 // FRAME_RATE):
         if isinstance(event := watcher.see(frame, now + 1 + later, due), DiceRead):
-            yield now, DiceRead((), 0) if len(event.roll) > stopped else event
+            yield now, DiceRead((), 0, "still rolling") if len(event.roll) > stopped else event
 
 
 def _frames(video: Path) -> Iterator[tuple[Millis, Picture]]:
@@ -43,9 +44,20 @@ def _frames(video: Path) -> Iterator[tuple[Millis, Picture]]:
     interval = 1000 / (capture.get(cv2.CAP_PROP_FPS) or FRAME_RATE)
     now = -interval
     try:
-        while (got := capture.read())[0]:
+        while _check_the_size(capture, video) and (got := capture.read())[0]:
             stamp = capture.get(cv2.CAP_PROP_POS_MSEC)  # a phone varies its frame rate
             now, scale = stamp if stamp > now else now + interval, MAX_SIDE / max(got[1].shape)
             yield now, got[1] if scale >= 1 else cv2.resize(got[1], None, None, scale, scale, cv2.INTER_AREA)
     finally:
         capture.release()
+
+
+def _check_the_size(capture: cv2.VideoCapture, video: Path) -> bool:
+    width, height = (
+        round(capture.get(side)) for side in (cv2.CAP_PROP_FRAME_WIDTH, cv2.CAP_PROP_FRAME_HEIGHT)
+    )
+    if width * height > MAX_PIXELS:
+        raise UserError(
+            f"{video} is {width}x{height}, and the limit is 4K. Record it at 1080p, or scale it down."
+        )
+    return True

@@ -5,6 +5,7 @@ import time
 from collections.abc import Generator, Iterator
 from contextlib import closing, suppress
 from importlib import import_module
+from math import sqrt
 from pathlib import Path
 
 import cv2
@@ -63,7 +64,10 @@ def _pi_camera() -> Frames:
         )
         # Half the sensor's size is its binned mode, which sees all. Unasked, Module 3 takes a cropped one.
         sensor = {"output_size": tuple(side // 2 for side in camera.sensor_resolution)}
-        main = {"size": SIZE, "format": "RGB888"}  # which is blue, green, red in memory, as OpenCV wants
+        main = {
+            "size": _shaped_like(*camera.sensor_resolution),
+            "format": "RGB888",
+        }  # which is blue, green, red in memory, as OpenCV wants
         camera.configure(camera.create_video_configuration(main, controls=controls, sensor=sensor))
         camera.start()
         try:
@@ -74,6 +78,12 @@ def _pi_camera() -> Frames:
             raise UserError(
                 "The Pi camera sends no frames. Check its ribbon cable, with the power off."
             ) from None
+
+
+def _shaped_like(width: int, height: int) -> tuple[int, int]:
+    """Returns a size with no more pixels than `SIZE`. picamera2 would crop a picture of any other shape."""
+    across = round(sqrt(SIZE[0] * SIZE[1] * width / height)) // 32 * 32
+    return across, round(across * height / width / 2) * 2
 
 
 def _opencv(device: str) -> Frames:

@@ -18,7 +18,6 @@ MAX_LOOKS, MAX_TRACKS = 4, 12  # in one frame
 PATCH, SLACK = 20, 2  # pixels across a die's patch, and how many it may shift by
 SAME, NOTHING_LIKE = 0.78, 0.5  # correlations with it
 USUAL_EDGE = 1 / 14  # of the picture's width
-REACH = 2.2  # in edges from the side of the picture
 COVERED = 0.4  # the share of a die's surroundings that a hand is in
 PLAIN_SHARE, PLAIN_EVIDENCE = 0.95, 6  # what it takes to be sure beside a hand
 NUDGED, SIDE_FACE = 0.35, 0.95  # in edges from a die's middle
@@ -33,9 +32,10 @@ class Track:
     since: Millis
     seen_at: Millis
     free: bool = False  # when first seen, it was plainly in no hand
+    alone: bool = False  # and no hand was even near
     at_hand: bool = False  # or a hand was there, or had just been
-    by_the_wall: bool = False
     hand_around: float = 0  # at the last reading
+    covered: bool = False  # a hand was on it as it went out of sight
     taken: bool = False  # its place has been seen empty, with no hand in view
     likeness: float = 1
     readings: deque[list[float]] = field(default_factory=lambda: deque(maxlen=3))
@@ -81,6 +81,10 @@ class Tracker:
         return [track for track in self.lying if not track.visible]
 
     @property
+    def stirred_at(self) -> Millis:
+        return self._foreground.stirred_at
+
+    @property
     def hand_in_view(self) -> bool:
         return self._foreground.hand_in_view
 
@@ -117,16 +121,20 @@ class Tracker:
         back = [track for track in self.lying if track.visible]
         self.new = [track for track in self.new if track not in moved and not _near(track.place, back)]
         self._add(self._search(frame, now), frame, now)
+        for track in (track for track in self.lying if now - track.seen_at < 2 * REST_MS):
+            track.covered = not track.visible and (track.covered or self.hand_touches(track))
         moved += [track for track in self.new if track.has_left and not self.hand_touches(track)]
         for track in self.new:
             if track.visible and now - track.since >= REST_MS and not track.is_read:
+                if not (track.at_rest or track.free):  # the hand that brought it has now had time to pause
+                    track.at_hand |= self._foreground.hand_paused_at(track.place, track.since)
                 self._read(track, frame)
         self.new = [track for track in self.new if track not in moved and self._may_be_a_die(track)]
         return moved
 
     def note_those_taken(self) -> None:
-        for track in () if self.hand_in_view else self.lying:
-            track.taken |= track.has_left
+        for track in self.lying if self._foreground.is_clear else ():
+            track.taken |= track.has_left and self._now - track.seen_at > 2 * REST_MS
 
     def account_for_new(self, replacing: list[Track]) -> None:
         if sizes := [track.place.size for track in self.new if track.die.sure]:
@@ -168,14 +176,17 @@ class Tracker:
         )
         found = [Track(die, _patch(frame, die.place), now, now) for die in fresh]
         held = [track for track in self.new if track.at_hand]
+        free = [track for track in self.new if track.alone]
         self.new = [*(track for track in self.new if not _near(track.place, found)), *found][:MAX_TRACKS]
         places = [track.place for track in self.lying + self.new if not track.taken]
         self._foreground.find_hands(places, self._edge or frame.shape[1] * USUAL_EDGE, now)
         for track in found:
             place, (height, width) = track.place, frame.shape[:2]
             inside = float(min(place.x, place.y, width - place.x, height - place.y) / place.size)
-            track.free, track.by_the_wall = inside > 1 and not self.hand_touches(track), inside < REACH
-            track.at_hand = _near(place, held) or self._foreground.hand_around(place, now - 2 * REST_MS) > 0
+            track.free = inside > 0.5 and not self.hand_touches(track)
+            was_touched = self._foreground.hand_paused_at(place, now - SEARCH_MS)
+            track.at_hand = _near(place, held, NUDGED) or (was_touched and not _near(place, free))
+            track.alone = not (track.at_hand or self._foreground.hand_is_near(place))
 
     def _read(self, track: Track, frame: Picture) -> None:
         place = track.place

@@ -1,7 +1,7 @@
 """Reports each throw once, as soon as its dice have stopped, whatever else is moving."""
 
-from shutbox.core.events import NEVER, DiceMoving, DiceRead, Millis
-from shutbox.vision.cause import Cause, cause_of
+from shutbox.core.events import NEVER, USUAL_CONFIDENCE, DiceMoving, DiceRead, Millis
+from shutbox.vision.cause import rule_for
 from shutbox.vision.foreground import is_dark
 from shutbox.vision.inputs import Picture
 from shutbox.vision.movement import Movement
@@ -14,6 +14,8 @@ WAIT_MS, WAIT_FOR_HAND_MS = 1200, 3000  # for a second die to land, or to be unc
 
 
 class Watcher:
+    """Is given each frame in turn."""
+
     def __init__(self, reader: Reader) -> None:
         self._tracker = Tracker(reader)
         self._movement = Movement(self._tracker, 0)
@@ -29,12 +31,15 @@ class Watcher:
         tracker, movement = self._tracker, self._movement
         movement.interfered_with |= now - self._dark_at < DOUBT_MS and bool(tracker.new)
         movement.follow(tracker.see(frame, now), now)
-        if movement.tumbled and not self._announced:
+        if movement.has_tumbled and not self._announced:
             self._announced = True
             return DiceMoving()
         if now - movement.last_at < REST_MS / 2 or not all(track.at_rest for track in tracker.new):
             return None
         return self._judge_dice(now, due) if tracker.new else self._judge_no_dice(now)
+
+    def is_still(self, now: Millis) -> bool:
+        return now > self._tracker.stirred_at + DOUBT_MS and not self._tracker.new
 
     @property
     def dice_stopped(self) -> int:
@@ -44,43 +49,55 @@ class Watcher:
     def _judge_dice(self, now: Millis, due: tuple[int, ...]) -> DiceRead | None:
         tracker, movement = self._tracker, self._movement
         waited = now - max(movement.last_at, *(track.since for track in tracker.new))
-        cause = cause_of(movement, tracker)
-        if cause is Cause.PUSHED or (now < tracker.started_at + STARTING_MS and not movement.glimpses):
+        rule = rule_for(movement.evidence())
+        if rule.outcome == "ignore" or (now < tracker.started_at + STARTING_MS and not movement.glimpses):
             half_hidden = any(tracker.hand_touches(track) and not track.die.sure for track in tracker.new)
-            if waited >= (self._patience if half_hidden else DOUBT_MS) or cause is not Cause.PUSHED:
+            if waited >= (self._patience if half_hidden else DOUBT_MS) or rule.outcome != "ignore":
                 tracker.account_for_new(replacing=movement.as_they_were())
                 self._start_afresh(now)
             return None
         dice = _without(movement.knocked, tracker.new, fewest=min(due))
         self._rested_at = now if any(track.die.sure for track in dice) else self._rested_at
         complete = len(dice) > 1 or (1 in due and not (2 in due and movement.hints_at_another(now)))
-        in_doubt = [track for track in dice if cause is Cause.UNCLEAR or not track.is_read]
+        in_doubt = [track for track in dice if rule.outcome == "ask" or not track.is_read]
         hidden = any(tracker.hand_touches(track) for track in in_doubt)
         if waited < (self._patience if hidden or not complete else DOUBT_MS if in_doubt else 0):
             return None
-        if len(dice) == 1:  # if two are due, the referee will say so
-            nothing_hidden = not (tracker.has_strange_thing(now) or tracker.hand_in_view)
-            counted = complete or (nothing_hidden and bool(movement.glimpses))
-        else:  # where one may be thrown, two may be one thrown and one knocked over
-            counted = 2 in due and not (1 in due and movement.knocked and dice == tracker.new)
-        return self._report(dice, now, certain=counted and cause is Cause.THROWN)
+        if rule.outcome == "ask":
+            was_thrown = rule.name == "interfered with" and bool(movement.glimpses)
+            return self._report(dice, now, rule.name, is_counted=False, was_thrown=was_thrown)
+        doubt = self._doubt_about(dice, now, due, complete)
+        return self._report(dice, now, doubt or rule.name, is_counted=not doubt)
+
+    def _doubt_about(self, dice: list[Track], now: Millis, due: tuple[int, ...], complete: bool) -> str:
+        """Returns any reason to ask about dice that were thrown, apart from an unclear face."""
+        tracker = self._tracker
+        if len(dice) > max(due) or (
+            len(dice) == 2 and 1 in due and self._movement.knocked and dice == tracker.new
+        ):
+            return "knocked another" if self._movement.knocked else "too many dice"
+        if len(dice) == 1 and not complete and (tracker.has_strange_thing(now) or tracker.hand_in_view):
+            return "a die may be hidden"  # if it is plainly alone where two are due, the referee will say so
+        return "a finger is on it" if any(track.may_be_covered for track in dice) else ""
 
     def _judge_no_dice(self, now: Millis) -> DiceRead | None:
         """A throw must not vanish in silence, even if its dice do."""
         last_seen = max(self._movement.last_at, self._rested_at)
         if last_seen and now - last_seen >= self._patience:
             if self._announced or self._rested_at or self._movement.flew_in:
-                return self._report([], now, certain=False)
+                return self._report([], now, "vanished", is_counted=False)
             self._start_afresh(now)
         if self._tracker.has_strange_thing(now - WAIT_MS):
-            return self._report([], now, certain=False)
+            return self._report([], now, "not a die", is_counted=False, was_thrown=False)
         return None
 
     @property
     def _patience(self) -> Millis:
         return WAIT_FOR_HAND_MS if self._tracker.hand_in_view else WAIT_MS
 
-    def _report(self, dice: list[Track], now: Millis, certain: bool) -> DiceRead:
+    def _report(
+        self, dice: list[Track], now: Millis, reason: str, is_counted: bool, was_thrown: bool = True
+    ) -> DiceRead:
         reading = Reading(tuple(track.die for track in dice) if len(dice) <= 2 else ())
         tracker = self._tracker
         hidden = [old for old in tracker.gone if not old.taken and tracker.hand_touches(old)]
@@ -89,8 +106,9 @@ class Watcher:
             replacing=[old for old in tracker.gone if dice and old not in hidden[:not_thrown]]
         )
         self._start_afresh(now)
-        certain &= not any(track.may_be_covered for track in dice)
-        return DiceRead(tuple(sorted(die.face for die in reading.dice)), reading.confidence if certain else 0)
+        faces, confidence = tuple(sorted(die.face for die in reading.dice)), reading.confidence * is_counted
+        is_unclear = is_counted and confidence <= USUAL_CONFIDENCE
+        return DiceRead(faces, confidence, "unclear face" if is_unclear else reason, was_thrown)
 
     def _start_afresh(self, now: Millis) -> None:
         self._movement = Movement(self._tracker, now)

@@ -15,7 +15,7 @@ from shutbox.core.errors import UserError
 from shutbox.core.events import Answer, Millis, Phone, Requested
 from shutbox.core.language import _
 from shutbox.settings.commands import ReplaceSection, Restart
-from shutbox.settings.preferences import Override, section_as_json
+from shutbox.settings.preferences import Override, digest_of, section_as_json
 from shutbox.storage import schema
 from shutbox.storage.folder import Folder
 from shutbox.storage.store import Store
@@ -69,7 +69,7 @@ class RequestContext:
 
     async def replace_section(self, name: str, section: Struct, ask: Ask, password: str = "") -> None:
         """Saves a section of the settings, and restarts the game on it."""
-        override = Override(section_as_json(section), section_as_json(getattr(self.status.in_file, name)))
+        override = Override(section_as_json(section), digest_of(getattr(self.status.in_file, name)))
         await ask(ReplaceSection(name, override, password))
         self.restart_soon()
 

@@ -26,6 +26,7 @@ from shutbox.storage import spreadsheets, standings, transfers
 from shutbox.system.requests import CheckUpdate
 from shutbox.system.restoring import become_the_same_box
 from shutbox.web import guards
+from shutbox.web.camera import CameraRoutes
 from shutbox.web.context import NotSavedError, RequestContext
 from shutbox.web.results import find_season
 
@@ -48,6 +49,7 @@ class Files:
             web.get("/players.xlsx", self._get_players),
             web.get(r"/season-{number:\d{1,9}}.xlsx", self._get_season),
             web.get("/report.zip", self._get_report),
+            web.get("/clip.avi", self._get_clip),
             web.post("/restore", self._restore),
             web.post("/update", self._update),
         ]
@@ -63,6 +65,9 @@ class Files:
     async def _get_report(self, request: web.Request) -> web.StreamResponse:
         config = self._context.status.installation.settings_path or os.devnull
         return await self._send(request, "report.zip", partial(self._run, "report", config=config))
+
+    async def _get_clip(self, request: web.Request) -> web.StreamResponse:
+        return await self._send(request, "clip.avi", CameraRoutes(self._context).record)
 
     async def _get_history(self, request: web.Request) -> web.StreamResponse:
         return await self._send(request, "history.xlsx", partial(self._run, "history", "--xlsx"))

@@ -26,6 +26,7 @@ from shutbox.rules.seats import MAX_PLAYERS, Player, names_for, same_name
 from shutbox.settings import commands as shell
 from shutbox.storage import disputes, forgetting, history
 from shutbox.web import choices, guards
+from shutbox.web.camera import Area, CameraRoutes
 from shutbox.web.connections import Connections
 from shutbox.web.context import Ask, RequestContext
 from shutbox.web.guards import Nothing
@@ -103,6 +104,7 @@ class Host:
     def __init__(self, context: RequestContext) -> None:
         self._context, self._upkeep = context, Upkeep(context)
         self._connections = Connections(context)
+        self._camera = CameraRoutes(context)
         self._showing, self._shown_at = Showing(), self._now
 
     def routes(self) -> list[web.RouteDef]:
@@ -114,6 +116,7 @@ class Host:
             "remove-code": (Nothing, lambda _nothing, ask: self._send(shell.SetCode(()), ask)),
             **self._upkeep.actions(),
             **self._connections.actions(),
+            "camera-area": (Area, self._camera.set_area),
             "draw-cup": (league.DrawCup, self._draw_cup),
             "forget": (Name, self._forget),
             "season-rules": (Numbered, self._use_the_seasons_rules),
@@ -124,6 +127,7 @@ class Host:
         return [
             web.get("", self._get),
             web.get("/countries", get_countries),
+            web.post("/camera", self._camera.look),
             web.post("/preview", self._preview),
             web.post("/unpair", self._unpair),
             *(web.post(f"/{name}", partial(self._act, name, *action)) for name, action in actions.items()),
@@ -169,6 +173,9 @@ class Host:
                 "showing": self.showing,
                 "upkeep": self._upkeep.as_json(),
                 **self._connections.as_json(),
+                "camera_area": status.settings.camera.area
+                if status.settings.dice.source == "camera"
+                else None,
             }
         )
 

@@ -18,7 +18,7 @@ from shutbox.games.shut.play.sensors import Sensors
 from shutbox.games.shut.play.setup import Setup
 from shutbox.games.shut.play.state import Config, DiceInput, State
 from shutbox.games.shut.play.table import Play, Result, Table, Turn
-from shutbox.games.shut.play.trust import Trust
+from shutbox.games.shut.play.trust import Guess, Trust
 from shutbox.rules.chips import Purse
 from shutbox.rules.formats import FORMATS
 from shutbox.rules.house import FACES, Rows, Rules, check_roll
@@ -41,6 +41,7 @@ class ShutSnapshot:
     trust: Trust = field(default_factory=Trust)
     names_waiting: dict[int, tuple[str, int]] = field(default_factory=dict)
     before_roll: Table | None = None  # while the last roll can be corrected
+    throw_in_doubt: Guess | None = None
 
     @classmethod
     def of(cls, state: State) -> Self:
@@ -52,6 +53,7 @@ class ShutSnapshot:
             state.dice_input.trust,
             state.names_waiting,
             state.before_roll if state.may_correct else None,
+            state.throw_in_doubt,
         )
 
     def with_players(self, change: PlayerChange) -> Self:
@@ -68,6 +70,7 @@ class ShutSnapshot:
             "trust": (self.trust.bar, self.trust.streak),
             "names_waiting": self.names_waiting,
             "before_roll": self.before_roll and _store_table(self.before_roll),
+            "throw_in_doubt": self.throw_in_doubt and astuple(self.throw_in_doubt)[:2],
         }
         return encode_as(stored.Game, game)
 
@@ -84,6 +87,7 @@ class ShutSnapshot:
             Trust(*game.trust or ()),
             game.names_waiting,
             _load_table(game.before_roll) if game.before_roll else None,
+            Guess(*game.throw_in_doubt, by_camera=True, stands=True) if game.throw_in_doubt else None,
         )
 
 
@@ -105,7 +109,9 @@ def first_state(config: Config, snapshot: ShutSnapshot | None, sensed: Rows, now
         now,
         kept.replay,
         before_roll=kept.before_roll,
-        dice_input=DiceInput(trust=kept.trust),
+        dice_input=DiceInput(
+            trust=kept.trust, guess=kept.throw_in_doubt if config.thrower == "reader" else None
+        ),
         names_waiting=kept.names_waiting,
     ).blameless()
     return (

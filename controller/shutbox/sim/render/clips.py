@@ -1,10 +1,11 @@
 """Moving pictures of a tray, under a camera that looks straight down. Points are complex numbers."""
 
 from cmath import phase
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from math import atan, degrees
 from random import Random
+from typing import TypeAlias
 
 import cv2
 import numpy as np
@@ -14,6 +15,8 @@ from shutbox.sim.render.arm import Arm, ArmLook
 from shutbox.sim.render.die import Array, Colour, Look, Pose
 from shutbox.sim.render.scene import Die, lay
 from shutbox.sim.render.webcam import Flaws, Webcam
+
+Path: TypeAlias = Callable[[float], Die]  # a die, at so many milliseconds from the start of a throw
 
 WALL = 0.05  # of the picture's height
 WOOD = (0.25, 0.42, 0.6)
@@ -26,6 +29,7 @@ class Conditions:
     width: int = 480
     height: int = 360
     frame_ms: float = 50
+    jitter: float = 0  # the share of that by which each frame may come early or late
     shutter: float = 0.2  # the share of a frame for which it is open
     lens: float = 0.5  # the tangent of the angle at which it sees a corner
     floor: Colour = (0.28, 0.45, 0.13)
@@ -85,6 +89,24 @@ class Tray:
                 flying.append(self._seen_at(replace(die, pose=pose), die.at + way * to_go))
             yield self._frame(lying + flying)
 
+    def follow(self, paths: Sequence[Path], length: float) -> Iterator[Array]:
+        """Moves each die as its path says, and leaves it where that ends. The other dice lie still."""
+        lying, began, exposure = self.dice[:], self.now, self.conditions.frame_ms * self.conditions.shutter
+        self.dice += [self._seen_at(die, die.at) for die in (path(length) for path in paths)]
+        while (at := self._tick() - began) < length:
+            moving = [(path(at), path(at - exposure).at) for path in paths]
+            smeared = [
+                replace(self._seen_at(die, (die.at + was) / 2), smear=die.at - was) for die, was in moving
+            ]
+            yield self._photograph(
+                lying + [die for die in smeared if abs(die.at - self.middle) < abs(self.middle) * 1.3]
+            )
+        yield self._photograph(self.dice)
+
+    def new_die(self, face: int, at: complex) -> Die:
+        pose, given = Pose(self._chance.uniform(0, 360)), self.conditions
+        return self._seen_at(Die(face, 0, 0, given.edge, given.die, pose, self._chance.randrange(8)), at)
+
     def pick_up(self, count: int = 2, length: float = 250) -> Iterator[Array]:
         """The last of the dice. The hand stays over the tray."""
         for die in self.dice[::-1][:count]:
@@ -126,8 +148,7 @@ class Tray:
         given, at = self.conditions, self.anywhere()
         while any(abs(at - other.at) < 1.45 * given.edge for other in self.dice):
             at = self.anywhere()
-        pose = Pose(self._chance.uniform(0, 360))
-        return self._seen_at(Die(face, 0, 0, given.edge, given.die, pose, self._chance.randrange(8)), at)
+        return self.new_die(face, at)
 
     def _seen_at(self, die: Die, at: complex) -> Die:
         slope = (at - self.middle) / abs(self.middle) * self.conditions.lens
@@ -135,14 +156,22 @@ class Tray:
         return replace(die, x=at.real, y=at.imag, pose=replace(die.pose, tilt=tilt, lean=lean, off_axis=0.8))
 
     def _frame(self, dice: Sequence[Die]) -> Array:
-        self.now += self.conditions.frame_ms
-        self.arm.step()
-        before, picture = self._laid
-        if len(before) == len(dice):
+        self._tick()
+        if len(before := self._laid[0]) == len(dice):
             shutter = self.conditions.shutter
             dice = [
                 replace(die, smear=(die.at - old.at) * shutter) for die, old in zip(dice, before, strict=True)
             ]
+        return self._photograph(dice)
+
+    def _tick(self) -> float:
+        given = self.conditions
+        self.now += given.frame_ms * (1 + (given.jitter and self._chance.uniform(-1, 1) * given.jitter))
+        self.arm.step()
+        return self.now
+
+    def _photograph(self, dice: Sequence[Die]) -> Array:
+        before, picture = self._laid
         if dice != before:
             picture = _bytes(lay(self._floor, sorted(dice, key=lambda die: -abs(die.at - self.middle))))
             self._laid = list(dice), picture

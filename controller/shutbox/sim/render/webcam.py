@@ -18,6 +18,7 @@ class Flaws:
     shake: float = 0  # likewise
     hunting: float = 0  # how far the exposure swings
     flicker: float = 0  # the depth of the bands that mains lighting rolls down the picture
+    drift: float = 0  # how far the white balance swings
     grey: bool = False
     quality: int | None = None  # of JPEG
 
@@ -39,6 +40,9 @@ class Webcam:
         picture = cv2.GaussianBlur(picture, (0, 0), flaws.blur)
         if flaws.hunting or flaws.flicker:
             picture = cv2.multiply(picture, self._exposure(picture, seconds), scale=1 / 128)
+        if flaws.drift:
+            warmth = flaws.drift * sin(seconds * 1.7)
+            picture = cv2.transform(picture, np.diag([1 - warmth, 1, 1 + warmth]))
         top = self._chance.integers(height)
         picture = cv2.add(picture, self._grain[top : top + height], dtype=cv2.CV_8U)
         if flaws.grey:

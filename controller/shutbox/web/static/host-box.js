@@ -1,6 +1,7 @@
 // The host's Box tab: faults, settings, the lock, backups, and the names that visitors have typed.
 
 import { button, element } from "./dom.js";
+import { cameraCard } from "./host-camera.js";
 import { brokerCard, lightsCard } from "./host-connections.js";
 import { act, ask, buttons, choices, fileButton, saver, sayToConfirm, send, sendToConfirm } from "./host-controls.js";
 import { clockCard, clockShown, versionCard, wifiCard } from "./host-upkeep.js";
@@ -15,7 +16,7 @@ const CHANGES = {
   "end-match": _("End this match"), "end-season": _("End the season"), "pause-cup": _("Pause"), "remove-code": _("Remove the code"),
   "remove-name": _("Remove initials"), "review-name": _("Approve names"), "season-rules": _("Use the season's rules"), "undo-walkover": _("Undo"),
   code: _("Set a code"), date: _("The date"), forget: _("Forget someone"), merge: _("Merge"), pair: _("Pair"), remove: _("Remove"), rename: _("Rename"), restore: _("Restore"),
-  "forget-wifi": _("Use only the hotspot"), "join-wifi": _("Wi-Fi"), update: _("Update"), mqtt: _("MQTT and Home Assistant"), wled: _("WLED lights"),
+  "forget-wifi": _("Use only the hotspot"), "join-wifi": _("Wi-Fi"), update: _("Update"), "camera-area": _("Camera"), mqtt: _("MQTT and Home Assistant"), wled: _("WLED lights"),
   seat: _("Seat them"), unpair: _("Unpair"), void: _("Void this match"), walkover: _("Walkover"),
 };
 
@@ -45,6 +46,7 @@ export function theBox(box) {
     [box.waiting, () => cardUnlessEmpty(_("Names waiting"), box.waiting.map(({ turn, name, score }) => [`${name}: ${score}`, buttons(review(turn, true), review(turn, false))]))],
     [box.faults, () => cardOrNone(_("Faults"), box.faults.map(({ name, advice }) => element("span", "", element("b", "", name), note(advice))))],
     [[box.box, box.has_code], () => card(_("Settings"), ...choices(box.box), ...lock(box.has_code))],
+    [box.camera_area, () => cameraCard(box.camera_area)],
     [[upkeep.last_copy, upkeep.has_stick, upkeep.awaits_a_backup], () => backups(upkeep)],
     [upkeep.wifi, () => wifiCard(upkeep)],
     [box.wled, () => lightsCard(box.wled)],

@@ -231,6 +231,7 @@ interface Upkeep {
 
 interface HostState {
   upkeep: Upkeep;
+  camera_area: number[] | null;
   mqtt: { url: string; username: string; has_password: boolean; topic: string };
   wled: { url: string; is_on: boolean } & Record<LightMoment, number>;
   phone: string;
@@ -276,3 +277,10 @@ declare module "*/words.js" {
 }
 
 type LightMoment = "roll" | "foul" | "new_leader" | "box_shut";
+
+interface CameraView {
+  picture: string | null;
+  problems: string[];
+  faces: number[];
+  trials: { dice: number[]; doubt: string }[];
+}

@@ -91,6 +91,7 @@ class ReadThrow(DiceCommand, frozen=True):
 
     roll: Roll
     confidence: float
+    was_thrown: bool = True
 
 
 class RejectGuess(DiceCommand, frozen=True):

@@ -21,10 +21,19 @@ from shutbox.rules.house import Roll, Tiles
 
 
 def obey(state: State, command: commands.DiceCommand) -> Change:
-    if isinstance(command, commands.BeginThrow | commands.ReadThrow):
+    if _is_from_a_reader(command):
         state = yield from _confirm_guess(state)
     if state.table.is_the_box(state.table.roller) and _is_of_real_dice(command):
         return state
+    if state.throw_in_doubt and _is_from_a_reader(command):
+        match command:
+            case commands.Throw(roll) | commands.ReadThrow(roll, was_thrown=True):
+                yield RollRefused(state.table.roller.id, list(roll), "first_roll_stands")
+        return state
+    return (yield from _obey(state, command))
+
+
+def _obey(state: State, command: commands.DiceCommand) -> Change:
     match command:
         case commands.Throw(roll, by):
             return (yield from _throw(state, roll, by, state.position_for_roll(by), _answered(state, by)))
@@ -32,8 +41,8 @@ def obey(state: State, command: commands.DiceCommand) -> Change:
             return (yield from _begin_throw(state))
         case commands.DoubtThrow():
             return _doubt(state, Guess())
-        case commands.ReadThrow(roll, confidence):
-            return (yield from _read(state, Guess(roll, confidence, by_camera=True)))
+        case commands.ReadThrow(roll, confidence, was_thrown):
+            return (yield from _read(state, Guess(roll, confidence, by_camera=True, stands=was_thrown)))
         case commands.CorrectRoll(roll) if state.before_roll and state.may_correct:
             return (yield from _correct(state, state.before_roll, roll))
         case commands.CallStrayDie() if state.may_call_stray_die:
@@ -68,6 +77,12 @@ def _is_of_real_dice(command: commands.DiceCommand) -> bool:
     )
 
 
+def _is_from_a_reader(command: commands.DiceCommand) -> bool:
+    return isinstance(command, commands.BeginThrow | commands.DoubtThrow | commands.ReadThrow) or (
+        isinstance(command, commands.Throw) and command.by == "reader"
+    )
+
+
 def _answered(state: State, by: Thrower) -> Guess | None:
     return state.dice_input.guess if by == "keys" else None
 
@@ -93,7 +108,7 @@ def _read(state: State, guess: Guess) -> Change:
 
 
 def _doubt(state: State, guess: Guess) -> State:
-    is_news = guess.roll or not state.dice_input.guess
+    is_news = guess.roll or guess.stands or not state.dice_input.guess
     return state.with_dice(guess=guess) if is_news and state.position_for_roll("reader") else state
 
 

@@ -122,6 +122,12 @@ class State(Struct, frozen=True, dict=True):
         return "keys" if self.dice_input.reader_away or self.dice_input.guess else self.config.thrower
 
     @property
+    def throw_in_doubt(self) -> Guess | None:
+        """A throw whose faces the players have yet to confirm or key in. No other can take its place."""
+        guess = self.dice_input.guess
+        return guess if guess and guess.stands else None
+
+    @property
     def keys_need_allowing(self) -> bool:
         return self.dice_input.reader_away and not self.dice_input.keys_allowed
 

@@ -15,6 +15,7 @@ class Guess(Struct, frozen=True):
     roll: Roll = ()
     confidence: float = 0
     by_camera: bool = False
+    stands: bool = False  # the dice were thrown, so they may not be thrown again
 
 
 class Trust(Struct, frozen=True):

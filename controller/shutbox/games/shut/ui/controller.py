@@ -56,6 +56,7 @@ class Controller:
         self._opponent, self._covered = Opponent(), False
         self._opponent.follow(latest(), self._covered)
         self._hurried_at = -NEVER
+        self._ask_at = -NEVER if latest().throw_in_doubt else NEVER  # about a throw from before a restart
         self._held_sound: Sound | None = None  # until the dice have stopped tumbling
 
     def handle(self, event: Event, now: Millis) -> Effects:
@@ -93,6 +94,9 @@ class Controller:
                 if state.table.setup.preset.walk_up and not (state.table.in_play or state.league.call):
                     yield commands.RestorePreset()
             case Tick():
+                if now >= self._ask_at:
+                    self._ask_at = NEVER
+                    yield from self._ask_again()
                 self.coach.think(now)
                 yield commands.PassTime()
                 yield from filter(None, [self._opponent.act(self._latest(), now)])
@@ -129,7 +133,7 @@ class Controller:
         return menu.items(self._latest, self.coach, self._roster)
 
     def deadline(self) -> Millis:
-        return min(self.coach.due, self.presentation.deadline, self._opponent.deadline)
+        return min(self.coach.due, self.presentation.deadline, self._opponent.deadline, self._ask_at)
 
     def _sound_that_was_held(self) -> Effects:
         if self._held_sound and not self.presentation.is_tumbling:
@@ -215,22 +219,31 @@ class Controller:
     def _dice(self, event: DiceEvent, now: Millis) -> Effects:
         match event:
             case Thrown(roll, by):
-                yield commands.Throw(roll, by)
+                yield from self._perhaps_ask(commands.Throw(roll, by))
             case DiceMoving(half_entered):
-                yield commands.BeginThrow()
+                yield from self._perhaps_ask(commands.BeginThrow())
                 if half_entered and self._latest().ruling.may_roll:
                     self._announce(
                         "other_die" if self._latest().dice_allowed == (2,) else "other_die_or_hold", now
                     )
             case Unsure():
                 yield from self._perhaps_ask(commands.DoubtThrow())
-            case DiceRead(roll, confidence):
-                yield from self._perhaps_ask(commands.ReadThrow(roll, confidence))
+            case DiceRead(roll, confidence, _, was_thrown):
+                yield from self._perhaps_ask(commands.ReadThrow(roll, confidence, was_thrown))
 
     def _perhaps_ask(self, command: commands.DiceCommand) -> Effects:
+        before = self._latest().dice_input.guess
         yield command
-        if self._latest().dice_input.guess:
+        if (state := self._latest()).throw_in_doubt and state.throw_in_doubt is before:
+            yield from self._ask_again()
+        elif state.dice_input.guess and isinstance(command, commands.ReadThrow | commands.DoubtThrow):
             yield from self._key_in()
+
+    def _ask_again(self) -> Effects:
+        from shutbox.games.shut.ui import keypads
+
+        if self._latest().throw_in_doubt and self._latest().position_for_roll("keys"):
+            yield Open(keypads.for_throw(self._latest, is_repeated=True))
 
     def _key_in(self) -> Effects:
         from shutbox.games.shut.ui import keypads

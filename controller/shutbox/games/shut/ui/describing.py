@@ -34,9 +34,7 @@ def describe(state: State, presentation: Presentation) -> Description:
         needs=_last_roll(state),
         last=last,
         highlight=presentation.highlight if last and not table.turn else None,
-        fouling=tuple(
-            shown_name(player.name) for row, player in state.judged.items() if row in presentation.fouled_rows
-        ),
+        fouling=tuple(player.id for row, player in state.judged.items() if row in presentation.fouled_rows),
         leader=standings[0].name if leader and leader.id == standings[0].id else None,
         tied_at=match.tied_at if match else None,
         winners=tuple(shown_name(winner.name) for winner in (match.winners if match else ())),

@@ -12,11 +12,12 @@ from shutbox.games.shut.play.state import State
 from shutbox.games.shut.play.table import Table
 
 
-def for_throw(latest: Callable[[], State]) -> Keypad:
+def for_throw(latest: Callable[[], State], is_repeated: bool = False) -> Keypad:
     def candidates() -> Candidates:
         return _candidates(latest())
 
-    return Keypad(_title(latest()), candidates, partial(Throw, by="keys"), [RejectGuess()])
+    title = _("Key the first throw in") if is_repeated else _title(latest())
+    return Keypad(title, candidates, partial(Throw, by="keys"), [RejectGuess()])
 
 
 def for_correction(before_roll: Table) -> Activity:

@@ -1,0 +1,103 @@
+"""The host's routes for setting the camera up: its live picture, the tray's area, trial throws and a clip."""
+
+import asyncio
+from base64 import b64encode
+from pathlib import Path
+from typing import Annotated
+
+from aiohttp import web
+from msgspec import Meta, Struct
+
+from shutbox.core.errors import MatchInPlayError, UserError
+from shutbox.core.language import N_, _
+from shutbox.core.values import replace
+from shutbox.hardware.camera import Camera
+from shutbox.settings.checks import is_an_area
+from shutbox.vision.news import CLIP_MS
+from shutbox.web import guards
+from shutbox.web.context import Ask, RequestContext
+
+Percent = Annotated[int, Meta(ge=0, le=100)]
+
+CLIP_PATIENCE_SECONDS = CLIP_MS / 1000 + 8
+UNCLEAR = N_("A face was not clear.")
+REASONS = {
+    "set down": N_("A hand seemed to put them there."),
+    "perhaps pushed": N_("A hand seemed to put them there."),
+    "set down in turn": N_("A hand seemed to put them there."),
+    "tipped over": N_("A hand seemed to put them there."),
+    "interfered with": N_("A hand seemed to put them there."),
+    "knocked another": N_("There were too many dice."),
+    "too many dice": N_("There were too many dice."),
+    "a die may be hidden": N_("Something hid a die."),
+    "a finger is on it": N_("Something hid a die."),
+    "vanished": N_("Something hid a die."),
+}
+
+
+class Looking(Struct):
+    """Whether the throws that are made now are only a trial."""
+
+    is_a_trial: bool = False
+
+
+class Area(Struct):
+    """The tray's left, top, right and bottom, in percent of the picture."""
+
+    area: tuple[Percent, Percent, Percent, Percent]
+
+
+class CameraRoutes:
+    """The box holds only the latest picture, in memory, and only while a host is looking."""
+
+    def __init__(self, context: RequestContext) -> None:
+        self._context = context
+
+    async def look(self, request: web.Request) -> web.Response:
+        looking, status, camera = await guards.body(request, Looking), self._context.status, self._camera
+        camera.look(looking.is_a_trial and not status.in_play)
+        if looking.is_a_trial and status.in_play:
+            raise MatchInPlayError
+        view, bar = camera.view, status.shut.dice_input.trust.bar
+        trials = [
+            {
+                "dice": read.roll,
+                "doubt": "" if read.confidence > bar else _(REASONS.get(read.reason, UNCLEAR)),
+            }
+            for read in camera.trials
+        ]
+        problems = [fault.title for fault in status.faults if fault.part == "camera"]
+        return web.json_response(
+            {
+                "picture": b64encode(view.picture).decode() if view and not problems else None,
+                "problems": problems or [_(problem) for problem in (view.problems if view else ())],
+                "faces": view.faces if view else [],
+                "trials": trials,
+            }
+        )
+
+    async def set_area(self, marked: Area, ask: Ask) -> None:
+        if not is_an_area(marked.area):
+            raise UserError(_("That area is too small. Drag its corners farther apart."))
+        await self._context.replace_section(
+            "camera", replace(self._context.status.settings.camera, area=marked.area), ask
+        )
+
+    async def record(self, path: Path) -> None:
+        camera = self._camera
+        camera.clip = str(path)
+        camera.wake()
+        try:
+            async with asyncio.timeout(CLIP_PATIENCE_SECONDS):
+                while camera.finished_clip != str(path):
+                    await asyncio.sleep(0.1)
+        except TimeoutError:
+            raise UserError(_("The camera has sent no clip. Check its cable.")) from None
+        finally:
+            camera.clip = ""
+
+    @property
+    def _camera(self) -> Camera:
+        if not isinstance(camera := self._context.driver("camera"), Camera):
+            raise UserError(_("The camera is off. Choose it under Dice first."))
+        return camera

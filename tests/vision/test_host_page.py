@@ -1,0 +1,64 @@
+"""Setting the camera up from a phone."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from shutbox.vision import viewer
+from tests.support.boxes import shutbox, until
+from tests.support.live import live_box, reserved_port
+from tests.web.test_host import Phone
+
+
+@pytest.fixture
+def box(tmp_path):
+    with live_box(
+        reserved_port(), dice={"source": "camera"}, records={"directory": str(tmp_path / "r")}
+    ) as box:
+        yield box
+
+
+def test_a_host_sees_the_tray_marks_it_tries_a_throw_and_takes_a_clip(box, browser, tmp_path, monkeypatch):
+    monkeypatch.setattr(viewer, "CLIP_MS", 3000)
+    with browser.new_page(viewport={"width": 390, "height": 800}) as page:
+        page.goto(f"{box.address}host#box")
+        page.fill("[name=code]", box.offer_pairing())
+        page.fill("#pairing [name=name]", "Landlord")
+        page.click("#pairing button")
+        page.get_by_text("Show the picture").click()
+        expect(page.locator(".view canvas")).to_have_attribute("width", "480", timeout=20_000)
+        page.get_by_text("Trial throws").click()
+        expect(page.get_by_text("These throws start no match")).to_be_visible()
+        with page.expect_download() as clip:
+            page.get_by_text("Record a clip").click()
+            until(lambda: page.wait_for_timeout(10) or box.simulator.camera.clip)
+            box.simulator.throw_in_tray((2, 6))
+        expect(page.get_by_text("It would count.")).to_be_visible(timeout=20_000)
+        expect(page.get_by_text("It reads 2 + 6.")).to_be_visible(timeout=20_000)
+        assert not box.state["in_play"]
+        assert re.search(r"s  2 6 \(", shutbox("read-throws", clip.value.path()).stdout)
+        page.get_by_label("Top left corner").hover()
+        picture = page.locator(".view canvas").bounding_box()
+        page.mouse.down()
+        page.mouse.move(picture["x"] + picture["width"] * 0.1, picture["y"] + picture["height"] * 0.2)
+        page.mouse.up()
+        page.get_by_label("Bottom right corner").press("ArrowLeft")
+        page.get_by_text("Save the area").click()
+        until(
+            lambda: (
+                page.wait_for_timeout(50) or box.simulator.machine.settings.camera.area == (10, 20, 99, 100)
+            )
+        )
+    assert [path for path in (tmp_path / "r").rglob("*") if path.suffix in (".avi", ".jpg")] == []
+
+
+@pytest.mark.slow
+def test_no_picture_is_made_unasked_and_a_trial_cannot_swallow_a_roll_in_a_match(box):
+    phone, camera = Phone(int(box.address.split(":")[2][:-1])).pair(box), box.simulator.camera
+    box.roll(3, 6)
+    assert (camera.view, phone.ask("/api/host/camera", {"is_a_trial": True})[0]) == (None, 409)
+    box.flip(9)
+    camera.look(is_a_trial=True)
+    box.roll(1, 2)
+    assert (camera.trials, phone.ask("/api/host/camera-area", {"area": [50, 0, 55, 100]})[0]) == ([], 409)
