@@ -13,7 +13,7 @@ from tests.vm.image import BOOT_STARTS_MIB, BUILT
 QEMU = "qemu-system-aarch64 -accel tcg -machine virt -cpu cortex-a72 -nic none -nodefaults -display none"
 KERNEL_OPTIONS = (  # these save time under emulation
     "quiet cryptomgr.notests=1 mitigations=off nokaslr norandmaps lsm=capability audit=0 init_on_alloc=0"
-    " systemd.show_status=error"
+    " systemd.show_status=error systemd.default_device_timeout_sec=900"
 )
 AS_PI = "cd /home/pi; exec setpriv --reuid pi --regid pi --init-groups"
 WITH_RADIOS = "modules_load=mac80211_hwsim mac80211_hwsim.radios=3"  # the box's, a phone's and a router's
@@ -148,7 +148,10 @@ class Pi:
         return picture
 
     def _answer(self):
-        line = self._answers.readline()
+        try:
+            line = self._answers.readline()
+        except TimeoutError:
+            line = ""
         assert line, f"The guest has stopped:\n{self.console}"
         answer = json.loads(line)
         assert "result" in answer, answer["error"]

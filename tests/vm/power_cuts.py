@@ -1,7 +1,7 @@
 """Cuts the power at seeded moments: during the first start, a boot, an update and a change of network.
 
 Run it after `make test-vm`, with `python -m tests.vm.power_cuts [CUTS] [SEED]`. A cut in an update or a
-change of network is followed by one in the next boot. Then the box must come back to its game with every
+change of network is followed by one in each of the next two boots. Then the box must come back to its game with every
 fact, and to its Wi-Fi.
 """
 
@@ -85,9 +85,10 @@ def main(cuts=30, seed=1):
     with TemporaryDirectory() as scratch:
         soak = Soak(Path(scratch), seed)
         try:
-            soak.set_up(max(2, cuts // 6 * 2))
-            for interrupt in islice(cycle([soak.network, soak.update]), (cuts - soak.cuts) // 2):
+            soak.set_up(max(2, cuts * 2 // 5))
+            for interrupt in islice(cycle([soak.update, soak.network]), (cuts - soak.cuts) // 3):
                 interrupt()
+                soak.boot()
                 soak.boot()
                 soak.check()
         finally:

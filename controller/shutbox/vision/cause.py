@@ -31,8 +31,10 @@ class Evidence(Struct, frozen=True, kw_only=True):
         return is_unmoved and self.in_a_hand if self.were_removed else is_brief or is_unmoved
 
     @property
-    def was_only_briefly_away(self) -> bool:
-        return not (self.were_removed or self.other_faces) and self.out_of_sight < 2 * PICKED_UP_MS
+    def may_have_stayed(self) -> bool:
+        return not (self.were_removed or self.other_faces) and not (
+            self.ran_free and self.out_of_sight > 2 * PICKED_UP_MS
+        )
 
 
 class Rule(NamedTuple):
@@ -48,7 +50,7 @@ RULES = (
     Rule("tumbled", "count", lambda seen: seen.other_faces >= 3 and not seen.interfered_with),
     Rule("pushed", "ignore", lambda seen: seen.same_faces and seen.stayed_in_the_tray),
     Rule("interfered with", "ask", lambda seen: seen.interfered_with),
-    Rule("perhaps pushed", "ask", lambda seen: seen.same_faces and seen.was_only_briefly_away),
+    Rule("perhaps pushed", "ask", lambda seen: seen.same_faces and seen.may_have_stayed),
     Rule("set down", "ask", lambda seen: seen.in_a_hand and not (seen.ran_free and seen.other_faces)),
     Rule("set down in turn", "ask", lambda seen: seen.slid_in_later and not seen.other_faces),
     Rule(

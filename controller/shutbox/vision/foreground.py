@@ -19,7 +19,7 @@ NOISY = 30  # and this many are added to a brightness before dividing by it
 STIRRED, OUTLINE, OTHER_COLOUR = 0.035, 0.025, 0.1  # as shares of the brightness
 ALL_STILL_MS, PIXEL_STILL_MS = 1500, 6000  # after either, what lies there is part of the tray
 # In edges of a die.
-DIE_AND_SHADOW, TOUCHING, NEARBY = 1.1, 1.4, 2
+DIE_AND_SHADOW, TOUCHING, HOLDING, NEARBY = 1.1, 1.4, 1.6, 2
 HAND_LENGTH, FINGERTIP_LENGTH, DIE_LENGTHS = 4.5, 1.7, (0.7, 2)
 HAND_AREA, LASTING_MS = 9, 150  # anything smaller must last this long to be a hand
 PAUSE_MS = 90  # a hand that puts a die down stays over one spot for at least this long
@@ -112,16 +112,14 @@ class Foreground:
 
     def hand_around(self, place: Place) -> float:
         """Returns the share of a die's surroundings that a hand is in."""
-        return float(self._hands[ring].mean()) if (ring := self._ring(place)).any() else 0
+        ring = self._discs([place], TOUCHING) & ~self._discs([place], DIE_AND_SHADOW)
+        return float(self._hands[ring].mean()) if ring.any() else 0
 
     def hand_is_near(self, place: Place) -> bool:
         return bool(self._hands[self._discs([place], NEARBY)].any())
 
     def hand_paused_at(self, place: Place, since: Millis) -> bool:
-        return bool((self._hand_at[self._ring(place)] >= since).any())
-
-    def _ring(self, place: Place) -> Picture:
-        return self._discs([place], TOUCHING) & ~self._discs([place], DIE_AND_SHADOW)
+        return bool((self._hand_at[self._discs([place], HOLDING)] >= since).any())
 
     def could_hide_a_die(self, edge: float, since: Millis) -> bool:
         """A hand has covered that much of the tray all the while."""

@@ -45,7 +45,7 @@ class Movement:
         dice, gone, were = self._tracker.new, self._tracker.gone, self.as_they_were()
         first, last = min(track.since for track in dice), max(track.since for track in dice)
         known = {track.die.face for track in dice + gone}
-        faces = [each for each in self._clear_glimpses if each.seen_at > first - LAST_ROLL_MS]
+        faces = [each for each in self._clear_glimpses if each.seen_at > first - HIDDEN_MS]
         free = [each for each in self.glimpses if not each.at_hand and each.seen_at > first - HIDDEN_MS]
         alone = [each for each in (*dice, *filter(_is_clear, free)) if each.alone]
         handled = [track for track in dice if track.at_hand and _distance(track, alone) > 2 * SAME_PLACE]

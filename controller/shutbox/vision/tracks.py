@@ -126,7 +126,7 @@ class Tracker:
         moved += [track for track in self.new if track.has_left and not self.hand_touches(track)]
         for track in self.new:
             if track.visible and now - track.since >= REST_MS and not track.is_read:
-                if not (track.at_rest or track.free):  # the hand that brought it has now had time to pause
+                if not (track.at_rest or track.alone):  # the hand that brought it has now had time to pause
                     track.at_hand |= self._foreground.hand_paused_at(track.place, track.since)
                 self._read(track, frame)
         self.new = [track for track in self.new if track not in moved and self._may_be_a_die(track)]
