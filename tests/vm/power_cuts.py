@@ -1,8 +1,8 @@
 """Cuts the power at seeded moments: during the first start, a boot, an update and a change of network.
 
 Run it after `make test-vm`, with `python -m tests.vm.power_cuts [CUTS] [SEED]`. A cut in an update or a
-change of network is followed by one in each of the next two boots. Then the box must come back to its game with every
-fact, and to its Wi-Fi.
+change of network is followed by one in each of the next two boots. Then the box must come back to its game
+with every fact, and to its Wi-Fi.
 """
 
 import random

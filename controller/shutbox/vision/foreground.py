@@ -116,7 +116,7 @@ class Foreground:
         return float(self._hands[ring].mean()) if ring.any() else 0
 
     def hand_is_near(self, place: Place) -> bool:
-        return bool(self._hands[self._discs([place], NEARBY)].any())
+        return bool((self._shaped_since[self._discs([place], NEARBY)] < NEVER).any())
 
     def hand_paused_at(self, place: Place, since: Millis) -> bool:
         return bool((self._hand_at[self._discs([place], HOLDING)] >= since).any())
