@@ -115,3 +115,15 @@ def test_the_simulators_lights_follow_a_foul_and_go_back(browser):
             page.get_by_label(f"Tile {tile}").click()
         expect(page.locator("#lights")).to_have_css("color", "rgb(255, 0, 0)")
         expect(page.locator("#lights")).to_have_css("color", "rgb(120, 70, 20)")
+
+
+def test_the_page_shows_each_saved_address_in_its_own_card(browser, lights, tmp_path):
+    with live_box(reserved_port(), records={"directory": str(tmp_path)}) as box, browser.new_page() as page:
+        page.goto(f"{box.address}host#box")
+        page.fill("[name=code]", box.offer_pairing())
+        page.fill("#pairing [name=name]", "Landlord")
+        page.click("#pairing button")
+        page.locator("[name=url]").first.fill(lights.url.removeprefix("http://"))
+        page.locator("[name=url]").first.press("Enter")
+        expect(page.get_by_text("Try an effect")).to_be_visible(timeout=20_000)
+        assert [each.input_value() for each in page.locator("[name=url]").all()] == [lights.url, ""]

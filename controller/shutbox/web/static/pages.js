@@ -25,7 +25,7 @@ export const link = (href, ...children) => withAttributes(element("a", "", ...ch
 const typedFields = () => /** @type {HTMLInputElement[]} */ (all("#page input[name], #page textarea[name], #page select[name]"));
 
 /** @param {HTMLInputElement} field */
-const keyOf = (field) => `${location.hash} ${field.name} ${field.closest("label")?.firstChild?.textContent}`;
+const keyOf = (field) => `${location.hash} ${field.closest(".card")?.querySelector("h2")?.textContent} ${field.name} ${field.closest("label")?.firstChild?.textContent}`;
 
 /**
  * Makes a change to the page, and carries whatever was being typed over to the fields that it puts in.
@@ -38,7 +38,7 @@ function keepingWhatIsTyped(change) {
   for (const field of typedFields()) {
     const old = before.get(keyOf(field));
     if (!old || old === field) continue;
-    field.value = old.value;
+    if (old.value !== old.defaultValue) field.value = old.value;
     field.dispatchEvent(new Event("input"));
     if (old === focused) field.focus({ preventScroll: true });
     if (old === focused && typeof old.selectionStart === "number") field.setSelectionRange(old.selectionStart, old.selectionEnd);
