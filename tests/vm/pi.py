@@ -169,7 +169,7 @@ class Pi:
             / {{
                 model = "{board.model}";
                 system {{ linux,revision = <{board.revision}>; }};
-                aliases {{ serial{board.uart} = "/pl011@9000000"; }};
+                aliases {{ /delete-property/ serial0; serial{board.uart} = "/pl011@9000000"; }};
                 header {{ compatible = "shutbox,header"; label = "{board.gpio_label}"; }};
                 {bus if "dtparam=i2c_arm=on" in config.splitlines() else ""}
             }};"""

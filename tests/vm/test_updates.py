@@ -8,6 +8,7 @@ from tests.vm.image import BROKEN_VERSION, BUILT, NEXT_VERSION
 from tests.vm.phone import RED_LION, Phone
 
 IMAGE = "shutbox"
+pytestmark = pytest.mark.slow
 played = []
 
 
@@ -49,7 +50,6 @@ def test_an_update_that_spoils_the_records_and_cannot_start_is_undone(pi, person
     assert "SystemError" in pi.run("journalctl --unit shutbox")
 
 
-@pytest.mark.slow
 def test_a_power_cut_while_the_new_version_is_on_trial_brings_the_old_one_back(pi, person, phone):
     upkeep.send_an_update(person, phone, "good")
     until(lambda: NEXT_VERSION in pi.run("readlink /opt/shutbox"), seconds=400, every=1)

@@ -58,7 +58,7 @@ class Movement:
         return Evidence(
             interfered_with=self.interfered_with or was_put_first,
             in_a_hand=bool(handled) and not came_with_a_free_one,
-            ran_free=len(free) >= 2,
+            ran_free=bool(free) and len(self.glimpses) >= 2,
             slid_in_later=min(self.last_at, self._hand_seen_at) > first + PICKED_UP_MS,
             other_faces=sum(each.die.face not in known for each in faces),
             same_faces=len(were) == len(dice),
