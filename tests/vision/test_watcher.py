@@ -129,6 +129,14 @@ def test_a_die_left_lying_is_no_part_of_the_throw_even_if_it_is_knocked():
     assert rig.watch(due=(1, 2)) == [(2,)]
 
 
+def test_a_thrown_die_is_not_taken_for_the_one_that_it_knocked_over():
+    rig = Rig(lying=(4,))
+    (old,) = rig.tray.dice
+    assert rig.watch(rig.tray.throw((4,), length=800), due=(1, 2), rest=0) == []
+    rig.tray.dice[0] = replace(old, top=2, x=old.x + 40)
+    assert rig.watch(due=(1, 2), rest=800) == [QUESTION]
+
+
 def test_when_two_are_due_it_waits_for_the_second():
     rig = Rig()
     assert rig.watch(rig.tray.throw((2,)), rest=700) + rig.watch(rig.tray.throw((5,))) == [(2, 5)]

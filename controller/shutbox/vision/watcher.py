@@ -117,8 +117,10 @@ class Watcher:
 
 
 def _without(knocked: list[Track], dice: list[Track], fewest: int) -> list[Track]:
+    """Leaves out a die that has a knocked one's face, and is also the nearest to its place."""
     thrown = dice[:]
     for old in knocked:
-        if len(thrown) > fewest and (same := [track for track in thrown if track.die.face == old.die.face]):
-            thrown.remove(same[0])
+        nearest = min(thrown, key=lambda track: track.place.distance(old.place))
+        if len(thrown) > fewest and nearest.die.face == old.die.face:
+            thrown.remove(nearest)
     return thrown
