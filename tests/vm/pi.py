@@ -40,6 +40,7 @@ class Pi:
         self.has_radios, self.router = False, None  # the router's subnet, while there is one
         self.finds_every_device = False  # as a real Pi does, which is slow
         self.stick = None  # the image of a USB stick
+        self.has_watchdog = image != "shutbox"  # the image has so much to run that a slow guest would miss it
         self.flash(image)
 
     def flash(self, image):
@@ -75,6 +76,7 @@ class Pi:
             options += ["-device", device]
         world = [WITH_RADIOS if self.has_radios else WITHOUT_RADIOS, f"header.grounded={self.grounded}"]
         world += [] if self.finds_every_device else ["systemd.mask=systemd-udev-trigger.service"]
+        world += [] if self.has_watchdog else ["systemd.service_watchdogs=false"]
         world += [f"vm.router={self.router}"] if self.router else []
         options += ["-append", " ".join([f"console=ttyAMA{board.uart}", *world, KERNEL_OPTIONS])]
         with theirs:

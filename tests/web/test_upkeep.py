@@ -154,9 +154,9 @@ def test_in_a_browser_the_phone_moves_to_the_name_and_joins_a_network(box, port,
         ):
             page.wait_for_function("() => document.body.getAttribute('aria-busy') !== 'true'")
             page.get_by_label("Network", exact=True).fill("<b>Red Lion</b>")
-            page.get_by_label("Password").fill(password)
-            page.get_by_label("Password").press("Enter")
-            expect(page.get_by_label("Password")).to_have_value("")
+            (typed := page.get_by_label("Password").first).fill(password)
+            typed.press("Enter")
+            expect(typed).to_have_value("")
             system.pass_seconds()
             expect(page.get_by_text(said)).to_be_visible(timeout=20_000)
     assert system.helper.state().wifi.country == "IE"

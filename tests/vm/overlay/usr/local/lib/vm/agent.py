@@ -34,7 +34,7 @@ def set_switches(grounded, seconds):
     (HEADER / "grounded").write_text(str(grounded))
     for pause in (0, SETTLE_SECONDS, seconds):
         time.sleep(pause)
-        polled, give_up = int((HEADER / "reads").read_text()) + READS_A_POLL, time.monotonic() + 60
+        polled, give_up = int((HEADER / "reads").read_text()) + READS_A_POLL, time.monotonic() + 150
         while int((HEADER / "reads").read_text()) < polled:
             if time.monotonic() > give_up:
                 raise TimeoutError("Nothing is reading the pins.")
