@@ -67,8 +67,8 @@ class Foreground:
         # A faint outline counts where it continues a plain one, as round a hand of the tray's own colour.
         near = cv2.dilate(self._outlines.view(np.uint8), _NEIGHBOURS, iterations=3).view(bool)
         # When the white balance drifts, the tray's walls change colour too, but they are thinner than a hand.
-        tinted = (_tint(self._tray, small) > OTHER_COLOUR).view(np.uint8)
-        tinted = cv2.dilate(cv2.erode(tinted, _FINGER, borderValue=[0]), _FINGER)
+        other_colour = (_tint(self._tray, small) > OTHER_COLOUR).view(np.uint8)
+        tinted = cv2.dilate(cv2.erode(other_colour, _FINGER, borderValue=[0]), _FINGER)
         found = (near & (excess > OUTLINE / 2)).view(np.uint8) | tinted
         self._mask = cv2.morphologyEx(found, cv2.MORPH_CLOSE, _NEIGHBOURS, iterations=2)
 
