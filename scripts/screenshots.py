@@ -19,7 +19,14 @@ from scripts.gallery import framed
 from shutbox.core.events import Requested
 from shutbox.rules.house import Roll
 from shutbox.settings.commands import OfferPairing
-from shutbox.settings.model import BoxSettings, MatchSettings, RecordsSettings, Settings
+from shutbox.settings.model import (
+    BoxSettings,
+    CameraSettings,
+    DiceSettings,
+    MatchSettings,
+    RecordsSettings,
+    Settings,
+)
 from shutbox.sim.page import LiveSimulator
 from shutbox.sim.simulator import with_records
 
@@ -95,23 +102,42 @@ def animation(browser: Browser) -> None:
     first.save(DOCS / "playing.gif", save_all=True, append_images=rest, duration=lengths, loop=0)
 
 
+def type_the_pairing_code(live: LiveSimulator, page: Page, tab: str) -> None:
+    machine = live.simulator.machine
+    machine.inbox.append(Requested(OfferPairing(), lambda _: None))
+    page.set_viewport_size({"width": 390, "height": 800})
+    page.goto(f"{page.url}host#{tab}")
+    page.fill("[name=name]", "Landlord")
+    page.fill(
+        "[name=code]", next(words for words in machine.box.public_state["screen"] if words[0].isdigit())
+    )
+
+
+def camera(browser: Browser) -> None:
+    settings = Settings(dice=DiceSettings("camera"), camera=CameraSettings(area=(4, 5, 96, 95)))
+    with table(browser, settings) as (live, page):
+        type_the_pairing_code(live, page, "box")
+        page.click("#pairing button")
+        for words in ("Show the picture", "Trial throws"):
+            page.get_by_text(words).click()
+        page.get_by_text("These throws start").wait_for()
+        live.simulator.throw_in_tray((2, 6))
+        page.get_by_text("It reads 2 + 6").wait_for()
+        page.wait_for_timeout(3000)
+        page.set_viewport_size({"width": 390, "height": 2200})
+        page.locator(".view").locator("xpath=../..").screenshot(path=DOCS / "league/camera.jpg", quality=80)
+
+
 def league(browser: Browser) -> None:
     with TemporaryDirectory() as directory:
         league_night.play(directory)
         with table(browser, Settings(records=RecordsSettings(directory))) as (live, page):
-            address, machine = page.url, live.simulator.machine
+            address = page.url
             photograph(browser, address + "board", (1280, 720), DOCS / "league/cup.jpg")
             photograph(browser, address + "league#season", (390, 800), DOCS / "league/table.jpg")
             photograph(browser, address + "league#player/Maya", (390, 800), DOCS / "league/player.jpg")
             framed(live.simulator.oled.frame()).save(DOCS / "league/call.png")
-            machine.inbox.append(Requested(OfferPairing(), lambda _: None))
-            page.set_viewport_size({"width": 390, "height": 800})
-            page.goto(address + "host#league")
-            page.fill("[name=name]", "Landlord")
-            page.fill(
-                "[name=code]",
-                next(words for words in machine.box.public_state["screen"] if words[0].isdigit()),
-            )
+            type_the_pairing_code(live, page, "league")
             framed(live.simulator.oled.frame()).save(DOCS / "league/pairing.png")
             page.click("#pairing button")
             page.wait_for_timeout(6000)
@@ -131,6 +157,7 @@ def main() -> None:
             play(live, page, [((6, 4), "0"), ((6, 3), "9"), ((4, 4), "35"), ((6, 5), "74"), ((5, 4), "5")])
             page.screenshot(path=DOCS / "square-box.jpg", quality=88)
         league(browser)
+        camera(browser)
         animation(browser)
 
 

@@ -7,6 +7,7 @@ from types import SimpleNamespace
 from unittest.mock import MagicMock
 
 import cv2
+import numpy as np
 import pytest
 
 from shutbox.cli.checks.camera import judge
@@ -19,7 +20,9 @@ from shutbox.settings.model import CameraSettings
 from shutbox.settings.reading import load
 from shutbox.sim.render.clips import Tray, two_dice
 from shutbox.vision import sources
+from shutbox.vision.news import News, Orders
 from shutbox.vision.reader import Reader
+from shutbox.vision.viewer import Viewer
 from tests.support.boxes import shutbox, until
 from tests.support.films import write_video
 
@@ -100,7 +103,8 @@ def test_camera_module_3_sees_the_whole_tray_and_is_not_waited_for_for_ever(monk
 @pytest.mark.parametrize(("device", "opened"), [("1", 1), ("/dev/null", "/dev/null")])
 def test_a_usb_camera_is_opened_through_v4l2(device, opened, monkeypatch):
     monkeypatch.setattr(cv2, "VideoCapture", MagicMock())
-    next(sources.frames(CameraSettings(device)))
+    cv2.VideoCapture.return_value.read.return_value = True, np.zeros((2160, 3840, 3), np.uint8)
+    assert next(sources.frames(CameraSettings(device))).shape == (720, 1280, 3)
     cv2.VideoCapture.assert_called_once_with(opened, cv2.CAP_V4L2)
 
 
@@ -142,3 +146,33 @@ def test_doctor_names_a_missing_camera(tmp_path):
         f"dice.source = 'camera'\ncamera.device = '{tmp_path}/video9'\ndisplay.bus = 31"
     )
     assert "There is no camera or video at" in shutbox("doctor", "--config", tmp_path / "box.toml").stdout
+
+
+def test_a_tray_that_stays_dark_is_a_fault_until_the_light_returns():
+    viewer, lit, reports = Viewer(CameraSettings()), next(two_dice()), []
+    camera = Camera(CameraSettings(), reports.append, Referee(lambda: (2,)))
+    for now, frame in [(0, lit), (100, lit * 0), (3000, lit * 0)]:
+        camera._take(viewer.see(frame, now, Orders()), now)
+    assert reports == []
+    for now, frame in [(6000, lit * 0), (7000, lit)]:
+        camera._take(viewer.see(frame, now, Orders()), now)
+    assert reports == [Health("camera", Trouble.CAMERA_DARK), Health("camera", None)]
+
+
+def test_what_a_library_prints_does_not_reach_the_box():
+    code = (
+        "from shutbox.vision import child; child.watch = lambda _, send: (print({1: 2}), send(child.News()))"
+    )
+    said = subprocess.run(
+        [sys.executable, "-c", f"{code}; child.main()", "{}"], capture_output=True, text=True
+    )
+    assert (said.stdout, said.stderr) == ("{}\n", "{1: 2}\n")
+
+
+def test_a_second_phone_that_only_looks_does_not_end_a_trial():
+    reports, read = [], DiceRead((2, 6), 1)
+    camera = Camera(CameraSettings(), reports.append, Referee(lambda: (2,)))
+    camera.look(is_a_trial=True)
+    camera.look(is_a_trial=False)
+    camera._take(News(read=read), 0)
+    assert (reports, camera.trials) == ([], [read])

@@ -4,7 +4,8 @@ import json
 
 import pytest
 
-from shutbox.core.events import Button, DiceMoving, DiceRead
+from shutbox.core.events import Button, DiceMoving, DiceRead, Unsure
+from shutbox.games.shut.play import commands, referee
 from shutbox.games.shut.play.trust import STREAK
 from shutbox.sim.scenario_runner import ScenarioRunner
 from tests.support.boxes import settings, shutbox
@@ -223,3 +224,82 @@ def test_dice_that_were_only_set_down_may_then_be_thrown(box):
     box.sees(DiceRead((6, 6), 0, "set down", was_thrown=False))
     box.sees(DiceRead((1, 2), BELIEVED))
     assert box.state["roll"] == [1, 2]
+
+
+def test_a_throw_that_a_tray_could_not_read_stands_too(box):
+    box.sees(Unsure())
+    box.restart()
+    box.roll((6, 6))
+    assert (box.state["roll"], "Key the first throw in" in box.state["screen"]) == (None, True)
+
+
+def test_a_doubt_is_saved_before_it_is_shown(box):
+    machine = box.simulator.machine
+    machine.inbox.append(DiceRead((1, 1), DOUBTED))
+    machine.step(box.now)
+    assert (machine.box.is_saving, "1+1" in box.state["screen"]) == (True, False)
+
+
+def test_changing_rows_does_not_clear_a_doubt():
+    with Box(settings(dice={"source": "serial"}, box={"rows": 4}, match={"players": ["Maya", "Sam"]})) as box:
+        box.sees(DiceRead((4, 5), BELIEVED))
+        box.flip([9], True)
+        box.sees(DiceRead((1, 1), DOUBTED))
+        state = box.simulator.machine.shut_the_box.state
+    state, _ = referee.apply(state, commands.ChangeRow(state.table.player, 1), state.now)
+    assert state.throw_in_doubt.roll == (1, 1)
+
+
+@pytest.mark.parametrize("command", [commands.SetPlayers(2), commands.CallStrayDie()], ids=repr)
+def test_on_a_locked_box_clearing_a_guess_from_the_menu_needs_the_code(box, command):
+    game = box.simulator.machine.shut_the_box
+    assert game.is_open(command)
+    box.sees(DiceRead((1, 1), DOUBTED))
+    assert not game.is_open(command)
+
+
+def test_a_throw_with_a_finger_on_it_makes_the_last_move_final(box):
+    box.sees(DiceRead((4, 5), BELIEVED))
+    box.flip([9], True)
+    box.sees(DiceRead((3, 6), 0, "a finger is on it"))
+    box.flip([9], False)
+    assert box.state["verdict"] == "foul"
+
+
+def test_one_unclear_die_where_two_are_due_is_thrown_again(box):
+    box.sees(DiceRead((3,), DOUBTED))
+    box.sees(DiceRead((4, 5), BELIEVED))
+    assert box.state["roll"] == [4, 5]
+
+
+def test_the_screens_ask_for_the_doubted_throw_and_not_for_another(box):
+    box.sees(DiceRead((3, 5), DOUBTED))
+    box.hold(Button.BACK)
+    assert (box.screen.id, box.simulator.machine.shut_the_box.description.prompt) == ("key-in", "key in")
+
+
+def test_a_doubt_between_matches_is_forgotten_once_everyone_has_gone(box):
+    box.sees(DiceRead((), 0, "vanished"))
+    box.wait(200_000)
+    box.sees(DiceRead((4, 5), BELIEVED))
+    assert box.state["roll"] == [4, 5]
+
+
+def test_a_move_for_a_guess_outlasts_a_restart(tmp_path):
+    match, records = {"players": ["Maya", "Sam"], "ante": 1}, {"directory": str(tmp_path)}
+    with Box(settings(dice={"source": "serial"}, match=match, records=records)) as box:
+        box.sees(DiceRead((4, 5), BELIEVED))
+        box.flip([9], True)
+        box.sees(DiceRead((3, 5), DOUBTED))
+        box.flip([8], True)
+        box.restart()
+        box.sees(DiceRead((1, 2), BELIEVED))
+        assert (box.state["roll"], 8 in box.state["open"], box.state["verdict"]) == ([1, 2], False, "waiting")
+
+
+def test_dice_in_the_tray_close_no_menu_during_liars_dice():
+    with Box(settings(dice={"source": "serial"}, box={"game": "liars"})) as box:
+        box.hold(Button.BACK)
+        menu = box.screen.id
+        box.sees(DiceRead((), 0, "not a die", was_thrown=False))
+        assert box.screen.id == menu != box.simulator.machine.box.shell.game.view(box.now).content.id

@@ -1,11 +1,15 @@
 """Setting the camera up from a phone."""
 
 import re
+from typing import get_args
 
 import pytest
 from playwright.sync_api import expect
 
+from shutbox.core.events import Reason
 from shutbox.vision import viewer
+from shutbox.vision.cause import RULES
+from shutbox.web.camera import REASONS
 from tests.support.boxes import shutbox, until
 from tests.support.live import live_box, reserved_port
 from tests.web.test_host import Phone
@@ -50,6 +54,10 @@ def test_a_host_sees_the_tray_marks_it_tries_a_throw_and_takes_a_clip(box, brows
                 page.wait_for_timeout(50) or box.simulator.machine.settings.camera.area == (10, 20, 99, 100)
             )
         )
+    (config := tmp_path / "box.toml").write_text(
+        f"records.directory = '{tmp_path}/r'\ncamera.keep_unsure = '{tmp_path}/unsure'"
+    )
+    assert "--area 10,20,99,100" in shutbox("camera", "--sim", "--config", config).stdout
     assert [path for path in (tmp_path / "r").rglob("*") if path.suffix in (".avi", ".jpg")] == []
 
 
@@ -62,3 +70,10 @@ def test_no_picture_is_made_unasked_and_a_trial_cannot_swallow_a_roll_in_a_match
     camera.look(is_a_trial=True)
     box.roll(1, 2)
     assert (camera.trials, phone.ask("/api/host/camera-area", {"area": [50, 0, 55, 100]})[0]) == ([], 409)
+
+
+def test_the_page_has_words_for_every_doubt():
+    without_words = (
+        set(get_args(Reason)) - set(REASONS) - {rule.name for rule in RULES if rule.outcome != "ask"}
+    )
+    assert without_words == {"unclear face", "still rolling"}  # the default, and one for recordings only

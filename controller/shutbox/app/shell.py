@@ -107,7 +107,7 @@ class Shell:
                 command, commands.SetDate | commands.SetTimeZone
             ):
                 yield Close(everything=True)  # so that the panel shows what was asked for
-            case _ if isinstance(event, DiceEvent):
+            case _ if isinstance(event, DiceEvent) and (self.game.uses_the_reader or isinstance(top, Idle)):
                 yield Close(everything=True)
             case Held(Button.BACK):
                 yield from (Sound.CLICK, Close(everything=True))

@@ -30,7 +30,7 @@ def command(config: Path | None, area: str | None, save: Path | None, sim: bool)
     from shutbox.sim.render.clips import two_dice
     from shutbox.vision import pictures, sources
 
-    settings = options.installed_settings(config)
+    settings = options.settings_in_force(config)
     camera = (changed(settings, {"camera": {"area": area.split(",")}}) if area else settings).camera
     if not (sim or Bench().pause_service(lambda: click.confirm("Stop the service for now?", True))):
         raise UserError("The service has the camera. Run this again, and let it be stopped.")

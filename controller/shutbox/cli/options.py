@@ -43,6 +43,15 @@ def installed_settings(config: Path | None) -> Settings:
     return load(settings_path(config))
 
 
+def settings_in_force(config: Path | None) -> Settings:
+    """Returns the settings with what the host has chosen on the box's page, such as the tray's area."""
+    from shutbox.storage.transfers import preferences_in, present_snapshots  # few commands need it
+
+    return preferences_in(present_snapshots(records_folder(config, None))).applied_to(
+        installed_settings(config)
+    )
+
+
 def records_folder(config: Path | None, records: Path | None) -> Folder:
     """Returns the records folder. Where the service is installed, the default is the service's folder."""
     settings = installed_settings(config)

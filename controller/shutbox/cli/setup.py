@@ -42,7 +42,7 @@ from shutbox.sim.bench import SimulatedBench, as_a_kit, wired_anyhow
     is_flag=True,
     help="For strips from release 0.3, which the box cannot recognise by itself.",
 )
-@click.option("--sim", is_flag=True, help="Try it on a simulated box that is wired anyhow.")
+@click.option("--sim", is_flag=True, help="Try it on a simulated box that is wired in any order.")
 @click.option("--rows", type=click.IntRange(1, MAX_ROWS), help="With --sim, give it this many, on expanders.")
 def command(config: Path | None, is_kit: bool, sim: bool, rows: int | None) -> None:
     """Learn how the box is wired, and write its settings."""

@@ -95,12 +95,33 @@ class Unsure(Struct, frozen=True):
 USUAL_CONFIDENCE = 0.8  # above which a camera is believed, until players show that it is better or worse
 
 
+# Why the camera counted a throw, ignored the dice, or asked about them. docs/camera.md explains each.
+Reason = Literal[
+    "tumbled",
+    "arrived",
+    "pushed",
+    "interfered with",
+    "perhaps pushed",
+    "set down",
+    "set down in turn",
+    "tipped over",
+    "unclear face",
+    "too many dice",
+    "knocked another",
+    "a die may be hidden",
+    "a finger is on it",
+    "vanished",
+    "not a die",
+    "still rolling",
+]
+
+
 class DiceRead(Struct, frozen=True):
     """A camera's reading of a throw. The referee decides whether to believe it, or to ask."""
 
     roll: Roll
     confidence: float  # in the faces, up to 1. It is 0 if a die is missing, or they may not have been thrown.
-    reason: str = ""  # for counting it, or for asking
+    reason: Reason = "arrived"
     was_thrown: bool = True  # or there is evidence that they were put there
 
 

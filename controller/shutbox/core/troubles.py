@@ -51,6 +51,7 @@ class Trouble(StrEnum):
     AWAITS_BACKUP = N_("Setup needs a backup")
     UNDER_VOLTAGE = N_("Power is too low")
     STICK_FAILED = N_("Stick took no backup")
+    CAMERA_DARK = N_("Camera sees no light")
     CAMERA_REPEATS = N_("Camera repeats itself")
     READER_FAILED = N_("Reader has failed")
     READER_REPEATS = N_("Reader repeats itself")
@@ -85,6 +86,7 @@ _CURES = {
     (Trouble.CAMERA_LOST, Trouble.TRAY_UNPLUGGED, Trouble.TRAY_SILENT): N_(
         "Check its cable, or unplug it and plug it in again. Until then, key the dice in."
     ),
+    (Trouble.CAMERA_DARK,): N_("Light the tray, and uncover the lens. Until then, key the dice in."),
     (Trouble.ROLL_CHATTERS, Trouble.NEXT_CHATTERS, Trouble.BACK_CHATTERS): N_(
         "It is ignored for now. Check its wires, and press another button."
     ),

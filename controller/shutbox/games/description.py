@@ -14,7 +14,7 @@ from shutbox.rules.house import Roll
 Prompt: TypeAlias = Literal[
     "roll",
     "choose dice",  # a roll is due, of one die or two
-    "key in",  # tiles have been shut for a throw that has not been keyed in
+    "key in",  # a throw has been doubted, or tiles have been shut for one, and it has not been keyed in
     "move",
     "foul",  # a foul has been counted, and must be put right
     "fix",  # tiles are wrong, and nobody has been blamed

@@ -32,6 +32,7 @@ class Game(Activity):
     title: ClassVar[str]
     abandon: ClassVar[Command]
     takes: ClassVar[type[Command]]
+    uses_the_reader: ClassVar[bool] = False  # of real dice
 
     @abstractmethod
     def decide(self, command: Command, now: Millis) -> Effects:

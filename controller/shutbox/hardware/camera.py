@@ -11,7 +11,7 @@ from msgspec import json
 
 from shutbox.core.driver import Report
 from shutbox.core.events import DiceMoving, DiceRead, Millis
-from shutbox.core.troubles import Trouble
+from shutbox.core.troubles import CURES, Trouble
 from shutbox.hardware.dice_reader import DiceReader, Referee
 from shutbox.settings.model import CameraSettings
 from shutbox.vision.news import News, Orders, View
@@ -42,8 +42,9 @@ class Camera(DiceReader):
 
     def look(self, is_a_trial: bool) -> None:
         """Keeps the live picture on for a moment. In a trial between matches, no throw is passed on."""
+        self.trials = self.trials if time.monotonic() < self._trial_until else []
         self._viewed_until = time.monotonic() + LOOK_SECONDS
-        self._trial_until, self.trials = (self._viewed_until, self.trials) if is_a_trial else (0, [])
+        self._trial_until = self._viewed_until if is_a_trial else self._trial_until  # another phone's goes on
         self.wake()
 
     @property
@@ -60,7 +61,6 @@ class Camera(DiceReader):
                     bufsize=0,
                     stdin=subprocess.PIPE,
                     stdout=subprocess.PIPE,
-                    stderr=subprocess.DEVNULL,
                 )
                 self._due = now + STARTING_MS
         except OSError as error:
@@ -90,18 +90,19 @@ class Camera(DiceReader):
             return
         received = os.read(child.stdout.fileno(), 1 << 16)
         if not received:
-            raise OSError("Its process has ended. Run `shutbox camera` to see why.")
+            raise OSError("Its process has ended. The log says why.")
         *lines, self._unfinished = (self._unfinished + received).split(b"\n")
         for line in lines:
-            if line.startswith(b"{"):  # a camera library may print things of its own
-                self._take(json.decode(line, type=News), now)
-                self._due = now + SILENCE_MS
+            self._take(json.decode(line, type=News), now)
+            self._due = now + SILENCE_MS
         child.stdin.write(json.encode(self._orders) + b"\n")
 
     def _take(self, news: News, now: Millis) -> None:
         if news.trouble:
             raise OSError(news.trouble)
-        if self._repeats.ignoring(now):
+        if news.is_dark:
+            self._failed(Trouble.CAMERA_DARK, CURES[Trouble.CAMERA_DARK])
+        elif self._repeats.ignoring(now):
             self._failed(Trouble.CAMERA_REPEATS, "Its throws are ignored until nothing moves in the tray.")
         else:
             self._works()

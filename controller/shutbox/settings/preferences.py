@@ -9,7 +9,7 @@ from shutbox.core.events import Button, Phone
 from shutbox.core.language import Language
 from shutbox.core.values import replace
 from shutbox.settings.connections import Connection
-from shutbox.settings.model import DiceSource, Settings
+from shutbox.settings.model import CameraSettings, DiceSource, Settings
 
 Code: TypeAlias = tuple[Button, ...]
 Reach: TypeAlias = Literal["off", "pi", "network"]
@@ -91,6 +91,8 @@ class Preferences(Struct, frozen=True):
                 section = json.decode(override.chosen, type=type(in_file))
                 if isinstance(section, Connection):
                     section = replace(section, password=self.passwords.get(name, ""))
+                if isinstance(section, CameraSettings):  # the host chooses only the area
+                    section = replace(in_file, area=section.area)
                 settings = replace(settings, **{name: section})
         return settings
 
@@ -111,5 +113,7 @@ def section_as_json(section: Struct) -> str:
 
 def digest_of(section: Struct) -> str:
     """Shows whether a section has been edited. It holds too few bits of a password to reveal it."""
+    if isinstance(section, CameraSettings):
+        return str(section.area)
     password = section.split().password if isinstance(section, Connection) else ""
     return f"{section_as_json(section)} {crc32(password.encode()) % 256 if password else ''}"

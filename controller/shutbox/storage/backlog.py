@@ -24,13 +24,14 @@ from shutbox.core.facts.shut import (
     RollRefused,
     RowChanged,
     Scored,
+    ThrowDoubted,
 )
 from shutbox.storage.ledger import amends_latest_turn
 
 MAX_FACTS = 20_000  # about 2,000 turns, and 8 MiB
 OF_A_MATCH = (
     *(MatchBegun, TurnEnded, Skipped, Forfeited, Abandoned, MatchEnded, FaultFound, BidMade, TakenBack),
-    *(Rolled, RollRefused, Moved, Fouled, RollCorrected, DieStrayed, RowChanged),
+    *(Rolled, RollRefused, ThrowDoubted, Moved, Fouled, RollCorrected, DieStrayed, RowChanged),
 )
 
 

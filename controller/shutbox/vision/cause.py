@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
-from shutbox.core.events import Millis
+from shutbox.core.events import Millis, Reason
 
 PICKED_UP_MS = 400  # dice that are only pushed are seldom out of sight for this long
 TIPPED = 1.2  # edges, which is as far as a die gets by falling over
@@ -32,15 +32,14 @@ class Evidence(Struct, frozen=True, kw_only=True):
 
     @property
     def may_have_stayed(self) -> bool:
-        return not (self.were_removed or self.other_faces) and not (
-            self.ran_free and self.out_of_sight > 2 * PICKED_UP_MS
-        )
+        was_away = self.out_of_sight > 2 * PICKED_UP_MS and (self.ran_free or not self.in_a_hand)
+        return not (self.were_removed or self.other_faces or was_away)
 
 
 class Rule(NamedTuple):
     """A name, what to do with the dice, and when."""
 
-    name: str
+    name: Reason
     outcome: Literal["count", "ask", "ignore"]
     holds: Callable[[Evidence], bool]
 

@@ -7,6 +7,7 @@ import os
 import select
 import sys
 import time
+from collections.abc import Callable
 
 from msgspec import json
 
@@ -18,7 +19,7 @@ from shutbox.vision.news import News, Orders
 HEARTBEAT_SECONDS = 0.5
 
 
-def watch(camera: CameraSettings) -> None:
+def watch(camera: CameraSettings, send: Callable[[News], None]) -> None:
     import cv2
 
     from shutbox.vision.sources import frames
@@ -33,19 +34,25 @@ def watch(camera: CameraSettings) -> None:
                 return
             orders = json.decode(lines[-1], type=Orders)
         news = viewer.see(frame, time.monotonic() * 1000, orders)
-        if news != News() or time.monotonic() >= heartbeat:
+        if news != News(is_dark=news.is_dark) or time.monotonic() >= heartbeat:
             heartbeat = time.monotonic() + HEARTBEAT_SECONDS
-            _send(news)
+            send(news)
 
 
-def _send(news: News) -> None:
-    print(json.encode(news).decode(), flush=True)
+def main() -> None:
+    os.nice(10)
+    with os.fdopen(os.dup(sys.stdout.fileno()), "w") as to_the_box:
+        os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # a camera library may print things of its own
+
+        def send(news: News) -> None:
+            print(json.encode(news).decode(), file=to_the_box, flush=True)
+
+        try:
+            require_opencv()
+            watch(json.decode(sys.argv[1], type=CameraSettings), send)
+        except UserError as error:
+            send(News(trouble=str(error)))
 
 
 if __name__ == "__main__":
-    os.nice(10)
-    try:
-        require_opencv()
-        watch(json.decode(sys.argv[1], type=CameraSettings))
-    except UserError as error:
-        _send(News(trouble=str(error)))
+    main()

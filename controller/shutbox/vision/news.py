@@ -31,4 +31,5 @@ class News(Struct, frozen=True, omit_defaults=True):
     view: View | None = None
     finished_clip: str = ""
     pictures: Health | None = None  # of the folder for unsure pictures
+    is_dark: bool = False  # and has been for longer than an arm covers the lens
     trouble: str = ""  # why the camera cannot go on

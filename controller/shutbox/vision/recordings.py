@@ -11,10 +11,9 @@ from shutbox.core.events import DiceRead, Millis
 from shutbox.settings.model import CameraSettings
 from shutbox.vision.inputs import Picture
 from shutbox.vision.reader import Reader
-from shutbox.vision.sources import FRAME_RATE, tray_of
+from shutbox.vision.sources import FRAME_RATE, scaled_down, tray_of
 from shutbox.vision.watcher import WAIT_FOR_HAND_MS, Watcher
 
-MAX_SIDE = 1280  # a larger frame is scaled down
 MAX_PIXELS = 4096 * 2304
 CURE = "Give an MP4, MOV, AVI, MKV or WebM file."
 
@@ -46,8 +45,8 @@ def _frames(video: Path) -> Iterator[tuple[Millis, Picture]]:
     try:
         while _check_the_size(capture, video) and (got := capture.read())[0]:
             stamp = capture.get(cv2.CAP_PROP_POS_MSEC)  # a phone varies its frame rate
-            now, scale = stamp if stamp > now else now + interval, MAX_SIDE / max(got[1].shape)
-            yield now, got[1] if scale >= 1 else cv2.resize(got[1], None, None, scale, scale, cv2.INTER_AREA)
+            now = stamp if stamp > now else now + interval
+            yield now, scaled_down(got[1])
     finally:
         capture.release()
 

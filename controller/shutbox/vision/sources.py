@@ -15,6 +15,7 @@ from shutbox.settings.model import CameraSettings
 from shutbox.vision.inputs import Picture
 
 SIZE = (800, 600)
+MAX_SIDE = 1280
 FRAME_RATE = 20
 FRAME_SECONDS = 3  # the longest wait for one
 CONTINUOUS_FOCUS = 2
@@ -33,6 +34,12 @@ def tray_of(frame: Picture, camera: CameraSettings) -> Picture:
     left, top, right, bottom = camera.area
     height, width = frame.shape[:2]
     return frame[top * height // 100 : bottom * height // 100, left * width // 100 : right * width // 100]
+
+
+def scaled_down(frame: Picture) -> Picture:
+    """Limits the cost of a frame from a recording, or from a camera that ignores the size asked for."""
+    scale = MAX_SIDE / max(frame.shape)
+    return frame if scale >= 1 else cv2.resize(frame, None, None, scale, scale, cv2.INTER_AREA)
 
 
 def _has_pi_camera() -> bool:
@@ -99,7 +106,7 @@ def _opencv(device: str) -> Frames:
         for setting, value in zip((cv2.CAP_PROP_FRAME_WIDTH, cv2.CAP_PROP_FRAME_HEIGHT), SIZE, strict=True):
             capture.set(setting, value)
         while (got := capture.read())[0]:
-            yield got[1]
+            yield scaled_down(got[1])
     finally:
         capture.release()
     raise UserError(
@@ -111,7 +118,7 @@ def _played(capture: cv2.VideoCapture) -> Iterator[Picture]:
     """At its own speed, and then its last frame for ever: starting again would throw the dice again."""
     interval, due, last = 1 / (capture.get(cv2.CAP_PROP_FPS) or FRAME_RATE), time.monotonic(), None
     while (got := capture.read())[0] or last is not None:
-        last = got[1] if got[0] else last
+        last = scaled_down(got[1]) if got[0] else last
         due = max(due + interval, time.monotonic())
         time.sleep(max(0, due - time.monotonic()))
         if last is not None:

@@ -77,7 +77,7 @@ class Tracker:
 
     @property
     def gone(self) -> list[Track]:
-        """From their places, or only hidden."""
+        """The dice that were lying in the tray and cannot be seen there, whether moved or hidden."""
         return [track for track in self.lying if not track.visible]
 
     @property
@@ -97,7 +97,7 @@ class Tracker:
         return self._foreground.hand_around(track.place) > 0
 
     def hand_may_hide_another(self, rolling_since: Millis) -> bool:
-        """Not if the other die lies in sight, or the player has come for this one."""
+        """Returns whether a hand could hide a second die. It cannot if that die lies in sight."""
         alone = self.gone == self.lying and not self.new[0].has_left
         return alone and self._foreground.could_hide_a_die(self.new[0].place.size, rolling_since)
 

@@ -6,6 +6,7 @@ import cv2
 
 from shutbox.core.events import NEVER, USUAL_CONFIDENCE, DiceMoving, DiceRead, Health, Millis
 from shutbox.settings.model import CameraSettings
+from shutbox.vision.foreground import is_dark
 from shutbox.vision.inputs import Picture
 from shutbox.vision.news import CLIP_MS, News, Orders, View
 from shutbox.vision.quality import problems
@@ -14,7 +15,7 @@ from shutbox.vision.sources import FRAME_RATE, tray_of
 from shutbox.vision.unsure_pictures import keep
 from shutbox.vision.watcher import Watcher
 
-VIEW_MS, READ_MS = 300, 2000
+VIEW_MS, READ_MS, DARK_MS = 300, 2000, 5000
 VIEW_WIDTH = 640
 
 
@@ -25,7 +26,7 @@ class Viewer:
         self._camera, self._reader = camera, Reader()
         self._watcher = Watcher(self._reader)
         self._frame_ms, self._seen_at = 1000 / FRAME_RATE, -NEVER
-        self._viewed_at = self._read_at = self._clip_ends = -NEVER
+        self._viewed_at = self._read_at = self._clip_ends = self._lit_at = -NEVER
         self._reading, self._clip = Reading(()), ""
         self._video: cv2.VideoWriter | None = None
 
@@ -35,8 +36,9 @@ class Viewer:
         self._seen_at, event = now, self._watcher.see(tray, now, orders.dice_allowed)
         read = event if isinstance(event, DiceRead) else None
         view = self._view(frame, tray, now) if orders.is_viewed and now >= self._viewed_at + VIEW_MS else None
-        kept = self._keep(tray, read, is_first)
-        return News(isinstance(event, DiceMoving), read, view, self._record(tray, now, orders.clip), kept)
+        clip, kept = self._record(tray, now, orders.clip), self._keep(tray, read, is_first)
+        self._lit_at = self._lit_at if is_dark(tray) and not is_first else now
+        return News(isinstance(event, DiceMoving), read, view, clip, kept, now > self._lit_at + DARK_MS)
 
     def _view(self, frame: Picture, tray: Picture, now: Millis) -> View:
         if now >= self._read_at + READ_MS and self._watcher.is_still(now):  # a whole reading is slow

@@ -1,6 +1,6 @@
 """Reports each throw once, as soon as its dice have stopped, whatever else is moving."""
 
-from shutbox.core.events import NEVER, USUAL_CONFIDENCE, DiceMoving, DiceRead, Millis
+from shutbox.core.events import NEVER, USUAL_CONFIDENCE, DiceMoving, DiceRead, Millis, Reason
 from shutbox.vision.cause import rule_for
 from shutbox.vision.foreground import is_dark
 from shutbox.vision.inputs import Picture
@@ -14,7 +14,7 @@ WAIT_MS, WAIT_FOR_HAND_MS = 1200, 3000  # for a second die to land, or to be unc
 
 
 class Watcher:
-    """Is given each frame in turn."""
+    """Watches the tray one frame at a time, and reports the throws."""
 
     def __init__(self, reader: Reader) -> None:
         self._tracker = Tracker(reader)
@@ -69,7 +69,9 @@ class Watcher:
         doubt = self._doubt_about(dice, now, due, complete)
         return self._report(dice, now, doubt or rule.name, is_counted=not doubt)
 
-    def _doubt_about(self, dice: list[Track], now: Millis, due: tuple[int, ...], complete: bool) -> str:
+    def _doubt_about(
+        self, dice: list[Track], now: Millis, due: tuple[int, ...], complete: bool
+    ) -> Reason | None:
         """Returns any reason to ask about dice that were thrown, apart from an unclear face."""
         tracker = self._tracker
         if len(dice) > max(due) or (
@@ -78,10 +80,10 @@ class Watcher:
             return "knocked another" if self._movement.knocked else "too many dice"
         if len(dice) == 1 and not complete and (tracker.has_strange_thing(now) or tracker.hand_in_view):
             return "a die may be hidden"  # if it is plainly alone where two are due, the referee will say so
-        return "a finger is on it" if any(track.may_be_covered for track in dice) else ""
+        return "a finger is on it" if any(track.may_be_covered for track in dice) else None
 
     def _judge_no_dice(self, now: Millis) -> DiceRead | None:
-        """A throw must not vanish in silence, even if its dice do."""
+        """Reports a throw whose dice have left the picture, or a new thing that is not a die."""
         last_seen = max(self._movement.last_at, self._rested_at)
         if last_seen and now - last_seen >= self._patience:
             if self._announced or self._rested_at or self._movement.flew_in:
@@ -96,7 +98,7 @@ class Watcher:
         return WAIT_FOR_HAND_MS if self._tracker.hand_in_view else WAIT_MS
 
     def _report(
-        self, dice: list[Track], now: Millis, reason: str, is_counted: bool, was_thrown: bool = True
+        self, dice: list[Track], now: Millis, reason: Reason, is_counted: bool, was_thrown: bool = True
     ) -> DiceRead:
         reading = Reading(tuple(track.die for track in dice) if len(dice) <= 2 else ())
         tracker = self._tracker

@@ -9,6 +9,7 @@ from aiohttp import web
 from msgspec import Meta, Struct
 
 from shutbox.core.errors import MatchInPlayError, UserError
+from shutbox.core.events import Reason
 from shutbox.core.language import N_, _
 from shutbox.core.values import replace
 from shutbox.hardware.camera import Camera
@@ -21,18 +22,19 @@ Percent = Annotated[int, Meta(ge=0, le=100)]
 
 CLIP_PATIENCE_SECONDS = CLIP_MS / 1000 + 8
 UNCLEAR = N_("A face was not clear.")
-REASONS = {
-    "set down": N_("A hand seemed to put them there."),
-    "perhaps pushed": N_("A hand seemed to put them there."),
-    "set down in turn": N_("A hand seemed to put them there."),
-    "tipped over": N_("A hand seemed to put them there."),
-    "interfered with": N_("A hand seemed to put them there."),
-    "knocked another": N_("There were too many dice."),
-    "too many dice": N_("There were too many dice."),
-    "a die may be hidden": N_("Something hid a die."),
-    "a finger is on it": N_("Something hid a die."),
-    "vanished": N_("Something hid a die."),
+_DOUBTS: dict[str, tuple[Reason, ...]] = {
+    N_("A hand seemed to put them there."): (
+        "set down",
+        "perhaps pushed",
+        "set down in turn",
+        "tipped over",
+        "interfered with",
+    ),
+    N_("There were too many dice."): ("knocked another", "too many dice"),
+    N_("Something hid a die."): ("a die may be hidden", "a finger is on it", "vanished"),
+    N_("Something else is in the tray."): ("not a die",),
 }
+REASONS = {reason: words for words, reasons in _DOUBTS.items() for reason in reasons}
 
 
 class Looking(Struct):
@@ -64,7 +66,7 @@ class CameraRoutes:
                 "dice": read.roll,
                 "doubt": "" if read.confidence > bar else _(REASONS.get(read.reason, UNCLEAR)),
             }
-            for read in camera.trials
+            for read in (camera.trials if looking.is_a_trial else ())
         ]
         problems = [fault.title for fault in status.faults if fault.part == "camera"]
         return web.json_response(
@@ -95,6 +97,8 @@ class CameraRoutes:
             raise UserError(_("The camera has sent no clip. Check its cable.")) from None
         finally:
             camera.clip = ""
+        if not (await asyncio.to_thread(path.exists)):
+            raise UserError(_("The clip could not be saved. The SD card may be full."))
 
     @property
     def _camera(self) -> Camera:

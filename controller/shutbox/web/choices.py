@@ -117,7 +117,7 @@ def of_the_box(status: Status) -> dict[str, Choice]:
         ),
         "locked": Choice(_("The code is needed"), kept.always_locked, WHEN_LOCKED, shell_commands.LockAlways),
         "visitors": Choice(
-            _("Visitors type their names"), kept.visitors_sign, ON_OR_OFF, shell_commands.LetVisitorsSign
+            _("Visitors type names"), kept.visitors_sign, ON_OR_OFF, shell_commands.LetVisitorsSign
         ),
         "approval": Choice(_("Approve names"), kept.approve_names, ON_OR_OFF, shell_commands.ApproveNames),
     }

@@ -41,6 +41,14 @@ class RollRefused(Fact, frozen=True):
     reason: Refusal
 
 
+class ThrowDoubted(Fact, frozen=True):
+    """A reader was not sure of a throw, which stands until it is keyed in. `dice` is its guess, if any."""
+
+    kind, decisive = "doubt", True
+    player: PlayerId
+    dice: Dice
+
+
 class Moved(Fact, frozen=True):
     """A move has become final."""
 

@@ -34,6 +34,7 @@ class ShutTheBox(LeagueGame):
 
     id, title = "shut", N_("Shut the Box")
     abandon, takes = commands.Abandon(), commands.ShutCommand
+    uses_the_reader = True
 
     def __init__(
         self,

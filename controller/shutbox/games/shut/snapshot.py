@@ -70,7 +70,7 @@ class ShutSnapshot:
             "trust": (self.trust.bar, self.trust.streak),
             "names_waiting": self.names_waiting,
             "before_roll": self.before_roll and _store_table(self.before_roll),
-            "throw_in_doubt": self.throw_in_doubt and astuple(self.throw_in_doubt)[:2],
+            "throw_in_doubt": self.throw_in_doubt and astuple(self.throw_in_doubt)[:3],
         }
         return encode_as(stored.Game, game)
 
@@ -87,7 +87,7 @@ class ShutSnapshot:
             Trust(*game.trust or ()),
             game.names_waiting,
             _load_table(game.before_roll) if game.before_roll else None,
-            Guess(*game.throw_in_doubt, by_camera=True, stands=True) if game.throw_in_doubt else None,
+            Guess(*game.throw_in_doubt, stands=True) if game.throw_in_doubt else None,
         )
 
 
@@ -114,6 +114,10 @@ def first_state(config: Config, snapshot: ShutSnapshot | None, sensed: Rows, now
         ),
         names_waiting=kept.names_waiting,
     ).blameless()
+    if state.throw_in_doubt:  # a move may have been made for it already
+        rows = ((row, state.table.turn_of(player).committed) for row, player in state.judged.items())
+        thrown_at = frozenset((row, tile) for row, tiles in rows for tile in tiles)
+        state = replace(state, grace=replace(state.grace, good=thrown_at, flipped_at=now))
     return (
         replace(state, before_roll=None)
         if any(accepts_the_score(state, seat.row) for seat in kept.table.terms.people)

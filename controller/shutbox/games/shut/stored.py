@@ -108,7 +108,7 @@ class Game(Table, kw_only=True):
     trust: tuple[float, int] | None = None  # in the camera: the bar, and the streak
     names_waiting: dict[int, tuple[str, int]] = {}  # by turn, each with its score
     before_roll: Table | None = None
-    throw_in_doubt: tuple[Roll, float] | None = None  # the camera's guess, and its confidence
+    throw_in_doubt: tuple[Roll, float, bool] | None = None  # a guess, its confidence, and if by camera
 
 
 def upgraded(version: int, stored: dict[str, Any]) -> dict[str, Any]:

@@ -24,7 +24,9 @@ ALWAYS_OPEN = (
 
 
 def is_open(state: State, command: Command) -> bool:
-    table = state.table
+    table, doubted = state.table, state.throw_in_doubt
+    if doubted and doubted.roll and isinstance(command, commands.SetupCommand | commands.CallStrayDie):
+        return False  # or a player who disliked the guess could clear it, and throw again
     match command:
         case commands.Throw(by="keys"):  # or unplugging the tray would let a player choose their dice
             return not state.keys_need_allowing

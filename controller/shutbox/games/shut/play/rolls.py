@@ -8,6 +8,7 @@ from shutbox.core.facts.shut import (
     RollCorrected,
     Rolled,
     RollRefused,
+    ThrowDoubted,
     Thrower,
 )
 from shutbox.core.values import replace
@@ -18,6 +19,8 @@ from shutbox.games.shut.play.table import Table
 from shutbox.games.shut.play.trust import Guess
 from shutbox.games.shut.play.verdict import Verdict
 from shutbox.rules.house import Roll, Tiles
+
+WRONG_COUNT = ("two_dice", "one_die")
 
 
 def obey(state: State, command: commands.DiceCommand) -> Change:
@@ -40,7 +43,7 @@ def _obey(state: State, command: commands.DiceCommand) -> Change:
         case commands.BeginThrow():
             return (yield from _begin_throw(state))
         case commands.DoubtThrow():
-            return _doubt(state, Guess())
+            return (yield from _read(state, Guess(stands=True)))
         case commands.ReadThrow(roll, confidence, was_thrown):
             return (yield from _read(state, Guess(roll, confidence, by_camera=True, stands=was_thrown)))
         case commands.CorrectRoll(roll) if state.before_roll and state.may_correct:
@@ -97,19 +100,20 @@ def _begin_throw(state: State) -> Change:
 
 def _read(state: State, guess: Guess) -> Change:
     position = state.position_for_roll("reader")
-    # Dice that were plainly thrown are refused aloud, or make the last move final, whatever their faces.
-    if state.dice_input.trust.believes(guess) or (
-        guess.confidence and position is None and not state.dice_input.guess
-    ):
+    if position is None:
+        is_refused = bool(guess.stands and guess.roll) and not state.dice_input.guess
+    else:  # a die that is hidden has no confidence, and may yet be keyed in
+        is_refused = bool(guess.confidence) and _refusal(state, position, guess.roll) in WRONG_COUNT
+    if is_refused or state.dice_input.trust.believes(guess):
         return (yield from _throw(state, guess.roll, "reader", position, guess))
-    if guess.confidence and state.ruling.verdict == Verdict.LEGAL:
+    if guess.stands and state.ruling.verdict == Verdict.LEGAL:
         state = yield from turns.commit(state, state.standing)
-    return _doubt(state, guess)
-
-
-def _doubt(state: State, guess: Guess) -> State:
     is_news = guess.roll or guess.stands or not state.dice_input.guess
-    return state.with_dice(guess=guess) if is_news and state.position_for_roll("reader") else state
+    if not (is_news and state.position_for_roll("reader")):
+        return state
+    if guess.stands:
+        yield ThrowDoubted(state.table.roller.id, list(guess.roll))
+    return state.with_dice(guess=guess)
 
 
 def _confirm_guess(state: State) -> Change:

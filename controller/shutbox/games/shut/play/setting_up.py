@@ -37,7 +37,7 @@ def after_walk_off(state: State) -> Change:
     """Clears a fair's match for the next visitor, unless it is for chips, a cup or a season."""
     table, setup = state.table, state.table.setup
     if not state.is_cleared_when_left:
-        return state
+        return state if table.in_play else state.with_dice(guess=None)  # that throw was nobody's
     if table.in_play:
         state = yield from turns.abandon(state)
     seats = apply_preset(setup.preset, setup.rules, setup.terms)[1].seats

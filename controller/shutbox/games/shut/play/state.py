@@ -312,7 +312,7 @@ class State(Struct, frozen=True, dict=True):
     @property
     def _guess_ends_the_turn(self) -> bool:
         guess, rules, turn = self.dice_input.guess, self.table.rules, self.table.turn
-        if not (guess and guess.confidence and turn) or self.table.order.passes_dice:
+        if not (guess and guess.stands and turn) or self.table.order.passes_dice:
             return False
         return len(guess.roll) in rules.dice_allowed(turn.committed) and not rules.legal_moves(
             turn.committed, guess.roll

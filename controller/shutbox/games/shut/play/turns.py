@@ -51,7 +51,7 @@ def change_row(state: State, player: Player, row: int) -> Change:
     table = state.table.with_seat(replace(state.table.terms.seat_of(player), row=row))
     table.terms.check(table.rules)
     yield RowChanged(player.id, row)
-    return state.rearranged(table).blameless()
+    return state.rearranged(table).with_dice(guess=state.throw_in_doubt).blameless()
 
 
 def give_up(state: State) -> Change:

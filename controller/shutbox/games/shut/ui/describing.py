@@ -46,7 +46,7 @@ def describe(state: State, presentation: Presentation) -> Description:
 
 def _prompt(state: State, presentation: Presentation) -> Prompt:
     ruling, table = state.ruling, state.table
-    if state.awaits_keys:
+    if state.awaits_keys or (state.throw_in_doubt and ruling.may_roll):
         return "key in"
     if ruling.verdict == Verdict.FOUL:
         return "foul" if ruling.row in presentation.fouled_rows else "fix"
