@@ -11,6 +11,9 @@ OFTEN_LOADED = ("mac80211_hwsim", "usb_storage", "sd_mod", "xhci_pci", "nf_table
 INIT = """#!/busybox sh
 /busybox mount -t devtmpfs devtmpfs /dev
 for module in /modules/*; do /busybox insmod $module; done
+/busybox mount -t sysfs sysfs /root
+echo ${grounded:-0} > /root/module/header/parameters/grounded # the kernel passes it on from its command line
+/busybox umount /root
 /busybox mount -t ext4 -o noatime /dev/vda2 /root
 exec /busybox switch_root /root /sbin/init
 """

@@ -74,7 +74,7 @@ class Pi:
             downloads.truncate(128 << 20)
         for device in ("virtio-serial-pci", "virtserialport,chardev=agent,name=agent", *devices):
             options += ["-device", device]
-        world = [WITH_RADIOS if self.has_radios else WITHOUT_RADIOS, f"header.grounded={self.grounded}"]
+        world = [WITH_RADIOS if self.has_radios else WITHOUT_RADIOS, f"grounded={self.grounded}"]
         world += [] if self.finds_every_device else ["systemd.mask=systemd-udev-trigger.service"]
         world += [] if self.has_watchdog else ["systemd.service_watchdogs=false"]
         world += [f"vm.router={self.router}"] if self.router else []

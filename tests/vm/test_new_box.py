@@ -3,10 +3,12 @@
 import json
 import time
 
+import pytest
+
 from shutbox.display.canvas import BLANK
 from tests.support import eyes
 from tests.support.boxes import until
-from tests.vm.person import PersonAtRows
+from tests.vm.person import SWITCHES, PersonAtRows
 from tests.vm.pi import PI_4, PI_5
 
 IMAGE = "bookworm"
@@ -147,6 +149,7 @@ def test_the_watchdog_restarts_a_frozen_box_with_the_same_roll(pi, person):
     person.open_menu("This match", "New match", "Yes")
 
 
+@pytest.mark.slow
 def test_a_folder_of_ones_own_is_refused_with_its_cure_and_then_works(pi, person):
     folder = "/home/pi/100% records"
     change(pi, f'records.directory="{folder}"')
@@ -197,6 +200,7 @@ def test_the_power_is_cut_in_mid_turn_three_times_on_a_pi_4_and_a_pi_5(pi, perso
         pi.switch_on(board)
         person.sees("A match is unfinished")
         assert "cannot start" not in pi.log()
+        assert int(pi.read(SWITCHES)) == pi.grounded  # the tiles stay down through a power cut
         assert (person.sees_dice(), pi.read("/proc/device-tree/model")[:14]) == (
             roll,
             board.model[:14].encode(),
@@ -224,6 +228,7 @@ def test_the_tray_is_heard_from_the_start_and_after_a_replug(pi, person):
     assert (person.sees("Shut 7"), person.sees_dice(), "silent" in pi.log()) == ("Shut 7", (5, 2), False)
 
 
+@pytest.mark.slow
 def test_four_rows_play_a_match_through_the_kernels_i2c_and_one_is_found_again(pi, person):
     players, person = [*PLAYERS, "Jo", "Al"], PersonAtRows(person)
     person.open_menu("This match", "New match", "Yes")

@@ -1,6 +1,10 @@
 """A stand that runs the last release is upgraded in mid-match, and in the end is taken off the Pi."""
 
+import pytest
+
 from tests.vm import stand, upkeep
+
+pytestmark = pytest.mark.slow
 
 IMAGE = "bookworm"
 SETTINGS = (

@@ -18,6 +18,7 @@ class Evidence(Struct, frozen=True, kw_only=True):
     in_a_hand: bool = False  # a hand was on one as it came to rest
     ran_free: bool = False  # they were seen moving, with no hand on them
     slid_in_later: bool = False  # one was still moving long after the other had stopped, with a hand about
+    placed_in_turn: bool = False  # each came to rest in a hand, one long after the other
     other_faces: int = 0  # sightings of a face that none of them has now, or had before
     same_faces: bool = False  # as dice that were lying in the tray
     were_removed: bool = False  # the places of those dice were seen empty, with no hand in view
@@ -50,7 +51,11 @@ RULES = (
     Rule("pushed", "ignore", lambda seen: seen.same_faces and seen.stayed_in_the_tray),
     Rule("interfered with", "ask", lambda seen: seen.interfered_with),
     Rule("perhaps pushed", "ask", lambda seen: seen.same_faces and seen.may_have_stayed),
-    Rule("set down", "ask", lambda seen: seen.in_a_hand and not (seen.ran_free and seen.other_faces)),
+    Rule(
+        "set down",
+        "ask",
+        lambda seen: seen.in_a_hand and (seen.placed_in_turn or not (seen.ran_free and seen.other_faces)),
+    ),
     Rule("set down in turn", "ask", lambda seen: seen.slid_in_later and not seen.other_faces),
     Rule(
         "tipped over",

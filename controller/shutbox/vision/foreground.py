@@ -16,7 +16,7 @@ WIDTH = 160
 WALL = 10  # pixels, in which the tray's own outlines may hide an arm's
 DARKEST = 20  # grey levels: a darker frame tells nothing
 NOISY = 30  # and this many are added to a brightness before dividing by it
-STIRRED, OUTLINE, OTHER_COLOUR = 0.035, 0.025, 0.1  # as shares of the brightness
+STIRRED, OUTLINE, OTHER_COLOUR = 0.035, 0.025, 0.055  # as shares of the brightness
 ALL_STILL_MS, PIXEL_STILL_MS = 1500, 6000  # after either, what lies there is part of the tray
 # In edges of a die.
 DIE_AND_SHADOW, TOUCHING, HOLDING, NEARBY = 1.1, 1.4, 1.6, 2
@@ -66,8 +66,8 @@ class Foreground:
         self._outlines = excess > OUTLINE
         # A faint outline counts where it continues a plain one, as round a hand of the tray's own colour.
         near = cv2.dilate(self._outlines.view(np.uint8), _NEIGHBOURS, iterations=3).view(bool)
-        # When the white balance drifts, the tray's walls change colour too, but they are thinner than a hand.
         other_colour = (_tint(self._tray, small) > OTHER_COLOUR).view(np.uint8)
+        # Whatever is thinner than a finger is noise, or a wall that the white balance has tinted.
         tinted = cv2.dilate(cv2.erode(other_colour, _FINGER, borderValue=[0]), _FINGER)
         found = (near & (excess > OUTLINE / 2)).view(np.uint8) | tinted
         self._mask = cv2.morphologyEx(found, cv2.MORPH_CLOSE, _NEIGHBOURS, iterations=2)
@@ -153,6 +153,8 @@ def _detail(small: Picture) -> Picture:
 
 def _tint(tray: Picture, small: Picture) -> Picture:
     """How far each pixel's colour is from the tray's in the same light, once white balance is undone."""
+    gains = np.median(((tray[::8, ::8] + 4) / (small[::8, ::8] + 4)).reshape(-1, 3), 0)
+    small = cv2.transform(small, np.diag(gains / gains.mean()))
     grey, trays_grey = (cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY) for picture in (small, tray))
     tints = []
     for channel in (0, 2):

@@ -50,7 +50,7 @@ class Movement:
         alone = [each for each in (*dice, *filter(_is_clear, free)) if each.alone]
         handled = [track for track in dice if track.at_hand and _distance(track, alone) > 2 * SAME_PLACE]
         came_with_a_free_one = last - first < PICKED_UP_MS and any(
-            _distance(track, alone) < SAME_PLACE for track in dice
+            last - each.since < PICKED_UP_MS and _distance(each, dice) < SAME_PLACE for each in alone
         )
         was_put_first = bool(free) and any(
             track.since < self.glimpses[0].since - PICKED_UP_MS for track in handled
@@ -60,6 +60,7 @@ class Movement:
             in_a_hand=bool(handled) and not came_with_a_free_one,
             ran_free=bool(free) and len(self.glimpses) >= 2,
             slid_in_later=min(self.last_at, self._hand_seen_at) > first + PICKED_UP_MS,
+            placed_in_turn=handled == dice and last - first > PICKED_UP_MS,
             other_faces=sum(each.die.face not in known for each in faces),
             same_faces=len(were) == len(dice),
             were_removed=any(old.taken for old in were or gone),

@@ -125,9 +125,9 @@ class Tracker:
             track.covered = not track.visible and (track.covered or self.hand_touches(track))
         moved += [track for track in self.new if track.has_left and not self.hand_touches(track)]
         for track in self.new:
+            if not track.alone and now - track.since <= 2.5 * REST_MS:  # a hand that brought it has to pause
+                track.at_hand |= self._foreground.hand_paused_at(track.place, track.since)
             if track.visible and now - track.since >= REST_MS and not track.is_read:
-                if not (track.at_rest or track.alone):  # the hand that brought it has now had time to pause
-                    track.at_hand |= self._foreground.hand_paused_at(track.place, track.since)
                 self._read(track, frame)
         self.new = [track for track in self.new if track not in moved and self._may_be_a_die(track)]
         return moved

@@ -1,7 +1,7 @@
 """Reports each throw once, as soon as its dice have stopped, whatever else is moving."""
 
 from shutbox.core.events import NEVER, USUAL_CONFIDENCE, DiceMoving, DiceRead, Millis, Reason
-from shutbox.vision.cause import rule_for
+from shutbox.vision.cause import TIPPED, rule_for
 from shutbox.vision.foreground import is_dark
 from shutbox.vision.inputs import Picture
 from shutbox.vision.movement import Movement
@@ -61,7 +61,10 @@ class Watcher:
         complete = len(dice) > 1 or (1 in due and not (2 in due and movement.hints_at_another(now)))
         in_doubt = [track for track in dice if rule.outcome == "ask" or not track.is_read]
         hidden = any(tracker.hand_touches(track) for track in in_doubt)
-        if waited < (self._patience if hidden or not complete else DOUBT_MS if in_doubt else 0):
+        is_by_a_hand = rule.name == "arrived" and not any(track.alone for track in dice)
+        may_be_the_knocked_one = bool(movement.knocked) and len(tracker.new) == 1
+        needs_a_moment = in_doubt or is_by_a_hand or may_be_the_knocked_one
+        if waited < (self._patience if hidden or not complete else DOUBT_MS if needs_a_moment else 0):
             return None
         if rule.outcome == "ask":
             was_thrown = rule.name == "interfered with" and bool(movement.glimpses)
@@ -119,10 +122,11 @@ class Watcher:
 
 
 def _without(knocked: list[Track], dice: list[Track], fewest: int) -> list[Track]:
-    """Leaves out a die that has a knocked one's face, and is also the nearest to its place."""
+    """Leaves out a die that has a knocked one's face and lies by its place, or if every face is the same."""
     thrown = dice[:]
     for old in knocked:
         nearest = min(thrown, key=lambda track: track.place.distance(old.place))
-        if len(thrown) > fewest and nearest.die.face == old.die.face:
+        is_plain = nearest.place.distance(old.place) < TIPPED or len({each.die.face for each in thrown}) == 1
+        if len(thrown) > fewest and is_plain and nearest.die.face == old.die.face:
             thrown.remove(nearest)
     return thrown
