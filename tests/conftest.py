@@ -1,4 +1,5 @@
 import os
+import random
 import shutil
 
 import pytest
@@ -15,6 +16,15 @@ def _own_home(monkeypatch, tmp_path):
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
     for name in ("GPIOZERO_PIN_FACTORY", "STATE_DIRECTORY", "RUNTIME_DIRECTORY", "NOTIFY_SOCKET"):
         monkeypatch.delenv(name, raising=False)
+
+
+@pytest.fixture(autouse=True)
+def _seeded_dice(monkeypatch):
+    """The box's own dice fall the same way in every run, so that no test passes or fails by luck."""
+    chance = random.Random(2)
+    monkeypatch.setattr(
+        "shutbox.hardware.dice.throw", lambda count: tuple(chance.choices(range(1, 7), k=count))
+    )
 
 
 @pytest.fixture(scope="session")

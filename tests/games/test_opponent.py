@@ -13,14 +13,6 @@ from tests.support.league import night
 ANN = {"players": ["Ann"], "opponent": "fair"}
 
 
-@pytest.fixture(autouse=True)
-def seeded_dice(monkeypatch):
-    chance = random.Random(2)
-    monkeypatch.setattr(
-        "shutbox.hardware.dice.throw", lambda count: tuple(chance.choices(range(1, 7), k=count))
-    )
-
-
 def play_out(box):
     """Ann goes by the state, and leaves the box to itself."""
     chance = random.Random(1)
