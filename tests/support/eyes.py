@@ -1,7 +1,9 @@
 """Reads a panel's pixels as a person would, knowing only what letters and dice look like."""
 
 import numpy as np
+import zxingcpp
 from numpy.lib.stride_tricks import sliding_window_view
+from PIL import Image
 
 from shutbox.display import widgets
 from shutbox.display.canvas import HEADLINE, Canvas
@@ -43,12 +45,13 @@ def digits(frame):
     return ""
 
 
-def qr_code(frame):
-    """Returns the text of the code in the left half, as OpenCV's scanner reads it."""
-    import cv2
+def scanned(picture):
+    """Returns the text of the QR code in a picture, or an empty string."""
+    return "".join(code.text for code in zxingcpp.read_barcodes(picture, zxingcpp.BarcodeFormat.QRCode))
 
-    code = np.pad(np.array(frame.image())[:, :64], 8, constant_values=True).astype(np.uint8) * 255
-    return cv2.QRCodeDetectorAruco().detectAndDecode(code.repeat(4, 0).repeat(4, 1))[0]
+
+def qr_code(frame):
+    return scanned(frame.image().convert("L").resize((512, 256), Image.Resampling.NEAREST))
 
 
 def _written(picture, words):

@@ -1,8 +1,10 @@
-import cv2
-import numpy as np
+from io import BytesIO
+
 import pytest
+from PIL import Image
 from playwright.sync_api import expect
 
+from tests.support import eyes
 from tests.support.live import live_box, reserved_port
 
 SIZES = {"phone": {"width": 360, "height": 740}, "television": {"width": 1920, "height": 1080}}
@@ -59,11 +61,7 @@ def test_liars_dice_and_the_qr_code(page):
         expect(page.locator("#headline")).to_have_text("2 twos")
         expect(page.locator(".cup .die")).to_have_count(40)
         expect(page.locator("#chance")).to_have_text("99.4%")
-        code = cv2.imdecode(np.frombuffer(page.locator("#code").screenshot(), np.uint8), cv2.IMREAD_COLOR)
-        padded = cv2.copyMakeBorder(
-            cv2.resize(code, (400, 400))[10:-10, 10:-10], *[40] * 4, cv2.BORDER_CONSTANT, value=(255,) * 3
-        )
-        assert cv2.QRCodeDetector().detectAndDecode(padded)[0] == box.address
+        assert eyes.scanned(Image.open(BytesIO(page.locator("#code").screenshot()))) == box.address
 
 
 def test_the_chance_is_hidden_with_the_coach_off_and_the_workings_are_shown(page):

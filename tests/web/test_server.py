@@ -6,8 +6,6 @@ import urllib.request
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 
-import cv2
-import numpy as np
 import segno
 from aiohttp import web
 
@@ -16,6 +14,7 @@ from shutbox.core.events import Button, Serving
 from shutbox.sim.scenario_runner import ScenarioRunner
 from shutbox.web.server import Server
 from tests.sim.test_page import ask
+from tests.support import eyes
 from tests.support.boxes import SHUTBOX, settings, until
 from tests.support.live import live_box, reserved_port
 
@@ -97,8 +96,7 @@ def test_the_panels_qr_code_scans():
         )
         runner.hold(Button.BACK)
         runner.choose("Scoreboard")
-        panel = runner.simulator.oled.frame().image().crop((0, 0, 64, 64)).resize((384, 384)).convert("L")
-    assert cv2.QRCodeDetector().detectAndDecode(np.asarray(panel))[0] == address
+        assert eyes.qr_code(runner.simulator.oled.frame()) == address
 
 
 def test_a_burst_of_connections_does_not_pass_the_limit(monkeypatch):
