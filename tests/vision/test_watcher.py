@@ -134,7 +134,16 @@ def test_a_thrown_die_is_not_taken_for_the_one_that_it_knocked_over():
     (old,) = rig.tray.dice
     assert rig.watch(rig.tray.throw((4,), length=800), due=(1, 2), rest=0) == []
     rig.tray.dice[0] = replace(old, top=2, x=old.x + 40)
-    assert rig.watch(due=(1, 2), rest=800) == [QUESTION]
+    (read,) = filter(None, (rig.watcher.see(frame, rig.tray.now, (1, 2)) for frame in rig.tray.still(800)))
+    assert (read.roll, read.confidence, read.reason) == ((4,), 0, "knocked another")
+
+
+def test_it_does_not_matter_which_die_was_knocked_if_both_show_the_same_face():
+    rig = Rig(lying=(4,))
+    (old,) = rig.tray.dice
+    assert rig.watch(rig.tray.throw((2,), length=800), due=(1, 2), rest=0) == []
+    rig.tray.dice[0] = replace(old, top=2, x=old.x + 40)
+    assert rig.watch(due=(1, 2), rest=800) == [(2,)]
 
 
 def test_when_two_are_due_it_waits_for_the_second():
@@ -200,8 +209,8 @@ def test_unkind_play_gives_no_wrong_lost_or_false_throw(seed):
 
 @pytest.mark.parametrize(
     "seed",
-    [5, 38, 41],
-    ids=["pushed out of sight", "carried in the fingers", "knocked by another die"],
+    [5, 38, 41, 71],
+    ids=["pushed out of sight", "carried in the fingers", "knocked by another die", "its side in view"],
 )
 @pytest.mark.slow
 def test_a_half_seen_die_gives_no_lost_or_false_throw(seed):

@@ -201,6 +201,12 @@ class Tracker:
         track.die = weighed(place, np.mean(track.readings, 0).tolist())
 
 
+def may_be_one_die(one: Track, other: Track) -> bool:
+    """Returns whether they may be the top and the side of one die, as a wide lens shows them."""
+    is_plain = min(one.die.evidence, other.die.evidence) > PLAIN_EVIDENCE
+    return not is_plain and _near(one.place, [other], SIDE_FACE)
+
+
 def _near(place: Place, tracks: list[Track], within: float = OVERLAP) -> bool:
     return any(place.distance(track.place) < within for track in tracks)
 

@@ -6,7 +6,7 @@ from shutbox.vision.foreground import is_dark
 from shutbox.vision.inputs import Picture
 from shutbox.vision.movement import Movement
 from shutbox.vision.reader import Reader, Reading
-from shutbox.vision.tracks import REST_MS, Track, Tracker
+from shutbox.vision.tracks import REST_MS, Track, Tracker, may_be_one_die
 
 STARTING_MS = 500  # dice that turn up while the exposure settles were there all along
 DOUBT_MS = 300  # for a clearer look
@@ -70,6 +70,8 @@ class Watcher:
             was_thrown = rule.name == "interfered with" and bool(movement.glimpses)
             return self._report(dice, now, rule.name, is_counted=False, was_thrown=was_thrown)
         doubt = self._doubt_about(dice, now, due, complete)
+        if doubt == "knocked another":
+            dice.remove(_nearest(dice, movement.knocked[0]))  # the likelier guess
         return self._report(dice, now, doubt or rule.name, is_counted=not doubt)
 
     def _doubt_about(
@@ -81,6 +83,8 @@ class Watcher:
             len(dice) == 2 and 1 in due and self._movement.knocked and dice == tracker.new
         ):
             return "knocked another" if self._movement.knocked else "too many dice"
+        if len(dice) == 2 and may_be_one_die(*dice):
+            return "too many dice"
         if len(dice) == 1 and not complete and (tracker.has_strange_thing(now) or tracker.hand_in_view):
             return "a die may be hidden"  # if it is plainly alone where two are due, the referee will say so
         return "a finger is on it" if any(track.may_be_covered for track in dice) else None
@@ -122,11 +126,15 @@ class Watcher:
 
 
 def _without(knocked: list[Track], dice: list[Track], fewest: int) -> list[Track]:
-    """Leaves out a die that has a knocked one's face and lies by its place, or if every face is the same."""
+    """Leaves out each knocked die that only slid, or any one die if they all show the same face."""
     thrown = dice[:]
     for old in knocked:
-        nearest = min(thrown, key=lambda track: track.place.distance(old.place))
-        is_plain = nearest.place.distance(old.place) < TIPPED or len({each.die.face for each in thrown}) == 1
-        if len(thrown) > fewest and is_plain and nearest.die.face == old.die.face:
+        nearest = _nearest(thrown, old)
+        only_slid = nearest.place.distance(old.place) < TIPPED and nearest.die.face == old.die.face
+        if len(thrown) > fewest and (only_slid or len({each.die.face for each in thrown}) == 1):
             thrown.remove(nearest)
     return thrown
+
+
+def _nearest(dice: list[Track], old: Track) -> Track:
+    return min(dice, key=lambda track: track.place.distance(old.place))
