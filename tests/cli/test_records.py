@@ -1,12 +1,14 @@
 import csv
 import json
+import os
 import shutil
+import subprocess
 
 import pytest
 
 from scripts.benchmarks.stats import make
 from tests.storage.test_released import SAMPLES
-from tests.support.boxes import moments, peak_mib, shutbox
+from tests.support.boxes import SHUTBOX, moments, peak_mib, shutbox
 
 
 @pytest.fixture
@@ -95,3 +97,22 @@ def test_a_longer_history_takes_no_more_memory(command, tmp_path):
         peak_mib(*command.split(), "--records", make(tmp_path / str(turns), turns)) for turns in (300, 3000)
     )
     assert many < few + 5
+
+
+@pytest.mark.parametrize(
+    ("command", "cure"),
+    [
+        ("doctor", "cannot be written. Use sudo"),
+        ("players", "Use sudo"),
+        ("history", "use sudo"),
+        ("report report.zip", "Use sudo"),
+    ],
+)
+def test_records_that_are_closed_to_the_user_get_a_cure(command, cure, records, tmp_path):
+    (tmp_path / "box.toml").write_text(f"records.directory = '{records[1]}'")
+    as_a_user = ["setpriv", "--bounding-set=-dac_override,-dac_read_search"] if os.geteuid() == 0 else []
+    records[1].chmod(0)
+    arguments = [*as_a_user, *SHUTBOX, *command.split(), "--config", "box.toml"]
+    ran = subprocess.run(arguments, cwd=tmp_path, capture_output=True, text=True, check=False)
+    records[1].chmod(0o700)
+    assert (cure in ran.stdout + ran.stderr, "Traceback" in ran.stderr) == (True, False)

@@ -62,6 +62,9 @@ def main() -> None:
     except (UserError, RulesError) as error:
         click.echo(f"shutbox: {error}", err=True)
         sys.exit(2)
+    except PermissionError as error:
+        click.echo(f"shutbox: {error}. Use sudo, or change the permissions.", err=True)
+        sys.exit(2)
     except ModuleNotFoundError as error:
         if error.name not in POSIX_MODULES:
             raise

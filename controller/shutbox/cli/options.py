@@ -47,9 +47,11 @@ def settings_in_force(config: Path | None) -> Settings:
     """Returns the settings with what the host has chosen on the box's page, such as the tray's area."""
     from shutbox.storage.transfers import preferences_in, present_snapshots  # few commands need it
 
-    return preferences_in(present_snapshots(records_folder(config, None))).applied_to(
-        installed_settings(config)
-    )
+    settings = installed_settings(config)
+    try:
+        return preferences_in(present_snapshots(records_folder(config, None))).applied_to(settings)
+    except PermissionError:  # without sudo, the parts can still be checked
+        return settings
 
 
 def records_folder(config: Path | None, records: Path | None) -> Folder:
