@@ -3,14 +3,18 @@ import pytest
 from shutbox.vision.cause import RULES, Evidence, rule_for
 
 PUSHED = {"same_faces": True, "moved": 4}
+ROLLED_TO_A_HAND = {"in_a_hand": True, "ran_free": True, "other_faces": 1}
 CASES = [
     ({}, "arrived"),
     ({"ran_free": True}, "arrived"),
     (PUSHED | {"were_removed": True, "moved": 0}, "arrived"),
     (PUSHED | {"out_of_sight": 1500, "ran_free": True}, "arrived"),
     (PUSHED | {"out_of_sight": 1500, "in_a_hand": True}, "perhaps pushed"),
-    ({"same_faces": True, "moved": 4, "out_of_sight": 1500}, "arrived"),
-    ({"in_a_hand": True, "ran_free": True, "other_faces": 1}, "arrived"),
+    (PUSHED | {"out_of_sight": 1500}, "perhaps pushed"),
+    (ROLLED_TO_A_HAND, "arrived"),
+    (ROLLED_TO_A_HAND | {"all_in_a_hand": True}, "set down"),
+    (ROLLED_TO_A_HAND | {"all_in_a_hand": True, "other_faces": 2}, "arrived"),
+    (PUSHED | {"in_a_hand": True, "other_faces": 3, "placed_in_turn": True}, "pushed"),
     (PUSHED | {"in_a_hand": True, "other_faces": 3}, "tumbled"),
     (PUSHED | {"ran_free": True, "out_of_sight": 100}, "pushed"),
     (PUSHED | {"in_a_hand": True, "out_of_sight": 600}, "pushed"),

@@ -209,8 +209,15 @@ def test_unkind_play_gives_no_wrong_lost_or_false_throw(seed):
 
 @pytest.mark.parametrize(
     "seed",
-    [5, 38, 41, 71],
-    ids=["pushed out of sight", "carried in the fingers", "knocked by another die", "its side in view"],
+    [5, 38, 41, 71, 91, 122],
+    ids=[
+        "pushed out of sight",
+        "carried in the fingers",
+        "knocked by another die",
+        "its side in view",
+        "its side in view later",
+        "where another lay",
+    ],
 )
 @pytest.mark.slow
 def test_a_half_seen_die_gives_no_lost_or_false_throw(seed):

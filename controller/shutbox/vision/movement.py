@@ -1,12 +1,11 @@
 """Gathers the evidence about the dice since they were last accounted for."""
 
 from shutbox.core.events import Millis
-from shutbox.vision.cause import PICKED_UP_MS, TIPPED, Evidence
+from shutbox.vision.cause import PICKED_UP_MS, SAME_PLACE, TIPPED, Evidence
 from shutbox.vision.tracks import PLAIN_EVIDENCE, Track, Tracker
 
 CLEAR_FACE, CLEAR_EVIDENCE = 0.7, 4
 SMEARED, SMEARED_EVIDENCE = 6, 10  # any face looks like a six in a blur
-SAME_PLACE = 0.3  # in edges
 LAST_ROLL_MS, HIDDEN_MS = 700, 2700  # before dice are seen at rest, if an arm has hidden them
 MAX_GLIMPSES = 200
 
@@ -58,6 +57,7 @@ class Movement:
         return Evidence(
             interfered_with=self.interfered_with or was_put_first,
             in_a_hand=bool(handled) and not came_with_a_free_one,
+            all_in_a_hand=handled == dice,
             ran_free=bool(free) and len(self.glimpses) >= 2,
             slid_in_later=min(self.last_at, self._hand_seen_at) > first + PICKED_UP_MS,
             placed_in_turn=handled == dice and last - first > PICKED_UP_MS,
@@ -73,13 +73,13 @@ class Movement:
         were: list[Track] = []
         for track in sorted(self._tracker.new, key=lambda track: not track.die.sure):
             gone = [old for old in self._tracker.gone if old not in were]
-            unmoved = [
-                old
-                for old in gone
-                if _distance(track, [old]) < SAME_PLACE and not (old.taken or self.glimpses)
-            ]
             alike = [old for old in gone if old.die.face == track.die.face]
             doubted = [old for old in gone if not (old.die.sure and track.die.sure)]
+            unmoved = [
+                old
+                for old in (alike + doubted if track.alone else gone)  # a finger can change the reading
+                if _distance(track, [old]) < SAME_PLACE and not (old.taken or self.glimpses)
+            ]
             were += (unmoved or alike or doubted)[:1]
         return were
 

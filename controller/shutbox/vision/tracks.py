@@ -143,7 +143,11 @@ class Tracker:
         self.lying, self.new, self._accounted_at = (self.new + kept)[:MAX_TRACKS], [], self._now
 
     def _may_be_a_die(self, track: Track) -> bool:
-        plainer = [other for other in self._visible if other.die.evidence > 2 * track.die.evidence]
+        plainer = [
+            other
+            for other in self._visible
+            if other.die.evidence > track.die.evidence * (1 if _looks_smaller(track, other) else 2)
+        ]
         return track.die.evidence >= WORTH_A_DOUBT and not _near(track.place, plainer, SIDE_FACE)
 
     def _search(self, frame: Picture, now: Millis) -> list[Die]:
@@ -205,6 +209,11 @@ def may_be_one_die(one: Track, other: Track) -> bool:
     """Returns whether they may be the top and the side of one die, as a wide lens shows them."""
     is_plain = min(one.die.evidence, other.die.evidence) > PLAIN_EVIDENCE
     return not is_plain and _near(one.place, [other], SIDE_FACE)
+
+
+def _looks_smaller(track: Track, other: Track) -> bool:
+    """Returns whether it is as much smaller as a die's side looks beside its top."""
+    return track.place.size < 0.85 * other.place.size
 
 
 def _near(place: Place, tracks: list[Track], within: float = OVERLAP) -> bool:
