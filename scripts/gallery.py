@@ -37,7 +37,7 @@ def _table(heading: str, cells: list[str]) -> list[str]:
 def main() -> None:
     for stale in (DOCS / "screens").glob("*.png"):
         stale.unlink()
-    lines = ["# Every screen", "", "Drawn by `make pictures` from the bytes sent to a simulated panel."]
+    lines = ["# Every screen", "", "Drawn by `make pictures` from the bytes sent to a simulated display."]
     for heading, screens in GALLERY.items():
         cells = []
         for name, (caption, steps) in screens.items():

@@ -96,7 +96,9 @@ def animation(browser: Browser) -> None:
                 page.keyboard.press(key)
                 film(1.3 if key in ("Space", keys[-1]) else 0.8)
         film(2.5)
-    colours = frames[len(frames) // 3].quantize(160)  # it has both open and shut tiles
+    sample = frames[-1].copy()  # The last frame has the lights' rainbow, and the first has open tiles.
+    sample.paste(frames[0].crop((0, 0, sample.width // 2, sample.height // 4)))
+    colours = sample.quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=3)
     first, *rest = (frame.quantize(palette=colours, dither=Image.Dither.NONE) for frame in frames)
     lengths = [*(1000 * (end - start) for start, end in pairwise(times)), 1500]
     first.save(DOCS / "playing.gif", save_all=True, append_images=rest, duration=lengths, loop=0)

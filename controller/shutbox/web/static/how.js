@@ -28,7 +28,7 @@ function showFlip({ tile, edges, settled_ms: settled, panel_ms: panel }) {
   const y = (/** @type {boolean} */ shut) => (shut ? 90 : 30);
   const steps = edges.flatMap(([ms, shut]) => [[x(ms), y(!shut)], [x(ms), y(shut)]]);
   $("#trace").setAttribute("points", [[70, steps[0][1]], ...steps, [1000, steps[steps.length - 1][1]]].join(" "));
-  for (const { selector, label, ms } of [{ selector: "#believed", label: _("believed"), ms: settled }, { selector: "#drawn", label: _("on the panel"), ms: panel }]) {
+  for (const { selector, label, ms } of [{ selector: "#believed", label: _("believed"), ms: settled }, { selector: "#drawn", label: _("on the display"), ms: panel }]) {
     if (ms === null) $(selector).removeAttribute("transform");
     else $(selector).setAttribute("transform", `translate(${x(ms)})`);
     setText(`${selector} text`, `${label}, ${ms?.toFixed(0)} ms`);
