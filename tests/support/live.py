@@ -1,8 +1,9 @@
 """The real box's own loop and web server, over simulated parts."""
 
 import socket
+import sqlite3
 import threading
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 
 from shutbox.app.loop import clock
 from shutbox.core.events import Button, Held, Pressed
@@ -22,6 +23,11 @@ def reserved_port():
     reservation.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
     reservation.bind(("", 0))
     return reservation.getsockname()[1]
+
+
+def all_that_is_kept(box):
+    with closing(sqlite3.connect(box.simulator.machine.store.folder.database)) as connection:
+        return list(connection.iterdump())
 
 
 class Live:

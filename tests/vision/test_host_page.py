@@ -12,7 +12,7 @@ from shutbox.vision.cause import RULES
 from shutbox.web.camera import REASONS
 from tests.support.boxes import shutbox, until
 from tests.support.live import live_box, reserved_port
-from tests.web.test_host import Phone
+from tests.support.phone import Phone
 
 
 @pytest.fixture

@@ -10,11 +10,12 @@ from playwright.sync_api import expect
 from shutbox.settings.reading import load
 from shutbox.system.requests import Identify
 from shutbox.web import guards
+from tests.storage.test_released import SAMPLES
 from tests.support.boxes import shutbox, until
 from tests.support.league import night
 from tests.support.live import live_box, reserved_port
+from tests.support.phone import CODE, Phone
 from tests.support.system import running_helper
-from tests.web.test_host import CODE, SAMPLES, Phone
 
 WIRING = "[box]\ntile_pins = [19, 18, 17, 16, 13, 12, 6, 5, 4]\n"
 
