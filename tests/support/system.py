@@ -35,6 +35,7 @@ class FakeHost(Host):
         self.seconds, self.radio_state = 1, "disconnected"
         self.calls, self.stick, self.log = [], None, ""
         self.routers = {}  # each network's password
+        self.next_scan_misses = ()
         self.active, self.guests, self.is_wired, self._loaded = None, "", False, {}
         self._reload()
 
@@ -87,7 +88,7 @@ class FakeHost(Host):
             case ["--terse", *_, "connection"]:
                 return "\n".join(map(self._row, self._loaded))
             case ["--terse", *_, "yes"]:
-                return "\n".join(name.replace(":", "\\:") + ":WPA2" for name in self.routers)
+                return self._scan()
             case [*_, setting, "connection", "show", "uuid", id]:
                 return self._value(id, setting.rpartition(".")[2])
             case [*_, "up", "uuid", id]:
@@ -99,6 +100,11 @@ class FakeHost(Host):
             case ["connection", "reload"]:
                 self._reload()
         return ""
+
+    def _scan(self):
+        missed, self.next_scan_misses = self.next_scan_misses, ()
+        heard = [name for name in self.routers if name not in missed and self.radio_state != "unavailable"]
+        return "\n".join(name.replace(":", "\\:") + ":WPA2" for name in heard)
 
     def _reload(self):
         self._loaded = {}

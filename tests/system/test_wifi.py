@@ -38,6 +38,26 @@ def test_with_no_known_network_it_is_a_protected_hotspot_that_lists_the_others(s
     assert "nmcli radio wifi on" in system.host.calls
 
 
+def test_a_radio_that_is_still_starting_is_not_asked_for_its_networks(system):
+    system.host.routers[PUB], system.host.radio_state = "two pints", "unavailable"
+    system.pass_seconds(4)
+    system.host.radio_state = "disconnected"
+    wifi = system.pass_seconds(6).wifi
+    assert (wifi.mode, wifi.nearby) == ("hotspot", (PUB,))
+
+
+def test_a_network_that_one_scan_misses_is_still_listed(system):
+    system.host.routers, system.host.next_scan_misses = {PUB: "two pints", "Next door": ""}, [PUB]
+    assert system.pass_seconds().wifi.nearby == (PUB, "Next door")
+
+
+def test_a_known_network_that_one_scan_misses_is_still_joined(joined):
+    joined.host.next_scan_misses = [PUB]
+    joined.host.lose_the_link()
+    wifi = joined.pass_seconds(40).wifi
+    assert (wifi.mode, wifi.problem) == ("joined", None)
+
+
 @pytest.mark.parametrize(("network", "problem"), [(PUB, "password"), ("The Red Loin", "not-found")])
 def test_a_failed_join_brings_the_same_hotspot_back_with_the_reason(network, problem, system):
     system.host.routers[PUB] = "two pints"

@@ -90,8 +90,13 @@ class NetworkManager:
         return self._nmcli("-s", "-e", "no", "-g", setting, "connection", "show", "uuid", profile.uuid)
 
     def scan(self) -> dict[str, str]:
-        """Returns the security of each network in range, with the strongest first."""
-        found = self._table("SSID,SECURITY", "device", "wifi", "list", "--rescan", "yes")
+        """Returns the security of each network in range, with the strongest first.
+
+        It scans twice. nmcli may answer with a scan that was already under way, and one scan can miss a
+        network. NetworkManager's list keeps what the earlier scan found.
+        """
+        for _ in range(2):
+            found = self._table("SSID,SECURITY", "device", "wifi", "list", "--rescan", "yes")
         return {network: security for network, security in found if network}
 
     def path(self, name: str, lasting: bool = True) -> Path:

@@ -27,6 +27,7 @@ from shutbox.system.network_manager import (
 from shutbox.system.requests import JoinWifi
 
 MARKER = "etc/shutbox/manage-wifi"  # without it, the Wi-Fi is left to the Pi's owner
+STARTING_SECONDS = 5  # between looks at a NetworkManager or a radio that is not ready
 GRACE_SECONDS = 30  # for NetworkManager to connect by itself
 ADDRESS_SECONDS = 60  # for it to get an address, since it would try for ever
 # Looking for the router takes the hotspot down, so it is done less often while a phone is on it.
@@ -83,7 +84,7 @@ class WifiKeeper:
                 self._keep_connected(now)
         except OSError as error:
             log.warning("The Wi-Fi could not be managed: %s", error)
-            self._look_at = now + (GRACE_SECONDS if self._radio else 5)
+            self._look_at = now + (GRACE_SECONDS if self._radio else STARTING_SECONDS)
 
     def _keep_connected(self, now: float) -> None:
         if self._orders:
@@ -104,11 +105,14 @@ class WifiKeeper:
 
     def _start(self, now: float) -> None:
         self._look_at = now + GRACE_SECONDS
-        devices = self._manager.devices()
-        radio = next((name for name, kind, state in devices if kind == "wifi" and state != "unmanaged"), "")
+        radios = {name: state for name, kind, state in self._manager.devices() if kind == "wifi"}
+        radio = next((name for name, state in radios.items() if state != "unmanaged"), "")
         if not radio:
             return
         self._manager.switch_the_radio_on()
+        if radios[radio] == "unavailable":  # it is still starting, and a scan would find nothing
+            self._look_at = now + STARTING_SECONDS
+            return
         self._set_the_country(self._host.kept.country)
         if not any(profile.name == HOTSPOT for profile in self._manager.profiles()):
             add_hotspot(self._host, identity.name_of(self._host)[:32], always=False)
