@@ -190,6 +190,20 @@ def test_spoilt_settings_are_played_round_or_explained_on_the_panel(pi, person):
     assert pi.service("NRestarts") == "0"
 
 
+@pytest.mark.parametrize("secret", ['mqtt.password="two pints"', 'wled.url="http://bar:pints@localhost:9"'])
+def test_settings_with_a_password_are_closed_to_other_accounts(secret, pi, person):
+    good = pi.read(SETTINGS).decode()
+    assert pi.run(f"stat -c %a {SETTINGS}") == "644"
+    change(pi, secret)
+    pi.run("systemctl restart shutbox")
+    change(pi, "web.enabled=false")
+    assert "Use sudo" in pi.run("setpriv --reuid pi --regid pi --init-groups shutbox stats", status=2)
+    assert "pints" in pi.run(f"setpriv --reuid shutbox --regid shutbox --init-groups cat {SETTINGS}")
+    pi.write(SETTINGS, good)
+    pi.run(f"chmod 644 {SETTINGS}; systemctl restart shutbox")
+    person.sees("Press ROLL")
+
+
 def test_the_power_is_cut_in_mid_turn_three_times_on_a_pi_4_and_a_pi_5(pi, person):
     pi.run("sync")  # the settings were changed by hand
     for board in (PI_5, PI_4, PI_5):

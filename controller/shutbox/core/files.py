@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from shutbox.core.errors import UserError
@@ -16,20 +16,24 @@ def read_bytes(path: Path) -> bytes:
         with path.open("rb") as file:
             return file.read(MAX_BYTES + 1)
     except OSError as error:
-        raise UserError(
-            f"{path} cannot be read ({error.strerror}). Check its name and permissions."
-        ) from None
+        cure = (
+            "Use sudo, or check its permissions" if isinstance(error, PermissionError) else "Check its name"
+        )
+        raise UserError(f"{path} cannot be read ({error.strerror}). {cure}.") from None
 
 
 def read_text(path: Path) -> str:
     return decode(read_bytes(path), str(path))[0]
 
 
-def write_text(path: Path, text: str) -> None:
+def write_text(path: Path, text: str, mode: int | None = None) -> None:
+    """Replaces a file. It keeps its group, and its mode unless another is given."""
     path = path.resolve()
     with replacing(path) as unfinished:
         unfinished.write_text(text, "utf-8")
-        unfinished.chmod(path.stat().st_mode if path.exists() else 0o644)
+        unfinished.chmod(mode or (path.stat().st_mode if path.exists() else 0o644))
+        with suppress(OSError, AttributeError):  # a new file, another's group, or Windows
+            os.chown(unfinished, -1, path.stat().st_gid)
 
 
 @contextmanager

@@ -56,18 +56,19 @@ def restore_settings(path: Path, text: str) -> Path | None:
         text = edited(text, folders)
     aside = path.with_name(f"{path.name}.old")
     if old is not None and old != text:
-        _save(aside, old)
+        _save(aside, old, mode=0o600)  # it may hold a password
     _save(path, text)
     return aside if old not in (None, text) else None
 
 
-def _save(path: Path, text: str) -> None:
+def _save(path: Path, text: str, mode: int | None = None) -> None:
     try:
-        write_text(path, text)
+        write_text(path, text, mode)
     except OSError as error:
-        raise UserError(
-            f"{path} cannot be written ({error.strerror}). Use sudo, or save this yourself:\n{text}"
-        ) from None
+        # Only a terminal is refused permission. Other errors reach the display, so they omit the passwords.
+        is_refused = isinstance(error, PermissionError)
+        cure = f"Use sudo, or save this yourself:\n{text}" if is_refused else "Check its folder and the card."
+        raise UserError(f"{path} cannot be written ({error.strerror}). {cure}") from None
 
 
 def _as_spelt(name: str, table: Mapping[str, Any]) -> str:
