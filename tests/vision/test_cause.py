@@ -23,6 +23,9 @@ CASES = [
     ({"interfered_with": True, "other_faces": 9}, "interfered with"),
     ({"in_a_hand": True, "ran_free": True}, "set down"),
     ({"slid_in_later": True}, "set down in turn"),
+    ({"slid_in_later": True, "other_faces": 1}, "set down in turn"),
+    ({"slid_in_later": True, "other_faces": 2}, "arrived"),
+    ({"in_a_hand": True, "placed_in_turn": True, "other_faces": 8}, "tumbled"),
     ({"moved": 1}, "tipped over"),
 ]
 

@@ -5,7 +5,7 @@ from random import Random
 import cv2
 import pytest
 
-from scripts.training.throws import watch
+from scripts.training.throws import FAILURES, watch
 from shutbox.core.events import USUAL_CONFIDENCE, DiceMoving, DiceRead
 from shutbox.sim.render import motions
 from shutbox.sim.render.clips import Conditions, Tray
@@ -151,6 +151,15 @@ def test_when_two_are_due_it_waits_for_the_second():
     assert rig.watch(rig.tray.throw((2,)), rest=700) + rig.watch(rig.tray.throw((5,))) == [(2, 5)]
 
 
+def test_where_one_or_two_may_be_thrown_it_waits_a_moment_for_a_second_die_to_roll_in():
+    rig = Rig()
+    list(rig.tray.throw((2, 6), length=0))
+    second = rig.tray.dice.pop()
+    assert rig.watch(rest=230, due=(1, 2)) == []
+    rig.tray.dice.append(second)
+    assert rig.watch(due=(1, 2)) == [(2, 6)]
+
+
 def test_where_one_or_two_may_be_thrown_it_waits_for_a_hand_that_could_hide_the_second():
     rig = Rig()
     flight = rig.tray.throw((2, 5))
@@ -209,7 +218,7 @@ def test_unkind_play_gives_no_wrong_lost_or_false_throw(seed):
 
 @pytest.mark.parametrize(
     "seed",
-    [5, 38, 41, 71, 91, 122],
+    [5, 38, 41, 71, 91, 122, 1085, 1095, 1114, 1177],
     ids=[
         "pushed out of sight",
         "carried in the fingers",
@@ -217,11 +226,15 @@ def test_unkind_play_gives_no_wrong_lost_or_false_throw(seed):
         "its side in view",
         "its side in view later",
         "where another lay",
+        "set down and then covered by a faint hand",
+        "set down and then covered by the next die's hand",
+        "under a hand of the tray's colour",
+        "knocked beside the hand",
     ],
 )
 @pytest.mark.slow
 def test_a_half_seen_die_gives_no_lost_or_false_throw(seed):
-    assert not {each.outcome for each in watch(seed)} & {"lost", "wrong", "a false throw"}
+    assert not {each.outcome for each in watch(seed)} & {*FAILURES}
 
 
 def test_dice_that_were_laid_out_in_the_dark_are_a_question():

@@ -28,6 +28,11 @@ class Evidence(Struct, frozen=True, kw_only=True):
     moved: float = TIPPED  # in edges, at most, from a die that was lying in the tray
 
     @property
+    def turned_over(self) -> bool:
+        """Dice that are carried in one by one are misread more often, so those need more sightings."""
+        return self.other_faces >= (8 if self.placed_in_turn else 3)
+
+    @property
     def rolled_there(self) -> bool:
         """A finger can make one glimpse look like another face, so dice that were all handled need two."""
         return self.ran_free and self.other_faces >= (2 if self.all_in_a_hand else 1)
@@ -54,16 +59,12 @@ class Rule(NamedTuple):
 
 # The first that holds decides.
 RULES = (
-    Rule(
-        "tumbled",
-        "count",
-        lambda seen: seen.other_faces >= 3 and not (seen.interfered_with or seen.placed_in_turn),
-    ),
+    Rule("tumbled", "count", lambda seen: seen.turned_over and not seen.interfered_with),
     Rule("pushed", "ignore", lambda seen: seen.same_faces and seen.stayed_in_the_tray),
     Rule("interfered with", "ask", lambda seen: seen.interfered_with),
     Rule("perhaps pushed", "ask", lambda seen: seen.same_faces and seen.may_have_stayed),
     Rule("set down", "ask", lambda seen: seen.in_a_hand and (seen.placed_in_turn or not seen.rolled_there)),
-    Rule("set down in turn", "ask", lambda seen: seen.slid_in_later and not seen.other_faces),
+    Rule("set down in turn", "ask", lambda seen: seen.slid_in_later and seen.other_faces < 2),
     Rule(
         "tipped over",
         "ask",

@@ -39,6 +39,7 @@ class Foreground:
         )
         self._mask: Picture = np.zeros(size, np.uint8)
         self._outlines: Picture = np.zeros(size, bool)
+        self._unexplained: Picture = np.zeros(size, bool)  # the outlines that are no die's
         self._hands: Picture = np.zeros(size, bool)
         self._shaped_since = np.full(size, NEVER)  # of whatever has the shape of a hand there
         self._covered_since = np.full(size, NEVER)  # by a hand, without a break
@@ -80,6 +81,7 @@ class Foreground:
     def find_hands(self, dice: Sequence[Place], edge: float, now: Millis) -> None:
         """And small things, in what the dice leave unexplained."""
         rest = cv2.subtract(self._mask, self._discs(dice, DIE_AND_SHADOW).view(np.uint8))
+        self._unexplained = self._outlines & (rest > 0)
         count, labels, stats, _ = cv2.connectedComponentsWithStats(rest)
         left, top, width, height, pixels = stats.T
         short, long = np.sort([width, height], 0) / (edge * self._scale)
@@ -109,6 +111,11 @@ class Foreground:
 
     def has_stirred(self, place: Place, since: Millis) -> bool:
         return bool((self._stirred_at[self._discs([place], 0.6)] >= since).any())
+
+    def is_bare(self, place: Place) -> bool:
+        """Returns whether only the tray is there. A hand of the tray's own colour still has some outlines."""
+        outlines = np.count_nonzero(self._unexplained[self._discs([place], NEARBY)])
+        return bool(outlines < place.size * self._scale)
 
     def hand_around(self, place: Place) -> float:
         """Returns the share of a die's surroundings that a hand is in."""

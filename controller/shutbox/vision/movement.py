@@ -7,6 +7,7 @@ from shutbox.vision.tracks import PLAIN_EVIDENCE, Track, Tracker
 CLEAR_FACE, CLEAR_EVIDENCE = 0.7, 4
 SMEARED, SMEARED_EVIDENCE = 6, 10  # any face looks like a six in a blur
 LAST_ROLL_MS, HIDDEN_MS = 700, 2700  # before dice are seen at rest, if an arm has hidden them
+SNATCHED_MS = 200  # no hand can pick a die up and throw it in less
 MAX_GLIMPSES = 200
 
 
@@ -25,8 +26,10 @@ class Movement:
 
     def follow(self, moved: list[Track], now: Millis) -> None:
         tracker = self._tracker
+        lying = [old for old in tracker.lying if not old.taken]
         for track in moved:
-            if _is_clear(track):
+            # Another face where a die is lying is most likely that die, half hidden.
+            if _is_clear(track) and _distance(track, lying) > 2 * SAME_PLACE:
                 self._clear_glimpses = [*self._clear_glimpses, track][-MAX_GLIMPSES:]
             if track.free and _distance(track, tracker.lying) > SAME_PLACE:
                 self.glimpses, self.last_at = [*self.glimpses, track][-MAX_GLIMPSES:], now
@@ -42,14 +45,14 @@ class Movement:
 
     def evidence(self) -> Evidence:
         dice, gone, were = self._tracker.new, self._tracker.gone, self.as_they_were()
-        first, last = min(track.since for track in dice), max(track.since for track in dice)
+        first, last = min(track.stopped_at for track in dice), max(track.stopped_at for track in dice)
         known = {track.die.face for track in dice + gone}
         faces = [each for each in self._clear_glimpses if each.seen_at > first - HIDDEN_MS]
         free = [each for each in self.glimpses if not each.at_hand and each.seen_at > first - HIDDEN_MS]
         alone = [each for each in (*dice, *filter(_is_clear, free)) if each.alone]
         handled = [track for track in dice if track.at_hand and _distance(track, alone) > 2 * SAME_PLACE]
         came_with_a_free_one = last - first < PICKED_UP_MS and any(
-            last - each.since < PICKED_UP_MS and _distance(each, dice) < SAME_PLACE for each in alone
+            last - each.stopped_at < PICKED_UP_MS and _distance(each, dice) < SAME_PLACE for each in alone
         )
         was_put_first = bool(free) and any(
             track.since < self.glimpses[0].since - PICKED_UP_MS for track in handled
@@ -107,7 +110,9 @@ class Movement:
         arrived_at = min(track.since for track in self._tracker.new + self.glimpses[:1])
         gone = self._tracker.gone
         return [
-            old for old in gone if old.seen_at > arrived_at - LAST_ROLL_MS and not (old.taken or old.covered)
+            old
+            for old in gone
+            if arrived_at - old.seen_at < (SNATCHED_MS if old.covered else LAST_ROLL_MS) and not old.taken
         ]
 
 

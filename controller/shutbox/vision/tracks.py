@@ -15,12 +15,13 @@ from shutbox.vision.reader import OVERLAP, WORTH_A_DOUBT, Die, Reader, weighed
 REST_MS = 125
 SEARCH_MS = 150  # after the last movement. Without the dice's size a search is slow, and this far apart.
 MAX_LOOKS, MAX_TRACKS = 4, 12  # in one frame
+MAX_SIGHTINGS = 100
 PATCH, SLACK = 20, 2  # pixels across a die's patch, and how many it may shift by
 SAME, NOTHING_LIKE = 0.78, 0.5  # correlations with it
 USUAL_EDGE = 1 / 14  # of the picture's width
 COVERED = 0.4  # the share of a die's surroundings that a hand is in
 PLAIN_SHARE, PLAIN_EVIDENCE = 0.95, 6  # what it takes to be sure beside a hand
-NUDGED, SIDE_FACE = 0.35, 0.95  # in edges from a die's middle
+UNMOVED, NUDGED, SIDE_FACE = 0.2, 0.35, 0.95  # in edges from a die's middle
 
 
 @dataclass(eq=False)
@@ -31,6 +32,7 @@ class Track:
     patch: Picture
     since: Millis
     seen_at: Millis
+    stopped_at: Millis  # which is before `since` if the die has been hidden and found again
     free: bool = False  # when first seen, it was plainly in no hand
     alone: bool = False  # and no hand was even near
     at_hand: bool = False  # or a hand was there, or had just been
@@ -74,6 +76,7 @@ class Tracker:
         self.started_at = self._searched_at = self._accounted_at = self._now = 0.0
         self.lying: list[Track] = []  # those that are accounted for, even while a hand hides them
         self.new: list[Track] = []
+        self._sightings: deque[Track] = deque(maxlen=MAX_SIGHTINGS)  # every new track, even if it has ended
 
     @property
     def gone(self) -> list[Track]:
@@ -134,13 +137,15 @@ class Tracker:
 
     def note_those_taken(self) -> None:
         for track in self.lying if self._foreground.is_clear else ():
-            track.taken |= track.has_left and self._now - track.seen_at > 2 * REST_MS
+            if track.has_left and self._now - track.seen_at > 2 * REST_MS:
+                track.taken |= self._foreground.is_bare(track.place)
 
     def account_for_new(self, replacing: list[Track]) -> None:
         if sizes := [track.place.size for track in self.new if track.die.sure]:
             self._edge = float(np.median(sizes))
         kept = [track for track in self.lying if track not in replacing]
         self.lying, self.new, self._accounted_at = (self.new + kept)[:MAX_TRACKS], [], self._now
+        self._sightings.clear()
 
     def _may_be_a_die(self, track: Track) -> bool:
         plainer = [
@@ -178,7 +183,7 @@ class Tracker:
         fresh = (
             die for die in dice if not (_near(die.place, self._visible) or _near(die.place, read, NUDGED))
         )
-        found = [Track(die, _patch(frame, die.place), now, now) for die in fresh]
+        found = [Track(die, _patch(frame, die.place), now, now, now) for die in fresh]
         held = [track for track in self.new if track.at_hand]
         free = [track for track in self.new if track.alone]
         self.new = [*(track for track in self.new if not _near(track.place, found)), *found][:MAX_TRACKS]
@@ -191,6 +196,15 @@ class Tracker:
             was_touched = self._foreground.hand_paused_at(place, now - SEARCH_MS)
             track.at_hand = _near(place, held, NUDGED) or (was_touched and not _near(place, free))
             track.alone = not (track.at_hand or self._foreground.hand_is_near(place))
+            self._recognise(track)
+
+    def _recognise(self, track: Track) -> None:
+        """Gives a die that is found again where it was hidden what is known of how it came there."""
+        for old in reversed(self._sightings):
+            if old.die.face == track.die.face and _near(track.place, [old], UNMOVED):
+                track.stopped_at, track.alone, track.at_hand = old.stopped_at, old.alone, old.at_hand
+                break
+        self._sightings.append(track)
 
     def _read(self, track: Track, frame: Picture) -> None:
         place = track.place

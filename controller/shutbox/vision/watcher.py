@@ -62,8 +62,8 @@ class Watcher:
         in_doubt = [track for track in dice if rule.outcome == "ask" or not track.is_read]
         hidden = any(tracker.hand_touches(track) for track in in_doubt)
         is_by_a_hand = rule.name == "arrived" and not any(track.alone for track in dice)
-        may_be_the_knocked_one = bool(movement.knocked) and len(tracker.new) == 1
-        needs_a_moment = in_doubt or is_by_a_hand or may_be_the_knocked_one
+        another_may_follow = len(tracker.new) == 1 and (2 in due or bool(movement.knocked))
+        needs_a_moment = in_doubt or is_by_a_hand or another_may_follow
         if waited < (self._patience if hidden or not complete else DOUBT_MS if needs_a_moment else 0):
             return None
         if rule.outcome == "ask":
