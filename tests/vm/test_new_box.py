@@ -9,7 +9,7 @@ from shutbox.display.canvas import BLANK
 from tests.support import eyes
 from tests.support.boxes import until
 from tests.vm.person import SWITCHES, PersonAtRows
-from tests.vm.pi import PI_4, PI_5
+from tests.vm.pi import AS_PI, PI_4, PI_5
 
 IMAGE = "bookworm"
 PLAYERS = ["Maya", "Sam"]
@@ -197,7 +197,7 @@ def test_settings_with_a_password_are_closed_to_other_accounts(secret, pi, perso
     change(pi, secret)
     pi.run("systemctl restart shutbox")
     change(pi, "web.enabled=false")
-    assert "Use sudo" in pi.run("setpriv --reuid pi --regid pi --init-groups shutbox stats", status=2)
+    assert "Use sudo" in pi.run(f"{AS_PI} shutbox stats", status=2)
     assert "pints" in pi.run(f"setpriv --reuid shutbox --regid shutbox --init-groups cat {SETTINGS}")
     pi.write(SETTINGS, good)
     pi.run(f"chmod 644 {SETTINGS}; systemctl restart shutbox")

@@ -137,8 +137,8 @@ class Tracker:
 
     def note_those_taken(self) -> None:
         for track in self.lying if self._foreground.is_clear else ():
-            if track.has_left and self._now - track.seen_at > 2 * REST_MS:
-                track.taken |= self._foreground.is_bare(track.place)
+            if not track.taken and track.has_left and self._now - track.seen_at > 2 * REST_MS:
+                track.taken = self._foreground.is_bare(track.place)
 
     def account_for_new(self, replacing: list[Track]) -> None:
         if sizes := [track.place.size for track in self.new if track.die.sure]:
