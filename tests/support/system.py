@@ -89,6 +89,8 @@ class FakeHost(Host):
                 return "\n".join(map(self._row, self._loaded))
             case ["--terse", *_, "yes"]:
                 return self._scan()
+            case [*_, setting, "connection", "show", "uuid", id] if setting.endswith(".psk"):
+                return ""  # as nmcli 1.52 sometimes does on a busy machine, with status 0
             case [*_, setting, "connection", "show", "uuid", id]:
                 return self._value(id, setting.rpartition(".")[2])
             case [*_, "up", "uuid", id]:

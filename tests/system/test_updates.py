@@ -57,9 +57,9 @@ class HostWithAGame(FakeHost):
         return str(len(self.calls)) if self.behaviour == "crashes" else ""
 
 
-def signed(folder, key, installer="exit 0"):
+def signed(folder, key, installer="exit 0", version="2"):
     (tree := folder / "tree/systemd").mkdir(parents=True, exist_ok=True)
-    (tree.parent / "version").write_text("2\n")
+    (tree.parent / "version").write_text(f"{version}\n")
     (tree.parent / "padding").write_bytes(random.Random(1).randbytes(200_000))
     (tree / "shutbox.service").write_text("unit 2")
     (tree / "install.sh").write_text(f"#!/bin/sh\n{installer}\n")
@@ -164,12 +164,30 @@ def test_the_highest_version_on_a_stick_is_offered_and_its_outcome_is_kept_until
     stick = host.plug_in_a_stick()
     for name in ("shutbox-1.9.update", "._shutbox-2.0.update"):
         (stick / name).write_text("not this one")
-    shutil.copy(signed(tmp_path, tmp_path / "update.sec"), stick / "SHUTBOX-1.10.UPDATE")
+    for name, version in {
+        "A.UPDATE": "2",
+        "shutbox-7.update": "1.10",
+        "z (2027-01-01).update": "0.9",
+    }.items():
+        shutil.copy(signed(tmp_path, tmp_path / "update.sec", version=version), stick / name)
     with running_helper(host.root, host) as system:
         assert system.helper.call(CheckUpdate()) == "2"
         system.helper.call(InstallUpdate("2"))
         until(lambda: "systemctl --no-block restart shutbox-system" in host.calls)
+    assert host.version == "2"
     with running_helper(host.root) as system:
         assert system.helper.state().update == Update("installed", "2")
         system.helper.call(DismissUpdate())
         assert system.helper.state().update is None
+
+
+@pytest.mark.parametrize("is_on_a_stick", [False, True])
+def test_an_older_version_is_refused(is_on_a_stick, host, tmp_path):
+    (host.root / "opt/shutbox/version").write_text("0.10.0\n")
+    older = signed(tmp_path, tmp_path / "update.sec", version="0.9.1")
+    shutil.copy(older, host.plug_in_a_stick() / "shutbox-99.update")
+    with running_helper(host.root, host) as system, older.open("rb") as file:
+        with pytest.raises(UserError, match=r"0\.9\.1 is older than this box's 0\.10\.0"):
+            system.helper.call(CheckUpdate(), None if is_on_a_stick else file)
+        with pytest.raises(UserError, match="nothing was done"):
+            system.helper.call(InstallUpdate("0.9.1"))

@@ -1,11 +1,13 @@
 """When the box joins a network and when it is a hotspot. tests/vm uses the real NetworkManager."""
 
+import re
+
 import pytest
 
 from shutbox.core.errors import UserError
 from shutbox.core.language import speaking
 from shutbox.system import identity
-from shutbox.system.network_manager import client_keyfile
+from shutbox.system.network_manager import client_keyfile, hotspot_keyfile
 from shutbox.system.requests import ForgetWifi, Identify, JoinWifi
 from shutbox.system.wifi import add_hotspot
 from tests.support.system import running_helper
@@ -170,3 +172,39 @@ def test_an_image_names_itself_once(system):
     identity.make_unique(system.host)
     assert (identity.name_of(system.host), name != "shutbox-new") == (name, True)
     assert (system.host.root / "etc/hosts").read_text() == f"127.0.0.1 localhost\n127.0.1.1\t{name}\n"
+
+
+def hotspot_file(system):
+    return system.host.root / "etc/NetworkManager/system-connections/shutbox-hotspot.nmconnection"
+
+
+def test_a_restored_name_changes_nothing_else_of_the_hotspot_and_waits_for_its_next_start(system):
+    before, keyfile = system.pass_seconds().wifi, hotspot_file(system).read_text()
+    system.helper.call(Identify("shutbox-old1", "GB"))
+    shown = {
+        (wifi.network, wifi.hotspot_password) for wifi in (system.pass_seconds().wifi for _ in range(40))
+    }
+    assert shown == {("shutbox-ab12", before.hotspot_password)}
+    changed = set(hotspot_file(system).read_text().splitlines()) - set(keyfile.splitlines())
+    assert [line.partition("=")[0] for line in changed] == ["ssid"]
+    system.host.lose_the_link()
+    after = system.pass_seconds(40).wifi
+    assert (after.network, after.hotspot_password) == ("shutbox-old1", before.hotspot_password)
+
+
+@pytest.mark.parametrize("is_already_up", [False, True])
+def test_a_hotspot_whose_file_has_lost_its_password_is_given_a_new_one(is_already_up, system):
+    add_hotspot(system.host, "shutbox", always=is_already_up)
+    path = hotspot_file(system)
+    path.write_text(re.sub(r"\[wifi-security\][^[]*", "", path.read_text()))
+    system.host.nmcli("connection", "reload")
+    if is_already_up:
+        system.host.nmcli("connection", "up", "uuid", re.search("uuid=(.*)", path.read_text())[1])
+    wifi = system.pass_seconds().wifi
+    assert (wifi.mode, len(wifi.hotspot_password)) == ("hotspot", 10)
+    assert system.host._value(system.host.active, "psk") == wifi.hotspot_password
+
+
+def test_no_profile_can_be_made_for_an_open_hotspot():
+    with pytest.raises(ValueError, match="password"):
+        hotspot_keyfile("shutbox", "", always=False, id="1")

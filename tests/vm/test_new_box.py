@@ -190,18 +190,13 @@ def test_spoilt_settings_are_played_round_or_explained_on_the_panel(pi, person):
     assert pi.service("NRestarts") == "0"
 
 
-@pytest.mark.parametrize("secret", ['mqtt.password="two pints"', 'wled.url="http://bar:pints@localhost:9"'])
-def test_settings_with_a_password_are_closed_to_other_accounts(secret, pi, person):
-    good = pi.read(SETTINGS).decode()
-    assert pi.run(f"stat -c %a {SETTINGS}") == "644"
-    change(pi, secret)
-    pi.run("systemctl restart shutbox")
+def test_the_settings_are_closed_to_other_accounts_and_open_to_the_service(pi, person):
     change(pi, "web.enabled=false")
+    assert pi.run(f"stat -c '%a %U %G' {SETTINGS}") == "640 root shutbox"
+    pi.run(f"chmod 644 {SETTINGS}; chgrp root {SETTINGS}; systemctl restart shutbox")  # as an editor may
     assert "Use sudo" in pi.run(f"{AS_PI} shutbox stats", status=2)
-    assert "pints" in pi.run(f"setpriv --reuid shutbox --regid shutbox --init-groups cat {SETTINGS}")
-    pi.write(SETTINGS, good)
-    pi.run(f"chmod 644 {SETTINGS}; systemctl restart shutbox")
     person.sees("Press ROLL")
+    assert faults(pi) == []
 
 
 def test_the_power_is_cut_in_mid_turn_three_times_on_a_pi_4_and_a_pi_5(pi, person):

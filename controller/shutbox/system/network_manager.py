@@ -6,6 +6,8 @@ it rewrites at each start, so that a power cut can erase them (raspberrypi/trixi
 
 import re
 import uuid
+from configparser import ConfigParser
+from configparser import Error as KeyfileError
 from pathlib import Path
 
 from msgspec import Struct
@@ -16,6 +18,7 @@ from shutbox.system.host import Host, ProgramError
 
 HOTSPOT, CHOSEN = "shutbox-hotspot", "shutbox-wifi"
 ACTIVATION_SECONDS = 90
+SHORTEST_PASSWORD = 8  # WPA2 allows none that is shorter
 PROBLEMS: dict[str, WifiProblem] = {  # by words in nmcli's message
     "Secrets were required": "password",
     "could not be found": "not-found",
@@ -35,7 +38,8 @@ class Profile(Struct, frozen=True):
 
 def client_keyfile(network: str, password: str, security: str | None) -> str:
     """Returns a profile for joining a network. `security` is from the scan, and None if it was not seen."""
-    return _keyfile(CHOSEN, network, password, "sae" if security == "WPA3" else "wpa-psk").format(
+    key_management = "sae" if security == "WPA3" else "wpa-psk"
+    return _keyfile(CHOSEN, str(uuid.uuid4()), network, password, key_management).format(
         connection="autoconnect-priority=200\nautoconnect-retries=0",
         wifi=f"mode=infrastructure\npowersave=2\nhidden={str(security is None).lower()}",
         security="",
@@ -43,13 +47,15 @@ def client_keyfile(network: str, password: str, security: str | None) -> str:
     )
 
 
-def hotspot_keyfile(network: str, password: str, always: bool) -> str:
+def hotspot_keyfile(network: str, password: str, *, always: bool, id: str) -> str:
     """Returns the hotspot's profile. With `always`, it is preferred to networks that were known before.
 
     Every country allows channel 6. Protected management frames can stop a Pi's radio
     (raspberrypi/linux#7247).
     """
-    return _keyfile(HOTSPOT, network, password, "wpa-psk").format(
+    if len(password) < SHORTEST_PASSWORD:
+        raise ValueError("A hotspot must have a password")
+    return _keyfile(HOTSPOT, id, network, password, "wpa-psk").format(
         connection=f"autoconnect={str(always).lower()}\nautoconnect-priority=100",
         wifi="mode=ap\nband=bg\nchannel=6",
         security="proto=rsn;\npairwise=ccmp;\ngroup=ccmp;\npmf=1",
@@ -57,13 +63,13 @@ def hotspot_keyfile(network: str, password: str, always: bool) -> str:
     )
 
 
-def _keyfile(name: str, network: str, password: str, key_management: str) -> str:
+def _keyfile(name: str, id: str, network: str, password: str, key_management: str) -> str:
     """Returns a template. The name is a list of bytes and the password is escaped, so both stay text."""
     ssid = "".join(f"{byte};" for byte in network.encode())
     psk = password.replace("\\", "\\\\").replace(" ", "\\s").replace("{", "{{").replace("}", "}}")
     security = f"[wifi-security]\nkey-mgmt={key_management}\npsk={psk}\n{{security}}\n" if password else ""
     return (
-        f"[connection]\nid={name}\nuuid={uuid.uuid4()}\ntype=wifi\n{{connection}}\n"
+        f"[connection]\nid={name}\nuuid={id}\ntype=wifi\n{{connection}}\n"
         f"[wifi]\nssid={ssid}\n{{wifi}}\n{security}[ipv4]\nmethod={{method}}\n"
     )
 
@@ -87,7 +93,21 @@ class NetworkManager:
         ]
 
     def value(self, profile: Profile, setting: str) -> str:
-        return self._nmcli("-s", "-e", "no", "-g", setting, "connection", "show", "uuid", profile.uuid)
+        return self._nmcli("-e", "no", "-g", setting, "connection", "show", "uuid", profile.uuid)
+
+    def password(self, profile: Profile) -> str:
+        """Returns the password in a profile's keyfile, or an empty string if the profile has no valid one.
+
+        nmcli is not asked, because on a busy machine it sometimes prints an empty password with no error.
+        """
+        keyfile = ConfigParser(interpolation=None, strict=False)
+        try:
+            keyfile.read_string((self._host.root / profile.file.lstrip("/")).read_text("utf-8"))
+        except (KeyfileError, UnicodeError):
+            return ""
+        escaped = keyfile.get("wifi-security", "psk", fallback="")
+        password = "\\".join(part.replace("\\s", " ") for part in escaped.split("\\\\"))
+        return password if len(password) >= SHORTEST_PASSWORD else ""
 
     def scan(self) -> dict[str, str]:
         """Returns the security of each network in range, with the strongest first.

@@ -59,10 +59,11 @@ class WriteBackup(Struct, tag=True):
 
     stick: str
     day: Annotated[str, Meta(pattern=r"\A(\d{4}-\d\d-\d\d|undated)\Z")]
+    replaces_earlier: bool = False  # This box's other backups on the stick are then deleted.
 
 
 class CheckUpdate(Struct, tag=True):
-    """Verifies the update in the file, or with no file the one on a stick. Returns its version."""
+    """Verifies the update in the file, or with no file the newest on a stick. Returns its version."""
 
 
 class InstallUpdate(Struct, tag=True):

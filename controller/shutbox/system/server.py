@@ -6,6 +6,7 @@ import socket
 import stat
 import threading
 from contextlib import ExitStack, suppress
+from functools import partial
 from typing import BinaryIO
 
 from msgspec import MsgspecError, json
@@ -82,8 +83,10 @@ class Server:
                 self.wifi.forget()
             case requests.ReadLog():
                 return recent_log(self._host)
+            case requests.CheckUpdate() if file:
+                return self.updates.check(file)
             case requests.CheckUpdate():
-                return self.updates.check(file) if file else self._check_the_update_on_a_stick()
+                return self.updates.check_the_newest(partial(self.sticks.each_file, updates.SUFFIX))
             case requests.InstallUpdate(version):
                 self.updates.begin(version)
             case requests.DismissUpdate():
@@ -100,19 +103,13 @@ class Server:
             case requests.ReadBackup(name) if file and name.lower().endswith(".db"):
                 with self.sticks.opened(name) as backup:
                     sticks.copy(backup, file)
-            case requests.WriteBackup(stick, day) if file:
-                self.sticks.write_backup(stick, file, identity.name_of(self._host) or "shutbox", day)
+            case requests.WriteBackup() if file:
+                self.sticks.write_backup(request, file, identity.name_of(self._host) or "shutbox")
             case _:
                 raise UserError(
                     _("This box cannot do that. Install it again with --hotspot, or from an image.")
                 )
         return None
-
-    def _check_the_update_on_a_stick(self) -> str:
-        if not (names := self.sticks.names(updates.SUFFIX)):
-            raise UserError(_("The USB stick has no update. Copy one to it, outside any folder."))
-        with self.sticks.opened(names[0]) as file:
-            return self.updates.check(file)
 
     def _identify(self, name: str, country: str) -> None:
         if name and name != identity.name_of(self._host):

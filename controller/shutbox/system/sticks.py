@@ -5,7 +5,7 @@ import os
 import re
 import shutil
 import threading
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
@@ -15,7 +15,7 @@ from shutbox.core.files import sync_directory
 from shutbox.core.language import _
 from shutbox.core.system import Stick
 from shutbox.system.host import Host, ProgramError
-from shutbox.system.requests import LARGEST_FILE_MIB, RUNTIME
+from shutbox.system.requests import LARGEST_FILE_MIB, RUNTIME, WriteBackup
 
 FILE_SYSTEMS = ("vfat", "exfat", "ext4")
 FOLDER = "shutbox"
@@ -62,6 +62,14 @@ class Sticks:
                 found += [path.name for path in _files(top, suffix)]
         return sorted({*found}, key=lambda name: _age_of(name, found), reverse=True)[:MOST_LISTED]
 
+    def each_file(self, suffix: str) -> Generator[BinaryIO, None, None]:
+        """Opens each file with this ending on every stick, one after the other."""
+        for stick in self._plugged_in():
+            with self._mounted(stick, "ro") as top:
+                for path in sorted(_files(top, suffix))[-MOST_LISTED:]:
+                    with path.open("rb") as file:
+                        yield file
+
     @contextmanager
     def opened(self, name: str) -> Iterator[BinaryIO]:
         for stick in self._plugged_in():
@@ -72,9 +80,9 @@ class Sticks:
                     return
         raise UserError(_("That file is no longer on the USB stick. Plug the stick in again."))
 
-    def write_backup(self, id: str, backup: BinaryIO, box: str, day: str) -> None:
-        """Adds a backup, and then deletes this box's oldest."""
-        stick = next((stick for stick in self.present if stick.id == id), None)
+    def write_backup(self, request: WriteBackup, backup: BinaryIO, box: str) -> None:
+        """Adds a backup, and then deletes this box's oldest, or all its others if the request says so."""
+        stick = next((stick for stick in self.present if stick.id == request.stick), None)
         if not stick:
             raise UserError(_("No USB stick is plugged in. Use one that is formatted as FAT or exFAT."))
         with self._mounted(stick, "rw") as top:
@@ -88,11 +96,12 @@ class Sticks:
             with unfinished.open("xb") as file:
                 copy(backup, file)
                 os.fsync(file.fileno())
-            unfinished.replace(folder / f"{box}_{max(earlier, default=0) + 1:04}_{day}.db")
+            unfinished.replace(folder / f"{box}_{max(earlier, default=0) + 1:04}_{request.day}.db")
             sync_directory(folder)
             for age, (_number, found) in enumerate(sorted(earlier.items(), reverse=True), 1):
-                if age >= BACKUPS_KEPT:
+                if age >= BACKUPS_KEPT or request.replaces_earlier:
                     (folder / found[0]).unlink()
+            sync_directory(folder)
 
     def _plugged_in(self) -> tuple[Stick, ...]:
         self.look()
@@ -139,7 +148,7 @@ def _files(top: Path, suffix: str) -> list[Path]:
 
 
 def _age_of(name: str, others: list[str]) -> tuple[str, list[int], str]:
-    """Sorts by the date in a name, and then by its serial number or version.
+    """Sorts by the date in a name, and then by its serial number.
 
     A backup with no date counts as being of the latest date among that box's earlier ones.
     """

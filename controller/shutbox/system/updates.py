@@ -6,12 +6,14 @@ not yet trusted: after a power cut, shutbox-recover.service puts both back befor
 
 import json
 import logging
+import re
 import shutil
 import tarfile
 import threading
 import time
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Generator
+from contextlib import closing, suppress
+from itertools import islice
 from pathlib import Path
 from tempfile import mkdtemp
 from typing import BinaryIO
@@ -20,6 +22,7 @@ from shutbox.core.errors import UserError
 from shutbox.core.files import read_text, sync_directory, write_text
 from shutbox.core.language import _
 from shutbox.core.system import Update
+from shutbox.core.version import version as installed_version
 from shutbox.settings.reading import salvage
 from shutbox.storage.folder import as_the_service_sees
 from shutbox.system.host import Host, ProgramError
@@ -49,17 +52,42 @@ class Updates:
         return (self._host.root / PUBLIC_KEY).exists()
 
     def check(self, file: BinaryIO) -> str:
-        """Keeps the update if it is whole and has the builder's signature, and returns its version."""
+        """Keeps the update for installing, and returns its version.
+
+        The update must be whole, and have the builder's signature. It must not be older than the version in
+        use, because an older version takes whatever it does not know in the records for damage.
+        """
         if not self.are_possible:
             raise UserError(_("This box was not made from an image. Update it with install.sh."))
         if not self._busy.acquire(blocking=False):
             raise UserError(_("The box is busy with another file. Try again in a moment."))
         try:
             self._version = None
-            self._version = self._verify(file)
-            return self._version
+            offered = self._verify(file)
+            self._refuse_if_older(offered)
+            self._version = offered
+            return offered
         finally:
             self._busy.release()
+
+    def check_the_newest(self, files: Callable[[], Generator[BinaryIO, None, None]]) -> str:
+        """Does what `check` does for the file that holds the highest version, whatever its name is."""
+        versions: dict[int, str] = {}
+        refusal = UserError(_("The USB stick has no update. Copy one to it, outside any folder."))
+        with closing(files()) as each_file:
+            for place, file in enumerate(each_file):
+                try:
+                    versions[place] = self.check(file)
+                except UserError as error:
+                    refusal = error
+        if not versions:
+            raise refusal
+        newest = max(versions, key=lambda place: _numbers_in(versions[place]))
+        if self._version != versions[newest]:  # only the file that was checked last has been kept
+            with closing(files()) as each_file:
+                for file in islice(each_file, newest, newest + 1):
+                    return self.check(file)
+        return versions[newest]
 
     def begin(self, version: str) -> threading.Thread:
         if version != self._version or not self._busy.acquire(blocking=False):
@@ -116,6 +144,16 @@ class Updates:
             if not (member and member.name == "version" and (text := archive.extractfile(member))):
                 raise UserError(_why_refused(""))
             return text.read(32).decode().strip()
+
+    def _refuse_if_older(self, offered: str) -> None:
+        in_use = self._link / "version"
+        running = in_use.read_text().strip() if in_use.exists() else installed_version()
+        if _numbers_in(offered) < _numbers_in(running):
+            message = _(
+                "Version {offered} is older than this box's {running}, and could spoil its records."
+                " Use a newer update."
+            )
+            raise UserError(message.format(offered=offered, running=running))
 
     def _install(self, version: str) -> None:
         log.info("Installing version %s", version)
@@ -219,6 +257,11 @@ class Updates:
     def _announce(self, update: Update) -> None:
         self._host.keep(update=update)
         self._changed()
+
+
+def _numbers_in(version: str) -> list[int]:
+    """Returns the parts of a version as numbers, so that 0.10 comes after 0.9."""
+    return [int(digits) for digits in re.findall(r"[0-9]+", version)]
 
 
 def _why_refused(said: str) -> str:

@@ -32,8 +32,7 @@ GRACE_SECONDS = 30  # for NetworkManager to connect by itself
 ADDRESS_SECONDS = 60  # for it to get an address, since it would try for ever
 # Looking for the router takes the hotspot down, so it is done less often while a phone is on it.
 RETRY_SECONDS, RETRY_IN_USE_SECONDS = 120, 900
-SSID, PASSWORD = "802-11-wireless.ssid", "802-11-wireless-security.psk"
-HIDDEN = "802-11-wireless.hidden"
+SSID, HIDDEN = "802-11-wireless.ssid", "802-11-wireless.hidden"
 PASSWORD_LETTERS, MOST_NEARBY = 10, 30
 
 log = logging.getLogger(__name__)
@@ -42,7 +41,9 @@ log = logging.getLogger(__name__)
 def add_hotspot(host: Host, network: str, always: bool) -> str:
     """Writes the hotspot's profile, and returns its new password."""
     manager, password = NetworkManager(host), identity.random_word(PASSWORD_LETTERS)
-    manager.write(manager.path(HOTSPOT), hotspot_keyfile(network, password, always))
+    manager.write(
+        manager.path(HOTSPOT), hotspot_keyfile(network, password, always=always, id=str(uuid.uuid4()))
+    )
     return password
 
 
@@ -131,7 +132,7 @@ class WifiKeeper:
             self._show(active)
             if not self._nearby:
                 self._scan()
-        elif active and not (self._would_open_the_cable(active) or (known and self._is_time_to_retry(now))):
+        elif active and self._hotspot_may_stay(active, known, now):
             self._show(active)
         elif active or not self._is_getting_an_address(now):
             self._connect(known)
@@ -147,12 +148,32 @@ class WifiKeeper:
                 self._note(network, problem)
             if not problem:
                 return self._show(profile)
-        self._tried_at, hotspot = self._host.now(), self._profile(HOTSPOT)
+        self._tried_at, hotspot = self._host.now(), self._protected_hotspot()
         if self._would_open_the_cable(hotspot):
             return self._set(mode="wired", network="", hotspot_password="")
         if self._manager.activate(hotspot):
             raise ProgramError("The hotspot did not start")
         return self._show(hotspot)
+
+    def _hotspot_may_stay(self, hotspot: Profile, known: list[Profile], now: float) -> bool:
+        if not self._manager.password(hotspot) or self._would_open_the_cable(hotspot):
+            return False
+        return not (known and self._is_time_to_retry(now))
+
+    def _protected_hotspot(self) -> Profile:
+        """Returns the hotspot's profile as its file now has it. A profile with no password is given one."""
+        self._manager.reload()
+        hotspot = self._profile(HOTSPOT)
+        if not self._manager.password(hotspot):
+            self._rewrite_the_hotspot(hotspot, self._manager.value(hotspot, SSID))
+            self._manager.reload()
+        return self._profile(HOTSPOT)
+
+    def _rewrite_the_hotspot(self, hotspot: Profile, network: str) -> None:
+        """Keeps the uuid, since NetworkManager would take another for a different profile."""
+        password = self._manager.password(hotspot) or identity.random_word(PASSWORD_LETTERS)
+        keyfile = hotspot_keyfile(network, password, always=hotspot.autoconnects, id=hotspot.uuid)
+        self._manager.write(self._host.root / hotspot.file.lstrip("/"), keyfile)
 
     def _would_open_the_cable(self, hotspot: Profile) -> bool:
         """Returns whether the hotspot would let its guests into a wired network, unasked."""
@@ -194,11 +215,10 @@ class WifiKeeper:
 
     def _rename_the_hotspot(self) -> None:
         """Renames it from its next start, so that the phone which is restoring stays connected."""
-        password = self._manager.value(self._profile(HOTSPOT), PASSWORD)
         self._set_the_country(self._host.kept.country)
-        keyfile = hotspot_keyfile(identity.name_of(self._host)[:32], password, always=False)
-        if not self._profile(HOTSPOT).autoconnects:
-            self._manager.write(self._manager.path(HOTSPOT), keyfile)
+        hotspot = self._profile(HOTSPOT)
+        if not hotspot.autoconnects:
+            self._rewrite_the_hotspot(hotspot, identity.name_of(self._host)[:32])
 
     def _keep_out_of_netplan(self, known: list[Profile]) -> None:
         """Copies a network that Raspberry Pi Imager has set to a keyfile, which a power cut cannot erase."""
@@ -248,8 +268,7 @@ class WifiKeeper:
     def _show(self, active: Profile) -> None:
         network = self._manager.value(active, SSID)
         if active.name == HOTSPOT:
-            password = self._manager.value(active, PASSWORD)
-            self._set(mode="hotspot", network=network, hotspot_password=password)
+            self._set(mode="hotspot", network=network, hotspot_password=self._manager.password(active))
         else:
             self._set(mode="joined", network=network, hotspot_password="")
 
