@@ -121,7 +121,13 @@ install_program() {
     fi
     run mkdir -p "$(dirname "$launcher")"
     run ln -sfn /opt/shutbox/bin/shutbox "$launcher"
-    [[ -e $settings ]] || "$dry_run" || "$venv/bin/shutbox" settings | append "$settings"
+}
+
+# The settings may come to hold a password, so only root and the service may read them.
+add_settings() {
+    [[ -e $settings ]] || "$dry_run" || (umask 077 && "$venv/bin/shutbox" settings | append "$settings")
+    run chgrp shutbox "$settings"
+    run chmod 640 "$settings"
 }
 
 change_settings() {
@@ -234,6 +240,7 @@ install_everything() {
     install_packages
     install_program
     add_user
+    add_settings
     switch_i2c_on
     ! $kiosk || add_kiosk
     ! has_kiosk || run usermod --append --groups audio shutbox-kiosk

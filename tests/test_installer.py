@@ -36,6 +36,7 @@ class Pi:
         self.log.touch()
         for name in (
             "apt-get",
+            "chgrp",
             "getent",
             "groupadd",
             "nmcli",
@@ -150,3 +151,15 @@ def test_the_hotspot_and_the_kiosk_are_made_once_and_removed(tmp_path):
     pi.install("--uninstall")
     assert "nmcli connection delete" in pi.log.read_text()
     assert not [name for name in pi.files() if "kiosk" in name]
+
+
+def test_the_settings_are_closed_to_other_accounts_from_the_start_and_by_an_upgrade(tmp_path):
+    pi = Pi(tmp_path)
+    settings = pi.root / "etc/shutbox.toml"
+    for _ in ("install", "upgrade"):
+        assert pi.install().returncode == 0
+        assert (settings.stat().st_mode & 0o777, f"chgrp shutbox {settings}" in pi.log.read_text()) == (
+            0o640,
+            True,
+        )
+        settings.chmod(0o644)

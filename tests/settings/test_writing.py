@@ -4,6 +4,7 @@ import os
 import pytest
 
 from shutbox.core.errors import UserError
+from shutbox.settings.last_good import LastGood
 from shutbox.settings.writing import restore_settings, update
 
 WITH_A_PASSWORD = '[mqtt]\nurl = "mqtt://broker.local"\npassword = "two pints"\n'
@@ -16,9 +17,20 @@ def path(tmp_path):
     return path
 
 
-def test_a_changed_file_keeps_its_mode(path):
+@pytest.mark.parametrize("is_new", [False, True])
+def test_a_file_is_private_from_the_moment_that_it_is_written(is_new, path, monkeypatch):
+    path.chmod(0o644)
+    if is_new:
+        path.unlink()
+    modes = []
+    monkeypatch.setattr(os, "fsync", lambda descriptor: modes.append(os.fstat(descriptor).st_mode))
     update(path, {"box": {"tiles": 12}})
-    assert (path.stat().st_mode & 0o777, "tiles = 12" in path.read_text()) == (0o640, True)
+    assert (modes[0] & 0o007, path.stat().st_mode & 0o007, "tiles = 12" in path.read_text()) == (0, 0, True)
+
+
+def test_the_copy_of_the_last_good_settings_is_private(path, tmp_path):
+    (copy := LastGood(path, tmp_path / "state")).keep(WITH_A_PASSWORD)
+    assert copy.path.stat().st_mode & 0o777 == 0o600
 
 
 def test_the_copy_of_replaced_settings_is_private(path):

@@ -56,10 +56,9 @@ def command(file: Path, config: Path | None, records: Path | None) -> None:
     )
     folder, system = Folder(records or usual), Helper().state() or SystemState()
     findings = system_checks.everything(Bench(), settings, folder)
-    nameless = replace(settings.match, players=("?",) * len(settings.match.players), handicaps=None)
     parts = {
         "version.txt": _versions(system),
-        "settings.txt": f"{mistake}\n{listed(replace(settings, match=nameless))}".strip(),
+        "settings.txt": f"{mistake}\n{listed(_anonymous(settings))}".strip(),
         "doctor.txt": "\n".join(f"{each.grade:5} {each.part:9} {each.text}" for each in findings),
         "log.txt": _log(),
     }
@@ -78,7 +77,18 @@ def without(names: Iterable[str], text: str) -> str:
     text = ABOUT_THE_SETTINGS.sub(lambda line: QUOTED.sub("[hidden]", line[0]), text)
     words = sorted((name for name in {*names} if re.search(r"[^\W\d]", name)), key=len, reverse=True)
     pattern = "|".join(map(re.escape, words))
-    return re.sub(rf"(?<!\w)(?:{pattern})(?!\w)", "[name]", text) if words else text
+    return re.sub(rf"(?<!\w)(?:{pattern})(?!\w)", "[name]", text, flags=re.IGNORECASE) if words else text
+
+
+def _anonymous(settings: Settings) -> Settings:
+    """Returns the settings with a question mark in place of each name of a person, an account or the box."""
+    mqtt, wled = settings.mqtt.public(), settings.wled.public()
+    return replace(
+        settings,
+        match=replace(settings.match, players=("?",) * len(settings.match.players), handicaps=None),
+        mqtt=replace(mqtt, username=mqtt.username and "?", name=mqtt.name and "?"),
+        wled=replace(wled, username=wled.username and "?"),
+    )
 
 
 def _settings(path: Path | None) -> tuple[Settings, str]:
@@ -126,12 +136,19 @@ def _own_log() -> str:
 
 
 def _names(folder: Folder, settings: Settings, system: SystemState) -> list[str]:
-    """Returns the names of the players, the phones and the networks."""
-    names = [*settings.match.players, *(stick.label for stick in system.sticks)]
+    """Returns the names of the players, the phones, the networks and the accounts."""
+    names = [
+        *settings.match.players,
+        *(settings.match.handicaps or ()),
+        *(stick.label for stick in system.sticks),
+    ]
     if wifi := system.wifi:
         names += [wifi.network, wifi.problem_network, wifi.hotspot_password]
     for path in (folder.database, folder.backup):
         with suppress(sqlite3.Error, OSError), closing(schema.open_to_read(path)) as connection:
             names += [name for (name,) in connection.execute("SELECT name FROM players")]
-    phones = transfers.preferences_in(transfers.present_snapshots(folder)).phones
-    return [name for name in (*names, *(phone.name for phone in phones)) if name != "shutbox"]
+    preferences = transfers.preferences_in(transfers.present_snapshots(folder))
+    names += [phone.name for phone in preferences.phones]
+    for each in (settings, preferences.applied_to(settings)):
+        names += [each.mqtt.split().username, each.mqtt.name, each.wled.split().username]
+    return [name for name in names if name.lower() != "shutbox"]

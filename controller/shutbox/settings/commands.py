@@ -78,6 +78,18 @@ class ShowWifi(BoxCommand, frozen=True):
     """Shows the state of the Wi-Fi on the display, with the hotspot's password."""
 
 
+class TryTheCamera(BoxCommand, frozen=True):
+    """Begins or ends the camera's trial throws, which start no match."""
+
+    is_on: bool
+
+
+class Withdraw(BoxCommand, frozen=True):
+    """Takes down the question that this phone has put to whoever is at the box."""
+
+    phone: Phone
+
+
 class SetUpAgain(BoxCommand, frozen=True):
     """Stops the game, and asks the questions of the first start again."""
 

@@ -12,7 +12,7 @@ Preset = Annotated[int, range(251)]
 
 STRINGS = "|".join([r'""".*?"{3,5}', r"'''.*?'{3,5}", r'"(?:[^"\\\n]|\\.)*"', r"'[^'\n]*'"])
 PASSWORD = rf"""(?is)(password["']?[ \t]*=[ \t]*)(?:(?:{STRINGS})(?=[ \t]*(?:[,}}#\r\n]|$))|[^\r\n]*)"""
-PASSWORD_IN_A_URL = r"""(?i)((?:://|url["']?\s*=\s*["']+\s*(?!\w+://))[^:/\s"]*):[^\s"]*@"""
+PASSWORD_IN_A_URL = r"""(?i)((?:://|url["']?\s*=\s*["']+\s*(?!\w+://))[^:\s"]*):[^\s"]*@"""
 
 
 class Connection(Struct, frozen=True):
@@ -79,8 +79,8 @@ class PluginsSettings(Struct, frozen=True):
     enabled: tuple[str, ...] = ()
 
 
-def without_passwords(text: str) -> str:
-    """Empties the passwords in a settings file, even one that has a mistake or keeps them in comments."""
+def without_what_looks_like_a_password(text: str) -> str:
+    """Empties passwords by their look, which also works in comments and in a file that has a mistake."""
     return re.sub(PASSWORD_IN_A_URL, r"\1@", re.sub(PASSWORD, r'\1""', text))
 
 

@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from shutbox.core.errors import UserError
-from shutbox.core.files import read_text, write_text
+from shutbox.core.files import read_text, write_private_text
 
 log = logging.getLogger(__name__)
 
@@ -25,6 +25,6 @@ class LastGood:
         self.text = text
         try:
             self.path.parent.mkdir(parents=True, exist_ok=True)
-            write_text(self.path, text)
+            write_private_text(self.path, text)
         except OSError as error:
             log.warning("No copy of the settings can be kept in %s (%s)", self.path, error.strerror)

@@ -1,6 +1,7 @@
 """Changes a settings file, and keeps its comments and everything else in it."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from importlib.resources import files
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -9,12 +10,15 @@ import tomlkit
 from msgspec.structs import asdict
 
 from shutbox.core.errors import UserError
-from shutbox.core.files import read_text, write_text
+from shutbox.core.files import read_text, write_private_text
+from shutbox.settings.connections import without_what_looks_like_a_password
 from shutbox.settings.model import Settings
 from shutbox.settings.reading import changed, lower_keywords, parse_toml, salvage
 from shutbox.settings.values import plain
 
 Changes: TypeAlias = Mapping[str, Mapping[str, Any]]  # by section, and then by key
+
+SERVICE_GROUP = "shutbox"
 
 
 def update(path: Path, changes: Changes) -> None:
@@ -44,6 +48,18 @@ def edited(text: str, changes: Changes) -> str:
     return text
 
 
+def without_passwords(text: str) -> str:
+    """Returns a settings file with no password in it, however that was spelt or escaped."""
+    with suppress(UserError):
+        settings = changed(Settings(), parse_toml(text))
+        for section, connection in {"mqtt": settings.mqtt, "wled": settings.wled}.items():
+            if connection.split().password or "@" in connection.url:
+                public = connection.public()
+                keys = {"url": public.url, "username": public.username or None, "password": None}
+                text = edited(text, {section: keys})
+    return without_what_looks_like_a_password(text)
+
+
 def restore_settings(path: Path, text: str) -> Path | None:
     """Replaces a settings file, and returns where the old one is kept.
 
@@ -56,14 +72,15 @@ def restore_settings(path: Path, text: str) -> Path | None:
         text = edited(text, folders)
     aside = path.with_name(f"{path.name}.old")
     if old is not None and old != text:
-        _save(aside, old, mode=0o600)  # it may hold a password
+        _save(aside, old, group=None)
     _save(path, text)
     return aside if old not in (None, text) else None
 
 
-def _save(path: Path, text: str, mode: int | None = None) -> None:
+def _save(path: Path, text: str, group: str | None = SERVICE_GROUP) -> None:
+    """Writes settings privately, because they may hold a password now or after any edit."""
     try:
-        write_text(path, text, mode)
+        write_private_text(path, text, group)
     except OSError as error:
         # Only a terminal is refused permission. Other errors reach the display, so they omit the passwords.
         is_refused = isinstance(error, PermissionError)
