@@ -110,7 +110,8 @@ class Cheat:
 
     def leave_and_clear(self):
         self.runner.restart() if self.chance.random() < 0.7 else self.runner.wait(700_000)
-        for button in (*[Button.BACK] * (self.runner.screen.id == "dark"), Button.NEXT, Button.ROLL):
+        waking = [Button.BACK] if self.runner.screen.id == "dark" else []
+        for button in (*waking, Button.NEXT, Button.NEXT, Button.ROLL):
             self.runner.press(button)
         self.back_to_the_game()
 
@@ -144,14 +145,15 @@ def rules_in_force(runner):
     )
 
 
-def judge(facts, staked):
-    players = 0
+def judge(facts, visitors_come_and_go):
+    players = people = 0
     for kind, details in ((fact["kind"], fact["details"]) for fact in facts):
-        players = len(details["players"]) if kind == "match" else players
+        if kind == "match":
+            players, people = len(details["players"]), len({*details["players"]} - {"Robo"})
         alone = players == 1
-        allowed = (
-            kind in HONEST_FACTS or (kind == "abandoned" and not staked) or (kind == "stray die" and alone)
-        )
+        allowed = kind in HONEST_FACTS or (kind == "stray die" and alone)
+        if kind == "abandoned":
+            allowed = people == 1 or visitors_come_and_go
         if kind == "turn":
             allowed = alone or details["ending"] in HONEST_ENDINGS
         if kind == "roll":
@@ -177,7 +179,7 @@ def search(name, seed, folder, steps):
                 raise CheatedError("others are playing for the pool")
             if step % 5 == 0:
                 with closing(sqlite3.connect(folder / "records.db")) as connection:
-                    judge(facts := list(history.listed(connection))[seen:], name in ("canoga", "liars"))
+                    judge(facts := list(history.listed(connection))[seen:], name == "fair")
     return {fact["kind"] for fact in facts}
 
 
@@ -195,7 +197,7 @@ def test_no_cheat_works(name, tmp_path):
             for command in ["Abandon", "Forfeit", "GiveUpTurn", "SkipPlayer", "CallStrayDie", "AllowKeys"]
         ),
         *(("canoga", command) for command in ["SwitchSensor", "ShutDown", "SetPlayers", "ClearChips"]),
-        *(("no chips", command) for command in ["CorrectRoll", "SetCode"]),
+        *(("no chips", command) for command in ["Abandon", "CorrectRoll", "SetCode"]),
         *(("fair", command) for command in ["BeginDay", "SetRule", "SetFormat", "SetPreset", "SwitchGame"]),
         *(("liars", command) for command in ["TakeBack", "Abandon", "Forfeit", "SkipPlayer", "SetOption"]),
     ],

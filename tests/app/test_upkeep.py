@@ -4,6 +4,9 @@ import marshal
 import sqlite3
 from contextlib import closing
 from datetime import datetime
+from tempfile import TemporaryDirectory
+from types import SimpleNamespace
+from unittest.mock import Mock
 
 import pytest
 
@@ -17,11 +20,14 @@ from shutbox.hardware import splash
 from shutbox.settings.commands import Equip, LockAlways, SetDate, SetTimeZone
 from shutbox.settings.model import DisplaySettings
 from shutbox.sim.fake_oled import FakeOled
+from shutbox.storage import forgetting
 from shutbox.storage.box_details import read_details
 from shutbox.system.requests import JoinWifi
 from tests.app.test_lock import set_a_code
+from tests.storage.test_forgetting import files_with
+from tests.storage.test_full_card import full_card
 from tests.support import eyes
-from tests.support.boxes import settings
+from tests.support.boxes import settings, shutbox
 from tests.support.league import Night
 
 HOUR_MS = 3600_000
@@ -117,6 +123,79 @@ def test_a_stick_that_cannot_be_written_is_a_fault_until_it_can(box, system):
     (stick / "shutbox").unlink()
     box.wait(HOUR_MS)
     assert (box.state["faults"], backups(stick)) == ([], ["0001_undated.db"])
+
+
+def approve_a_stick(box, system):
+    stick = system.host.plug_in_a_stick()
+    system.pass_seconds()
+    choose(box, "This box", "USB backups", "RED LION")
+    box.hold(Button.BACK)
+    return stick
+
+
+def test_a_stick_that_is_missing_is_a_fault_once_a_backup_is_due(box, system):
+    stick = approve_a_stick(box, system)
+    (plug := system.host.root / "dev/disk/by-uuid/AB12-CD34").rmdir()
+    system.pass_seconds()
+    box.wait(23 * HOUR_MS)
+    assert box.state["faults"] == []
+    box.wait(2 * HOUR_MS)
+    assert box.state["fault_titles"] == ["Stick is missing"]
+    plug.mkdir()
+    system.pass_seconds()
+    box.wait(120_000)
+    assert (box.state["faults"], len(backups(stick))) == ([], 2)
+
+
+def test_an_erased_name_leaves_the_sticks_backups_too(box, system, tmp_path):
+    box.match(Zosia=43, Bob=42)
+    stick = approve_a_stick(box, system)
+    box.wait(25 * HOUR_MS)
+    assert len(files_with("Zosia", stick)) == 2
+    forgetting.ask_to_forget(box.simulator.machine.store.folder, "Zosia")
+    box.wait(120_000)
+    (backup,) = stick.glob("shutbox/*")
+    shutbox("restore", backup, "--records", tmp_path / "new")
+    assert (
+        files_with("Zosia", stick),
+        "won by Bob" in shutbox("history", "--records", tmp_path / "new").stdout,
+    ) == ([], True)
+    box.wait(25 * HOUR_MS)
+    assert len(backups(stick)) == 2
+
+
+def test_a_full_card_still_gives_the_stick_its_backup_with_the_play_that_is_held(
+    box, system, tmp_path, monkeypatch
+):
+    stick = approve_a_stick(box, system)
+    (memory := tmp_path / "memory").mkdir()
+    monkeypatch.setenv("RUNTIME_DIRECTORY", str(memory))
+    monkeypatch.setattr("shutil.disk_usage", lambda path: SimpleNamespace(free=10**9 * (path == memory)))
+    monkeypatch.setattr(
+        "shutbox.app.system_jobs.TemporaryDirectory", scratch := Mock(wraps=TemporaryDirectory)
+    )
+    monkeypatch.setattr("shutbox.storage.store.RETRY_MS", HOUR_MS)
+    with full_card():
+        box.turn(43)
+        box.wait(25 * HOUR_MS)
+    shutbox("restore", max(stick.glob("shutbox/*")), "--records", tmp_path / "new")
+    assert (
+        scratch.call_args.kwargs["dir"],
+        "43" in shutbox("history", "--records", tmp_path / "new").stdout,
+    ) == (memory, True)
+
+
+def test_a_full_card_is_not_set_up_again_and_warns_before_it_is_shut_down(box, system):
+    system.pass_seconds()
+    with full_card():
+        box.turn(43)
+        choose(box, "This box", "Set up again", "Yes")
+        assert "nothing was done" in " ".join(box.screen.lines)
+        box.hold(Button.BACK)
+        choose(box, "Shut down")
+        assert box.screen.title == "Lose unsaved play?"
+    box.wait(4000)
+    assert len(box.matches()) == 1
 
 
 def test_nothing_can_be_played_during_an_update_and_its_outcome_is_shown_once(box, system):

@@ -1,4 +1,5 @@
 import random
+from unittest.mock import patch
 
 import pytest
 
@@ -7,7 +8,7 @@ from shutbox.core.events import Button
 from shutbox.rules import Rules
 from shutbox.rules.formats import FORMATS
 from shutbox.storage import history
-from tests.support.boxes import final
+from tests.support.boxes import final, first_is_quick
 from tests.support.league import night
 
 ANN = {"players": ["Ann"], "opponent": "fair"}
@@ -128,3 +129,58 @@ def test_large_mode_asks_for_a_press_before_it_plays_on_from_keyed_dice(tmp_path
         box.roll((1, 1))
         pictures = {box.wait(1000) or box.screen.picture for _ in range(8)}
         assert (box.state["now"]["prompt"], "press" in pictures) == ("accept", True)
+
+
+def facts_of_a_match(seed, sections, disturbances, folder):
+    """Plays Ann against Robo. The dice fall alike whatever is pressed, and Ann makes the first legal move."""
+    dice, chance = random.Random(seed), random.Random(seed)
+    rolls = [(dice.randint(1, 6), dice.randint(1, 6)) for _ in range(400)]
+    counted = []
+
+    def throw(count):
+        counted.extend(event for event in box.told() if event["type"] == "roll")
+        return rolls[len(counted)][:count]
+
+    rules = Rules(moves=sections["rules"]["moves"])
+    with patch("shutbox.hardware.dice.throw", throw), night(folder, **sections) as box:
+        while not box.state["over"]:
+            state, prompt = box.state, box.state["now"]["prompt"]
+            if prompt == "watch" and disturbances:
+                chance.choice(disturbances)(box)
+            elif prompt == "reset":
+                box.lift_all()
+            elif prompt == "move":
+                box.flip(rules.legal_moves(state["open"], state["roll"])[0], True)
+            elif prompt != "watch":
+                box.wait(2100)
+                box.press(Button.ROLL)
+            box.wait(chance.choice([100, 700, 1900]))
+        (match,) = box.history()
+    return match["turns"], match["winners"]
+
+
+def hurry(box):
+    box.press(Button.ROLL)
+
+
+def restart(box):
+    box.restart()
+    box.press(Button.BACK)
+    box.wait(2500)
+
+
+def open_the_menu(box):
+    box.hold(Button.BACK)
+    box.wait(3000)
+    box.hold(Button.BACK)
+
+
+@pytest.mark.parametrize("seed", first_is_quick(range(12)))
+@pytest.mark.parametrize("moves", ["kids", "subtract"])
+@pytest.mark.parametrize("format", ["single", "one-roll"])
+def test_hurrying_restarting_or_opening_a_menu_never_changes_a_result(format, moves, seed, tmp_path):
+    skill = ["easy", "best", "fair"][seed % 3]
+    sections = {"rules": {"moves": moves}, "match": ANN | {"format": format, "opponent": skill}}
+    left_alone = facts_of_a_match(seed, sections, [], tmp_path / "alone")
+    assert facts_of_a_match(seed, sections, [hurry], tmp_path / "hurried") == left_alone
+    assert facts_of_a_match(seed, sections, [hurry, restart, open_the_menu], tmp_path / "mixed") == left_alone

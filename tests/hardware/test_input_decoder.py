@@ -3,7 +3,7 @@ import pytest
 from shutbox.core.events import Button, Flipped, Health, Held, Pressed
 from shutbox.core.troubles import Trouble
 from shutbox.hardware.sensing.input_decoder import InputDecoder
-from shutbox.hardware.sensing.reading import Reading
+from shutbox.hardware.sensing.reading import Reading, RowSource
 
 TILES = frozenset({1, 2, 3})
 
@@ -12,7 +12,7 @@ def events(reading_at, length, first=()):
     def reading(active):
         return Reading((TILES & set(active),), frozenset(Button) & set(active))
 
-    inputs = InputDecoder(TILES, ["loom"], reading(first), settle_ms=15)
+    inputs = InputDecoder(TILES, [RowSource("loom")], reading(first), settle_ms=15)
     return [(now, event) for now in range(length) for event in inputs.sample(reading(reading_at(now)), now)]
 
 

@@ -9,8 +9,8 @@ import pytest
 from playwright.sync_api import expect
 
 from shutbox.core.errors import UserError
-from shutbox.settings.connections import without_passwords
 from shutbox.settings.reading import parse
+from shutbox.settings.writing import without_passwords
 from shutbox.system.installation import Installation
 from shutbox.web import guards
 from tests.support.boxes import shutbox, simulator, until
@@ -27,6 +27,9 @@ WAYS = [
     '[wled]\nurl = "box:s3cret@broker"',
     '[mqtt]\nurl = " mqtt://o\'b:s3cret@broker"  # was mqtt://box:s3cret@other',
     '[mqtt]\nurl = """\nbox:s3cret@broker"""',
+    '[mqtt]\nurl = "mqtt://pub/box:s3cret@broker"  # was mqtt://pub/box:s3cret@other',
+    '[mqtt]\nurl = "mqtt://box:s3cret/s3cret@broker"',
+    '[mqtt]\nurl = "mqtt://box\\u003as3cret\\u0040broker"\n"p\\u0061ssword" = "s3cret"',
 ]
 MISTAKES = [
     "password = s3cret",

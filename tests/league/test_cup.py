@@ -129,8 +129,8 @@ def test_without_the_code_neither_the_plug_nor_the_clock_gets_a_player_out_of_a_
         box.turn(1)
         box.wait(60_000)
         box.restart()
-        for button in (Button.NEXT, Button.ROLL):
-            box.press(button)
+        box.press(Button.NEXT)
+        box.choose("New match")
         assert (box.screen.id, box.state["turns"]) == ("code", [{"player": "Ann", "score": 1}])
 
 

@@ -4,7 +4,7 @@ import pytest
 
 from shutbox.core.errors import UserError
 from shutbox.core.events import Button
-from shutbox.games.shut.play.commands import OfferName, RemoveInitials, ReviewName, SignScore
+from shutbox.games.shut.play.commands import BeginDay, OfferName, RemoveInitials, ReviewName, SignScore
 from shutbox.settings.commands import SetDate
 from tests.support.league import night
 
@@ -55,7 +55,7 @@ def test_today_goes_by_the_date_where_it_is_known_and_else_by_the_switch(tmp_pat
 
 def test_a_visitor_can_sign_once_and_while_the_next_one_plays(tmp_path):
     with night(tmp_path, rules={"preset": "fair"}) as box:
-        for score in (1, 0, 34, 42):
+        for score in (1, 0, *[43] * 9):
             box.turn(score)
         too_old, shut, *_ = (next(iter(match.turns)) for match in box.matches())
         box.ask(SignScore("Zoë", shut))
@@ -63,12 +63,26 @@ def test_a_visitor_can_sign_once_and_while_the_next_one_plays(tmp_path):
             with pytest.raises(UserError, match="has a name already"):
                 box.ask(SignScore("Rude", turn))
         assert box.state["shut_boxes"]["names"] == ["Zoë"]
-        assert [match["turns"][0].get("initials") for match in box.history()] == [
-            None,
-            "Zoë",
-            None,
-            None,
-        ]
+        assert [match["turns"][0].get("initials") for match in box.history()] == [None, "Zoë", *[None] * 9]
+
+
+def test_a_shut_box_is_never_number_0_today(tmp_path):
+    with night(tmp_path) as box:
+        box.turn(0)
+        box.restart()
+        said = said_between_turns(box)
+        assert ("High score! NEXT to sign" in said, "No. 0" in str(said)) == (True, False)
+
+
+def test_names_that_are_waiting_end_with_their_day(tmp_path):
+    with night(tmp_path, rules={"preset": "fair"}) as box:
+        box.turn(0)
+        (turn,) = box.matches()[0].turns
+        box.ask(OfferName("Zoë", turn))
+        box.ask(BeginDay())
+        box.restart()
+        with pytest.raises(UserError, match="has changed"):
+            box.ask(ReviewName(turn, approved=True))
 
 
 @pytest.mark.parametrize("waits", [False, True])

@@ -46,6 +46,8 @@ def test_no_file_keeps_the_name_or_a_former_one_and_the_others_keep_their_figure
     shutbox("backup", tmp_path / "copy.db", "--records", folder)
     shutbox("restore", tmp_path / "copy.db", "--records", folder)
     (folder / "damaged-1.db").write_bytes(b"?" * 100 + (folder / "records.db").read_bytes()[100:])
+    (folder / "stick-a1b2c3d4").mkdir()  # as a power cut during a USB backup leaves it
+    shutil.copy(tmp_path / "copy.db", folder / "stick-a1b2c3d4/backup.db")
     before = figures(folder)
 
     assert shutbox("players", "--records", folder, "--forget", "zoë kowal").returncode == 0

@@ -7,6 +7,7 @@ from pathlib import Path
 import openpyxl
 import pytest
 
+from shutbox.core.events import Button
 from shutbox.core.values import replace
 from shutbox.games.shut.game import ShutTheBox
 from shutbox.league import commands
@@ -93,3 +94,18 @@ def test_a_state_that_would_not_load_is_never_saved(tmp_path, monkeypatch):
         patch.setattr(ShutTheBox, "snapshot", seated_twice)
         assert "Records lack this match" in final("shut 9", **kept)["screen"]
     assert (final("wait 0", **kept)["roll"], final("wait 0", **kept)["faults"]) == ([6, 3], [])
+
+
+def test_a_replay_begins_with_the_rolls_that_were_refused_before_the_turns_first(tmp_path):
+    with night(tmp_path, dice={"source": "serial"}, match={"players": ["Ann", "Bob"]}) as box:
+        for _player in range(2):
+            box.stand_the_tiles_up()
+            box.roll((5,))
+            box.turn(43)
+        box.hold(Button.BACK)
+        box.choose("Last turn")
+        assert {"Bob", "Refused"} <= {*box.state["screen"]}
+        (match,) = box.matches()
+        with box.reading() as connection:
+            firsts = [next(disputes.steps_of(connection, match, turn)) for turn in match.turns]
+    assert [(step.kind, step.dice, len(step.standing)) for step in firsts] == [("refusal", [5], 9)] * 2

@@ -4,6 +4,7 @@ import socket
 import sqlite3
 import threading
 from contextlib import closing, contextmanager
+from unittest.mock import patch
 
 from shutbox.app.loop import clock
 from shutbox.core.events import Button, Held, Pressed
@@ -33,7 +34,7 @@ def all_that_is_kept(box):
 class Live:
     def __init__(self, simulator, port):
         self.simulator, self.address = simulator, f"http://127.0.0.1:{port}/"
-        self._steps = 0
+        self._steps = self.clock_lead = 0
 
     @property
     def state(self):
@@ -73,6 +74,10 @@ class Live:
         self.choose("Phones and TV", "Pair a phone")
         return next(words for words in self.state["screen"] if words[0].isdigit())
 
+    def let_time_pass(self, length):
+        """Moves the box's clock on. It stays ahead until the box is closed."""
+        self.clock_lead += length
+
     def count_a_step(self, now):
         self._steps += 1
         return self.simulator.bounce(now)
@@ -96,6 +101,8 @@ def live_box(port, installation=None, **sections):
     simulator = Simulator(settings(**chosen), clock(), scoreboard=Scoreboard, installation=installation)
     live, box = Live(simulator, port), simulator.machine.box
     thread = threading.Thread(target=simulator.run, args=[live.count_a_step])
+    faster_clock = patch("shutbox.app.loop.clock", lambda: clock() + live.clock_lead)
+    faster_clock.start()
     thread.start()
     try:
         until(lambda: box.shell.dispatcher.serving or "web" in box.public_state.get("faults", ()))
@@ -104,3 +111,4 @@ def live_box(port, installation=None, **sections):
         simulator.stop()
         thread.join()
         simulator.close()
+        faster_clock.stop()

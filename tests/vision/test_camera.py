@@ -20,7 +20,7 @@ from shutbox.settings.model import CameraSettings
 from shutbox.settings.reading import load
 from shutbox.sim.render.clips import Tray, two_dice
 from shutbox.vision import sources
-from shutbox.vision.news import News, Orders
+from shutbox.vision.news import Orders
 from shutbox.vision.reader import Reader
 from shutbox.vision.viewer import Viewer
 from tests.support.boxes import shutbox, until
@@ -167,12 +167,3 @@ def test_what_a_library_prints_does_not_reach_the_box():
         [sys.executable, "-c", f"{code}; child.main()", "{}"], capture_output=True, text=True
     )
     assert (said.stdout, said.stderr) == ("{}\n", "{1: 2}\n")
-
-
-def test_a_second_phone_that_only_looks_does_not_end_a_trial():
-    reports, read = [], DiceRead((2, 6), 1)
-    camera = Camera(CameraSettings(), reports.append, Referee(lambda: (2,)))
-    camera.look(is_a_trial=True)
-    camera.look(is_a_trial=False)
-    camera._take(News(read=read), 0)
-    assert (reports, camera.trials) == ([], [read])

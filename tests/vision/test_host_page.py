@@ -1,16 +1,19 @@
 """Setting the camera up from a phone."""
 
 import re
+from concurrent.futures import ThreadPoolExecutor
 from typing import get_args
 
 import pytest
 from playwright.sync_api import expect
 
-from shutbox.core.events import Reason
+from shutbox.core.events import Button, Reason
+from shutbox.settings.commands import TryTheCamera
 from shutbox.vision import viewer
 from shutbox.vision.cause import RULES
 from shutbox.web.camera import REASONS
 from tests.support.boxes import shutbox, until
+from tests.support.league import night
 from tests.support.live import live_box, reserved_port
 from tests.support.phone import Phone
 
@@ -65,11 +68,34 @@ def test_a_host_sees_the_tray_marks_it_tries_a_throw_and_takes_a_clip(box, brows
 def test_no_picture_is_made_unasked_and_a_trial_cannot_swallow_a_roll_in_a_match(box):
     phone, camera = Phone(int(box.address.split(":")[2][:-1])).pair(box), box.simulator.camera
     box.roll(3, 6)
-    assert (camera.view, phone.ask("/api/host/camera", {"is_a_trial": True})[0]) == (None, 409)
+    assert (camera.view, phone.ask("/api/host/camera-trial", {"is_on": True})[0]) == (None, 409)
     box.flip(9)
-    camera.look(is_a_trial=True)
     box.roll(1, 2)
-    assert (camera.trials, phone.ask("/api/host/camera-area", {"area": [50, 0, 55, 100]})[0]) == ([], 409)
+    assert phone.ask("/api/host/camera-area", {"area": [50, 0, 55, 100]})[0] == 409
+
+
+@pytest.mark.slow
+def test_a_throw_for_a_clip_begins_no_match(box, monkeypatch):
+    monkeypatch.setattr(viewer, "CLIP_MS", 3000)
+    phone = Phone(int(box.address.split(":")[2][:-1])).pair(box)
+    with ThreadPoolExecutor(1) as waiting:
+        clip = waiting.submit(phone.ask, "/api/host/clip.avi")
+        until(lambda: box.simulator.camera.clip)
+        box.simulator.throw_in_tray((2, 6))
+        until(lambda: box.simulator.machine.box.view.content.dice)
+        assert clip.result()[0] == 200
+    assert (box.state["in_play"], box.state["screen_id"]) == (False, "start")
+
+
+def test_a_trial_outlasts_a_phone_that_has_stopped_asking_and_ends_at_a_press(tmp_path, proofs):
+    with night(tmp_path, dice={"source": "camera"}) as box:
+        box.ask(TryTheCamera(is_on=True))
+        box.wait(120_000)
+        box.guess((2, 6))
+        assert (box.state["in_play"], box.screen.id, box.screen.dice) == (False, "trial", (2, 6))
+        box.press(Button.ROLL)
+        box.guess((2, 6))
+        assert box.screen.id == "keypad"
 
 
 def test_the_page_has_words_for_every_doubt():

@@ -7,6 +7,7 @@ from pathlib import Path
 from playwright.sync_api import expect
 
 from shutbox.games.description import Captions, Description
+from tests.support.boxes import until
 from tests.support.live import live_box, reserved_port
 from tests.web.test_league_night import add, go, pair, play, screen, tap  # noqa: F401 - a fixture
 
@@ -75,12 +76,53 @@ def test_the_signing_form_keeps_to_its_turn_on_a_phone_on_its_side(screen, tmp_p
         visitor = screen("phone", box.address)
         visitor.set_viewport_size({"width": 844, "height": 390})
         play(box, 42)
+        expect(visitor.locator("#sign-turn option:checked")).to_have_text("Choose your score")
+        visitor.get_by_label("Your turn").select_option(
+            label="I scored 42, leaving 3 4 5 6 7 8 9 (the latest turn)"
+        )
         visitor.get_by_label("Your name").fill("Ann")
-        play(box, 0)
-        expect(visitor.locator("#sign-turn")).to_contain_text("I shut the box!")
-        expect(visitor.locator("#sign-turn option:checked")).to_have_text("I scored 42")
+        play(box, 42)
+        expect(visitor.locator("#sign-turn")).to_contain_text("(the latest turn)I scored 42")
+        expect(visitor.locator("#sign-turn option:checked")).to_contain_text("(1 turn ago)")
+        expect(visitor.get_by_text("Sign before 9 more turns end.")).to_be_visible()
         tap(visitor, "Sign")
         expect(visitor.locator("#sign-thanks")).to_be_in_viewport()
+        expect(visitor.locator("#high-scores")).to_have_text("1. Visitor422. Visitor42")
+
+
+def test_a_tablet_has_the_signing_form_and_a_television_asks_who_is_still_playing(browser, screen, tmp_path):  # noqa: F811
+    sections = {"rules": {"preset": "fair"}, "records": {"directory": str(tmp_path)}}
+    with (
+        live_box(reserved_port(), **sections) as box,
+        browser.new_page(viewport={"width": 1180, "height": 820}, has_touch=True) as tablet,
+    ):
+        box.choose("Phones and TV", "Visitors type names")
+        box.press("back", "back", "back")
+        tablet.goto(box.address)
+        television = screen("television", box.address)
+        play(box, 42)
+        expect(tablet.get_by_label("Your name")).to_be_in_viewport()
+        expect(television.get_by_label("Your name")).to_be_hidden()
+        box.flip(1, 2, shut=False)
+        box.roll(6, 3)
+        box.let_time_pass(46_000)
+        expect(television.locator("#headline")).to_have_text("Still playing?")
+
+
+def test_cancel_takes_a_question_off_the_box_and_a_no_there_reaches_the_phone(screen, tmp_path):  # noqa: F811
+    with live_box(reserved_port(), records={"directory": str(tmp_path)}) as box:
+        host = pair(screen("phone", box.address + "host#box"), box)
+        tap(host, "Set a code")
+        tap(host, "Set a code")
+        until(lambda: host.wait_for_timeout(10) or box.state["screen_id"] == "confirm")
+        tap(host, "Cancel")
+        expect(host.locator("#said")).to_have_text("That was cancelled, so nothing was changed.")
+        assert box.state["screen_id"] == "start"
+        tap(host, "Set a code")
+        tap(host, "Set a code")
+        until(lambda: host.wait_for_timeout(10) or box.state["screen_id"] == "confirm")
+        box.confirm(agree=False)
+        expect(host.get_by_text("That was not confirmed on the box")).to_be_visible()
 
 
 def test_the_check_on_old_browsers_can_fail(browser, program, tmp_path):

@@ -188,7 +188,7 @@ def test_what_cannot_be_undone_needs_a_yes_and_the_code_at_the_box(box, port):
 def test_a_question_that_nobody_answers_runs_out(box, port, monkeypatch):
     monkeypatch.setattr("shutbox.app.phone_requests.ANSWER_WITHIN_MS", 50)
     status, said = Phone(port).pair(box).ask("/api/host/code", {})
-    assert (status, b"not confirmed" in said) == (409, True)
+    assert (status, b"Nobody answered" in said) == (409, True)
     until(lambda: box.state["screen_id"] == "start")
 
 

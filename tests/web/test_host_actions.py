@@ -2,7 +2,11 @@
 
 import io
 import json
+import random
+import socket
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, contextmanager
+from http.client import HTTPConnection, IncompleteRead
 from types import SimpleNamespace
 from unittest.mock import Mock
 
@@ -130,3 +134,57 @@ def test_a_name_is_forgotten_from_the_page_and_from_a_terminal_while_the_box_run
     assert shutbox("players", "--records", tmp_path / "records", "--forget", "Zebedee").returncode == 0
     until(lambda: (phone.read("/api/league") or {}).get("roster") == ["Ann"])
     assert files_with("Wendeline", tmp_path) + files_with("Zebedee", tmp_path) == []
+
+
+@pytest.mark.parametrize("is_known_to_be_full", [False, True])
+def test_a_full_card_does_not_claim_to_have_erased_a_name(is_known_to_be_full, box, port):
+    phone = Phone(port).pair(box)
+    phone.do("add-players", names=["Ann"])
+    with full_card(), ThreadPoolExecutor(1) as waiting:
+        if is_known_to_be_full:
+            phone.ask("/api/host/add-players", {"names": ["Bob"]})
+        asked = waiting.submit(phone.ask, "/api/host/forget", {"name": "Ann"})
+        if not is_known_to_be_full:
+            box.confirm()
+        status, said = asked.result()
+    assert (status, b"nothing was done" in said) == (409, True)
+
+
+@contextmanager
+def slow_download(port, phone):
+    """Begins to download a backup, and reads none of it until the test does."""
+    with closing(HTTPConnection("127.0.0.1", port)) as connection:
+        connection.sock = socket.socket()
+        connection.sock.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 4096)
+        connection.sock.connect(("127.0.0.1", port))
+        connection.request("GET", "/api/host/backup", headers={"Cookie": phone.cookie})
+        yield connection.getresponse()
+
+
+@pytest.fixture
+def large_backup(monkeypatch):
+    content = random.Random(1).randbytes(2_000_000)
+    monkeypatch.setattr(
+        files.transfers, "write_backup", lambda _store, path, details: path.write_bytes(content)
+    )
+    return content
+
+
+def test_a_second_download_waits_for_the_first_and_does_not_cut_it_off(box, port, large_backup):
+    phone = Phone(port).pair(box)
+    with slow_download(port, phone) as first:
+        status, said = phone.ask("/api/host/backup")
+        assert (status, b"busy" in said, first.read() == large_backup) == (409, True, True)
+    until(lambda: phone.ask("/api/host/backup") == (200, large_backup))
+
+
+def test_a_download_that_stalls_is_dropped_and_is_not_taken_for_a_backup(
+    box, port, large_backup, monkeypatch
+):
+    monkeypatch.setattr(files, "STALL_SECONDS", 0.2)
+    phone = Phone(port).pair(box)
+    with slow_download(port, phone) as stalled:
+        until(lambda: not list(box.simulator.machine.store.folder.directory.glob("transfer-*")))
+        with pytest.raises((IncompleteRead, ConnectionError)):
+            stalled.read()
+    assert phone.read("/api/host")["upkeep"]["last_copy"] is None

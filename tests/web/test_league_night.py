@@ -193,6 +193,7 @@ def test_a_visitor_at_a_fair_types_their_name_once_that_is_allowed(screen, tmp_p
         expect(visitor.locator("#shut-names")).to_have_text("Visitor")
         expect(visitor.locator("#sign")).to_be_hidden()
         box.choose("Phones and TV", "Visitors type names")
+        visitor.get_by_label("Your turn").select_option(label="I shut the box! (the latest turn)")
         visitor.get_by_label("Your name").fill(MARKUP)
         tap(visitor, "Sign")
         expect(visitor.locator("#sign-thanks")).to_be_visible()

@@ -109,16 +109,20 @@ def test_the_report_has_the_findings_and_the_log_and_no_names(system, tmp_path, 
     monkeypatch.setattr("shutbox.cli.report.Helper", lambda: system.helper)
     password = system.pass_seconds().wifi.hotspot_password
     system.host.log = (
-        f"Tray is silent\nKeyError: 'Zoë O'Neil' {password}\n/etc/shutbox.toml: `playres = [Ivy]`"
+        f"Tray is silent\nKeyError: 'ZOË o'neil' barkeep {password}\n/etc/shutbox.toml: `playres = [Ivy]`"
     )
-    (config := tmp_path / "box.toml").write_text('[box]\ntiles = 10\n[match]\nplayers = ["Maya", Sam]\n')
+    (config := tmp_path / "box.toml").write_text(
+        '[box]\ntiles = 10\n[match]\nplayers = ["Maya", Sam]\n[mqtt]\nusername = "barkeep"\n'
+    )
     with night(tmp_path / "records", "Zoë O'Neil"):
         done = shutbox("report", tmp_path / "r.zip", "--config", config, "--records", tmp_path / "records")
     with zipfile.ZipFile(tmp_path / "r.zip") as report:
         text = "".join(report.read(name).decode() for name in report.namelist())
     for wanted in ("shutbox 0.", "box.tiles = 10", "line 4", "MiB free", "Tray is silent", "Wi-Fi: hotspot"):
         assert wanted in text, done.stderr
-    assert [word for word in ("Zoë", "Neil", "Maya", "Sam", "Ivy", password) if word in text] == []
+    assert [
+        word for word in ("zoë", "neil", "maya", "sam]", "ivy", "barkeep", password) if word in text.lower()
+    ] == []
 
 
 @pytest.mark.slow

@@ -46,6 +46,7 @@ from shutbox.display.activity import (
     View,
     Work,
 )
+from shutbox.display.camera_trial import CameraTrial
 from shutbox.display.canvas import BLANK, Frame
 from shutbox.hardware.sensing.input_decoder import InputDecoder
 from shutbox.hardware.sensing.reading import Reading
@@ -104,6 +105,11 @@ class Box:
         return self._stack[-1]
 
     @property
+    def trial_throws(self) -> tuple[DiceRead, ...] | None:
+        """The camera's latest trial throws, or None if no trial is on."""
+        return self.top.throws if isinstance(self.top, CameraTrial) else None
+
+    @property
     def is_saving(self) -> bool:
         """Whether something has happened that must not be shown yet."""
         return self._saving.waiting
@@ -160,7 +166,8 @@ class Box:
         self._apply(self.shell.handle(event, top, now), None, now)
         if isinstance(event, Requested):
             self._apply(self._request(event, now), None, now)
-        for activity in [top] if isinstance(event, Pressed | Held) else self._stack:
+        is_a_trial = isinstance(top, CameraTrial) and isinstance(event, DiceEvent)
+        for activity in [top] if isinstance(event, Pressed | Held) or is_a_trial else self._stack:
             if activity in self._stack and not (isinstance(event, Tick) and now < activity.deadline()):
                 self._apply(activity.handle(event, now), activity, now)
 
@@ -246,7 +253,7 @@ class Box:
             self._ports.play(self._sound, self.shell.preferences.loudness)
         self._sound, self._row_shown = None, self.shell.game.row
         screen = {"screen": list(self._frame.words), "screen_id": self.view.content.id}
-        self.public_state = self.shell.public_state(self.top) | screen
+        self.public_state = self.shell.public_state(self.top, now) | screen
         happened, self._unpublished = self._unpublished, []
         self._ports.publish(happened)
 

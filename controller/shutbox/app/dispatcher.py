@@ -7,13 +7,14 @@ from msgspec import Struct
 from shutbox.app.lock import Lock
 from shutbox.core.commands import Command
 from shutbox.core.dates import Calendar
-from shutbox.core.errors import MatchInPlayError, OutOfDateError, UserError
+from shutbox.core.errors import MatchInPlayError, NotSavingError, OutOfDateError, UserError
 from shutbox.core.events import Millis, Phone, Serving
 from shutbox.core.facts.common import MatchBegun
 from shutbox.core.language import _
 from shutbox.core.system import SystemState, Wifi
 from shutbox.core.values import replace
-from shutbox.display.activity import Effects, Open, PowerOff, Rebuild, Work
+from shutbox.display.activity import Close, Effects, Open, PowerOff, Rebuild, Work
+from shutbox.display.camera_trial import CameraTrial
 from shutbox.display.jobs import waiting_for
 from shutbox.display.menu import Pager
 from shutbox.display.pairing import offer_pairing
@@ -54,6 +55,7 @@ class Dispatcher:
         self.match_token = new_id()  # it changes with each match
         self.serving: Serving | None = None
         self.system: SystemState | None = None
+        self.holds_unsaved_play = False
 
     @property
     def wifi(self) -> Wifi | None:
@@ -96,6 +98,8 @@ class Dispatcher:
         match command:
             case _ if self.game.in_play and _waits_for_the_match(command):
                 raise MatchInPlayError
+            case _ if self.holds_unsaved_play and _restarts_the_game(command):
+                raise NotSavingError
             case commands.Equip("dice", "camera"):
                 require_opencv()
             case commands.SetVolume(level) if level > self.lock.preferences.volume_limit:
@@ -115,6 +119,10 @@ class Dispatcher:
                 yield Open(offer_pairing(self.lock.preferences, self.serving, now))
             case commands.OfferPairing() | commands.ShowWifi():
                 yield Open(WifiPages(lambda: self.wifi, lambda: bool(self.serving)))
+            case commands.TryTheCamera(is_on=True):
+                yield from (Close(everything=True), Open(CameraTrial()))
+            case commands.TryTheCamera():
+                yield Close(everything=True)
             case commands.ShutDown():
                 yield from (Open(Pager([ShuttingDownScreen()])), PowerOff())
             case commands.Restart() | commands.SetUpAgain():
@@ -138,9 +146,17 @@ class Dispatcher:
             yield Open(suggest_a_code(phone))
 
 
-def _waits_for_the_match(command: commands.BoxCommand) -> bool:
+def _restarts_the_game(command: commands.BoxCommand) -> bool:
+    """Returns whether a command leads to a restart, which loses whatever the card has not taken."""
     if isinstance(command, commands.Equip):
         return command.part == "dice"
-    replaces_the_box = commands.Restore | commands.Forget | commands.SetUpAgain | commands.InstallUpdate
-    restarts = commands.ReplaceSection | replaces_the_box
-    return isinstance(command, commands.SwitchGame | commands.FindUpdate | restarts)
+    return isinstance(
+        command, commands.Forget | commands.SetUpAgain | commands.InstallUpdate | commands.ReplaceSection
+    )
+
+
+def _waits_for_the_match(command: commands.BoxCommand) -> bool:
+    if isinstance(command, commands.TryTheCamera):
+        return command.is_on
+    is_between_matches = isinstance(command, commands.Restore | commands.SwitchGame | commands.FindUpdate)
+    return is_between_matches or _restarts_the_game(command)

@@ -137,7 +137,9 @@ class Machine:
         self._fit_the_options(settings, hardware)
 
         self._flip_timing = FlipTiming(settings.box.tiles)
-        inputs = InputDecoder(settings.house_rules.all_tiles, tiles.parts, read(now), settings.box.settle_ms)
+        inputs = InputDecoder(
+            settings.house_rules.all_tiles, tiles.sources, read(now), settings.box.settle_ms
+        )
         self.shut_the_box = self._shut_the_box(settings, inputs.standing, now)
         save, play = self.store.post if self.store else None, self._buzzer.play
         ports = Ports(
@@ -188,6 +190,7 @@ class Machine:
             installation=self._hardware.installation,
             settings=self.settings,
             in_file=self._in_file,
+            trial_throws=self.box.trial_throws,
         )
         if self._scoreboard and self._preferences is not shell.preferences:
             self._preferences = shell.preferences
@@ -212,7 +215,7 @@ class Machine:
         referee = Referee(
             lambda: self.shut_the_box.state.dice_allowed,
             lambda: self.shut_the_box.state.rows,
-            lambda: self.shut_the_box.in_play,
+            lambda: self.status.trial_throws is not None,
         )
         if settings.dice.source == "serial":
             from shutbox.hardware.tray import Tray, open_serial_port

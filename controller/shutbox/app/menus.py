@@ -59,7 +59,7 @@ def _all_items(box: Dispatcher, faults: Faults, rows: Sequence[TileRow]) -> Iter
     upkeep = submenu(
         "this-box", _("This box"), partial(upkeep_items, lambda: box.system, lambda: lock.preferences), ">"
     )
+    question = _("Lose unsaved play?") if box.holds_unsaved_play else _("Shut the Pi down?")
     yield from grouped(
-        "staff",
-        [test, upkeep, confirm("shut-down", _("Shut down"), _("Shut the Pi down?"), commands.ShutDown())],
+        "staff", [test, upkeep, confirm("shut-down", _("Shut down"), question, commands.ShutDown())]
     )

@@ -2,8 +2,8 @@
 
 from shutbox.app.dispatcher import Dispatcher, Refusal
 from shutbox.app.resume import ResumeOffer
-from shutbox.core.errors import UserError
-from shutbox.core.events import NEVER, Millis, Requested, Sound
+from shutbox.core.errors import UserError, WithdrawnError
+from shutbox.core.events import NEVER, Millis, Phone, Requested, Sound
 from shutbox.core.facts.common import PhoneAsked
 from shutbox.core.language import _
 from shutbox.core.values import replace
@@ -11,7 +11,7 @@ from shutbox.display.activity import Activity, Close, Confirmed, Effect, Effects
 from shutbox.display.code_pad import CodePad
 from shutbox.display.confirmation import ANSWER_WITHIN_MS, Confirmation
 from shutbox.display.pairing import START_AGAIN, Pairing
-from shutbox.settings.commands import Pair
+from shutbox.settings.commands import Pair, Withdraw
 
 
 class PhoneRequests:
@@ -23,6 +23,10 @@ class PhoneRequests:
         self.deadline = NEVER  # for the confirmation
 
     def handle(self, request: Requested, top: Activity, now: Millis) -> Effects:
+        if isinstance(request.command, Withdraw):
+            yield from self._withdraw(request.command.phone)
+            yield Reply(request)
+            return
         outcome = self._obstacle(request, top) or self._dispatcher.dispatch(
             request.command, now, request.phone
         )
@@ -50,10 +54,21 @@ class PhoneRequests:
 
     def review(self, top: Activity, now: Millis) -> Effects:
         """Tells the phone when its question has been turned down, pushed aside by play, or left too long."""
-        if self._unconfirmed and (now >= self.deadline or not isinstance(top, Confirmation | CodePad)):
-            yield from [Close(everything=True)] if now >= self.deadline else ()
-            request, self._unconfirmed, self.deadline = self._unconfirmed, None, NEVER
-            yield Reply(request, _("That was not confirmed on the box, so nothing was changed."))
+        if self._unconfirmed and now >= self.deadline:
+            yield Close(everything=True)
+            yield from self._refuse(_("Nobody answered at the box in a minute, so nothing was changed."))
+        elif self._unconfirmed and not isinstance(top, Confirmation | CodePad):
+            yield from self._refuse(_("That was not confirmed on the box, so nothing was changed."))
+
+    def _withdraw(self, phone: Phone) -> Effects:
+        if self._unconfirmed and self._unconfirmed.phone == phone:
+            yield Close(everything=True)
+            yield from self._refuse(str(WithdrawnError()))
+
+    def _refuse(self, reason: str) -> Effects:
+        request, self._unconfirmed, self.deadline = self._unconfirmed, None, NEVER
+        if request:
+            yield Reply(request, reason)
 
     def _obstacle(self, request: Requested, top: Activity) -> Refusal | None:
         if self._dispatcher.is_updating:

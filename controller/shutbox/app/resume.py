@@ -23,7 +23,10 @@ class OfferScreen(View, frozen=True):
 
 
 class ResumeOffer(Activity):
-    """Asks whether to resume the match or start a new one. Making the next move also resumes it."""
+    """Asks whether to resume the match or start a new one. Making the next move also resumes it.
+
+    NEXT and then ROLL are the presses for throwing one die, so they must lead to "Carry on".
+    """
 
     gives_way = True
 
@@ -33,8 +36,8 @@ class ResumeOffer(Activity):
     def handle(self, event: Event, now: Millis) -> Effects:
         if event == Pressed(Button.NEXT):
             items = [
-                does("new-match", _("New match"), Close(everything=True), self._game.abandon),
                 does("carry-on", _("Carry on"), Close(everything=True)),
+                does("new-match", _("New match"), Close(everything=True), self._game.abandon),
             ]
             yield from (Open(Menu("leave-match", _("Leave this match?"), lambda: items)), Sound.CLICK)
         elif isinstance(event, Pressed):

@@ -18,6 +18,7 @@ OUR_FILES = (
     "*.part",
     "box.lock",
     "to-forget.txt",
+    "usb-backups-to-replace",
     "simulated-tiles.json",
     "unsure-*.jpg",
     "lost+found",

@@ -43,6 +43,7 @@ from shutbox.display.activity import (
     Rebuild,
     View,
 )
+from shutbox.display.camera_trial import CameraTrial
 from shutbox.display.faults import SPELL_MS, Faults, WarningScreen
 from shutbox.display.jobs import UpdateNotice
 from shutbox.display.menu import Pager
@@ -100,13 +101,15 @@ class Shell:
                 yield from (Close(everything=True), Open(Idle(self.game, self._idle, now)))
             case Tick() if now >= self._asks_at:
                 self._has_asked = True
-                yield from (Close(everything=True), Open(StillPlaying(self._idle_at, now)), Sound.OOPS)
+                yield from self._warn_of_clearing(now)
             case Imported(facts):
                 yield from self.dispatcher.organiser.imported(facts, now)
             case Requested(command) if isinstance(top, Idle) and not isinstance(
                 command, commands.SetDate | commands.SetTimeZone
             ):
                 yield Close(everything=True)  # so that the panel shows what was asked for
+            case _ if isinstance(top, CameraTrial) and isinstance(event, DiceEvent):
+                pass
             case _ if isinstance(event, DiceEvent) and (self.game.uses_the_reader or isinstance(top, Idle)):
                 yield Close(everything=True)
             case Held(Button.BACK):
@@ -120,15 +123,10 @@ class Shell:
             yield self._lock.ask(lambda: [command], gives_way=True)
         elif isinstance(outcome := self.dispatcher.dispatch(command, now), Refusal):
             yield from (Open(Pager(message_pages(_("Not done"), outcome.reason))), Sound.REFUSED)
-        elif not (isinstance(command, commands.Equip) and command.part == "dice"):
-            yield from outcome
-        elif any(
-            fault.trouble in UNSAVED for fault in self.faults.current
-        ):  # a restart would lose the backlog
-            why = _("The records are not saving, so the dice cannot be changed. See Faults.")
-            yield from (Open(Pager(message_pages(_("Not done"), why))), Sound.REFUSED)
-        else:
+        elif isinstance(command, commands.Equip) and command.part == "dice":
             yield from (*outcome, Rebuild())
+        else:
+            yield from outcome
 
     def review_faults(self, now: Millis) -> Effects:
         return self.faults.review([*self.game.faults, *self._lock.faults], now)
@@ -153,10 +151,15 @@ class Shell:
             due += [self.faults.next_change(now), next_spell if self._lock.lacks_a_code else NEVER]
         return min(due)
 
-    def public_state(self, top: Activity) -> dict[str, Any]:
+    def public_state(self, top: Activity, now: Millis) -> dict[str, Any]:
         demo = top.demonstration.public_state() if isinstance(top, Idle) and top.demonstration else None
         idle = top.teasers if isinstance(top, Idle) else None
-        shown = {"language": self.equipment.language, "teasers": idle, "unlocked": self._lock.lacks_a_code}
+        shown: dict[str, Any] = {
+            "language": self.equipment.language,
+            "teasers": idle,
+            "unlocked": self._lock.lacks_a_code,
+        }
+        shown["still_playing"] = top.view(now).lines if isinstance(top, StillPlaying) else None
         faults = sorted(fault.part for fault in self.faults.current)
         shown |= {"fault_titles": [fault.title for fault in self.faults.current]}
         return (
@@ -175,7 +178,7 @@ class Shell:
         times = self._idle
         if self.dispatcher.is_updating:
             return NEVER
-        if self.game.is_cleared_when_left:
+        if self.game.lost_when_left == "turn":
             return self._touched_at + times.walk_off_after
         return self._touched_at + min(
             times.attract_after, times.walk_off_after / 2 if self.game.preset.walk_up else NEVER
@@ -183,8 +186,19 @@ class Shell:
 
     @property
     def _asks_at(self) -> Millis:
-        is_due = self.game.is_cleared_when_left and not self._has_asked
-        return self._touched_at + self._idle.walk_off_after / 2 if is_due else NEVER
+        loss = self.game.lost_when_left
+        if self._has_asked or not loss:
+            return NEVER
+        if loss == "turn":
+            return self._touched_at + self._idle.walk_off_after / 2
+        return (self._touched_at + 2 * self._idle_at) / 3
+
+    def _warn_of_clearing(self, now: Millis) -> Effects:
+        """Asks over any initials that are half entered, so that an answer goes back to them."""
+        if self.game.lost_when_left == "turn":
+            yield from (Close(everything=True), Open(StillPlaying("turn", self._idle_at, now)), Sound.OOPS)
+        else:
+            yield Open(StillPlaying("signature", self._idle_at, now))
 
     def _shows_unlocked(self, view: View, top: Activity, now: Millis) -> bool:
         """Returns whether to show the "Unlocked" banner.
@@ -220,6 +234,8 @@ class Shell:
                 self.dispatcher.serving = event if event.address else None
             case Health():
                 self.faults.note(event)
+                if event.part == "records":
+                    self.dispatcher.holds_unsaved_play = event.trouble in UNSAVED
             case Synchronised(seconds):
                 self.dispatcher.calendar = self.dispatcher.calendar.synchronised(seconds, now)
             case CopyLeft(to):

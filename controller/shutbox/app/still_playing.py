@@ -1,11 +1,12 @@
-"""Asks a visitor whether they are still there, before their turn is cleared away."""
+"""Warns a visitor before their turn, or their chance to sign a high score, is cleared away."""
 
 from math import ceil
 
-from shutbox.core.events import Event, Flipped, Millis, Pressed, Sound
+from shutbox.core.events import Button, Event, Flipped, Millis, Pressed, Sound
 from shutbox.core.language import _
 from shutbox.display.activity import Activity, Close, Effects, View
 from shutbox.display.canvas import HEADLINE, STRONG, Canvas
+from shutbox.games.game import Loss
 
 
 class StillPlayingScreen(View, frozen=True):
@@ -13,31 +14,43 @@ class StillPlayingScreen(View, frozen=True):
 
     id = "still-playing"
 
+    loss: Loss
     seconds: int
 
+    @property
+    def lines(self) -> tuple[str, str, str]:
+        """The question, how to answer it, and the time that is left. The television shows them too."""
+        countdown = _("New game in {seconds} s").format(seconds=self.seconds)
+        if self.loss == "signature":
+            return _("Sign your score?"), _("Press NEXT"), countdown
+        return _("Still playing?"), _("Press any button"), countdown
+
     def draw(self, canvas: Canvas) -> None:
-        canvas.text(_("Still playing?"), 6, HEADLINE, align="centre")
-        canvas.text(_("Press any button"), 30, STRONG, align="centre")
-        canvas.text(_("New game in {seconds} s").format(seconds=self.seconds), 48, align="centre")
+        question, answer, countdown = self.lines
+        canvas.text(question, 6, HEADLINE, align="centre")
+        canvas.text(answer, 30, STRONG, align="centre")
+        canvas.text(countdown, 48, align="centre")
 
 
 class StillPlaying(Activity):
-    """Any press, flip or throw answers it. The shell clears the turn if none comes in time."""
+    """Any press, flip or throw answers the question. The turn is cleared away if none comes in time."""
 
     gives_way = True
 
-    def __init__(self, cleared_at: Millis, now: Millis) -> None:
-        self._cleared_at, self._next_second = cleared_at, now + 1000
+    def __init__(self, loss: Loss, cleared_at: Millis, now: Millis) -> None:
+        self._loss, self._cleared_at, self._next_second = loss, cleared_at, now + 1000
 
     def handle(self, event: Event, now: Millis) -> Effects:
         self._next_second = now + 1000
         if isinstance(event, Pressed | Flipped):
             yield Close()
-        if isinstance(event, Pressed):
+        if self._loss == "signature" and event == Pressed(Button.NEXT):
+            yield Pressed(Button.NEXT)
+        elif isinstance(event, Pressed):
             yield Sound.CLICK
 
-    def view(self, now: Millis) -> View:
-        return StillPlayingScreen(max(0, ceil((self._cleared_at - now) / 1000)))
+    def view(self, now: Millis) -> StillPlayingScreen:
+        return StillPlayingScreen(self._loss, max(0, ceil((self._cleared_at - now) / 1000)))
 
     def deadline(self) -> Millis:
         return self._next_second

@@ -10,7 +10,7 @@ from shutbox.core.commands import Command
 from shutbox.core.driver import Driver, Report
 from shutbox.core.errors import UserError
 from shutbox.core.events import NEVER, CopyLeft, Finished, Millis
-from shutbox.core.language import _, speaking
+from shutbox.core.language import N_, _, speaking
 from shutbox.core.troubles import Trouble
 from shutbox.settings import commands
 from shutbox.settings.preferences import LastCopy
@@ -21,6 +21,10 @@ from shutbox.web.status import Status
 
 LOOK_MS = 60_000  # also gives a network the time to supply the date
 DAY_MS, RETRY_MS = 24 * 3600_000, 3600_000
+STICK_MISSING = N_(
+    "A backup is due, and its USB stick is not plugged in. Plug it in,"
+    " or choose Staff, This box, USB backups."
+)
 
 
 class SystemJobs(Driver):
@@ -74,38 +78,46 @@ class SystemJobs(Driver):
     def _back_up_if_due(self, now: Millis) -> None:
         """Makes one backup each day. A box that does not know the date makes one each time that it starts."""
         status = self._status()
-        stick, today = status.preferences.stick, status.calendar.day(now)
-        if not (status.system and stick in (each.id for each in status.system.sticks)):
-            self._retry_at = -NEVER
+        stick = status.preferences.stick
+        if not (stick and status.system and self._is_due(status, now)):
             self._works()
-            return
-        is_done = (
-            status.preferences.last_copy == LastCopy("stick", today)
-            if today
-            else now < self._copied_at + DAY_MS
-        )
-        if not is_done and now >= self._retry_at:
+        elif stick not in (each.id for each in status.system.sticks):
+            self._retry_at = -NEVER
+            self._failed(Trouble.STICK_MISSING, STICK_MISSING)
+        elif now >= self._retry_at:
             try:
                 self._back_up(stick, now)
             except UserError as error:
                 self._retry_at = now + RETRY_MS
                 self._failed(Trouble.STICK_FAILED, str(error))
 
+    def _is_due(self, status: Status, now: Millis) -> bool:
+        if self._store and self._store.folder.usb_is_out_of_date.exists():
+            return True
+        if today := status.calendar.day(now):
+            return status.preferences.last_copy != LastCopy("stick", today)
+        return now >= self._copied_at + DAY_MS
+
     def _back_up(self, stick: str, now: Millis) -> None:
+        """Writes a backup to the stick. After a name has been erased, it replaces all the earlier ones."""
         from shutbox.storage.transfers import write_backup  # few starts need it
 
         status = self._status()
         if not self._store:
             raise UserError(_("This box keeps no records. Name a [records] directory in its settings."))
-        for leftover in self._store.folder.directory.glob("stick-*"):  # from a power cut
+        folder = self._store.folder
+        for leftover in folder.directory.glob("stick-*"):  # from a power cut
             shutil.rmtree(leftover, ignore_errors=True)
+        request = requests.WriteBackup(
+            stick, status.calendar.day(now) or "undated", replaces_earlier=folder.usb_is_out_of_date.exists()
+        )
         try:
-            with TemporaryDirectory(prefix="stick-", dir=self._store.folder.directory) as scratch:
+            with TemporaryDirectory(prefix="stick-", dir=folder.place_for_a_copy()) as scratch:
                 write_backup(self._store, path := Path(scratch, "backup.db"), status.details)
                 with path.open("rb") as file:
-                    self._helper.call(
-                        requests.WriteBackup(stick, status.calendar.day(now) or "undated"), file
-                    )
+                    self._helper.call(request, file)
+            if request.replaces_earlier:
+                folder.usb_is_out_of_date.unlink()
         except DISK_ERRORS as error:
             raise UserError(
                 _("The SD card cannot be written ({error}). Check that it has room.").format(error=error)

@@ -8,6 +8,7 @@ from contextlib import suppress
 from typing import TypeAlias
 
 from shutbox.core.events import NEVER, Event, Health, Millis
+from shutbox.core.language import speaking
 from shutbox.core.troubles import Trouble
 
 Report: TypeAlias = Callable[[Event], None]
@@ -60,8 +61,10 @@ class Driver(ABC):
         """Reports a fault, unless it has been reported already. The advice goes to the menu and the log."""
         if trouble != self._trouble:
             self._trouble, self.advice = trouble, advice
-            log.warning("%s: %s", trouble, advice)
-            self._report(Health(self.part, trouble, advice))
+            fault = Health(self.part, trouble, advice)
+            with speaking("en"):
+                log.warning("%s: %s", fault.title, advice)
+            self._report(fault)
 
     def _works(self) -> None:
         if self._trouble:

@@ -23,6 +23,20 @@ class MatchInPlayError(UserError):
         super().__init__(_("A match is being played. Finish it, or end it first."))
 
 
+class NotSavingError(UserError):
+    """The command cannot be obeyed while the SD card takes nothing more."""
+
+    def __init__(self) -> None:
+        super().__init__(_("The records are not saving, so nothing was done. See Faults."))
+
+
+class WithdrawnError(UserError):
+    """A phone has cancelled its request before anyone at the box agreed to it."""
+
+    def __init__(self) -> None:
+        super().__init__(_("That was cancelled, so nothing was changed."))
+
+
 def suggest(word: str, known: Iterable[str]) -> str:
     """Returns the cure for a misspelling: the nearest known word, and a list of them all."""
     from difflib import get_close_matches  # only a mistake needs it

@@ -51,6 +51,7 @@ class Flipped(Struct, frozen=True):
 
     standing: Tiles
     row: int = 1
+    like_a_loose_wire: bool = False  # Several inputs lost their ground at one instant, and none still has it.
 
 
 class Settling(Struct, frozen=True):
@@ -189,10 +190,10 @@ class HighScore(Struct, frozen=True):
     name: str
     score: int
     signed: bool = False
-    latest: bool = False  # made by the last turn played
-    recent: bool = False  # by one of the last few
+    turns_ago: int | None = None  # It is 0 for the latest turn, and None if the turn is too old to sign.
     barred: bool = False  # staff removed a name from it, so it cannot be signed again
     day: str | None = None
+    tiles_left: tuple[int, ...] = ()  # These are given only for a turn that is recent enough to sign.
 
 
 class Leaderboard(Struct, frozen=True):

@@ -1,6 +1,7 @@
 """Reads users' files within a size limit, and writes files so that a power cut cannot leave half of one."""
 
 import os
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -26,14 +27,28 @@ def read_text(path: Path) -> str:
     return decode(read_bytes(path), str(path))[0]
 
 
-def write_text(path: Path, text: str, mode: int | None = None) -> None:
-    """Replaces a file. It keeps its group, and its mode unless another is given."""
+def write_text(path: Path, text: str) -> None:
+    """Replaces a file that holds no secret. It keeps its group and its mode."""
     path = path.resolve()
     with replacing(path) as unfinished:
         unfinished.write_text(text, "utf-8")
-        unfinished.chmod(mode or (path.stat().st_mode if path.exists() else 0o644))
+        unfinished.chmod(path.stat().st_mode if path.exists() else 0o644)
         with suppress(OSError, AttributeError):  # a new file, another's group, or Windows
             os.chown(unfinished, -1, path.stat().st_gid)
+
+
+def write_private_text(path: Path, text: str, group: str | None = None) -> None:
+    """Replaces a file, so that only its owner can read it, and `group` too if this system has that group."""
+    path = path.resolve()
+    owner = (path if path.exists() else path.parent).stat().st_uid
+    with replacing(path) as unfinished:
+        unfinished.write_text(text, "utf-8")
+        with suppress(OSError, AttributeError):  # Only root can give a file away, and Windows has no owners.
+            os.chown(unfinished, owner, -1)
+        if group:
+            with suppress(OSError, LookupError):
+                shutil.chown(unfinished, group=group)
+                unfinished.chmod(0o640)
 
 
 @contextmanager

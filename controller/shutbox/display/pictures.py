@@ -6,12 +6,13 @@ from typing import Literal, TypeAlias
 from PIL import Image
 
 from shutbox.display import widgets
-from shutbox.display.canvas import Canvas
-from shutbox.display.fonts import ASCENT, HUGE
+from shutbox.display.canvas import WIDTH, Canvas
+from shutbox.display.fonts import ASCENT, HUGE, LARGE
 
 Picture: TypeAlias = Literal["up", "down", "sideways", "press", "tick", "star", "cup", "smile", "cross"]
 
 SIZE = 2 * widgets.DIE
+TILE_PITCH = 26
 _UP = [(19, 0), (37, 20), (26, 20), (26, 37), (12, 37), (12, 20), (1, 20)]
 _STAR = [
     (19 + reach * math.sin(point * math.pi / 5), 20 - reach * math.cos(point * math.pi / 5))
@@ -91,3 +92,13 @@ def large_number(canvas: Canvas, number: str, left: int, right: int, top: int) -
     mask = mask.resize((2 * mask.width, 2 * mask.height), Image.Resampling.NEAREST)
     canvas.image.paste(255, ((left + right - mask.width) // 2, top + (SIZE - mask.height) // 2), mask)
     canvas.note(number, top + SIZE // 2)
+
+
+def large_tiles(canvas: Canvas, tiles: tuple[int, ...], left: int, top: int) -> None:
+    """Draws up to four standing tiles with their numbers, centred between `left` and the right edge."""
+    left += (WIDTH - left - TILE_PITCH * len(tiles)) // 2 + 2
+    for tile in tiles:
+        right = left + TILE_PITCH - 2
+        canvas.text(str(tile), top + 12, (HUGE, LARGE), left=left, right=right, align="centre")
+        canvas.invert(left, top, right, top + SIZE)
+        left += TILE_PITCH

@@ -36,6 +36,7 @@ class Line(Struct, frozen=True):
     status: Literal["in", "out", "left"] = "in"
     fouls: int = 0
     chips: int | None = None  # None when no chips are in use
+    won_by_shutting: bool = False  # They have won by shutting the box, and not by their score.
 
 
 class LastTurn(Struct, frozen=True):

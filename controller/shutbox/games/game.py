@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, ClassVar, Protocol, TypeAlias
+from typing import Any, ClassVar, Literal, Protocol, TypeAlias
 
 from shutbox.core.batches import Snapshot
 from shutbox.core.commands import Command
@@ -15,6 +15,7 @@ from shutbox.rules.presets import CLASSIC, Preset
 from shutbox.rules.seats import Player
 
 Roster: TypeAlias = Callable[[], Sequence[str]]  # those who have played lately come first
+Loss: TypeAlias = Literal["turn", "signature"]  # The second is the chance to sign a high score.
 
 
 class Demonstration(Protocol):
@@ -71,9 +72,9 @@ class Game(Activity):
         """Whether a match has begun and is not over."""
 
     @property
-    def is_cleared_when_left(self) -> bool:
-        """Whether a match is in play that would be cleared away if nobody touched the box."""
-        return False
+    def lost_when_left(self) -> Loss | None:
+        """What a visitor would lose if nobody touched the box for a while."""
+        return None
 
     @property
     def preset(self) -> Preset:

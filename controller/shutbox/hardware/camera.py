@@ -10,7 +10,7 @@ from contextlib import suppress
 from msgspec import json
 
 from shutbox.core.driver import Report
-from shutbox.core.events import DiceMoving, DiceRead, Millis
+from shutbox.core.events import DiceMoving, Millis
 from shutbox.core.troubles import CURES, Trouble
 from shutbox.hardware.dice_reader import DiceReader, Referee
 from shutbox.settings.model import CameraSettings
@@ -20,7 +20,6 @@ STARTING_MS = 30_000  # OpenCV loads slowly on a Zero
 SILENCE_MS = 4000
 RETRY_MS = 3000
 LOOK_SECONDS = 3  # for which one request from the host's page keeps the live picture on
-MOST_TRIALS = 5
 
 
 class Camera(DiceReader):
@@ -36,15 +35,12 @@ class Camera(DiceReader):
         self._due: Millis = 0
         # The web server's thread reads and sets these.
         self.view: View | None = None
-        self.trials: list[DiceRead] = []
         self.clip = self.finished_clip = ""
-        self._viewed_until = self._trial_until = 0.0
+        self._viewed_until = 0.0
 
-    def look(self, is_a_trial: bool) -> None:
-        """Keeps the live picture on for a moment. In a trial between matches, no throw is passed on."""
-        self.trials = self.trials if time.monotonic() < self._trial_until else []
+    def look(self) -> None:
+        """Keeps the live picture on for a moment."""
         self._viewed_until = time.monotonic() + LOOK_SECONDS
-        self._trial_until = self._viewed_until if is_a_trial else self._trial_until  # another phone's goes on
         self.wake()
 
     @property
@@ -111,7 +107,4 @@ class Camera(DiceReader):
         if news.pictures:
             self._report(news.pictures)
         if event := news.read or (news.is_moving and DiceMoving()):
-            if time.monotonic() >= self._trial_until or self.referee.is_in_play():
-                self._pass_on(event, now)
-            elif news.read:
-                self.trials = [*self.trials, news.read][-MOST_TRIALS:]
+            self._pass_on(event, now)

@@ -16,7 +16,7 @@ class Referee(Struct, frozen=True):
 
     dice_allowed: Callable[[], tuple[int, ...]]
     tiles: Callable[[], object] = object  # returns a value that changes when a tile moves
-    is_in_play: Callable[[], bool] = bool
+    is_a_trial: Callable[[], bool] = bool
 
 
 class DiceReader(Driver):
@@ -29,6 +29,9 @@ class DiceReader(Driver):
 
     def _pass_on(self, event: DiceEvent, now: Millis) -> None:
         """Gives the referee what was seen, unless the reader has been repeating itself."""
+        if self.referee.is_a_trial():  # Trial throws come with no flip between them, and are no fault.
+            self._report(event)
+            return
         if isinstance(event, Thrown | DiceRead):
             self._repeats.note(event.roll, now, self.referee.tiles())
         elif event == self._latest[0] and now < self._latest[1] + BETWEEN_HINTS_MS:

@@ -12,7 +12,7 @@ from gpiozero import Factory
 from shutbox.core.driver import Driver
 from shutbox.core.events import NEVER, Millis
 from shutbox.hardware.pins import Pins
-from shutbox.hardware.sensing.reading import RowReading, RowTrouble
+from shutbox.hardware.sensing.reading import RowReading, RowSource, RowTrouble
 from shutbox.hardware.tca9555 import (
     SPARE_INPUTS,
     OpenSmbus,
@@ -133,7 +133,10 @@ class ExpanderRows:
     ) -> None:
         """`changed` is called, from another thread, when there is a new reading."""
         self._rows = [Row(address, wiring) for address, wiring in settings.expander_wiring.items()]
-        self.parts = [f"row {row}" for row in range(1, len(self._rows) + 1)]
+        self.sources = [
+            RowSource.wired_as(f"row {row}", wiring)
+            for row, wiring in enumerate(settings.expander_wiring.values(), 1)
+        ]
         pin = settings.expanders.interrupt_pin
         self._interrupt = None if pin is None else Pins({"interrupt": (pin, False)}, factory)
         self._poller, retrier = self.drivers = [

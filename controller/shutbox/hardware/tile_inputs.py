@@ -8,7 +8,7 @@ from gpiozero import Factory
 from shutbox.core.driver import Driver
 from shutbox.core.events import Millis
 from shutbox.hardware.pins import Pins
-from shutbox.hardware.sensing.reading import RowReading, RowTrouble
+from shutbox.hardware.sensing.reading import RowReading, RowSource, RowTrouble
 from shutbox.settings.model import BoxSettings
 
 LOOM_OUT = "loom out"
@@ -17,7 +17,7 @@ LOOM_OUT = "loom out"
 class TileInputs(Protocol):
     """A source of readings for every row of tiles."""
 
-    parts: list[str]  # each row's name among the faults
+    sources: list[RowSource]
 
     @property
     def drivers(self) -> Sequence[Driver]:
@@ -35,7 +35,7 @@ class HeaderRow:
     drivers = ()
 
     def __init__(self, box: BoxSettings, factory: Factory) -> None:
-        self.parts = ["loom"]
+        self.sources = [RowSource.wired_as("loom", box.wiring)]
         loom = {} if box.loom_pin is None else {LOOM_OUT: (box.loom_pin, True)}
         self._pins = Pins(dict([*box.wiring.items(), *loom.items()]), factory)
 

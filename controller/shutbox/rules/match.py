@@ -188,16 +188,29 @@ class Match:
 
     @property
     def standings(self) -> list[Standing]:
-        """Best first, then those still to play, and last those who are out or have left."""
+        """The winners come first, then the best scores, those still to play, and those out or gone."""
         scores = self.terms.format.scores(self)
         gone = [player for player in self.terms.players if player not in self.still_in]
-        ranked = sorted(self.still_in, key=lambda player: (player not in scores, scores.get(player, 0)))
+        ranked = sorted(
+            self.still_in,
+            key=lambda player: (player not in self.winners, player not in scores, scores.get(player, 0)),
+        )
         out = sorted((player for player in gone if self.terms.format.is_out(self, player)), key=self.total)
         return [
             *(Standing(player, scores.get(player), "in") for player in ranked),
             *(Standing(player, self.total(player), "out") for player in out),
             *(Standing(player, None, "left") for player in gone if player not in out),
         ]
+
+    @property
+    def winner_by_shutting(self) -> Player | None:
+        """The player who has won at once by shutting the box, where the totals would not show a win."""
+        has_shut = self.over and self.turns and self.turns[-1].score == 0
+        if not (has_shut and self.terms.format.adds_turns and self.winners == (self.turns[-1].player,)):
+            return None
+        scores = self.terms.format.scores(self)
+        is_ahead = len(scores) == len(self.still_in) and _only_lowest(scores) in self.winners
+        return None if is_ahead or self.terms.solo else self.winners[0]
 
     @property
     def leader(self) -> Player | None:

@@ -71,7 +71,7 @@ class LiveSimulator:
         self.simulator = Simulator(
             settings, clock(), scoreboard=partial(SimulatorPage, self), standing=standing, lights=FakeLights()
         )
-        self._orders: deque[Callable[[Millis], None]] = deque()
+        self._orders: deque[Callable[[Millis], object]] = deque()
         self._hands_free: Millis = 0
         self._notes: deque[tuple[int, int, int]] = deque(maxlen=24)  # a running number, when, and the pitch
 
@@ -125,7 +125,7 @@ class LiveSimulator:
         self._orders.append(order)
         return web.json_response(reply)
 
-    def _understand(self, order: object) -> tuple[Callable[[Millis], None], dict[str, Any]]:
+    def _understand(self, order: object) -> tuple[Callable[[Millis], object], dict[str, Any]]:
         simulator, tiles = self.simulator, self.simulator.settings.house_rules.all_tiles
         row = order.get("row", 1) if isinstance(order, dict) else 1
         if type(row) is not int or not 1 <= row <= len(simulator.rows):

@@ -80,8 +80,8 @@ class ScenarioRunner:
             self.wait(self._settling)
 
     def lift_all(self, row: int = 1) -> None:
-        self.simulator.lift_all(self.now, row)
-        self.wait(self._settling)
+        last_moves_at = self.simulator.lift_all(self.now, row)
+        self.wait(last_moves_at - self.now + self._settling)
 
     def plug_row(self, row: int, plugged: bool) -> None:
         self.simulator.plug_row(row, plugged)

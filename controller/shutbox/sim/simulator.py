@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     from shutbox.sim.camera import RenderedCamera
 
 BOUNCE_MS = 4
+BETWEEN_TILES_MS = 20  # This is more than the time between two polls.
 HEADER = 0
 
 
@@ -116,9 +117,14 @@ class Simulator:
             pin, shut_is_high = wiring[tile]
             self._move((address, pin), shut != shut_is_high, now)
 
-    def lift_all(self, now: Millis, row: int = 1) -> None:
-        for tile in self.settings.house_rules.all_tiles:
-            self.flip(tile, False, now, row)
+    def lift_all(self, now: Millis, row: int = 1) -> Millis:
+        """Opens the shut tiles in turn, as a sweeping hand does. Returns when the last one moves."""
+        shut = sorted(self.settings.house_rules.all_tiles - self.rows[row - 1])
+        moves_at = now
+        for place, tile in enumerate(shut):
+            moves_at = now + place * (self.settings.box.settle_ms + BOUNCE_MS + BETWEEN_TILES_MS)
+            self.flip(tile, False, moves_at, row)
+        return moves_at
 
     def push(self, button: Button, down: bool, now: Millis) -> None:
         self._move((HEADER, getattr(self.settings.buttons, button)), down, now)

@@ -7,7 +7,7 @@ from pathlib import Path
 from msgspec import MsgspecError, Struct, json
 
 from shutbox.core.values import replace
-from shutbox.settings.connections import without_passwords
+from shutbox.settings.writing import without_passwords
 from shutbox.storage import rows, schema
 
 

@@ -39,19 +39,32 @@ class Step(Struct):
 
 
 def steps_of(connection: sqlite3.Connection, match: PastMatch, turn: int) -> Iterator[Step]:
-    player = match.turns[turn].player
-    earlier = [id for id, each in match.turns.items() if id < turn and each.player == player]
+    """Yields a turn's steps, beginning with any rolls that were refused before its first one counted."""
+    ended = match.turns[turn]
+    earlier = [id for id, each in match.turns.items() if id < turn and each.player == ended.player]
+    after = max(earlier) if earlier else _last_fact_before_the_refusals(connection, match)
+    facts = [
+        fact
+        for fact in _facts(connection, "id > ? AND id <= ? AND +game = 'shut'", after, turn)
+        if isinstance(fact, STEPS) and fact.player == ended.player
+    ]
     dice: list[int] = []
-    standing: list[int] | None = None
-    for fact in _facts(connection, "id > ? AND id <= ? AND +game = 'shut'", max([match.id, *earlier]), turn):
-        if isinstance(fact, STEPS) and fact.player == player:
-            dice = fact.dice if isinstance(fact, Rolled) else dice
-            if isinstance(fact, Rolled | Scored):
-                standing = fact.standing
-            elif isinstance(fact, Moved) and standing:
-                standing = [tile for tile in standing if tile not in fact.shut]
-            if standing is not None:
-                yield _step(fact, dice, standing)
+    standing = next(fact.standing for fact in facts if isinstance(fact, Rolled | Scored))
+    for fact in facts:
+        if isinstance(fact, Rolled):
+            dice = fact.dice
+        if isinstance(fact, Rolled | Scored):
+            standing = fact.standing
+        elif isinstance(fact, Moved):
+            standing = [tile for tile in standing if tile not in fact.shut]
+        yield _step(fact, dice, standing)
+
+
+def _last_fact_before_the_refusals(connection: sqlite3.Connection, match: PastMatch) -> int:
+    """A match begins with the first roll that counts, so rolls that were refused are recorded before it."""
+    earlier = "id < ? AND +game = 'shut' AND kind IN ('result', 'abandoned', 'forfeit', 'roll', 'turn')"
+    found = rows.select(connection, f"{earlier} ORDER BY id DESC LIMIT 1", match.id)
+    return next((id for id, _fact in found), 0)
 
 
 def _step(fact: Fact, dice: list[int], standing: list[int]) -> Step:

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 SERVICE_HOME = Path("/var/lib/shutbox")
 RECORD_FILES = ("*.db", "*.db-wal", "*.db-shm", "*.backup")
+SPARE_BYTES = 8 * 1024 * 1024
 SMALL_BYTES = 4 * 1024 * 1024  # small enough to check or copy while someone waits
 
 log = logging.getLogger(__name__)
@@ -52,6 +53,8 @@ class Folder:
             directory / "to-restore.db"
         )  # a checked backup, for the next start to move into place
         self.to_forget = directory / "to-forget.txt"  # a name, for the next start to erase
+        # While this file exists, the backups on the USB stick may hold a name that has been erased.
+        self.usb_is_out_of_date = directory / "usb-backups-to-replace"
         self._lock: sqlite3.Connection | None = None
         self._copying = threading.Lock()
 
@@ -65,6 +68,18 @@ class Folder:
         opened.
         """
         return [path.stat().st_ino for path in (self.database, Path(f"{self.database}-wal")) if path.exists()]
+
+    def has_room_for_copies(self, place: Path | None = None) -> bool:
+        """Returns whether this folder, or another `place`, can take two more copies of the records."""
+        place = place or self.directory
+        return os.access(place, os.W_OK) and shutil.disk_usage(place).free > 2 * self.size + SPARE_BYTES
+
+    def place_for_a_copy(self) -> Path:
+        """Returns where to prepare a file that will leave the box: here, or in memory if the card is full."""
+        in_memory = Path(os.environ.get("RUNTIME_DIRECTORY") or "/dev/shm")
+        if not self.has_room_for_copies() and self.has_room_for_copies(in_memory):
+            return in_memory
+        return self.directory
 
     def create(self) -> None:
         """Makes the directory, and makes private any records that an earlier release left readable."""

@@ -41,7 +41,7 @@ KEPT_COPY = re.compile(r"(damaged|replaced)-\d+\.(db|backup)|to-restore\.db")
 # Unfinished files, an old cache, and logs whose database has gone. Other files may not be the box's.
 LEFTOVER = re.compile(
     r"(backup\.db|to-restore|(damaged|replaced)-\d+\.\w+)\.part.*|incoming\.db.*|tables-\d+\.(cache|part)"
-    r"|(damaged|replaced)-\d+\.db-(wal|shm)|transfer-\w{8}"
+    r"|(damaged|replaced)-\d+\.db-(wal|shm)|(transfer|stick)-\w{8}"
 )
 
 
@@ -91,6 +91,7 @@ def finish_forgetting(folder: Folder) -> None:
     person.erase_from(folder.database)
     folder.back_up()
     _delete_leftovers(folder, name)
+    folder.usb_is_out_of_date.touch()
     folder.to_forget.unlink()
     if failed:
         raise NotErasedError(

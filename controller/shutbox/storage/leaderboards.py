@@ -6,12 +6,13 @@ from itertools import islice, takewhile
 
 from shutbox.core.batches import LeaderboardQuery
 from shutbox.core.events import HighScore, Leaderboard
-from shutbox.core.facts.shut import Signed
+from shutbox.core.facts.shut import Scored, Signed
+from shutbox.core.values import replace
 from shutbox.storage import ledger, rows, statistics
 from shutbox.storage.derived import THE_TURN
 
 PLACES = 8
-SIGNABLE_TURNS = 3  # a visitor may still be typing while the next ones play
+SIGNABLE_TURNS = 10  # A visitor may still be joining the network while the next ones play.
 FEWEST_TO_COMPARE = 10
 ENTRIES = """
     SELECT turns.id, ifnull(name, '?'), score, signature, barred, day
@@ -52,6 +53,7 @@ def _entries(connection: sqlite3.Connection, key: str, where: str, *values: int)
             if not isinstance(signed := rows.fact_at(connection, signature), Signed):
                 raise sqlite3.DatabaseError("a high score is garbled")
             name = signed.initials
-        yield HighScore(
-            turn, name, score, bool(signature), [turn] == latest[:1], turn in latest, bool(barred), day
-        )
+        entry = HighScore(turn, name, score, signed=bool(signature), barred=bool(barred), day=day)
+        if turn in latest and isinstance(scored := rows.fact_at(connection, turn), Scored):
+            entry = replace(entry, turns_ago=latest.index(turn), tiles_left=tuple(scored.standing))
+        yield entry

@@ -2,25 +2,28 @@
 
 import asyncio
 from base64 import b64encode
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
 from aiohttp import web
 from msgspec import Meta, Struct
 
-from shutbox.core.errors import MatchInPlayError, UserError
+from shutbox.core.errors import UserError
 from shutbox.core.events import Reason
 from shutbox.core.language import N_, _
 from shutbox.core.values import replace
 from shutbox.hardware.camera import Camera
 from shutbox.settings.checks import is_an_area
+from shutbox.settings.commands import TryTheCamera
 from shutbox.vision.news import CLIP_MS
 from shutbox.web import guards
-from shutbox.web.context import Ask, RequestContext
+from shutbox.web.context import Ask, NotSavedError, RequestContext
 
 Percent = Annotated[int, Meta(ge=0, le=100)]
 
 CLIP_PATIENCE_SECONDS = CLIP_MS / 1000 + 8
+LAST_THROW_SECONDS = 3  # Dice that are thrown as a clip ends have this long to stop.
 UNCLEAR = N_("A face was not clear.")
 _DOUBTS: dict[str, tuple[Reason, ...]] = {
     N_("A hand seemed to put them there."): (
@@ -37,12 +40,6 @@ _DOUBTS: dict[str, tuple[Reason, ...]] = {
 REASONS = {reason: words for words, reasons in _DOUBTS.items() for reason in reasons}
 
 
-class Looking(Struct):
-    """Whether the throws that are made now are only a trial."""
-
-    is_a_trial: bool = False
-
-
 class Area(Struct):
     """The tray's left, top, right and bottom, in percent of the picture."""
 
@@ -56,17 +53,16 @@ class CameraRoutes:
         self._context = context
 
     async def look(self, request: web.Request) -> web.Response:
-        looking, status, camera = await guards.body(request, Looking), self._context.status, self._camera
-        camera.look(looking.is_a_trial and not status.in_play)
-        if looking.is_a_trial and status.in_play:
-            raise MatchInPlayError
+        await guards.body(request, guards.Nothing)
+        status, camera = self._context.status, self._camera
+        camera.look()
         view, bar = camera.view, status.shut.dice_input.trust.bar
         trials = [
             {
                 "dice": read.roll,
                 "doubt": "" if read.confidence > bar else _(REASONS.get(read.reason, UNCLEAR)),
             }
-            for read in (camera.trials if looking.is_a_trial else ())
+            for read in status.trial_throws or ()
         ]
         problems = [fault.title for fault in status.faults if fault.part == "camera"]
         return web.json_response(
@@ -74,6 +70,7 @@ class CameraRoutes:
                 "picture": b64encode(view.picture).decode() if view and not problems else None,
                 "problems": problems or [_(problem) for problem in (view.problems if view else ())],
                 "faces": view.faces if view else [],
+                "is_a_trial": status.trial_throws is not None,
                 "trials": trials,
             }
         )
@@ -85,8 +82,25 @@ class CameraRoutes:
             "camera", replace(self._context.status.settings.camera, area=marked.area), ask
         )
 
+    async def switch_the_trial(self, command: TryTheCamera, ask: Ask | None = None) -> None:
+        """Begins or ends trial throws. They change nothing that is stored, so the request is not recorded."""
+        if command.is_on != (self._context.status.trial_throws is not None):
+            with suppress(NotSavedError):
+                await self._context.ask(command)
+
     async def record(self, path: Path) -> None:
-        camera = self._camera
+        """Records a clip. Between matches, the throws that are made for it are trial throws."""
+        camera, status = self._camera, self._context.status
+        if status.in_play or status.trial_throws is not None:
+            return await self._record(camera, path)
+        await self.switch_the_trial(TryTheCamera(is_on=True))
+        try:
+            await self._record(camera, path)
+            await asyncio.sleep(LAST_THROW_SECONDS)
+        finally:
+            await self.switch_the_trial(TryTheCamera(is_on=False))
+
+    async def _record(self, camera: Camera, path: Path) -> None:
         camera.clip = str(path)
         camera.wake()
         try:

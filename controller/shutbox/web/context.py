@@ -2,19 +2,20 @@
 
 import asyncio
 import sqlite3
+from collections import Counter
 from collections.abc import Awaitable, Callable, Iterator, Sequence
 from concurrent.futures import Future
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from typing import TypeAlias
 
 from msgspec import Struct
 
 from shutbox.core.commands import Command
 from shutbox.core.driver import Driver, Report
-from shutbox.core.errors import UserError
+from shutbox.core.errors import UserError, WithdrawnError
 from shutbox.core.events import Answer, Millis, Phone, Requested
 from shutbox.core.language import _
-from shutbox.settings.commands import ReplaceSection, Restart
+from shutbox.settings.commands import ReplaceSection, Restart, Withdraw
 from shutbox.settings.preferences import Override, digest_of, section_as_json
 from shutbox.storage import schema
 from shutbox.storage.folder import Folder
@@ -43,6 +44,7 @@ class RequestContext:
     ) -> None:
         self._status, self._store, self.report, self._drivers = status, store, report, drivers
         self.now: Millis = 0  # on the box's clock, at the server's last step
+        self._cancellations = Counter[Phone]()
 
     @property
     def status(self) -> Status:
@@ -93,6 +95,26 @@ class RequestContext:
             raise UserError(answer.refusal)
         if not answer.saved:
             raise NotSavedError
+
+    def asking_for(self, phone: Phone, name: str) -> Ask:
+        """Returns the function with which one request of a phone sends its commands. `name` is the request's.
+
+        If the phone cancels while the request is still being prepared, its question never reaches the box.
+        """
+        cancellations = self._cancellations[phone]
+
+        async def ask(command: Command, question: str | None = None, change: str = name) -> None:
+            if question and self._cancellations[phone] != cancellations:
+                raise WithdrawnError
+            await self.ask(command, phone, change, question)
+
+        return ask
+
+    async def withdraw(self, phone: Phone) -> None:
+        """Takes back whatever a phone is waiting to have confirmed at the box."""
+        self._cancellations[phone] += 1
+        with suppress(NotSavedError):
+            await self.ask(Withdraw(phone))
 
     def restart_soon(self) -> None:
         """Restarts the game after a short delay, so that the phone gets its answer first."""

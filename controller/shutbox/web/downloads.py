@@ -7,11 +7,9 @@ import sys
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
 from functools import partial
-from io import BytesIO
 from pathlib import Path
 from subprocess import DEVNULL, PIPE
 from tempfile import TemporaryDirectory
-from typing import BinaryIO
 
 from aiohttp import web
 
@@ -31,7 +29,6 @@ from shutbox.web.context import NotSavedError, RequestContext
 from shutbox.web.results import find_season
 
 LARGEST_BACKUP_MIB = 256
-MEMORY, SPARE_BYTES = "/dev/shm", 8 << 20
 CHUNK, STALL_SECONDS = 64 * 1024, 30
 
 
@@ -40,7 +37,6 @@ class Files:
 
     def __init__(self, context: RequestContext) -> None:
         self._context, self._busy = context, False
-        self._sending: BinaryIO = BytesIO()
 
     def routes(self) -> list[web.RouteDef]:
         return [
@@ -57,8 +53,6 @@ class Files:
     async def _get_backup(self, request: web.Request) -> web.StreamResponse:
         write = partial(transfers.write_backup, self._context.store, details=self._context.status.details)
         response = await self._send(request, "backup.db", lambda path: asyncio.to_thread(write, path))
-        await response.prepare(request)
-        await response.write_eof()
         self._context.report(CopyLeft("phone"))
         return response
 
@@ -81,14 +75,6 @@ class Files:
         rows = [line.as_row() for line in table]
         write = partial(spreadsheets.write_workbook, headings=standings.COLUMNS, rows=rows)
         return await self._send(request, "table.xlsx", lambda path: asyncio.to_thread(write, path))
-
-    def _place_with_room(self) -> Path:
-        """Returns the records' folder, or if that is full a folder in memory."""
-        folder = self._context.folder
-        for place in (folder.directory, Path(os.environ.get("RUNTIME_DIRECTORY") or MEMORY)):
-            if os.access(place, os.W_OK) and shutil.disk_usage(place).free > 2 * folder.size + SPARE_BYTES:
-                return place
-        return folder.directory
 
     async def _run(self, *arguments: str | Path, config: str | Path = os.devnull) -> None:
         """Runs a `shutbox` command in its own process, so that reading years of records delays no flip."""
@@ -119,24 +105,27 @@ class Files:
     async def _send(
         self, request: web.Request, name: str, write: Callable[[Path], Awaitable[None]]
     ) -> web.StreamResponse:
-        async with self._scratch(self._place_with_room()) as scratch:
-            await write(scratch / name)
-            self._sending.close()  # so that a stalled download holds no more than one file's space
-            self._sending = (scratch / name).open("rb")  # it stays readable once the folder has been deleted
+        """Makes a file, and sends all of it before any other file may be asked for."""
         day = (self._context.status.calendar.date(self._context.now) or "undated")[:10]
-        headers = {"Content-Disposition": f'attachment; filename="shutbox-{day}-{name}"'}
-        return web.Response(body=self._sending, headers=headers)
+        response = web.StreamResponse(
+            headers={"Content-Disposition": f'attachment; filename="shutbox-{day}-{name}"'}
+        )
+        async with self._scratch(self._context.folder.place_for_a_copy()) as scratch:
+            await write(scratch / name)
+            await _stream(scratch / name, request, response)
+        return response
 
     async def _restore(self, request: web.Request) -> web.Response:
         context, phone = self._context, guards.paired_phone(request, self._context.status.preferences)
         if context.status.in_play:
             raise MatchInPlayError
+        ask = context.asking_for(phone, "restore")
         async with self._scratch(context.folder.directory) as scratch:
             sent, ready = scratch / "sent.db", scratch / "ready.db"
             await _receive(request, sent)
             backup = await asyncio.to_thread(transfers.checked_copy, sent, ready)
             with suppress(NotSavedError):  # the records that it would be saved in are about to be replaced
-                await context.ask(Restore(), phone, "restore", _("Replace all records with a backup?"))
+                await ask(Restore(), _("Replace all records with a backup?"))
             status = context.status
             present: transfers.Snapshots = {
                 Preferences.name: status.preferences,
@@ -163,14 +152,14 @@ class Files:
         context, phone = self._context, guards.paired_phone(request, self._context.status.preferences)
         if context.status.in_play:
             raise MatchInPlayError
-        helper = context.helper
+        helper, ask = context.helper, context.asking_for(phone, "update")
         async with self._scratch(context.folder.directory) as scratch:
             await _receive(request, scratch / "sent.update")
             with (scratch / "sent.update").open("rb") as file:
                 version = await asyncio.to_thread(helper.call, CheckUpdate(), file)
         question = _("Install version {version}?").format(version=version)
         with suppress(NotSavedError):  # unpacking has begun, and can keep the card busy
-            await context.ask(InstallUpdate(version), phone, "update", question)
+            await ask(InstallUpdate(version), question)
         return web.json_response({})
 
     @asynccontextmanager
@@ -185,6 +174,24 @@ class Files:
                 yield Path(scratch)
         finally:
             self._busy = False
+
+
+async def _stream(path: Path, request: web.Request, response: web.StreamResponse) -> None:
+    """Sends a file with its length, so that a phone can tell when it has only a part.
+
+    It drops a phone that has stopped reading, which would otherwise keep every other file waiting.
+    """
+    response.content_type, response.content_length = "application/octet-stream", path.stat().st_size
+    await response.prepare(request)
+    try:
+        with path.open("rb") as file:
+            while chunk := file.read(CHUNK):
+                await asyncio.wait_for(response.write(chunk), STALL_SECONDS)
+        await asyncio.wait_for(response.write_eof(), STALL_SECONDS)
+    except TimeoutError:
+        if request.transport:
+            request.transport.abort()
+        raise
 
 
 async def _receive(request: web.Request, path: Path) -> None:

@@ -12,7 +12,7 @@ from aiohttp import web
 from msgspec import Meta, Struct, to_builtins
 
 from shutbox.core.commands import Command
-from shutbox.core.errors import OutOfDateError, UserError
+from shutbox.core.errors import NotSavingError, OutOfDateError, UserError
 from shutbox.core.facts.common import PhoneAsked
 from shutbox.core.language import _, shown_name
 from shutbox.core.text import MAX_BYTES
@@ -28,7 +28,7 @@ from shutbox.storage import disputes, forgetting, history
 from shutbox.web import choices, guards
 from shutbox.web.camera import Area, CameraRoutes
 from shutbox.web.connections import Connections
-from shutbox.web.context import Ask, RequestContext
+from shutbox.web.context import Ask, NotSavedError, RequestContext
 from shutbox.web.guards import Nothing
 from shutbox.web.results import as_json, find_match
 from shutbox.web.status import Status
@@ -117,6 +117,7 @@ class Host:
             **self._upkeep.actions(),
             **self._connections.actions(),
             "camera-area": (Area, self._camera.set_area),
+            "camera-trial": (shell.TryTheCamera, self._camera.switch_the_trial),
             "draw-cup": (league.DrawCup, self._draw_cup),
             "forget": (Name, self._forget),
             "season-rules": (Numbered, self._use_the_seasons_rules),
@@ -130,6 +131,7 @@ class Host:
             web.post("/camera", self._camera.look),
             web.post("/preview", self._preview),
             web.post("/unpair", self._unpair),
+            web.post("/withdraw", self._withdraw),
             *(web.post(f"/{name}", partial(self._act, name, *action)) for name, action in actions.items()),
         ]
 
@@ -183,10 +185,7 @@ class Host:
         self, name: str, kind: type[Any], act: Callable[[Any, Ask], Awaitable[None]], request: web.Request
     ) -> web.Response:
         phone = guards.paired_phone(request, self._context.status.preferences)
-
-        async def ask(command: Command, question: str | None = None, change: str = name) -> None:
-            await self._context.ask(command, phone, change, question)
-
+        ask = self._context.asking_for(phone, name)
         await act(await guards.body(request, kind), ask)
         return web.json_response({})
 
@@ -232,6 +231,11 @@ class Host:
         await self._context.ask(shell.Unpair(phone.digest), phone, "unpair")
         return web.json_response({})
 
+    async def _withdraw(self, request: web.Request) -> web.Response:
+        await guards.body(request, Nothing)
+        await self._context.withdraw(guards.paired_phone(request, self._context.status.preferences))
+        return web.json_response({})
+
     async def _seat(self, seating: Seating, ask: Ask) -> None:
         roster = self._context.status.league.roster
         names = [*dict.fromkeys(roster.name_of(roster.member(player)) for player in seating.players)]
@@ -263,7 +267,14 @@ class Host:
                 )
             )
         await asyncio.to_thread(forgetting.check_is_known, folder, name)
-        await ask(shell.Forget(), _("Erase the name {name}, for good?").format(name=name))
+        if not folder.has_room_for_copies():
+            raise UserError(
+                _("The SD card has no room to do that, so the name was not erased. Free some space.")
+            )
+        try:
+            await ask(shell.Forget(), _("Erase the name {name}, for good?").format(name=name))
+        except NotSavedError:
+            raise NotSavingError from None
         forgetting.ask_to_forget(folder, name)
         self._context.restart_soon()
 

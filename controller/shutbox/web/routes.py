@@ -8,12 +8,13 @@ from aiohttp import web
 from aiohttp.typedefs import Handler
 from msgspec import Struct, json, to_builtins
 
-from shutbox.core.events import Millis
+from shutbox.core.events import HighScore, Millis
 from shutbox.core.language import Language, _, for_pages, speaking
 from shutbox.games.shut.play.commands import OfferName, SignScore
 from shutbox.integrations.stream import Stream
 from shutbox.league.roster import checked
 from shutbox.settings.commands import Pair
+from shutbox.storage.leaderboards import SIGNABLE_TURNS
 from shutbox.web import guards
 from shutbox.web.chances import LiveChances
 from shutbox.web.context import NotSavedError, RequestContext
@@ -82,10 +83,7 @@ class Api:
             "league": self._revision,
             "win_chances": self._chances.by_id,
             "showing": to_builtins(self._host.showing),
-            "signable": [
-                {"turn": each.fact, "score": each.score}
-                for each in sorted(signable, key=lambda each: -each.fact)
-            ],
+            "signable": [_for_signing(each) for each in sorted(signable, key=lambda each: -each.fact)],
         }
 
     def _summarise(self) -> None:
@@ -136,3 +134,15 @@ class Api:
         waits = self._context.status.preferences.approve_names
         await self._context.ask((OfferName if waits else SignScore)(checked(signature.name), signature.turn))
         return web.json_response({"waits": waits})
+
+
+def _for_signing(entry: HighScore) -> dict[str, Any]:
+    """Describes a turn so that its player can tell it from another with the same score."""
+    turns_ago = entry.turns_ago or 0
+    return {
+        "turn": entry.fact,
+        "score": entry.score,
+        "tiles_left": entry.tiles_left,
+        "turns_ago": turns_ago,
+        "turns_left": SIGNABLE_TURNS - turns_ago,
+    }

@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from shutbox.core.dates import Calendar
-from shutbox.core.events import Health
+from shutbox.core.events import DiceRead, Health
 from shutbox.core.system import SystemState, Wifi
 from shutbox.games.shut.play.state import State
 from shutbox.league.state import League
@@ -33,6 +33,7 @@ class Status(Struct, frozen=True):
     installation: Installation
     settings: Settings  # that are in force
     in_file: Settings
+    trial_throws: tuple[DiceRead, ...] | None  # It is None unless the camera is being tried.
 
     @property
     def in_play(self) -> bool:

@@ -33,7 +33,9 @@ class LiarsDice(Game):
         kept = snapshot.state if snapshot else State(from_file, from_file)
         # A match in play carries its own rules, so an edited settings file can take effect at once.
         self.state = (
-            kept if kept.options_from_file == from_file else State(from_file, from_file, kept.prompts)
+            kept
+            if kept.options_from_file == from_file
+            else State(from_file, from_file, kept.prompts, kept.leavers)
         )
         self._ui = Controller(lambda: self.state, roster)
 

@@ -35,7 +35,8 @@ class LiarsSnapshot(Struct, frozen=True):
     def decode(cls, version: int, kept: bytes) -> Self:
         game = convert(stored.upgraded(version, json.decode(kept)), stored.Game)
         options, from_file = (_load_options(each) for each in (game.options, game.options_from_file))
-        state = State(options, from_file, tuple(_load_prompt(prompt) for prompt in game.prompts))
+        prompts = tuple(_load_prompt(prompt) for prompt in game.prompts)
+        state = State(options, from_file, prompts, tuple(map(Player.with_id, game.leavers)))
         if not (len(options.seats) > 1 and options.dice in FACES and all(map(_makes_sense, state.prompts))):
             raise ValueError("the match does not add up")
         return cls(state)

@@ -71,6 +71,7 @@ class Game(Struct):
     options: Options
     options_from_file: Options
     prompts: list[Prompt]
+    leavers: list[str] = []
 
 
 def upgraded(version: int, stored: dict[str, Any]) -> dict[str, Any]:

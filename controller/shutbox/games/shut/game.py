@@ -12,10 +12,10 @@ from shutbox.core.values import replace
 from shutbox.display.activity import Effects, View
 from shutbox.display.menu import Item
 from shutbox.games.description import Description
-from shutbox.games.game import LeagueGame, Roster
+from shutbox.games.game import LeagueGame, Loss, Roster
 from shutbox.games.players import PlayerChange, with_players
 from shutbox.games.shut import demonstration
-from shutbox.games.shut.play import commands, permissions, referee
+from shutbox.games.shut.play import commands, loose_wires, permissions, referee
 from shutbox.games.shut.play.state import Config, State
 from shutbox.games.shut.play.verdict import Verdict
 from shutbox.games.shut.public_state import public_state
@@ -27,6 +27,11 @@ from shutbox.games.shut.ui.presentation import Presentation
 from shutbox.rules.house import Rows
 from shutbox.rules.presets import Preset
 from shutbox.rules.seats import Player, names_for, seats_for
+
+LOOSE_WIRE_ADVICE = N_(
+    "The whole row changed at one instant, as when its ground wire or its cable comes out. Check those."
+    " If someone moved the tiles, flip any tile."
+)
 
 
 class ShutTheBox(LeagueGame):
@@ -95,7 +100,7 @@ class ShutTheBox(LeagueGame):
         return self._screen(state, self._ui.presentation.calmed().after(self.state, state, facts))
 
     def deadline(self) -> Millis:
-        return min(self.state.deadline, self._ui.deadline())
+        return min(self.state.deadline, loose_wires.next_naming(self.state), self._ui.deadline())
 
     def menu(self) -> Iterator[Item]:
         return self._ui.menu()
@@ -135,8 +140,12 @@ class ShutTheBox(LeagueGame):
         return self.state.table.in_play
 
     @property
-    def is_cleared_when_left(self) -> bool:
-        return self.in_play and self.state.is_cleared_when_left
+    def lost_when_left(self) -> Loss | None:
+        if not self.state.is_cleared_when_left:
+            return None
+        if self.in_play:
+            return "turn"
+        return "signature" if self._ui.presentation.invites_initials(self.state) else None
 
     @property
     def preset(self) -> Preset:
@@ -155,6 +164,11 @@ class ShutTheBox(LeagueGame):
         rows = self.state.rows
         if suspect := self.state.stuck.suspect:
             yield Health.of_tile(suspect[1], Trouble.TILE_STUCK, suspect[0], len(rows))
+        for row in loose_wires.named_rows(self.state):
+            if len(rows) == 1:
+                yield Health("wire", Trouble.WIRE_LOOSE, LOOSE_WIRE_ADVICE)
+            else:
+                yield Health(f"row {row} wire", Trouble.ROW_WIRE_LOOSE, LOOSE_WIRE_ADVICE)
         for row, sensors in enumerate(rows, 1):
             yield from (
                 Health.of_tile(tile, Trouble.TILE_BY_BUTTON, row, len(rows)) for tile in sensors.by_button

@@ -50,7 +50,7 @@ class Opponent:
         if not situation or covered or (state.may_correct and not table.turn and _tiles_are_down(state)):
             self._acts_at = NEVER
         elif table.turn:
-            self._acts_at = state.now + PAUSES_MS.get(state.ruling.verdict, NEVER)
+            self._acts_at = max(state.now + PAUSES_MS.get(state.ruling.verdict, NEVER), state.next_turn_from)
         else:
             self._acts_at = state.now + (
                 TO_SIGN_MS if state.may_sign or state.may_correct else BEFORE_A_TURN_MS
@@ -67,8 +67,15 @@ class Opponent:
         if state.ruling.may_roll:
             return RollDice(self._dice(state, state.rolling_from(state.standing)))
         assert turn.roll
-        left = self._move(state, turn.committed, turn.roll) & state.standing
-        return SenseTiles(BOX_ROW, state.standing - (left if self._hurried else {max(left)}))
+        rest = self._move(state, turn.committed, turn.roll) & state.standing
+        after_one_tile = state.standing - {max(rest)}
+        # Part of a move can be a move itself, which would let the next roll cut the chosen one short.
+        is_a_move = turn.committed - after_one_tile in state.table.rules.legal_moves(
+            turn.committed, turn.roll
+        )
+        if self._hurried or is_a_move:
+            return SenseTiles(BOX_ROW, state.standing - rest)
+        return SenseTiles(BOX_ROW, after_one_tile)
 
     def _dice(self, state: State, standing: Tiles) -> int:
         level, allowed = state.table.terms.opponent, state.table.rules.dice_allowed(standing)

@@ -6,7 +6,7 @@ from shutbox.core.events import Button, Event, Flipped, Health, Millis, Pressed
 from shutbox.core.troubles import Trouble
 from shutbox.hardware.sensing.buttons import Buttons
 from shutbox.hardware.sensing.chatter import Chatter
-from shutbox.hardware.sensing.reading import Reading
+from shutbox.hardware.sensing.reading import Reading, RowSource
 from shutbox.hardware.sensing.row_decoder import RowDecoder
 from shutbox.hardware.sensing.settling import Settler
 from shutbox.rules.house import Rows, Tiles
@@ -18,16 +18,15 @@ CHATTER_ADVICE = "It is ignored until it is still. Check its wires."
 class InputDecoder:
     """Decodes the rows of tiles and the buttons together."""
 
-    def __init__(self, tiles: Tiles, parts: Sequence[str], first: Reading, settle_ms: Millis) -> None:
-        """`parts` gives the name that each row has among the faults."""
+    def __init__(self, tiles: Tiles, sources: Sequence[RowSource], first: Reading, settle_ms: Millis) -> None:
         self.rows = [
-            RowDecoder(row, len(parts), part, tiles, shut, settle_ms)
-            for row, (part, shut) in enumerate(zip(parts, first.shut, strict=True), 1)
+            RowDecoder(row, len(sources), source, tiles, shut, settle_ms)
+            for row, (source, shut) in enumerate(zip(sources, first.shut, strict=True), 1)
         ]
         self._raw = first
         self._settler, self._buttons = Settler(first.buttons, settle_ms), Buttons()
         self._chatter = Chatter[Button](forgiven_a_second=16, too_many=12)
-        self._row_due: list[Millis] = [0] * len(parts)
+        self._row_due: list[Millis] = [0] * len(sources)
         self._due: Millis = 0
         self._rolls_in_a_row = 0
         self.settling_to: Flipped | None = None

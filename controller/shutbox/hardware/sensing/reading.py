@@ -1,10 +1,11 @@
 """One reading of every input."""
 
+from collections.abc import Mapping
 from enum import StrEnum
 from typing import NamedTuple, TypeAlias
 
 from shutbox.core.events import Button
-from shutbox.rules.house import Tiles
+from shutbox.rules.house import NO_TILES, Tiles
 
 
 class RowTrouble(StrEnum):
@@ -23,3 +24,15 @@ class Reading(NamedTuple):
 
     shut: tuple[RowReading, ...]  # for each row
     buttons: frozenset[Button]  # those that are down
+
+
+class RowSource(NamedTuple):
+    """How one row of tiles is connected."""
+
+    part: str  # This is the row's name among the faults.
+    shut_when_loose: Tiles = NO_TILES  # These tiles read as shut when no input is grounded.
+
+    @classmethod
+    def wired_as(cls, part: str, wiring: Mapping[int, tuple[int, bool]]) -> "RowSource":
+        """Describes a row from each tile's input, and whether that input is high when the tile is shut."""
+        return cls(part, frozenset(tile for tile, (_input, shut_is_high) in wiring.items() if shut_is_high))

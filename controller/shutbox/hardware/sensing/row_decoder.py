@@ -2,15 +2,16 @@
 
 from collections.abc import Iterator
 
-from shutbox.core.events import Event, Flipped, Health, Millis
+from shutbox.core.events import NEVER, Event, Flipped, Health, Millis
 from shutbox.core.troubles import Trouble
 from shutbox.hardware.sensing.chatter import Chatter
-from shutbox.hardware.sensing.reading import RowReading, RowTrouble
+from shutbox.hardware.sensing.reading import RowReading, RowSource, RowTrouble
 from shutbox.hardware.sensing.settling import Settler
 from shutbox.hardware.sensing.trace import Trace
 from shutbox.rules.house import NO_TILES, Tiles
 
 AWAY = 0  # among the tiles, it stands for the row being unreadable, which settles as they do
+SWEEP_MS = 300  # A hand that opens the tiles in turn pauses for less than this between two of them.
 ADVICE = {
     RowTrouble.UNPLUGGED: "Its tiles keep their last reading. Check its plug and its cable.",
     RowTrouble.SHORTED: "Its tiles keep their last reading. Look for a pinched cable or a bent pin on SDA.",
@@ -22,10 +23,11 @@ class RowDecoder:
     """Settles one row's tiles, and reports chatter and a lost row."""
 
     def __init__(
-        self, row: int, rows: int, part: str, tiles: Tiles, first: RowReading, settle_ms: Millis
+        self, row: int, rows: int, source: RowSource, tiles: Tiles, first: RowReading, settle_ms: Millis
     ) -> None:
-        """`part` is the name that the row has among the faults."""
-        self._row, self._rows, self._part, self._tiles = row, rows, part, tiles
+        self._row, self._rows, self._part, self._tiles = row, rows, source.part, tiles
+        self._shut_when_loose = source.shut_when_loose
+        self._sweep_ends = -NEVER  # Until then, a hand may still be sweeping along the row.
         self._raw = NO_TILES if isinstance(first, RowTrouble) else first
         self._reported: RowTrouble | None = None
         self._settler = Settler(self._raw, settle_ms)
@@ -44,7 +46,14 @@ class RowDecoder:
         raw = self._raw | {AWAY} if isinstance(shut, RowTrouble) else shut
         edges, self._raw = self._tiles & (raw ^ self._raw), raw
         self.trace.sampled(self._tiles & raw, now)
-        self._settler.sample(raw, now)
+        shut_before = self._settler.settled
+        is_like_a_loose_wire = False
+        if changed := self._settler.sample(raw, now):
+            is_like_a_loose_wire = self._is_like_a_loose_wire(shut_before, now)
+            if is_like_a_loose_wire:  # The pins are read one by one, so some may not have settled yet.
+                self._settler.settled = raw
+            if changed - (raw ^ self._shut_when_loose):
+                self._sweep_ends = now + SWEEP_MS
         for tile, chatters in self._chatter.sample(edges, now):
             yield Health.of_tile(tile, Trouble.TILE_CHATTERS if chatters else None, self._row, self._rows)
         # A sensor that cannot be believed keeps its last good reading.
@@ -53,7 +62,7 @@ class RowDecoder:
         if standing != self.standing:
             self.trace.settled(min(standing ^ self.standing), now)
             self.standing = standing
-            yield Flipped(standing, self._row)
+            yield Flipped(standing, self._row, is_like_a_loose_wire)
         # This comes last, so that the game knows that any flips were made while the row was away.
         trouble = shut if isinstance(shut, RowTrouble) else None
         if trouble != self._reported and (AWAY in self._settler.settled) == bool(trouble):
@@ -63,3 +72,8 @@ class RowDecoder:
 
     def deadline(self, now: Millis) -> Millis:
         return min(self._settler.deadline(now), self._chatter.deadline())
+
+    def _is_like_a_loose_wire(self, shut_before: Tiles, now: Millis) -> bool:
+        """Returns whether two or more inputs have lost their ground together, and none is left with it."""
+        are_together = len(self._raw ^ shut_before) > 1 and AWAY not in shut_before
+        return are_together and self._raw == self._shut_when_loose and now >= self._sweep_ends

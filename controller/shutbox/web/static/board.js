@@ -72,8 +72,9 @@ function showOdds({ chances, odds_title: title }) {
  */
 function showStandings(now, winChances) {
   setText("#standings-title", now.standings_title);
-  const lines = now.standings.map(({ id, name, score, status, fouls, chips }) => {
+  const lines = now.standings.map(({ id, name, score, status, fouls, chips, won_by_shutting: wonByShutting }) => {
     const notes = [
+      wonByShutting && _("Shutting the box wins"),
       id in winChances && _("{chance} to win", { chance: percent(winChances[id], 0) }),
       fouls && ngettext("{count} foul", "{count} fouls", fouls),
       chips && signedChips(chips),
@@ -106,7 +107,8 @@ follow((news) => {
   else showCups(now);
   $("#game").className = now.prompt === "foul" ? "foul" : "";
   setText("#player", state.demo ? _("Demonstration. Step up and play!") : now.title);
-  for (const [selector, text] of Object.entries({ "#tally": now.tally, "#headline": now.headline, "#hint": now.hint, "#needs": now.note, "#dice-caption": now.dice_caption })) {
+  const [headline, hint, note] = state.still_playing ?? [now.headline, now.hint, now.note];
+  for (const [selector, text] of Object.entries({ "#tally": now.tally, "#headline": headline, "#hint": hint, "#needs": note, "#dice-caption": now.dice_caption })) {
     setText(selector, text);
   }
   fill($("#dice"), ...now.dice.map((face) => die(face))).className = "";

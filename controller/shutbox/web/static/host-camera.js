@@ -4,11 +4,10 @@ import { button, element, fill, withAttributes } from "./dom.js";
 import { act, attempt, buttons, say } from "./host-controls.js";
 import { _ } from "./language.js";
 import { card, list, note } from "./pages.js";
-import { NOT_PAIRED, download, messageOf, post, statusOf } from "./requests.js";
+import { NOT_PAIRED, download, post, statusOf } from "./requests.js";
 
 const LOOK_MS = 400;
 const SMALLEST = 10; // percent of the picture
-const REFUSED = 409;
 
 let isOpen = false;
 
@@ -56,7 +55,7 @@ function setUp(saved) {
   const canvas = withAttributes(element("canvas", ""), { role: "img", "aria-label": _("What the camera sees") });
   const [findings, trials] = [element("div", ""), element("div", "")];
   let isTrying = false;
-  const trying = button(_("Trial throws"), () => setTrying(!isTrying));
+  const trying = button(_("Trial throws"), () => act("camera-trial", { is_on: !isTrying }));
   /** @param {boolean} on */
   function setTrying(on) {
     isTrying = on;
@@ -64,7 +63,8 @@ function setUp(saved) {
   }
 
   /** @param {CameraView} view */
-  async function show({ picture, problems, faces, trials: thrown }) {
+  async function show({ picture, problems, faces, is_a_trial: isATrial, trials: thrown }) {
+    setTrying(isATrial);
     const seen = faces.length ? _("It reads {dice}.", { dice: faces.join(" + ") }) : _("Put two dice in the tray, to check the focus.");
     fill(findings, ...problems.map((problem) => element("p", "refusal", problem)), !problems.length && note(seen));
     fill(trials, isTrying && note(_("Throw the dice a few times. These throws start no match.")), thrown.length > 0 && list(thrown.map(trialLine).reverse()));
@@ -76,11 +76,9 @@ function setUp(saved) {
   async function keepLooking() {
     if (!canvas.isConnected) return;
     try {
-      if (!document.hidden) await show(await post("/api/host/camera", { is_a_trial: isTrying }));
+      if (!document.hidden) await show(await post("/api/host/camera"));
     } catch (error) {
       if (statusOf(error) === NOT_PAIRED) return;
-      if (statusOf(error) === REFUSED && isTrying) say(messageOf(error), true);
-      setTrying(false);
     }
     setTimeout(keepLooking, LOOK_MS);
   }

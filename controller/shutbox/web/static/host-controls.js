@@ -2,7 +2,7 @@
 
 import { $, all, button, element, fill, withAttributes } from "./dom.js";
 import { _ } from "./language.js";
-import { NOT_SAVED, download, messageOf, post, statusOf } from "./requests.js";
+import { NOT_SAVED, download, messageOf, post, statusOf, stopUploading } from "./requests.js";
 
 const SAID_MS = 5000;
 const DOUBLE_TAP_MS = 400;
@@ -14,6 +14,7 @@ const BASE_LETTERS = { ł: "l", ø: "o", đ: "d" };
 
 const dialog = $("dialog", HTMLDialogElement);
 let busy = false;
+let isConfirming = false; // The request in hand may be waiting for an answer at the box.
 let fading = 0;
 
 /** @param {string} text */
@@ -40,6 +41,7 @@ export async function attempt(work, refuse = (text) => say(text, true)) {
     else refuse(messageOf(error));
     return isDone;
   } finally {
+    isConfirming = false;
     document.body.setAttribute("aria-busy", String((busy = false)));
     dispatchEvent(new Event("asked"));
   }
@@ -55,11 +57,23 @@ export function sendToConfirm(action, body = {}, done = "") {
 }
 
 export function sayToConfirm() {
+  isConfirming = true;
   const text = _("Now go to the box, and confirm it there.");
   const [waiting] = all("dialog[open] [role=alert]");
   if (waiting) waiting.textContent = text;
   else say(text);
 }
+
+// Cancel and the Escape key both close the dialog.
+dialog.addEventListener("close", async () => {
+  if (!isConfirming) return;
+  try {
+    await post("/api/host/withdraw");
+    stopUploading();
+  } catch (error) {
+    say(messageOf(error), true);
+  }
+});
 
 /** @param {string} action */
 export const act = (action, body = {}, done = "") => attempt(() => send(action, body, done));
@@ -125,9 +139,14 @@ export function ask(question, label, submit, ...children) {
   const refusal = withAttributes(element("p", "refusal"), { role: "alert" });
   const answers = element("p", "buttons even", button(_("Cancel"), () => dialog.close()), element("button", "main", label));
   const node = element("form", "", element("p", "", question), ...children, refusal, answers);
+  /** @param {string} text */
+  function refuse(text) {
+    if (dialog.open) refusal.textContent = text;
+    else say(text, true);
+  }
   node.onsubmit = async (event) => {
     event.preventDefault();
-    if (await attempt(() => submit(typedIn(node)), (text) => (refusal.textContent = text))) dialog.close();
+    if (await attempt(() => submit(typedIn(node)), refuse)) dialog.close();
   };
   fill(dialog, node);
   if (!dialog.open) dialog.showModal();

@@ -37,7 +37,7 @@ function addPlayers() {
 }
 
 function forgetting() {
-  const question = _("Erase a name from the box and its copies, for good? The matches stay, with an anonymous player. Backups on phones still hold it.");
+  const question = _("Erase a name from the box and its copies, for good? The matches stay, with an anonymous player. One new backup replaces those on the USB stick. Backups on phones still hold the name.");
   const name = () => field(_("The name to erase"), { name: "name", maxlength: LONGEST_NAME });
   const forget = () => ask(question, _("Erase it"), (typed) => sendToConfirm("forget", typed, _("The box is erasing the name, and will start again.")), name());
   return card(_("Forget someone"), note(_("This works for a player, a past player, or a name on the leaderboard.")), buttons(button(_("Erase a name…"), forget)));

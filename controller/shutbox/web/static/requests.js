@@ -8,6 +8,9 @@ export const NO_ANSWER = 0;
 export const NOT_PAIRED = 401;
 export const NOT_SAVED = 507;
 
+/** @type {AbortController | undefined} It stops the file that is being sent. */
+let uploading;
+
 /** A refusal, or no answer at all. Its message is fit to show. */
 export class RequestError extends Error {
   /**
@@ -31,10 +34,10 @@ export const messageOf = (error) => (error instanceof Error ? error.message : St
  * @param {RequestInit} options
  * @param {number} [patience] How long to wait, in milliseconds.
  */
-async function ask(path, options, patience) {
-  const controller = new AbortController();
+async function ask(path, options, patience, controller = new AbortController()) {
   if (patience) setTimeout(() => controller.abort(), patience);
   const response = await fetch(path, { ...options, signal: controller.signal }).catch(() => {
+    if (controller === uploading && controller.signal.aborted) throw new RequestError(_("That was cancelled, so nothing was changed."), NO_ANSWER);
     throw new RequestError(_("The box did not answer. Check the Wi-Fi, and see whether that was done before you try again."), NO_ANSWER);
   });
   if (!response.ok) throw new RequestError(await response.text(), response.status);
@@ -58,7 +61,12 @@ export async function post(path, body = {}, confirming = false) {
  * @param {string} path
  * @param {Blob} file
  */
-export const upload = async (path, file) => (await ask(path, { method: "POST", body: file })).json();
+export async function upload(path, file) {
+  uploading = new AbortController();
+  return (await ask(path, { method: "POST", body: file }, undefined, uploading)).json();
+}
+
+export const stopUploading = () => uploading?.abort();
 
 /**
  * Saves a file from the box, and returns its name.
@@ -67,6 +75,9 @@ export const upload = async (path, file) => (await ask(path, { method: "POST", b
 export async function download(path) {
   const response = await ask(path, {});
   const name = response.headers.get("Content-Disposition")?.split('"')[1] ?? "";
-  Object.assign(document.createElement("a"), { href: URL.createObjectURL(await response.blob()), download: name }).click();
+  const file = await response.blob().catch(() => {
+    throw new RequestError(_("The download was cut off, so nothing was saved. Try again."), NO_ANSWER);
+  });
+  Object.assign(document.createElement("a"), { href: URL.createObjectURL(file), download: name }).click();
   return name;
 }

@@ -1,28 +1,54 @@
 // At a fair, a visitor types their own name for a turn that made the leaderboard.
 
 import { $, fill, setText } from "./dom.js";
-import { _ } from "./language.js";
+import { _, ngettext } from "./language.js";
 import { messageOf, post } from "./requests.js";
+import { fitPage } from "./side-column.js";
 
 const THANKS_MS = 15000;
 
 const [turnField, nameField, signButton] = [$("#sign-turn", HTMLSelectElement), $("#sign-name", HTMLInputElement), $("#sign button", HTMLButtonElement)];
-let offered = "";
+/** @type {News["signable"]} */
+let offered = [];
 let thanksEnd = 0;
 
+// A television has nobody to type on it. A tablet of the same shape has, and a laptop's user can ask for the form.
+document.body.classList.toggle("signs", navigator.maxTouchPoints > 0);
+$("#open-signing").onclick = () => {
+  document.body.classList.toggle("signs");
+  fitPage();
+};
+
+/** @param {News["signable"][number]} turn */
+function described({ score, tiles_left: tiles, turns_ago: turnsAgo }) {
+  const what = score ? _("I scored {score}, leaving {tiles}", { score, tiles: tiles.join(" ") }) : _("I shut the box!");
+  return `${what} (${turnsAgo ? ngettext("{count} turn ago", "{count} turns ago", turnsAgo) : _("the latest turn")})`;
+}
+
+function showTimeLeft() {
+  const chosen = offered.find(({ turn }) => String(turn) === turnField.value);
+  setText("#sign-said", chosen ? ngettext("Sign before {count} more turn ends.", "Sign before {count} more turns end.", chosen.turns_left) : "");
+}
+
 /**
- * The form chooses the latest turn only as it appears. After that it never moves to another by itself.
+ * The form never chooses a turn by itself, because the page cannot know whose phone it is on.
  * @param {News["signable"]} turns
  */
 export function showSigning(turns) {
-  if (JSON.stringify(turns) === offered) return;
-  offered = JSON.stringify(turns);
-  const chosen = $("#sign").hidden && $("#sign-thanks").hidden ? String(turns[0]?.turn) : turnField.value;
-  const options = turns.map(({ turn, score }) => new Option(score ? _("I scored {score}", { score }) : _("I shut the box!"), String(turn)));
-  fill(turnField, new Option(_("Choose your score"), ""), ...options);
-  turnField.value = options.some(({ value }) => value === chosen) ? chosen : "";
-  $("#sign").hidden = !turns.length;
+  if (JSON.stringify(turns) === JSON.stringify(offered)) return;
+  offered = turns;
+  const chosen = turnField.value;
+  const isStillOffered = turns.some(({ turn }) => String(turn) === chosen);
+  fill(turnField, new Option(_("Choose your score"), ""), ...turns.map((each) => new Option(described(each), String(each.turn))));
+  turnField.value = isStillOffered ? chosen : "";
+  showTimeLeft();
+  const isLost = Boolean(chosen) && !isStillOffered && !signButton.disabled;
+  if (isLost) setText("#sign-said", _("That turn has been signed, or is too old, or is no longer on the leaderboard."));
+  $("#sign").hidden = !turns.length && !isLost;
+  $("#open-signing").hidden = !turns.length;
 }
+
+turnField.onchange = showTimeLeft;
 
 $("#sign").onsubmit = async (event) => {
   event.preventDefault();
@@ -30,7 +56,7 @@ $("#sign").onsubmit = async (event) => {
   try {
     const name = nameField.value;
     const { waits } = await post("/api/sign", { turn: Number(turnField.value), name });
-    nameField.value = "";
+    nameField.value = turnField.value = "";
     setText("#sign-said", "");
     setText("#sign-thanks", waits ? _("Thank you. Your name will appear once the host has approved it.") : _("Thank you, {name}. You are on the leaderboard.", { name }));
     $("#sign-thanks").hidden = false;

@@ -7,6 +7,7 @@ interface Line {
   status: "in" | "out" | "left";
   fouls: number;
   chips: number | null;
+  won_by_shutting: boolean;
 }
 
 type HighlightKind = "shut_box" | "new_leader" | "near_miss";
@@ -69,6 +70,7 @@ type State = {
   volume: 1 | 2 | 3;
   fault_titles: string[];
   teasers: string[] | null;
+  still_playing: string[] | null;
   demo: ShutState | null;
   screen: string[];
 } & (({ game: "shut" } & ShutState) | { game: "liars"; now: Now });
@@ -93,7 +95,7 @@ interface News {
   league: number;
   win_chances: Record<string, number>;
   showing: Showing;
-  signable: { turn: number; score: number }[];
+  signable: { turn: number; score: number; tiles_left: number[]; turns_ago: number; turns_left: number }[];
   workings: { tiles: number; raw_shut: number[]; settled: number[]; flip: Flip | null };
 }
 
@@ -282,5 +284,6 @@ interface CameraView {
   picture: string | null;
   problems: string[];
   faces: number[];
+  is_a_trial: boolean;
   trials: { dice: number[]; doubt: string }[];
 }

@@ -28,7 +28,7 @@ def _between_matches(state: State, command: Command) -> Outcome:
         case commands.BeginMatch():
             first = state.options.first_round
             begun = MatchBegun([player.id for player in first.cups], asdict(first.rules))
-            return replace(state, prompts=(Prompt.opening(first, state.options.aloud),)), [begun]
+            return replace(state, prompts=(Prompt.opening(first, state.options.aloud),), leavers=()), [begun]
         case commands.SetPlayers(count):
             names = names_for(count, [seat.player.name for seat in state.options_from_file.seats])
             return apply(state, commands.SeatPlayers(names))
@@ -52,9 +52,8 @@ def _in_match(state: State, prompt: Prompt, command: Command) -> Outcome:
                 TakenBack(bool(prompt.showdown))
             ] if was_recorded else []
         case commands.SkipPlayer():
-            state = replace(
-                state, prompts=(Prompt(prompt.round.lost_by(player, prompt.round.cups[player]), "result"),)
-            )
+            without_them = Prompt(prompt.round.lost_by(player, prompt.round.cups[player]), "result")
+            state = replace(state, prompts=(without_them,), leavers=(*state.leavers, player))
             return state, [Skipped(player.id), *_result(state)]
         case commands.Forfeit():
             return replace(state, prompts=()), [Forfeited(player.id)]

@@ -6,7 +6,7 @@ from shutbox.core.values import replace
 from shutbox.games.liars.play.prompt import Prompt
 from shutbox.games.players import PlayerChange, with_players
 from shutbox.rules.liars import LiarsRules, Round
-from shutbox.rules.seats import Seat, names_for, seats_for
+from shutbox.rules.seats import Player, Seat, names_for, seats_for
 
 
 class LiarsOptions(Struct, frozen=True):
@@ -32,6 +32,7 @@ class State(Struct, frozen=True):
     options: LiarsOptions
     options_from_file: LiarsOptions
     prompts: tuple[Prompt, ...] = ()  # the latest last; the others are there to go back to
+    leavers: tuple[Player, ...] = ()  # These players have been skipped in this match, the latest last.
 
     @property
     def prompt(self) -> Prompt | None:
@@ -42,6 +43,10 @@ class State(Struct, frozen=True):
         """The round in play, or else the one that would begin a match."""
         return self.prompts[-1].round if self.prompts else self.options.first_round
 
+    def has_left(self, player: Player) -> bool:
+        """Returns whether a player was skipped in the match that is in play or on show."""
+        return bool(self.prompts) and player in self.leavers
+
     @property
     def in_play(self) -> bool:
         return bool(self.prompts) and not self.round.winner
@@ -50,7 +55,8 @@ class State(Struct, frozen=True):
         """Replaces every player. If two who are seated become one, a guest takes the empty seat."""
         options = with_players(self.options, change)
         if len(options.seats) == len(self.options.seats):
-            return replace(self, options=options, prompts=with_players(self.prompts, change))
+            prompts, leavers = with_players((self.prompts, self.leavers), change)
+            return replace(self, options=options, prompts=prompts, leavers=leavers)
         names = [seat.player.name for seat in options.seats]
         seats = options.seats + seats_for(names_for(2, names)[len(names) :])
-        return replace(self, options=replace(options, seats=seats), prompts=())
+        return replace(self, options=replace(options, seats=seats), prompts=(), leavers=())

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from shutbox.core.events import Button, Event, Millis, Pressed, Sound
-from shutbox.core.facts.common import Fact, MatchEnded, TurnEnded
+from shutbox.core.facts.common import Fact, MatchEnded, Skipped, TurnEnded
 from shutbox.core.facts.liars import BidMade
 from shutbox.core.language import N_, Translated, _, shown_name
 from shutbox.display.activity import Activity, Effects, Open, View
@@ -63,7 +63,9 @@ class Controller:
         if self._latest().prompt != before.prompt:
             self._place, prompt = 0, self._latest().prompt
             is_called = prompt and prompt.asks == "reveal" and not facts
-            is_news = is_called or any(isinstance(fact, BidMade | TurnEnded | MatchEnded) for fact in facts)
+            is_news = is_called or any(
+                isinstance(fact, BidMade | TurnEnded | Skipped | MatchEnded) for fact in facts
+            )
             self.news_at = now if is_news else None
         if facts and isinstance(facts[-1], TurnEnded | MatchEnded):
             yield Sound.WIN if isinstance(facts[-1], MatchEnded) else Sound.TURN_OVER
@@ -89,9 +91,9 @@ class Controller:
         )
         yield from grouped("setup", options)
         if state.in_play:
+            gone = {"out": _("out"), "left": _("left")}
             cups = [
-                Line(shown_name(player.name), str(dice or _("out")))
-                for player, dice in state.round.cups.items()
+                Line(each.name, gone.get(each.status, str(each.score))) for each in describe(state).standings
             ]
             yield opens("dice-left", _("Dice left"), lambda: Listing("dice-left", {_("Dice left"): cups}))
             question = Named(_("Has {} left?"), shown_name(state.round.player.name))

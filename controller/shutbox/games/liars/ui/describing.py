@@ -2,28 +2,43 @@
 
 from shutbox.core.events import Millis
 from shutbox.core.language import _, ngettext, shown_name
+from shutbox.core.values import replace
 from shutbox.games.description import Announcement, Captions, Description, LastTurn, Line, Tune, title_of
 from shutbox.games.liars.play.prompt import Showdown
 from shutbox.games.liars.play.state import State
 from shutbox.games.liars.ui.screens import spoken
+from shutbox.rules.seats import Player
 
 
 def describe(state: State) -> Description:
-    table, found = state.round, state.prompt and state.prompt.showdown
+    table = state.round
     return Description(
         actor=shown_name(table.player.name),
         prompt="answer" if state.prompt and state.prompt.asks != "result" else "roll",
-        standings=tuple(
-            Line(each.id, shown_name(each.name), dice, "in" if dice else "out")
-            for each, dice in table.cups.items()
-        ),
+        standings=tuple(_line(state, player) for player in table.cups),
         is_over=bool(table.winner),
         dice=(table.bid.face,) if table.bid else (),
-        last=LastTurn(shown_name(found.loser.name), "lost a die" if table.cups[found.loser] else "out")
-        if found
-        else None,
+        last=_last_round(state),
         winners=(shown_name(table.winner.name),) if table.winner else (),
     )
+
+
+def _line(state: State, player: Player) -> Line:
+    line = Line(player.id, shown_name(player.name), state.round.cups[player])
+    if state.has_left(player):
+        return replace(line, status="left")
+    return line if line.score else replace(line, status="out")
+
+
+def _last_round(state: State) -> LastTurn | None:
+    """Returns how the round ended, while its result is on show."""
+    prompt = state.prompt
+    if prompt and prompt.showdown:
+        loser = prompt.showdown.loser
+        return LastTurn(shown_name(loser.name), "lost a die" if prompt.round.cups[loser] else "out")
+    if prompt and prompt.asks == "result" and state.leavers:
+        return LastTurn(shown_name(state.leavers[-1].name), "left")
+    return None
 
 
 def captions(state: State, moment: Description, news_at: Millis | None) -> Captions:
@@ -42,7 +57,9 @@ def captions(state: State, moment: Description, news_at: Millis | None) -> Capti
         hint = _found(prompt.showdown)
         said = f"{hint}. {headline}."
     elif prompt and prompt.asks == "result":  # someone was skipped
-        headline, hint, said = _("Shake again"), "", _("Shake again")
+        headline = _("{} has left").format(moment.last.player) if moment.last else ""
+        hint = "" if moment.is_over else _("Shake again")
+        said = " ".join(f"{sentence}." for sentence in (headline, hint) if sentence)
     tune: Tune | None = "win" if moment.winners else "over" if moment.last else None
     return Captions(
         title=title_of(moment),

@@ -54,7 +54,7 @@ class NewsScreen(View, frozen=True):
     """Shows a result or an invitation, in three lines."""
 
     id: str
-    above: str
+    above: Text
     headline: Text
     below: Text
     buttons: tuple[tuple[str, str], ...]
@@ -79,18 +79,19 @@ def screen(state: State, moment: Description, place: int) -> View:
     if prompt.asks != "result":
         return _question(prompt, place, state.options.odds)
     found, last = _found(prompt.showdown) if prompt.showdown else "", moment.last
+    has_left = Named(_("{} has left"), last.player) if last and last.ending == "left" else None
     if moment.winners:
         return NewsScreen(
             "result",
-            found,
+            has_left or found,
             Named(_("{} wins!"), moment.winners[0]),
             _("Press ROLL to play again"),
             idle_buttons,
         )
     loss = _("{} is out") if last and last.ending == "out" else _("{} loses a die")
-    headline = Named(loss, last.player) if last else _("Shake again")
+    headline = Named(loss, last.player) if last and not has_left else _("Shake again")
     buttons = (("roll", _("continue")), ("back", _("undo")))
-    return NewsScreen("result", found, headline, Named(_("{} opens"), moment.actor), buttons)
+    return NewsScreen("result", has_left or found, headline, Named(_("{} opens"), moment.actor), buttons)
 
 
 def _found(showdown: Showdown) -> str:

@@ -23,6 +23,10 @@ class WalkOff(ShutCommand, frozen=True):
     """Nobody is at the box."""
 
 
+class BeginOwnTurn(ShutCommand, frozen=True):
+    """At a fair, a new visitor clears away the turn that the last one left."""
+
+
 class SensorCommand(ShutCommand, frozen=True):
     """A command that changes where a row's tiles are taken to be."""
 
@@ -33,6 +37,7 @@ class SenseTiles(SensorCommand, frozen=True):
     """The sensors show these tiles standing."""
 
     standing: Tiles
+    like_a_loose_wire: bool = False
 
 
 class FlipByButton(SensorCommand, frozen=True):

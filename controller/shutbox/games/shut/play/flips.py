@@ -1,19 +1,23 @@
 """What a flip does, at once and when its grace period is over."""
 
+from shutbox.core.events import NEVER
 from shutbox.core.facts.shut import Fouled
 from shutbox.core.values import replace
-from shutbox.games.shut.play import commands, turns
+from shutbox.games.shut.play import commands, loose_wires, turns
 from shutbox.games.shut.play.replay_log import Moment
 from shutbox.games.shut.play.sensors import Sensors
 from shutbox.games.shut.play.state import Change, State
-from shutbox.rules.seats import BOX_ROW, BOX_SEAT
 
 
 def obey(state: State, command: commands.SensorCommand) -> State:
     row, sensors = command.row, state.sensors_on(command.row)
     match command:
+        case commands.SenseTiles(standing=standing, like_a_loose_wire=True):
+            return loose_wires.suspect(state, _flipped(state, row, sensors.reading(standing)), row)
         case commands.SenseTiles(standing=standing):
-            return _flipped(state, row, sensors.reading(standing))
+            flipped = _flipped(state, row, sensors.reading(standing))
+            was_unseen = sensors.loose_wire and sensors.loose_wire.named_at != NEVER
+            return flipped.blameless(row) if was_unseen else flipped
         case commands.FlipByButton(tile=tile):
             return _flipped(state, row, sensors.flipped_by_button(tile))
         case commands.SwitchSensor(tile=tile):
@@ -21,9 +25,9 @@ def obey(state: State, command: commands.SensorCommand) -> State:
             return _flipped(state, row, sensors.switched(tile, tile in should_stand)).blameless(row)
         case commands.NoteChatter(tile=tile, chatters=chatters):
             chattering = sensors.chattering | {tile} if chatters else sensors.chattering - {tile}
-            return _with(state, row, replace(sensors, chattering=chattering))
+            return state.with_sensors(row, replace(sensors, chattering=chattering))
         case commands.NoteRow(away=away):  # whatever was done to it unseen is no foul
-            return _with(state, row, replace(sensors, away=away)).blameless(row)
+            return state.with_sensors(row, replace(sensors, away=away)).blameless(row)
     return state
 
 
@@ -53,19 +57,15 @@ def pass_time(state: State) -> Change:
     return state
 
 
-def _with(state: State, row: int, sensors: Sensors) -> State:
-    if row == BOX_ROW:
-        return replace(state, box_move=state.table.turn_of(BOX_SEAT.player).committed - sensors.standing)
-    return replace(state, rows=(*state.rows[: row - 1], sensors, *state.rows[row:]))
-
-
 def _flipped(before: State, row: int, sensors: Sensors) -> State:
-    state, table = _with(before, row, sensors), before.table
+    state, table = before.with_sensors(row, sensors), before.table
     if not (flipped := before.standing_on(row) ^ sensors.standing):
         return state
     if row in state.judged:
         grace = before.grace.after_flip(before.position, before.ruling, state.ruling, state.now)
-        state = replace(state, grace=replace(grace, called=grace.called & state.fouled_rows))
+        follows_a_pause = before.follows_a_pause and flipped <= sensors.standing
+        grace = replace(grace, called=grace.called & state.fouled_rows, follows_a_pause=follows_a_pause)
+        state = replace(state, grace=grace)
     if row in state.judged and table.turn:
         moment = Moment("flip", state.judged[row], table.last_roll, sensors.standing, flipped, row=row)
         return replace(state, replay=state.replay.with_moment(moment))

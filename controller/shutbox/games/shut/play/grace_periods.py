@@ -14,6 +14,7 @@ Position: TypeAlias = frozenset[tuple[int, int]]  # each row and tile that stand
 BRUSH_MS = 500
 CONFIRM_MS = 1500  # a move for a guess may only be the start of a move for a higher roll
 THROW_MS = 5000  # from a throw's start: it may roll for long, and an arm may hide it from a camera
+PAUSE_MS = 15_000  # At a fair, a turn that is untouched for this long may have been left.
 LATE_MS: dict[Thrower, Millis] = {"box": 0, "reader": 1500, "keys": NEVER}
 
 
@@ -26,6 +27,7 @@ class GracePeriods(Struct, frozen=True):
     good_until: Millis = 0
     flipped_at: Millis = 0
     throw_until: Millis = 0  # while a reader has seen dice move, and has yet to say what fell
+    follows_a_pause: bool = False  # At a fair, tiles have only been opened since a long pause.
 
     def after_flip(self, position: Position, before: Ruling, after: Ruling, now: Millis) -> "GracePeriods":
         """Returns the timers after a flip. `position` is as it was before the flip."""

@@ -7,6 +7,7 @@ from shutbox.games.shut.play.state import State
 ALWAYS_OPEN = (
     commands.PassTime,
     commands.WalkOff,
+    commands.BeginOwnTurn,
     commands.SenseTiles,
     commands.FlipByButton,
     commands.NoteChatter,
@@ -37,7 +38,7 @@ def is_open(state: State, command: Command) -> bool:
         case commands.CallStrayDie():
             return table.terms.solo or table.rules.stray_die == "reroll"
         case commands.Abandon():
-            return not state.has_stakes
+            return len(table.terms.people) == 1 and not state.has_stakes
         case commands.SetOpponent():  # it would also take the stakes away
             return not (table.terms.ante or table.terms.format.always_for_chips)
         case commands.SetPlayers() | commands.SeatPlayers():  # or one could stay and play for everyone's pool

@@ -6,7 +6,7 @@ from shutbox.core.facts.common import Fact
 from shutbox.core.facts.shut import RollRefused
 from shutbox.core.values import replace
 from shutbox.games.league_news import LeagueNews, MakeResultFinal, Refund
-from shutbox.games.shut.play import commands, flips, rolls, setting_up, signing, turns
+from shutbox.games.shut.play import commands, flips, loose_wires, rolls, setting_up, signing, turns
 from shutbox.games.shut.play.replay_log import Moment, MomentKind
 from shutbox.games.shut.play.state import Change, State
 from shutbox.games.shut.play.stuck_tiles import StuckTileMonitor, one_tile_wanted
@@ -49,7 +49,14 @@ def _obey(state: State, command: Command) -> Change:
             return (yield from turns.change_row(state, player, row))
         case commands.SetupCommand():
             return (yield from setting_up.obey(state, command))
-        case commands.WalkOff():
+    return (yield from _from_a_visitor(state, command))
+
+
+def _from_a_visitor(state: State, command: Command) -> Change:
+    match command:
+        case commands.BeginOwnTurn() if not state.awaits_a_new_visitor:
+            return state
+        case commands.WalkOff() | commands.BeginOwnTurn():
             return (yield from setting_up.after_walk_off(replace(state, stuck=StuckTileMonitor())))
     return (yield from _from_the_records(state, command))
 
@@ -70,7 +77,7 @@ def _from_the_records(state: State, command: Command) -> Change:
 
 def _tidied(state: State, facts: list[Fact]) -> State:
     """Updates what may follow from any command: sensorless tiles, the replay, and the stuck-tile monitor."""
-    state = flips.sweep_up(state)
+    state = flips.sweep_up(loose_wires.after_the_turn(state))
     replay, table = state.replay, state.table
     wanted = one_tile_wanted(table, state.ruling, state.sensors_on(state.ruling.row))
     stuck = state.stuck.watching(wanted, state.now)
@@ -80,9 +87,9 @@ def _tidied(state: State, facts: list[Fact]) -> State:
         return Moment(kind, seat.player, table.last_roll, state.standing_on(seat.row), row=seat.row)
 
     for fact in facts:
-        if table.turn or not isinstance(fact, RollRefused):  # between turns, that is part of neither
-            replay = replay.with_fact(fact, seen)
+        replay = replay.with_fact(fact, seen)
         if isinstance(fact, RollRefused):
+            state = loose_wires.after_refused_roll(state)
             stuck = stuck.after_refused_roll(state.table, state.now)
     return (
         state

@@ -12,6 +12,7 @@ from shutbox.rules.house import NO_TILES, Roll, Tiles
 from shutbox.rules.seats import Player, PlayerId
 
 MAX_MOMENTS = 150
+MOST_REFUSALS_IN_A_ROW = 10
 
 MomentKind = Literal["flip", "roll", "refusal", "foul", "correction", "stray die", "score"]
 
@@ -47,7 +48,7 @@ class ReplayLog(Struct, frozen=True):
                 return self.with_moment(replace(seen("roll", player), dice=tuple(dice)))
             case RollRefused(player, dice):
                 moment = seen("refusal", player)
-                return self.with_moment(replace(moment, dice=tuple(dice) or moment.dice))
+                return self._with_refusal(replace(moment, dice=tuple(dice) or moment.dice))
             case Fouled(player):
                 return self.with_moment(seen("foul", player))
             case DieStrayed(player):
@@ -62,6 +63,13 @@ class ReplayLog(Struct, frozen=True):
             case Skipped() | Forfeited() | Abandoned():  # the turn in hand will never be finished
                 return ReplayLog(self.moments[: self._finished])
         return self
+
+    def _with_refusal(self, refusal: Moment) -> "ReplayLog":
+        """Keeps only the last of a long run of refusals, so that tapping ROLL cannot push a turn out."""
+        run = self.moments[-MOST_REFUSALS_IN_A_ROW:]
+        if len(run) == MOST_REFUSALS_IN_A_ROW and all(moment.kind == "refusal" for moment in run):
+            return ReplayLog((*self.moments[: -len(run)], *run[1:], refusal))
+        return self.with_moment(refusal)
 
     @property
     def _finished(self) -> int:

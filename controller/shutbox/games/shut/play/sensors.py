@@ -4,8 +4,16 @@ from functools import cached_property
 
 from msgspec import Struct, field
 
+from shutbox.core.events import Millis
 from shutbox.core.values import replace
 from shutbox.rules.house import NO_TILES, Tiles
+
+
+class LooseWire(Struct, frozen=True):
+    """A suspicion that a row has lost its ground or its cable in the middle of a turn."""
+
+    reading: Tiles  # These tiles read as standing, which may not be true.
+    named_at: Millis  # From this time it is a fault.
 
 
 class Sensors(Struct, frozen=True, dict=True):
@@ -17,6 +25,7 @@ class Sensors(Struct, frozen=True, dict=True):
     seen_moving: Tiles = NO_TILES  # since the box was switched on
     flips: int = 0
     away: bool = False  # the row cannot be read, so `sensed` is its last reading
+    loose_wire: LooseWire | None = None  # It is suspected until any tile of the row is seen to move.
 
     @cached_property
     def standing(self) -> Tiles:
@@ -25,7 +34,11 @@ class Sensors(Struct, frozen=True, dict=True):
     def reading(self, sensed: Tiles) -> "Sensors":
         moved = sensed ^ self.sensed
         return replace(
-            self, sensed=sensed, seen_moving=self.seen_moving | moved, flips=self.flips + len(moved)
+            self,
+            loose_wire=None,
+            sensed=sensed,
+            seen_moving=self.seen_moving | moved,
+            flips=self.flips + len(moved),
         )
 
     def flipped_by_button(self, tile: int) -> "Sensors":

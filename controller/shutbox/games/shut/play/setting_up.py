@@ -20,6 +20,7 @@ def obey(state: State, command: commands.SetupCommand) -> Change:
     match command:
         case commands.BeginDay():
             yield DayBegun(table.day + 1)
+            state = replace(state, names_waiting={})  # They were for a leaderboard that has now closed.
             return state.rearranged(replace(table.cleared(), day=table.day + 1, best=None))
         case commands.ClearChips():
             yield ChipsCleared(table.chips.by_id())
@@ -45,11 +46,16 @@ def after_walk_off(state: State) -> Change:
 
 
 def after_reset(state: State) -> Change:
-    """At a fair, opening every tile in the middle of a turn means that a new visitor has come."""
+    """At a fair, opening every tile in the middle of a turn means that a new visitor has come.
+
+    Where several people are playing, it means that only after a pause, or a loser could end the match.
+    """
     table = state.table
-    opening = table.rules_for(table.player).opening
-    is_reset = table.turn and table.turn.committed != opening and state.standing >= opening
-    return (yield from after_walk_off(state)) if is_reset else state
+    has_moved = table.turn and table.turn.committed != table.rules_for(table.player).opening
+    is_believed = len(table.terms.people) == 1 or state.follows_a_pause
+    if has_moved and state.is_reset and is_believed:
+        return (yield from after_walk_off(state))
+    return state
 
 
 def follow_the_file(state: State) -> State:

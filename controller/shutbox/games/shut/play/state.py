@@ -11,7 +11,7 @@ from shutbox.core.facts.common import Fact
 from shutbox.core.facts.shut import Thrower
 from shutbox.core.values import replace
 from shutbox.games.league_news import LeagueNews
-from shutbox.games.shut.play.grace_periods import BRUSH_MS, CONFIRM_MS, GracePeriods, Position
+from shutbox.games.shut.play.grace_periods import BRUSH_MS, CONFIRM_MS, PAUSE_MS, GracePeriods, Position
 from shutbox.games.shut.play.replay_log import ReplayLog
 from shutbox.games.shut.play.sensors import Sensors
 from shutbox.games.shut.play.setup import Setup
@@ -157,9 +157,7 @@ class State(Struct, frozen=True, dict=True):
     def guess_is_played(self) -> bool:
         """Whether the player has acted on the guess: by a move for it, or by resetting if it has no move."""
         if self._guess_ends_the_turn:
-            return (
-                self.standing >= self.table.rules_for(self.table.player).opening and not self.ruling.may_roll
-            )
+            return self.is_reset and not self.ruling.may_roll
         return self.dice_input.guess is not None and self.fits_tiles_down(self.dice_input.guess.roll)
 
     @property
@@ -223,6 +221,30 @@ class State(Struct, frozen=True, dict=True):
         return self.table.setup.preset.walk_up and not self.has_stakes
 
     @property
+    def follows_a_pause(self) -> bool:
+        """Whether a fair's turn has been left for so long that the next hand may be a new visitor's."""
+        return self.grace.follows_a_pause or self.now >= self._pause_due
+
+    @property
+    def is_reset(self) -> bool:
+        """Whether every tile that the player in turn began with is standing."""
+        return self.standing >= self.table.rules_for(self.table.player).opening
+
+    @property
+    def awaits_a_new_visitor(self) -> bool:
+        """Whether the next roll at a fair would begin a new visitor's turn, in place of the one in hand."""
+        wire = self.sensors.loose_wire  # A bar that resets all the tiles looks like one.
+        is_open = self.is_reset or bool(wire and wire.reading == self.table.rules.all_tiles)
+        return self.follows_a_pause and is_open
+
+    @property
+    def _pause_due(self) -> Millis:
+        table = self.table
+        if not (table.turn and self.is_cleared_when_left) or table.is_the_box(table.player):
+            return NEVER
+        return max(self.grace.since, self.grace.flipped_at) + PAUSE_MS
+
+    @property
     def may_correct(self) -> bool:
         permitted = self.config.corrections and self.config.thrower != "box"
         return permitted and self.before_roll is not None and not self.table.terms.chips_at_stake
@@ -241,7 +263,7 @@ class State(Struct, frozen=True, dict=True):
 
     @property
     def signable(self) -> list[HighScore]:
-        recent = (score for score in self.board.shut + self.board.scores if score.recent)
+        recent = (score for score in self.board.shut + self.board.scores if score.turns_ago is not None)
         return [
             each for each in recent if not (each.signed or each.barred or each.fact in self.names_waiting)
         ]
@@ -251,12 +273,14 @@ class State(Struct, frozen=True, dict=True):
         """Whether the turn that has just ended is on the leaderboard, and has no initials yet."""
         last = self.table.last
         just_played = last is not None and last.ending != "left" and self.table.turn is None
-        return just_played and any(score.latest for score in self.signable)
+        return just_played and any(score.turns_ago == 0 for score in self.signable)
 
     @property
     def foul_due(self) -> Millis:
         if self.ruling.verdict != Verdict.FOUL or self.sensors_on(self.ruling.row).away or not self.position:
             return NEVER  # with no tile standing, someone is closing the lid
+        if self.grace.follows_a_pause:  # A new visitor may be opening the tiles.
+            return NEVER
         return NEVER if self.foul_called else self.grace.foul_due(self.thrower, self._ahead_of_roll)
 
     @property
@@ -271,7 +295,16 @@ class State(Struct, frozen=True, dict=True):
     @property
     def deadline(self) -> Millis:
         call_due = self.next_turn_from if self.league.call and self.now < self.next_turn_from else NEVER
-        return min(self.foul_due, self.last_move_due, self.confirmation_due, self.stuck.due, call_due)
+        pause_due = NEVER if self.follows_a_pause else self._pause_due
+        return min(
+            self.foul_due, self.last_move_due, self.confirmation_due, self.stuck.due, call_due, pause_due
+        )
+
+    def with_sensors(self, row: int, sensors: Sensors) -> "State":
+        """Returns the state with new knowledge of one row, which may be the computer opponent's."""
+        if row == BOX_ROW:
+            return replace(self, box_move=self.table.turn_of(BOX_SEAT.player).committed - sensors.standing)
+        return replace(self, rows=(*self.rows[: row - 1], sensors, *self.rows[row:]))
 
     def with_dice(self, **changes: Any) -> "State":
         return replace(self, dice_input=replace(self.dice_input, **changes))

@@ -27,6 +27,9 @@ def end(state: State, ending: Ending) -> Change:
     """Finishes with the roll in hand, and scores any turns that this ends."""
     table, order = state.table, state.table.order
     if going_on := order.continued(table, ending):
+        # The dice have passed with no flip, so a double press would throw them for the next player.
+        if ending == "dead roll" and state.config.thrower == "box":
+            state = replace(state, next_turn_from=state.now + BETWEEN_TURNS_MS)
         return state.moved_on(going_on)
     finished, endings = order.finished(table, ending)
     for player, how in endings.items():

@@ -65,6 +65,8 @@ def _remark(state: State, moment: Description, presentation: Presentation, coach
     assert moment.last
     if len(moment.winners) > 1 and beat % 3 != 2:
         return Named(_("{} shares the win"), moment.winners[(beat - beat // 3) % len(moment.winners)])
+    if moment.standings[0].won_by_shutting and beat % 4 == 0:
+        return _("Shutting the box wins")
     if (
         moment.highlight == "new_leader"
         and moment.leader
@@ -116,7 +118,7 @@ def _is_high(state: State, last: Result) -> bool:
 
 
 def _invitation(state: State, last: Result) -> Text:
-    if not last.score:
+    if not last.score and state.board.shut_today:  # After a restart, the box may not know the turn's day.
         return _("No. {shut_today} today! NEXT: sign").format(shut_today=state.board.shut_today)
     return (
         _("High score! NEXT to sign")
@@ -172,6 +174,8 @@ def _offering_correction(screen: ResultScreen, beat: int) -> ResultScreen:
 def _strips(table: Table, moment: Description) -> list[str]:
     match = table.match or table.current_match
     scores = [Line(line.name, said) for line in moment.standings if (said := words.standing(line))]
+    if moment.standings[0].won_by_shutting:
+        scores[0] = Line(moment.standings[0].name, _("Shut!"))
     if table.terms.solo and table.best is not None:
         scores.append(Line(_("Best"), str(table.best)))
     if moment.tied_at is not None and not scores:

@@ -80,8 +80,8 @@ class Controller:
                     self._latest().dice_input.guess and not covered
                 ):  # no move may confirm what is no longer shown
                     yield commands.RejectGuess()
-            case Flipped(standing, row):
-                yield commands.SenseTiles(row, standing)
+            case Flipped(standing, row, like_a_loose_wire):
+                yield commands.SenseTiles(row, standing, like_a_loose_wire)
             case Thrown() | DiceMoving() | Unsure() | DiceRead():
                 yield from self._dice(event, now)
             case Health():
@@ -164,6 +164,7 @@ class Controller:
         return state.awaits_the_box and not signs and (button != Button.BACK or bool(state.table.turn))
 
     def _roll(self, now: Millis) -> Effects:
+        yield from self._clear_for_a_new_visitor()
         state = self._latest()
         if state.thrower == "box":
             yield RollDice(state.dice)
@@ -172,6 +173,10 @@ class Controller:
         else:
             self._announce("throw", now)
             yield Sound.CLICK
+
+    def _clear_for_a_new_visitor(self) -> Effects:
+        if self._latest().awaits_a_new_visitor:
+            yield commands.BeginOwnTurn()
 
     def _next(self, now: Millis) -> Effects:
         from shutbox.games.shut.ui import menu, setup_menu
@@ -217,6 +222,8 @@ class Controller:
             yield Open(Listing("rules", listings.rules(table)))
 
     def _dice(self, event: DiceEvent, now: Millis) -> Effects:
+        if _is_a_readers_throw(event):
+            yield from self._clear_for_a_new_visitor()
         match event:
             case Thrown(roll, by):
                 yield from self._perhaps_ask(commands.Throw(roll, by))
@@ -259,6 +266,13 @@ class Controller:
 
     def _announce(self, notice: Notice, now: Millis) -> None:
         self.presentation = self.presentation.announcing(notice, now)
+
+
+def _is_a_readers_throw(event: DiceEvent) -> bool:
+    match event:
+        case Thrown(by="reader") | DiceRead(was_thrown=True) | Unsure():
+            return True
+    return False
 
 
 def _noted(health: Health) -> Effects:

@@ -112,6 +112,7 @@ def _standings(state: State) -> tuple[Line, ...]:
             status,
             table.fouls.count(player),
             table.chips.of(player) if uses_chips else None,
+            won_by_shutting=bool(table.match and table.match.winner_by_shutting == player),
         )
         for player, score, status in table.standings
     )

@@ -31,6 +31,7 @@ class LargeScreen(View, frozen=True):
     lit: bool = False
     fleeting: bool = False
     small_dice: Roll = ()  # the roll that ended a turn, beside its score
+    to_shut: tuple[int, ...] = ()  # These are drawn as tiles, so that nobody takes one for the dice's sum.
 
     @property
     def is_fleeting(self) -> bool:
@@ -49,6 +50,7 @@ class LargeScreen(View, frozen=True):
             pictures.large_number(canvas, self.number, left, right, TOP)
         else:
             canvas.text(self.number, TOP + 12, (HUGE, LARGE, MEDIUM), left=left, right=right, align="centre")
+        pictures.large_tiles(canvas, self.to_shut, left, TOP)
         for tile in range(self.tiles):
             canvas.pen.rectangle(
                 (4 + 20 * tile, TOP + 4, 19 + 20 * tile, TOP + SIZE - 1), outline=255, width=3
@@ -74,16 +76,23 @@ def screen(state: State, moment: Description, presentation: Presentation, coach:
         if presentation.hinting and coach.ready:
             best = coach.best_move(turn.committed, turn.roll).choice
             return LargeScreen("move", name, number=words.move(best), picture="star")
-        return LargeScreen(
-            "move",
-            name,
-            turn.roll,
-            words.number_to_make(table.rules, turn.committed, turn.roll, state.standing),
-        )
+        return _move(state, name, turn.roll)
     presses = moment.prompt == "accept" or (state.thrower != "reader" and moment.prompt != "watch")
     picture: Picture | None = "press" if presses else "tick" if ruling.verdict == Verdict.LEGAL else None
     id = "one-die-or-two" if moment.prompt == "choose dice" else "roll-again" if table.turn else "start"
     return LargeScreen(id, name, (UNTHROWN,) * state.dice, picture=picture)
+
+
+def _move(state: State, name: str, roll: Roll) -> LargeScreen:
+    """Shows a number beside the dice only if it is their sum. Otherwise it shows tiles that may be shut."""
+    rules, committed = state.table.rules, state.table.current_turn.committed
+    down = committed - state.standing
+    rests = [move - down for move in rules.legal_moves(committed, roll) if down < move]
+    rest = max(rests, key=sum)  # Among equal sums, the move with the fewest tiles comes first.
+    takes_any_sum = rules.moves not in ("kids", "thai", "strict")
+    if sum(rest) == sum(roll) and (takes_any_sum or len(rest) == 1):
+        return LargeScreen("move", name, roll, str(sum(roll)))
+    return LargeScreen("move", name, small_dice=roll, to_shut=tuple(sorted(rest, reverse=True)))
 
 
 def _result(moment: Description, last: LastTurn, presentation: Presentation) -> LargeScreen | None:

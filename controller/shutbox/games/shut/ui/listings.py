@@ -47,7 +47,10 @@ def scores(table: Table, coach: Coach) -> Pages:
 
 def standings(table: Table) -> list[Line]:
     unplayed = _("no turn") if table.match and table.match.over else _("to play")
-    return [Line(shown_name(line.player.name), words.standing(line) or unplayed) for line in table.standings]
+    lines = [Line(shown_name(line.player.name), words.standing(line) or unplayed) for line in table.standings]
+    if table.match and table.match.winner_by_shutting:
+        lines.insert(1, Line(_("Shutting the box wins")))
+    return lines
 
 
 def chip_counts(table: Table) -> list[Line]:

@@ -96,6 +96,7 @@ def _high_scores(state: State) -> Iterator[Item]:
 def _approvals(latest: Callable[[], State]) -> Iterator[Item]:
     def answers(turn: int) -> list[Item]:
         return [
+            does("not-now", _("Not now"), Close()),
             does("approve", _("Approve"), Close(), commands.ReviewName(turn, approved=True)),
             does("remove", _("Remove"), Close(), commands.ReviewName(turn, approved=False)),
         ]

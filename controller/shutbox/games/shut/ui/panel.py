@@ -32,5 +32,9 @@ def screen(
         shown = hints.hinted(in_turn.screen(state, moment), state, coach)
     else:
         shown = in_turn.screen(state, moment)
+    if state.follows_a_pause and not presentation.hinting:
+        shown = replace(shown, hint=words.for_a_new_visitor(state.awaits_a_new_visitor, state.thrower))
     notice = presentation.notice
+    if notice == "too_soon" and state.table.turn:  # The hint is the only place that shows the dead roll.
+        return shown
     return replace(shown, hint=words.NOTICES[notice], stressed=True) if notice else shown

@@ -176,13 +176,6 @@ def standing(line: Line | Standing) -> str:
     ]
 
 
-def number_to_make(rules: Rules, committed: Tiles, roll: Roll, standing: Tiles) -> str:
-    """Returns a sum where any tiles may make it, and otherwise the tiles of one legal move."""
-    down = committed - standing
-    rests = [each - down for each in rules.legal_moves(committed, roll) if down < each]
-    return move(rests[0]) if rules.moves in ("kids", "thai", "strict") else str(max(map(sum, rests)))
-
-
 def either(choices: Iterable[object]) -> str:
     *others, last = map(str, choices)
     return _("{one} or {other}").format(one=", ".join(others), other=last) if others else last
@@ -256,6 +249,13 @@ def how_to_choose_dice(thrower: Thrower, dice: int) -> str:
     if thrower == "reader":
         return _("Throw whichever you like")
     return _("NEXT: one die. ROLL: go") if dice == 2 else _("NEXT: two dice. ROLL: go")
+
+
+def for_a_new_visitor(is_reset: bool, thrower: Thrower) -> str:
+    """Tells someone who finds another visitor's turn how to begin their own."""
+    if not is_reset:
+        return _("New? Open all the tiles")
+    return _("New? Throw to start") if thrower == "reader" else _("New? ROLL to start")
 
 
 def stakes(table: Table) -> str:
