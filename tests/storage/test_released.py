@@ -67,6 +67,7 @@ def turns_in(lines):
             "season": "",
             "cup": "",
         }
+        row |= dict.fromkeys(("players", "opponent", "forfeited by", "facts lost", "handicaps"), "")
     return rows
 
 

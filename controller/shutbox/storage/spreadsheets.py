@@ -1,5 +1,6 @@
 """The records as rows, and as a workbook for Excel."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -22,8 +23,15 @@ COLUMNS = (
     "void reason",
     "season",
     "cup",
+    "players",
+    "opponent",
+    "forfeited by",
+    "facts lost",
+    "handicaps",
 )
 MAX_ROWS = 1_048_575  # that Excel has under a heading
+# Excel reads _x0041_ as "A". This pattern matches just after the first underscore of such an escape.
+INSIDE_AN_ESCAPE = re.compile(r"(?<=_)(?=x[0-9a-fA-F]{4}_)")
 
 
 def listed(details: dict[str, Any]) -> str:
@@ -49,7 +57,16 @@ def turn_rows(matches: Iterable[dict[str, Any]], league: League) -> Iterator[lis
                 *(turn.get(key, "") for key in ("player", "initials", "score", "ending")),
                 *(plays(turn), match["outcome"], " & ".join(match["winners"]), match.get("void_reason", "")),
                 *(competition.name if competition else "" for competition in (season, cup)),
+                " & ".join(match["players"]),
+                *(match.get(key, "") for key in ("opponent", "forfeited_by", "facts_lost")),
+                _handicaps(match),
             ]
+
+
+def _handicaps(match: dict[str, Any]) -> str:
+    """Lists the tiles that each player began without, as in "Ann without 8 9, Bob without 9"."""
+    handicaps = match.get("handicaps", {})
+    return ", ".join(f"{name} without {' '.join(map(str, tiles))}" for name, tiles in handicaps.items())
 
 
 def date(match: dict[str, Any]) -> str:
@@ -60,15 +77,27 @@ def write_workbook(path: Path, headings: Sequence[str], rows: Iterable[Sequence[
     """Writes an Excel workbook, in which text is never taken for a number or a formula."""
     from xlsxwriter import Workbook  # few runs need it
 
-    options = {"constant_memory": True, "strings_to_formulas": False, "strings_to_urls": False}
-    with created_private(path).open("wb") as file, Workbook(file, options) as workbook:
+    with created_private(path).open("wb") as file, Workbook(file, {"constant_memory": True}) as workbook:
         sheet = workbook.add_worksheet()
         sheet.set_column(0, len(headings) - 1, 18)
         sheet.freeze_panes(1, 0)
-        sheet.write_row(0, 0, headings, workbook.add_format({"bold": True}))
+        bold = workbook.add_format({"bold": True})
+        for column, heading in enumerate(headings):
+            _write_cell(sheet, 0, column, heading, bold)
         for number, row in enumerate(rows, 1):
             if number % MAX_ROWS == 1 and number > 1:
                 sheet = workbook.add_worksheet()
             for column, cell in enumerate(row):
-                write = sheet.write_string if isinstance(cell, str) else sheet.write
-                write((number - 1) % MAX_ROWS + 1, column, cell)
+                _write_cell(sheet, (number - 1) % MAX_ROWS + 1, column, cell)
+
+
+def _write_cell(sheet: Any, row: int, column: int, value: object, *style: object) -> None:
+    """Writes a value, in the style if one is given, so that Excel shows any text exactly as it is."""
+    if not isinstance(value, str):
+        sheet.write(row, column, value, *style)
+        return
+    runs = INSIDE_AN_ESCAPE.split(value)
+    if len(runs) > 2:  # XlsxWriter protects only the first of two escapes that share an underscore.
+        sheet.write_rich_string(row, column, *runs, *style)
+    else:
+        sheet.write_string(row, column, value, *style)
