@@ -9,7 +9,7 @@ from pathlib import Path
 import click
 
 from shutbox.cli import exports, options
-from shutbox.cli.name_preview import choose_names
+from shutbox.cli.name_preview import Reading, choose_names
 from shutbox.cli.tables import table
 from shutbox.core.errors import UserError
 from shutbox.core.facts.league import GAME, PlayersImported, PlayersNamed
@@ -34,6 +34,7 @@ WAIT_SECONDS = 120
 @click.option(
     "--column", "columns", multiple=True, metavar="HEADING", help="Or its number. Give two to join them."
 )
+@click.option("--sheet", metavar="NAME", help="The workbook's sheet that has the names, or its number.")
 @click.option("--forget", metavar="NAME", help="Erase this name from the records and every copy beside them.")
 @options.as_json
 @options.as_csv
@@ -44,6 +45,7 @@ def command(
     listed: Path | None,
     encoding: str | None,
     columns: tuple[str, ...],
+    sheet: str | None,
     forget: str | None,
     as_json: bool,
     as_csv: bool,
@@ -54,6 +56,8 @@ def command(
     folder = options.records_folder(config, records)
     if (encoding or columns) and not listed:
         raise UserError("--encoding and --column are for a list. Name one with --import FILE.")
+    if sheet and not listed:
+        raise UserError("--sheet is for a workbook. Name one with --import FILE.")
     if forget is not None:
         if listed or as_json or as_csv or xlsx:
             raise UserError(
@@ -63,7 +67,7 @@ def command(
         return
     if listed:
         say = partial(click.echo, err=as_json or as_csv)
-        say(_import(choose_names(listed, encoding, columns, say), folder))
+        say(_import(choose_names(listed, Reading(encoding, columns, sheet), say), folder))
         if not (as_json or as_csv or xlsx):
             return
     players = _figures(folder)
@@ -88,11 +92,16 @@ def _import(names: list[str], folder: Folder) -> str:
             if new := roster.ids_for_new(names, new_id):
                 ledger.write(connection, [(GAME, PlayersNamed(new)), (GAME, PlayersImported(list(new)))], ())
         folder.give_to_its_owner()
-    started = f" These are new records, in {folder.directory}." * is_new
     _, known, repeated = roster.sorted_out(names)
-    there = f" Already there: {len(known)}." * bool(known)
-    there += f" Listed more than once: {', '.join(repeated)}." * bool(repeated)
-    return f"Added {len(new)}.{there} The roster has {len(roster.member_ids) + len(new)}.{started}"
+    sentences = [f"Added {len(new)}."]
+    if known:
+        sentences.append(f"Already there: {len(known)}.")
+    if repeated:
+        sentences.append(f"Listed more than once: {', '.join(repeated)}.")
+    sentences.append(f"The roster has {len(roster.member_ids) + len(new)}.")
+    if is_new:
+        sentences.append(f"These are new records, in {folder.directory}.")
+    return " ".join(sentences)
 
 
 def _figures(folder: Folder) -> list[Figures]:

@@ -1,146 +1,253 @@
-"""Finds the players' names in a list, however it was laid out and saved."""
+"""Finds the players' names in a list, and says why each other row is left out."""
 
-import re
-import unicodedata
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from typing import Literal
 
 from msgspec import Struct
 
 from shutbox.core.errors import UserError
 from shutbox.core.language import _
-from shutbox.league.roster import name_rule
-from shutbox.league.sheets import Rows, read_rows
-from shutbox.rules.seats import LONGEST_NAME, is_name, tidied
+from shutbox.core.values import replace
+from shutbox.league import list_layout, list_words
+from shutbox.league.name_lines import as_line, split_line
+from shutbox.league.roster import checked, name_rule
+from shutbox.league.sheets import MAX_ROWS, Rows, Sheet, read_sheets, too_large
+from shutbox.rules.seats import is_name, tidied
 
-# Headings in the box's languages, without accents, spaces or punctuation. The likeliest come first.
-HEADINGS = {
-    "name": "name names fullname playername namen spielername nom noms nomcomplet"
-    " nombre nombres nombrecompleto",
-    "first": "firstname forename givenname first vorname prenom",
-    "last": "lastname surname familyname last nachname familienname nomdefamille apellido apellidos",
-    "player": "player players member members spieler spielerin teilnehmer mitglied joueur joueurs membre"
-    " participant participants jugador jugadores participante participantes",
-}
-KINDS = {word: kind for kind, words in HEADINGS.items() for word in words.split()}
-# Which columns make a name. Beside a first name, "Name" means the last, and beside a last name the first.
-LAYOUTS = (
-    ("first", "last"),
-    ("first", "name"),
-    ("name", "last"),
-    ("name",),
-    ("first",),
-    ("player",),
-    ("last",),
-)
+LONGEST_SHOWN = 60
+
+Remark = Literal["heading", "title", "total", "no name", "no column", "one or two", "may be a title"]
+
+
+class Row(Struct, frozen=True):
+    """A row of a list. Each name in a line of several has a row of its own."""
+
+    number: int
+    name: str  # This is what would be added if the row were taken.
+    is_taken: bool = True
+    remark: Remark | None = None  # This is why the row was left out at first, or is in doubt.
+    problem: str | None = None  # This is why the row cannot be added.
 
 
 class NameList(Struct, frozen=True):
     """What was found in a list, and enough about the list for someone to choose otherwise."""
 
-    names: list[str]
-    columns: list[str]  # each one's heading, or its first cell
-    chosen: list[int]  # the columns that the names are from, counted from 1
+    rows: list[Row]
+    columns: list[str]  # Each column is labelled with its heading, or its first cell.
+    chosen: list[int]  # The names are from these columns, which are counted from 1.
+    sheets: list[str]
+    sheet: str | None
     encoding: str | None
-    left_out: list[str]  # titles
-    problem: str | None = None  # why no name can be added as it stands
+    if_empty: str  # This is the message for when no row is taken.
+
+    @property
+    def problem(self) -> str | None:
+        """Returns why no name can be added as the list stands."""
+        taken = [row for row in self.rows if row.is_taken]
+        if not taken:
+            return self.if_empty
+        return next((row.problem for row in taken if row.problem), None)
+
+    @property
+    def names(self) -> list[str]:
+        """Returns the names to add, of which there are none while there is a problem."""
+        if self.problem:
+            return []
+        return [row.name for row in self.rows if row.is_taken]
+
+    def switched(self, numbers: Collection[int]) -> "NameList":
+        """Returns a copy in which each of these rows is put back, or is left out if it was taken."""
+        rows = list(self.rows)
+        for place, row in enumerate(rows):
+            if row.number in numbers:
+                rows[place] = replace(row, is_taken=not row.is_taken)
+        return replace(self, rows=rows)
 
 
-def read_names(raw: bytes, called: str, encoding: str | None = None, columns: Sequence[str] = ()) -> NameList:
-    """Finds the names.
+def read_names(
+    raw: bytes,
+    called: str,
+    encoding: str | None = None,
+    columns: Sequence[str] = (),
+    sheet: str | None = None,
+) -> NameList:
+    """Finds the names in a file, which messages refer to as `called`.
 
-    `columns` are headings or numbers whose cells are joined, and `called` names the list.
+    `columns` are the headings or numbers of the cells to join, and `sheet` is a sheet's name or number.
     """
-    rows, encoding = read_rows(raw, called, encoding, lambda row: len(row) * bool(_name_columns(row)))
-    heading = _heading(rows, columns)
-    titles = [number for number in rows if number < heading] if heading else _titles(rows)
-    body = {
-        number: row
-        for number, row in rows.items()
-        if number > heading and number not in titles and row != rows.get(heading)
-    }
-    used = sorted(
-        {place for row in (*body.values(), rows.get(heading, [])) for place, cell in enumerate(row) if cell}
+    sheets, encoding = read_sheets(raw, called, encoding, _heading_width)
+    titles = [each.name for each in sheets]
+    if sheet:
+        source = list_layout.sheet_called(sheet, sheets, called)
+    elif likeliest := list_layout.likeliest_sheet(sheets, columns):
+        source = likeliest
+    else:
+        message = _("{called} has several sheets that may hold the names. Choose a sheet.")
+        return NameList([], [], [], titles, None, encoding, message.format(called=called))
+    rows, labels, chosen = _read_sheet(source, columns, called)
+    rows = [_checked(row, called) for row in _numbered(rows)]
+    numbers = [place + 1 for place in chosen]
+    return NameList(rows, labels, numbers, titles, source.name, encoding, _why_empty(rows, called))
+
+
+def _heading_width(row: list[str]) -> int:
+    if list_words.name_columns(row):
+        return len(row)
+    return 0
+
+
+def _read_sheet(sheet: Sheet, columns: Sequence[str], called: str) -> tuple[list[Row], list[str], list[int]]:
+    """Returns a sheet's rows, the labels of its columns, and the places of the columns with the names."""
+    heading = list_layout.heading_row(sheet.rows, columns)
+    headings = sheet.rows.get(heading, [])
+    remarks = _titles_and_headings(sheet.rows, heading)
+    body = {number: cells for number, cells in sheet.rows.items() if number not in remarks}
+    is_one_line = len(body) == 1 and not heading and not columns
+    if is_one_line:
+        ((number, cells),) = body.items()
+        if line := as_line(cells, sheet.separator):
+            body = {number: [line]}
+    labels = list_layout.column_labels([headings, *body.values()])
+    chosen = [list_layout.column_called(each, labels, called) for each in columns]
+    chosen = chosen or list_words.name_columns(headings) or list_layout.only_column(body)
+
+    rows = []
+    for number, cells in (sheet.rows | body).items():
+        row = _row(number, cells, chosen)
+        if number in remarks:
+            rows.append(_left_out(row, remarks[number]))
+        elif list_layout.is_count(sheet.rows, number):
+            rows.append(_left_out(row, "total"))
+        elif row.is_taken and len(labels) == 1:
+            rows += _split(row, is_one_line)
+        else:
+            rows.append(row)
+        if len(rows) > MAX_ROWS:
+            raise too_large(called)
+    rows = _without_markers(_without_bare_count(rows))
+    if not heading and rows and rows[0].is_taken and list_layout.is_set_apart(sheet.rows, rows[0].number):
+        rows[0] = replace(rows[0], remark="may be a title")
+    return rows, labels, chosen
+
+
+def _titles_and_headings(rows: Rows, heading: int) -> dict[int, Remark]:
+    if not heading:
+        return dict.fromkeys(list_layout.title_rows(rows), "title")
+    remarks: dict[int, Remark] = {}
+    for number, cells in rows.items():
+        if cells == rows[heading]:
+            remarks[number] = "heading"
+        elif number < heading:
+            remarks[number] = "title"
+    return remarks
+
+
+def _left_out(row: Row, remark: Remark) -> Row:
+    return replace(row, is_taken=False, remark=remark)
+
+
+def _row(number: int, cells: list[str], chosen: list[int]) -> Row:
+    """Reads a row's name from the chosen columns. If they are empty, its other cells stand for the name."""
+    name = " ".join(cells[place] for place in chosen if place < len(cells)).strip()
+    row = Row(number, name or " ".join(filter(None, cells)))
+    if not chosen:
+        return _left_out(row, "no column")
+    if list_words.is_total(name):
+        return _left_out(row, "total")
+    if not list_words.has_letters(name) and any(map(list_words.is_total, cells)):
+        return _left_out(row, "total")
+    if not list_words.without_marker(name):
+        return _left_out(row, "no name")
+    if name.endswith(":"):
+        return _left_out(row, "title")
+    return row
+
+
+def _split(row: Row, is_one_line: bool) -> list[Row]:
+    """Returns a row for each name in a line. In a longer list, "Berg, Anna" or "Tom & Jo" is one name."""
+    line = split_line(row.name)
+    if not is_one_line and (len(line.names) < 3 or line.joined_names):
+        return [row]
+    rows = []
+    if line.label:
+        rows.append(Row(row.number, line.label, is_taken=False, remark="title"))
+    if line.joined_names:
+        readings = line.joined_names + line.names
+        return rows + [Row(row.number, name, is_taken=False, remark="one or two") for name in readings]
+    if len(line.names) == 1 and not line.label:
+        return [row]
+    return rows + [Row(row.number, name) for name in line.names]
+
+
+def _without_bare_count(rows: list[Row]) -> list[Row]:
+    """Leaves out a last row that holds only the number of names above it."""
+    above = [row.name for row in rows[:-1] if row.is_taken]
+    if above and rows[-1].name == str(len(above)) and all(map(list_words.has_letters, above)):
+        return [*rows[:-1], _left_out(rows[-1], "total")]
+    return rows
+
+
+def _without_markers(rows: list[Row]) -> list[Row]:
+    """Removes bullets and numbers if at least half of the names have them. A lone "1. FC Ulm" is kept."""
+    taken = [row for row in rows if row.is_taken]
+    is_marked = 2 * sum(1 for row in taken if list_words.MARKER.match(row.name)) >= len(taken)
+    is_counted = len(taken) > 1 and all(
+        row.name.lstrip("0").startswith(f"{count} ") for count, row in enumerate(taken, 1)
     )
-    labels = [
-        _label(place, [rows.get(heading, []), *body.values()]) for place in range(max(used, default=-1) + 1)
-    ]
-    chosen = [_column(each, labels, called) for each in columns] or _name_columns(rows.get(heading, []))
-    chosen = chosen or (used if len(used) == 1 else [])
-    joined = {
-        number: " ".join(row[n] for n in chosen if n < len(row)).strip() for number, row in body.items()
-    }
-    cells = {number: cell for number, cell in joined.items() if cell}
-    problem = _problem(cells, called, is_ambiguous=bool(used and not chosen))
-    return NameList(
-        [] if problem else [tidied(cell) for cell in cells.values()],
-        labels,
-        [place + 1 for place in chosen],
-        encoding,
-        [" ".join(filter(None, rows[number]))[:60] for number in titles],
-        problem,
-    )
+    unmarked = []
+    for row in rows:
+        name = row.name
+        if row.is_taken and is_marked:
+            name = list_words.without_marker(name)
+        elif row.is_taken and is_counted:
+            name = name.partition(" ")[2]
+        unmarked.append(replace(row, name=name or row.name))
+    return unmarked
 
 
-def _plain(cell: str) -> str:
-    return re.sub(r"\W", "", unicodedata.normalize("NFKD", cell[:60].casefold()))
+def _numbered(rows: list[Row]) -> list[Row]:
+    """Gives each row a number of its own, as if the names that shared a line were on separate lines."""
+    numbered, last = [], 0
+    for row in rows:
+        last = max(row.number, last + 1)
+        numbered.append(replace(row, number=last))
+    return numbered
 
 
-def _name_columns(row: list[str]) -> list[int]:
-    kinds = [KINDS.get(_plain(cell)) for cell in row]
-    return next(([kinds.index(kind) for kind in layout] for layout in LAYOUTS if {*layout} <= {*kinds}), [])
-
-
-def _heading(rows: Rows, columns: Sequence[str]) -> int:
-    """Returns the heading's row, or 0. "Players" alone is a title if a better heading follows."""
-    asked_for = {_plain(each) for each in columns if not each.isdecimal()}
-    if asked_for:
-        return next((number for number, row in rows.items() if asked_for <= {*map(_plain, row)}), 0)
-    headings = [number for number, row in rows.items() if _name_columns(row)]
-    is_best = (n for n in headings if KINDS[_plain(rows[n][_name_columns(rows[n])[0]])] != "player")
-    return next(is_best, headings[0] if headings else 0)
-
-
-def _titles(rows: Rows) -> list[int]:
-    """Returns the title of a list with no heading: a first row that reads like one, or has a gap below."""
-    first, *others = rows or [0]
-    if not others or sum(map(bool, rows[first])) > 1:
-        return []
-    text = "".join(rows[first])
-    reads_like_one = text.endswith(":") or re.search(r"\b(19|20)\d\d\b", text)
-    is_set_apart = others[0] > first + 1 and len(others) > 1 and others[1] == others[0] + 1
-    is_narrower = all(sum(map(bool, rows[number])) > 1 for number in others)
-    return [first] if reads_like_one or is_set_apart or is_narrower else []
-
-
-def _label(place: int, rows: Sequence[list[str]]) -> str:
-    return next((row[place][:LONGEST_NAME] for row in rows if place < len(row) and row[place]), "")
-
-
-def _column(wanted: str, labels: list[str], called: str) -> int:
-    for place, label in enumerate(labels):
-        if wanted == str(place + 1) or (
-            not wanted.isdecimal() and _plain(wanted[:LONGEST_NAME]) == _plain(label)
-        ):
-            return place
-    raise UserError(
-        f'{called} has no column "{wanted[:40]}". Give a heading, or a number up to {len(labels)}.'
-    )
-
-
-def _problem(cells: dict[int, str], called: str, is_ambiguous: bool) -> str | None:
-    if is_ambiguous:
-        cure = _('Choose a column, or type "Name" above the names.')
-        return _("{called} has several columns, and none is headed Name. {cure}").format(
-            called=called, cure=cure
+def _checked(row: Row, called: str) -> Row:
+    """Tidies a row's name, and notes any reason why it cannot be added."""
+    name, problem = tidied(row.name), None
+    if "\n" in row.name or "\ufffd" in name or not is_name(name):
+        cure = name_rule() + " " + _("Correct the row, or leave it out.")
+        problem = _("{called}, row {number}: {cell} cannot be a name. {cure}").format(
+            called=called, number=row.number, cell=repr(row.name[:40]), cure=cure
         )
-    for number, cell in cells.items():
-        if "\n" in cell or "\ufffd" in cell or not is_name(tidied(cell)):
-            cure = name_rule() + " " + _("Nobody was added.")
-            return _("{called}, row {number}: {cell} cannot be a name. {cure}").format(
-                called=called, number=number, cell=repr(cell[:40]), cure=cure
+    else:
+        try:
+            checked(name)
+        except UserError as error:
+            problem = str(error)
+    shown = name[:LONGEST_SHOWN]
+    if problem:  # A terminal would obey any control character in the text.
+        shown = "".join(letter for letter in shown if letter.isprintable())
+    return replace(row, name=shown, problem=problem)
+
+
+def _why_empty(rows: list[Row], called: str) -> str:
+    """Returns the message for a list in which no row is taken."""
+    if any(row.is_taken for row in rows):
+        return _("Every row is left out. Put back the ones that are names.")
+    for row in rows:
+        if row.remark == "no column":
+            cure = _('Choose a column, or type "Name" above the names.')
+            message = _("{called} has several columns, and none is headed Name. {cure}")
+            return message.format(called=called, cure=cure)
+        if row.remark == "one or two":
+            message = _(
+                '{called}: {cell} may be one name or two. Put each name on its own row, under "Name",'
+                " or choose the right rows."
             )
-    if not cells:
-        return _("{called} has no names in it. Put one on each row, under the heading Name.").format(
-            called=called
-        )
-    return None
+            return message.format(called=called, cell=repr(row.name))
+    return _("{called} has no names in it. Put one on each row, under the heading Name.").format(
+        called=called
+    )

@@ -1,4 +1,4 @@
-"""Reads the cells of a small table from an Excel workbook, or from text with any usual separator."""
+"""Reads the cells of small tables from an Excel workbook, or from text with any usual separator."""
 
 import csv
 import io
@@ -9,7 +9,7 @@ import zipfile
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager
 from itertools import islice
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from shutbox.core.errors import UserError
 from shutbox.core.language import _
@@ -18,6 +18,7 @@ from shutbox.core.text import MAX_BYTES, check_size, decode
 SEPARATORS = "\t;,|"
 RULING = "-_=*.` "  # a cell with nothing else in it is empty
 MAX_ROWS, MAX_COLUMNS, LONGEST_LINE = 2000, 50, 20_000
+MAX_SHEETS = 60
 MAX_LINES = 20_000  # with the empty ones
 # openpyxl keeps an object for each XML element, except those in the cells and their texts.
 MAX_WORKBOOK_PARTS, MAX_ELEMENTS, MAX_KEPT_ELEMENTS = 200, 40_000, 10_000
@@ -26,13 +27,25 @@ ZIP, OLD_EXCEL = b"PK\3\4", b"\xd0\xcf\x11\xe0"
 Rows: TypeAlias = dict[int, list[str]]  # by their numbers in the spreadsheet, without the empty ones
 
 
-def read_rows(
+class Sheet(NamedTuple):
+    """A sheet of a workbook, or the whole of a text file."""
+
+    rows: Rows
+    name: str = ""
+    was_open: bool = True  # The workbook was saved with this sheet showing.
+    separator: str | None = None  # Only text has a separator.
+
+
+def read_sheets(
     raw: bytes, called: str, encoding: str | None, heading_width: Callable[[list[str]], int]
-) -> tuple[Rows, str | None]:
-    """Returns the rows, and for text its encoding. `heading_width` is 0 for a row that is no heading."""
+) -> tuple[list[Sheet], str | None]:
+    """Returns at least one sheet, and for text its encoding.
+
+    `heading_width` must return 0 for a row that is not a heading.
+    """
     check_size(raw, called)
     if raw.startswith(ZIP):
-        return _filled(_workbook_rows(raw, called), called), None
+        return _workbook_sheets(raw, called) or [Sheet({})], None
     text, encoding = ("", None) if raw.startswith(OLD_EXCEL) else decode(raw, called, encoding)
     if encoding is None or text.lstrip()[:11].upper() == "BEGIN:VCARD":
         raise UserError(_wrong_kind(called))
@@ -40,9 +53,10 @@ def read_rows(
     last_line_end = text.find("\n", len(text.rstrip(f"\n {SEPARATORS}")))
     text = text if last_line_end < 0 else text[:last_line_end]
     if text.count("\n") > MAX_LINES:
-        raise _too_large(called)
+        raise too_large(called)
     try:
-        return _filled(_split(text, _separator(text, called, heading_width), called), called), encoding
+        separator = _separator(text, called, heading_width)
+        return [Sheet(_filled(_split(text, separator, called), called), separator=separator)], encoding
     except csv.Error:
         raise UserError(
             _("{called} has a quotation mark that is never closed. Save it again as CSV.").format(
@@ -57,7 +71,8 @@ def _wrong_kind(called: str) -> str:
     )
 
 
-def _too_large(called: str) -> UserError:
+def too_large(called: str) -> UserError:
+    """Returns the error for a list that is over one of the limits."""
     return UserError(
         _("{called} is too large for a list of names. Copy the names into a new file.").format(called=called)
     )
@@ -83,7 +98,7 @@ def _split(text: str, separator: str, called: str) -> Iterator[list[str]]:
     def lines() -> Iterator[str]:
         for line in io.StringIO(text):
             if len(line) > LONGEST_LINE:
-                raise _too_large(called)
+                raise too_large(called)
             yield "\n" if line.lstrip('"').startswith("sep=") else line
 
     return (row[:MAX_COLUMNS] for row in csv.reader(lines(), delimiter=separator, skipinitialspace=True))
@@ -95,7 +110,7 @@ def _filled(rows: Iterable[list[str]], called: str) -> Rows:
         if any(row) and any(cells := [cell.strip() if cell.strip(RULING) else "" for cell in row]):
             filled[number] = cells
         if len(filled) > MAX_ROWS:
-            raise _too_large(called)
+            raise too_large(called)
     return filled
 
 
@@ -112,23 +127,40 @@ def _is_small(workbook: zipfile.ZipFile) -> bool:
     return sum(elements.values()) <= MAX_ELEMENTS and sum(kept) <= MAX_KEPT_ELEMENTS and not has_entities
 
 
-def _workbook_rows(raw: bytes, called: str) -> list[list[str]]:
-    """Returns the rows of the sheet that was open when the workbook was saved."""
+def _workbook_sheets(raw: bytes, called: str) -> list[Sheet]:
+    """Returns the sheets that are neither hidden nor empty."""
     try:
         with zipfile.ZipFile(io.BytesIO(raw)) as parts:
             if not _is_small(parts):
-                raise _too_large(called)
+                raise too_large(called)
         with _without_numpy(), warnings.catch_warnings(action="ignore"):
             from openpyxl import load_workbook
 
             with closing(load_workbook(io.BytesIO(raw), read_only=True, data_only=True)) as workbook:
-                assert workbook.active
-                rows = workbook.active.iter_rows(max_row=2 * MAX_ROWS, max_col=MAX_COLUMNS, values_only=True)
-                return [["" if cell is None else str(cell) for cell in row] for row in rows]
+                if len(workbook.worksheets) > MAX_SHEETS:
+                    raise too_large(called)
+                sheets = []
+                for sheet in workbook.worksheets:
+                    if sheet.sheet_state != "visible":
+                        continue
+                    values = sheet.iter_rows(max_row=2 * MAX_ROWS, max_col=MAX_COLUMNS, values_only=True)
+                    if rows := _filled(map(_as_text, values), called):
+                        sheets.append(Sheet(rows, sheet.title, was_open=sheet is workbook.active))
+                return sheets
     except UserError:
         raise
     except Exception as error:  # zipfile, the XML parser and openpyxl each have errors of their own
         raise UserError(_wrong_kind(called)) from error
+
+
+def _as_text(values: tuple[object, ...]) -> list[str]:
+    """Returns a workbook's row as text, without the empty cells at its end."""
+    if values.count(None) == len(values):
+        return []
+    cells = ["" if value is None else str(value) for value in values]
+    while cells and not cells[-1]:
+        cells.pop()
+    return cells
 
 
 @contextmanager

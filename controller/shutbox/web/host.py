@@ -22,7 +22,7 @@ from shutbox.games.shut.play import commands as shut
 from shutbox.league import commands as league
 from shutbox.league.name_lists import read_names
 from shutbox.league.roster import checked
-from shutbox.rules.seats import MAX_PLAYERS, Player, names_for, same_name
+from shutbox.rules.seats import MAX_PLAYERS, Player, appearance, names_for, same_name
 from shutbox.settings import commands as shell
 from shutbox.storage import disputes, forgetting, history
 from shutbox.web import choices, guards
@@ -220,11 +220,15 @@ class Host:
     async def _preview(self, request: web.Request) -> web.Response:
         """Reads a list of names, and adds none."""
         raw, query = await guards.read(request, 2 * MAX_BYTES), request.query
-        found = await asyncio.to_thread(
-            read_names, raw, _("That list"), query.get("encoding") or None, query.getall("column", [])
-        )
-        sorted_out = self._context.status.league.roster.sorted_out(found.names)
-        return web.json_response(to_builtins(found) | sorted_out._asdict())
+        reading = query.get("encoding") or None, query.getall("column", []), query.get("sheet")
+        found = await asyncio.to_thread(read_names, raw, _("That list"), *reading)
+        roster = self._context.status.league.roster
+        rows = [
+            to_builtins(row) | {"key": appearance(row.name), "is_known": bool(roster.look_alike(row.name))}
+            for row in found.rows
+        ]
+        as_read = {"problem": found.problem, **roster.sorted_out(found.names)._asdict()}
+        return web.json_response(to_builtins(found) | as_read | {"rows": rows})
 
     async def _unpair(self, request: web.Request) -> web.Response:
         phone = guards.paired_phone(request, self._context.status.preferences)

@@ -257,14 +257,25 @@ interface HostState {
 }
 
 interface NameList {
+  rows: NameRow[];
   columns: string[];
   chosen: number[];
+  sheets: string[];
+  sheet: string | null;
   encoding: string | null;
+  /** This is the message for when no row is taken. */
+  if_empty: string;
+}
+
+interface NameRow {
+  number: number;
+  name: string;
+  /** Two rows have the same key if their names look alike. */
+  key: string;
+  is_taken: boolean;
+  is_known: boolean;
+  remark: "heading" | "title" | "total" | "no name" | "no column" | "one or two" | "may be a title" | null;
   problem: string | null;
-  left_out: string[];
-  new: string[];
-  known: string[];
-  repeated: string[];
 }
 
 /** Anything that can go in an element. What is false, null or undefined is left out. */
