@@ -17,6 +17,7 @@ def lights():
     with listeners.Lights() as lights:
         yield lights
         lights.shutdown()
+    assert lights.refused == []
 
 
 @pytest.fixture

@@ -95,6 +95,8 @@ def test_a_host_sets_up_and_tries_both_and_no_password_comes_back(
         phone.do("try-mqtt")
         phone.do("try-wled", type="foul")
         assert (lights.changes[0], until(lambda: heard.events)[-1]["type"]) == ({"ps": 7}, "test")
+        lights.strip.is_streamed_to = True
+        assert b"Another program is streaming" in phone.ask("/api/host/try-wled", {"type": "roll"})[1]
         with closing(zipfile.ZipFile(io.BytesIO(phone.ask("/api/host/report.zip")[1]))) as report:
             everything = b"".join(map(report.read, report.namelist())) + caplog.text.encode()
         everything += b"".join(phone.ask(f"/api/{path}")[1] for path in ("host", "state", "host/backup"))

@@ -11,15 +11,25 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from paho.mqtt.client import Client
 from paho.mqtt.enums import CallbackAPIVersion
 
+from shutbox.sim.fake_lights import FakeLights
 from tests.support.boxes import until
 from tests.support.live import reserved_port
 
 PASSWORD = "two pints@noon"
-BYTE = range(256)
-# From the tables in WLED's page on its JSON API.
-STATE_KEYS = {"on": bool, "bri": BYTE, "tt": range(65536), "ps": range(1, 251), "seg": list}
-SEGMENT_KEYS = dict.fromkeys(("id", "start", "stop", "fx", "sx", "ix", "pal"), BYTE)
-SEGMENT_KEYS |= {"on": bool, "frz": bool, "col": list}
+LOOK = {"fx": 38, "sx": 90, "ix": 200, "pal": 11, "col": [[1, 2, 3]] * 3}
+GREEN = {"frz": False, "fx": 0, "sx": 10, "ix": 128, "pal": 0, "col": [[0, 255, 0], [0, 0, 0], [0, 0, 0]]}
+EVENING, GREENS, PATTERN, STILL, PARTY, DIM, REARRANGED, LOOP, FANFARE = 1, 2, 3, 4, 7, 8, 9, 12, 13
+PRESETS = {
+    EVENING: {"on": True, "bri": 40, "seg": [LOOK | {"fx": 50}] * 2},
+    GREENS: {"on": True, "bri": 90, "seg": [GREEN] * 2},
+    PATTERN: {"on": True, "bri": 60, "seg": [{"id": 0, "frz": True, "i": ["FF00FF", "00FFFF"]}]},
+    STILL: {"on": True, "seg": [{"frz": True}] * 2},
+    PARTY: {"on": True, "bri": 255, "seg": [{"fx": 70, "frz": False}, {"id": 2, "start": 5, "stop": 9}]},
+    DIM: {"bri": 5},
+    REARRANGED: {"on": True, "transition": 0, "seg": [{"stop": 60, "n": "All", "fx": 71}, {"stop": 0}]},
+    LOOP: {"on": True, "playlist": {"ps": [EVENING, GREENS], "repeat": 0}},
+    FANFARE: {"on": True, "playlist": {"ps": [PARTY, GREENS], "repeat": 1}},
+}
 
 
 class Broker:
@@ -65,6 +75,14 @@ class Broker:
             client.disconnect()
             client.loop_stop()
 
+    def retained(self):
+        """Returns the messages that a new subscriber is given, by topic."""
+        with self.subscriber() as heard:
+            heard.client.publish("end", "of the retained messages")
+            until(lambda: heard.on("end"))
+        latest = {topic: payload for topic, payload in heard if not topic.endswith(("end", "/event"))}
+        return {topic: payload for topic, payload in latest.items() if payload}
+
 
 class Heard(list):
     def on(self, ending):
@@ -76,29 +94,31 @@ class Heard(list):
 
 
 class Lights(ThreadingHTTPServer):
-    """Two segments, and a preset 7 that adds a third. It refuses whatever WLED's tables do not allow."""
+    """Serves the simulator's lights over HTTP. They have two segments, and begin switched off."""
 
     daemon_threads = True
 
-    def __init__(self):
+    def __init__(self, channels=3):
         super().__init__(("127.0.0.1", 0), _LightsHandler)
-        look = {"on": True, "frz": False, "fx": 38, "sx": 90, "ix": 200, "pal": 11, "col": [[1, 2, 3]] * 3}
-        segments = [look | {"id": id, "start": 30 * id, "stop": 30 * id + 30} for id in (0, 1)]
-        self.state = {"on": False, "bri": 77, "pl": -1, "seg": segments}
-        self.url, self.changes, self.answers = f"http://127.0.0.1:{self.server_port}", [], threading.Event()
+        self.strip = FakeLights(dict(PRESETS), channels)
+        segments = [LOOK | {"id": id, "start": 30 * id, "stop": 30 * id + 30} for id in (0, 1)]
+        self.set(on=False, bri=77, seg=segments)
+        self.url, self.answers = f"http://127.0.0.1:{self.server_port}", threading.Event()
+        self.changes = []  # These are the changes that came over HTTP.
+        self.refused = []  # These are the errors of the requests that the lights did not know.
+        self.mishaps = iter(())  # Each request takes one: "busy", "dropped", "unanswered" or None.
         self.answers.set()
         threading.Thread(target=self.serve_forever, args=[0.01], daemon=True).start()
 
-    def change(self, change):
-        for keys, values in [(STATE_KEYS, change), *((SEGMENT_KEYS, each) for each in change.get("seg", []))]:
-            for key, value in values.items():
-                assert value in keys[key] if isinstance(keys[key], range) else isinstance(value, keys[key])
-        self.changes.append(change)
-        segments = {each["id"]: each for each in self.state["seg"]}
-        for each in [{"id": 2, "start": 5, "stop": 9}] if change.get("ps") == 7 else change.get("seg", []):
-            segments[each["id"]] = segments.get(each["id"], {}) | each
-        kept = {key: change[key] for key in ("on", "bri") if key in change}
-        self.state = self.state | kept | {"seg": [each for each in segments.values() if each["stop"]]}
+    @property
+    def state(self):
+        self.strip.settle()
+        return self.strip.state
+
+    def set(self, **change):
+        """Changes the lights as their owner would."""
+        self.strip("/json/state", change)
+        self.strip.settle()
 
     def handle_error(self, request, address):
         if not isinstance(sys.exception(), ConnectionError):
@@ -107,17 +127,32 @@ class Lights(ThreadingHTTPServer):
 
 class _LightsHandler(BaseHTTPRequestHandler):
     def do_GET(self):
-        body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
-        if not self.server.answers.is_set():
+        lights, body = self.server, self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        if not lights.answers.is_set():
             return time.sleep(5)
-        assert self.path == "/json/state"
-        if body:
-            self.server.change(json.loads(body))
-        self.send_response(200)
-        self.end_headers()
-        return self.wfile.write(json.dumps({"success": True} if body else self.server.state).encode())
+        mishap = next(lights.mishaps, None)
+        if mishap == "busy":
+            return self._answer(503, {"error": 3})
+        if mishap == "dropped":
+            return None
+        change = json.loads(body) if body else None
+        try:
+            answer = lights.strip(self.path, change)
+        except ValueError as error:
+            lights.refused.append(error)
+            return self._answer(400, {"error": 9})
+        if change:
+            lights.changes.append(change)
+        if mishap == "unanswered":
+            return self._answer(504, {})
+        return self._answer(200, answer)
 
     do_POST = do_GET  # noqa: N815
+
+    def _answer(self, status, answer):
+        self.send_response(status)
+        self.end_headers()
+        self.wfile.write(json.dumps(answer).encode())
 
     def log_message(self, *_details):
         pass

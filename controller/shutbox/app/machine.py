@@ -14,6 +14,7 @@ from shutbox.app.box import Box, Ports
 from shutbox.app.dispatcher import Dispatcher
 from shutbox.app.equipment import equipment_in, reaching
 from shutbox.app.idle import IdleTimes
+from shutbox.app.leftovers import find_leftovers
 from shutbox.app.lock import Lock
 from shutbox.app.shell import Shell
 from shutbox.app.system_jobs import SystemJobs
@@ -62,7 +63,7 @@ if TYPE_CHECKING:
     from shutbox.app.outputs import Outputs
     from shutbox.hardware.dice_reader import Referee
     from shutbox.hardware.tray import OpenPort
-    from shutbox.integrations.wled import Strip
+    from shutbox.integrations.wled_link import Strip
 
 D = TypeVar("D", bound=Driver)
 S = TypeVar("S", bound=Snapshot)
@@ -232,8 +233,10 @@ class Machine:
             self.fit(PluginReader(settings.plugins.enabled, self.inbox.append, referee))
 
     def _fit_the_listeners(self, settings: Settings, hardware: Hardware) -> None:
+        leftovers = find_leftovers(hardware.records, self._in_file, self._preferences, hardware.installation)
         if (
-            settings.mqtt.url
+            leftovers.exist
+            or settings.mqtt.url
             or settings.wled.url
             or settings.plugins.enabled
             or hardware.on_events
@@ -241,9 +244,8 @@ class Machine:
         ):
             outputs = self._begin_the_events()
             outputs.stream.subscribers += filter(None, [hardware.on_events])
-            outputs.connect(settings, hardware.lights, self.inbox.append)
-            for listener in outputs.listeners.values():
-                self.fit(listener)
+            for driver in outputs.connect(settings, hardware.lights, leftovers, self.inbox.append):
+                self.fit(driver)
 
     def _begin_the_events(self) -> "Outputs":
         from shutbox.app.outputs import Outputs

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from functools import partial
 from typing import TYPE_CHECKING
 
+from shutbox.app.leftovers import Leftovers
 from shutbox.app.shell import Shell
-from shutbox.core.driver import Report
+from shutbox.core.driver import Driver, Report
 from shutbox.core.events import Flipped
 from shutbox.core.facts.common import Fact
 from shutbox.core.ids import new_id
@@ -17,7 +18,7 @@ from shutbox.rules.house import Rows
 from shutbox.settings.model import Settings
 
 if TYPE_CHECKING:
-    from shutbox.integrations.wled import Strip
+    from shutbox.integrations.wled_link import Strip
 
 
 class Outputs:
@@ -25,7 +26,6 @@ class Outputs:
 
     def __init__(self, shell: Shell, rows: Rows) -> None:
         self._shell, self.stream = shell, Stream()
-        self.listeners: dict[str, Listener] = {}
         organiser = shell.dispatcher.organiser
         with speaking("en"):
             self._narrator = Narrator(
@@ -37,23 +37,53 @@ class Outputs:
             events = list(self._narrator.tell(happened, self._shell.game, self._shell.faults.current))
             self.stream.publish(events, self._narrator.summary)
 
-    def connect(self, settings: Settings, simulated_lights: "Strip | None", report: Report) -> None:
-        for listener in self._listeners(settings, simulated_lights, report):
-            self.listeners[listener.part] = listener
-            self.stream.subscribers.append(listener.post)
+    def connect(
+        self, settings: Settings, simulated_lights: "Strip | None", leftovers: Leftovers, report: Report
+    ) -> list[Driver]:
+        """Returns the drivers that the settings ask for, and those that tidy up after earlier settings.
 
-    def _listeners(self, settings: Settings, strip: "Strip | None", report: Report) -> Iterator[Listener]:
-        """Imports each only if it is needed, since imports slow a Pi's start."""
-        if settings.mqtt.url:
-            from shutbox.integrations.mqtt import Mqtt
-
-            yield Mqtt(settings.mqtt, self._shell.preferences.box_id, self.stream, report)
-        if settings.wled.url or strip:
-            from shutbox.integrations.wled import Wled, over_http
-
-            real = partial(over_http, settings.wled)
-            yield Wled(settings.wled, strip if strip and not settings.wled.url else real, report)
+        Each is imported only if it is needed, since imports slow a Pi's start.
+        """
+        drivers = [
+            *self._for_mqtt(settings, leftovers, report),
+            *self._for_wled(settings, simulated_lights, leftovers, report),
+        ]
         for name in dict.fromkeys(settings.plugins.enabled):
             from shutbox.integrations.plugins import PluginListener
 
-            yield PluginListener(name, report)
+            drivers.append(PluginListener(name, report))
+        for driver in drivers:
+            if isinstance(driver, Listener):
+                self.stream.subscribers.append(driver.post)
+        return drivers
+
+    def _for_mqtt(self, settings: Settings, leftovers: Leftovers, report: Report) -> Iterator[Driver]:
+        if not (settings.mqtt.url or leftovers.has_topics):
+            return
+        from shutbox.integrations.mqtt import Mqtt
+        from shutbox.integrations.mqtt_sweeper import Sweeper
+
+        box_id, publisher = self._shell.preferences.box_id, None
+        if settings.mqtt.url:
+            publisher = Mqtt(settings.mqtt, box_id, self.stream, report)
+            yield publisher
+        if note := leftovers.topics_note:
+            yield Sweeper(note, settings.mqtt, leftovers.unnoted_brokers, box_id, publisher, report)
+
+    def _for_wled(
+        self, settings: Settings, simulated: "Strip | None", leftovers: Leftovers, report: Report
+    ) -> Iterator[Driver]:
+        if not (settings.wled.url or simulated or leftovers.lights_notes):
+            return
+        from shutbox.integrations.wled import FormerLights, Wled
+        from shutbox.integrations.wled_link import over_http
+
+        note = None
+        if settings.wled.url:
+            note = leftovers.note_for_lights(settings.wled)
+            yield Wled(settings.wled, partial(over_http, settings.wled), report, note)
+        elif simulated:
+            yield Wled(settings.wled, simulated, report)
+        for other in leftovers.lights_notes:
+            if other != note:
+                yield FormerLights(other, report)

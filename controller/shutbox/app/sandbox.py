@@ -17,6 +17,8 @@ OUR_FILES = (
     "*.backup",
     "*.part",
     "box.lock",
+    "lights-*.json",
+    "mqtt-topics.json",
     "to-forget.txt",
     "usb-backups-to-replace",
     "simulated-tiles.json",

@@ -64,6 +64,7 @@ class Trouble(StrEnum):
     WLED_DOWN = N_("WLED is not answering")
     PLUGIN_FAILED = N_("Plugin {} has failed")
     PLUGIN_HANGS = N_("Plugin {} hangs")
+    WLED_BUSY = N_("WLED is too busy")
 
 
 _CURES = {
@@ -120,6 +121,7 @@ _CURES = {
     (Trouble.TRAY_REPEATS, Trouble.CAMERA_REPEATS, Trouble.READER_REPEATS): N_(
         "It sends throws by itself, and is ignored until it is quiet. Key the dice in."
     ),
+    (Trouble.WLED_BUSY,): N_("Close other apps that use the lights, or restart the lights."),
 }
 CURES = {trouble: cure for troubles, cure in _CURES.items() for trouble in troubles}
 # Their advice names a line of a file, or what was lost, so it follows the translated cure.

@@ -9,6 +9,11 @@ STATUS = "homeassistant/status"
 AS_AN_EVENT = "{{ dict(value_json, event_type=value_json.type) | tojson }}"
 
 
+def discovery_topic(name: str) -> str:
+    """Returns the topic of the discovery message. An empty message there removes the device."""
+    return f"homeassistant/device/shutbox-{name}/config"
+
+
 def discovery(name: str, topic: str) -> tuple[str, bytes]:
     """Returns its topic and its payload. No component has a command topic, so none can change the game."""
     types = [kind.__struct_config__.tag for kind in KINDS]
@@ -34,4 +39,4 @@ def discovery(name: str, topic: str) -> tuple[str, bytes]:
             for key, component in components.items()
         },
     }
-    return f"homeassistant/device/shutbox-{name}/config", json.encode(message)
+    return discovery_topic(name), json.encode(message)

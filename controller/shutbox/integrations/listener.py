@@ -66,6 +66,7 @@ class Listener(Driver):
         super().__init__(report)
         self._queue: deque[tuple[float, EventJson]] = deque(maxlen=LONGEST_QUEUE)
         self._trials: deque[tuple[EventJson, Future[str]]] = deque()
+        self._remark = ""  # This says why the latest event was not shown as asked, when that is no fault.
 
     def post(self, events: list[EventJson]) -> None:
         self._queue.extend((time.monotonic(), event) for event in events)
@@ -85,7 +86,7 @@ class Listener(Driver):
             self._begin_afresh()
             self.post([event])
             self._attend(now)
-            outcome.set_result(self.advice)
+            outcome.set_result(self.advice or self._remark)
         return self._attend(now)
 
     @abstractmethod

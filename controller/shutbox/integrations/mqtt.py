@@ -3,9 +3,10 @@
 import threading
 from contextlib import suppress
 from typing import Any
+from zlib import crc32
 
 from msgspec import json
-from paho.mqtt.client import Client, MQTTMessage
+from paho.mqtt.client import Client, MQTTMessage, MQTTMessageInfo
 from paho.mqtt.enums import CallbackAPIVersion
 from paho.mqtt.reasoncodes import ReasonCode
 
@@ -24,6 +25,30 @@ FIRST_RETRY_MS, LAST_RETRY_MS = 1000, 15_000
 BAD_PASSWORD = ("Bad user name or password", "Not authorized")
 
 
+def signature(box_id: str, url: str) -> bytes:
+    """Returns the message that says which box has published under a name, and through which address."""
+    return f"{box_id} {crc32(url.encode()):08x}".encode()
+
+
+def open_connection(client: Client, settings: MqttSettings) -> None:
+    """Connects a client to the broker and starts its thread. The broker answers through `on_connect`."""
+    address = settings.address
+    client.connect_timeout = ANSWER_SECONDS
+    if settings.username:
+        client.username_pw_set(settings.username, settings.password or None)
+    if address.scheme == "mqtts":
+        client.tls_set(settings.ca_file)
+    client.connect(address.hostname or "", address.port or PORTS[address.scheme], KEEP_ALIVE_SECONDS)
+    client.loop_start()
+
+
+def close_connection(client: Client) -> None:
+    """Disconnects a client and stops its thread."""
+    client.disconnect()
+    with suppress(AttributeError):  # paho raises this if its thread ends at this very moment.
+        client.loop_stop()
+
+
 class Mqtt(Listener):
     """Keeps one connection to the broker. An event is sent once, at QoS 0, so that none can be repeated."""
 
@@ -40,8 +65,21 @@ class Mqtt(Listener):
         self._answered, self._answer = threading.Event(), ""
         self._retained: Summary | None = None
         self._must_announce = False
+        self._signature = signature(box_id, self._settings.url)
+        self._signing: MQTTMessageInfo | None = None
         self._retry_at: Millis = -NEVER
         self._retry_ms: Millis = FIRST_RETRY_MS
+
+    @property
+    def has_signed(self) -> bool:
+        """Whether the broker has acknowledged the box's signature. Any thread may ask."""
+        signing = self._signing
+        return signing is not None and not signing.rc and signing.is_published()
+
+    def announce_again(self) -> None:
+        """Sends the retained messages again. Any thread may call it."""
+        self._must_announce = True
+        self.wake()
 
     def close(self) -> None:
         if self._client and self._client.is_connected():
@@ -66,19 +104,12 @@ class Mqtt(Listener):
         return NEVER
 
     def _connect(self, now: Millis) -> None:
-        settings, address = self._settings, self._settings.address
         self._client = client = Client(CallbackAPIVersion.VERSION2, self._id, reconnect_on_failure=False)
         client.on_connect, client.on_disconnect, client.on_message = self._greeted, self._lost, self._heard
-        client.connect_timeout = ANSWER_SECONDS
         client.will_set(f"{self._topic}/availability", "offline", retain=True)
-        if settings.username:
-            client.username_pw_set(settings.username, settings.password or None)
-        if address.scheme == "mqtts":
-            client.tls_set(settings.ca_file)
         self._answer, self._is_lost = "it has not answered", False
         self._answered.clear()
-        client.connect(address.hostname or "", address.port or PORTS[address.scheme], KEEP_ALIVE_SECONDS)
-        client.loop_start()
+        open_connection(client, self._settings)
         self._answered.wait(ANSWER_SECONDS)
         if self._answer != "Success":
             trouble = Trouble.MQTT_REFUSED if self._answer in BAD_PASSWORD else Trouble.MQTT_DOWN
@@ -90,6 +121,7 @@ class Mqtt(Listener):
     def _send(self, client: Client) -> None:
         if self._must_announce:
             self._must_announce, self._retained = False, None
+            self._signing = client.publish(f"{self._topic}/owner", self._signature, qos=1, retain=True)
             topic, message = home_assistant.discovery(self.name, self._topic)
             client.publish(topic, message, retain=True)
             client.publish(f"{self._topic}/availability", "online", retain=True)
@@ -110,9 +142,7 @@ class Mqtt(Listener):
     def _disconnect(self) -> None:
         if client := self._client:
             self._client, client.on_disconnect = None, None
-            client.disconnect()
-            with suppress(AttributeError):  # paho's, if its thread ends at this very moment
-                client.loop_stop()
+            close_connection(client)
 
     def _greeted(
         self, _client: Client, _data: Any, _flags: Any, reason: ReasonCode, _properties: Any
@@ -127,5 +157,4 @@ class Mqtt(Listener):
 
     def _heard(self, _client: Client, _data: Any, message: MQTTMessage) -> None:
         if message.payload == b"online" and not message.retain:
-            self._must_announce = True
-            self.wake()
+            self.announce_again()

@@ -96,4 +96,4 @@ class Connections:
         except TimeoutError:
             advice = _("It has not answered. Check its address.")
         if advice:
-            raise UserError(_("That did not work. {advice}").format(advice=advice))
+            raise UserError(_("That did not work. {advice}").format(advice=_(advice)))
