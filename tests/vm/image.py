@@ -22,7 +22,7 @@ from tests.vm.debian import Archive, emptied, sh, unpack
 
 PROJECT = Path(__file__).parents[2]
 BUILT = PROJECT / ".vm"
-LAST_RELEASE = "2cbcd1f"
+LAST_RELEASE = "8c3c478"
 PYTHONS = {"bookworm": "3.11", "trixie": "3.13"}
 
 # A Lite image has no git, so neither has the guest.

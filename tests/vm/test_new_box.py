@@ -109,6 +109,9 @@ def test_doctor_finds_nothing_wrong_and_leaves_nothing_behind(pi, person):
 def test_doctor_without_permission_does_not_blame_the_wiring(pi, person):
     pi.run("systemctl stop shutbox")
     doctor = pi.terminal("shutbox doctor")
+    assert (person.answer(doctor), "sudo" in doctor.text) == (2, True)  # the settings are private
+    pi.run("install -m 644 /etc/shutbox.toml /tmp/copy.toml")
+    doctor = pi.terminal("shutbox doctor --config /tmp/copy.toml")
     assert (person.answer(doctor), "Permission to use I2C" in doctor.text, "SDA" in doctor.text) == (
         1,
         True,

@@ -146,7 +146,7 @@ def test_a_cup_of_13_through_a_restart_and_a_void_and_on_to_an_empty_box(screen,
         assert sum(map(int, wins)) == 12
         for name in NAMES[:4]:
             phone.goto(box.address + "league#season")
-            phone.get_by_role("link", name=name).click()
+            phone.get_by_role("link", name=name, exact=True).click()  # the page before lists matches by name
             expect(phone.locator("h1")).to_have_text(name)
             assert fits(phone)
         assert phone.locator("img").count() == 0
