@@ -40,12 +40,12 @@ $(PAGE_TOOLS)/.package-lock.json: scripts/pages/package-lock.json
 	npm ci --silent --prefix scripts/pages
 
 pictures: $(VENV)/.develop
-	$(BIN)/python -m scripts.gallery
-	$(BIN)/python -m scripts.screenshots
-	$(BIN)/python -m scripts.box_kinds
+	$(BIN)/python -m scripts.pictures.gallery
+	$(BIN)/python -m scripts.pictures.screenshots
+	$(BIN)/python -m scripts.pictures.box_kinds
 
 translations: $(VENV)/.develop
-	$(BIN)/python -m scripts.translations
+	$(BIN)/python -m scripts.tools.translations
 
 # KiCad's module is in the system's Python. hw/kit.md lists the packages, and these options.
 KICAD_PYTHON ?= /usr/bin/python3
@@ -57,10 +57,10 @@ kit:
 # It needs kicad-packages3d too, and a display for OpenSCAD: with none, run `xvfb-run make hw`.
 hw: $(VENV)/.develop
 	$(KICAD_PYTHON) -m hw.generator.ready
-	$(BIN)/python -m scripts.starter_pictures
-	$(BIN)/python -m scripts.wiring
-	$(BIN)/python -m scripts.cutaways
-	$(BIN)/python -m scripts.renders
+	$(BIN)/python -m scripts.pictures.starter_pictures
+	$(BIN)/python -m scripts.pictures.wiring
+	$(BIN)/python -m scripts.pictures.cutaways
+	$(BIN)/python -m scripts.pictures.renders
 
 # docs/image.md lists the packages that these need, and their options.
 image: $(BIN)/pip
@@ -89,9 +89,9 @@ bench: $(VENV)/.develop
 	$(BIN)/python -m scripts.training.throws
 
 soak: $(VENV)/.develop
-	$(BIN)/python -m scripts.kills
-	$(BIN)/python -m scripts.bit_flips
-	$(BIN)/python -m scripts.soak
+	$(BIN)/python -m scripts.soaks.kills
+	$(BIN)/python -m scripts.soaks.bit_flips
+	$(BIN)/python -m scripts.soaks.soak
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || \

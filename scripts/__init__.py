@@ -1,1 +1,1 @@
-"""Benchmarks, soaks and the makers of the docs' pictures. Run one with `python -m scripts.NAME`."""
+"""These scripts are for developing shutbox. Run one with `python -m scripts.GROUP.NAME`."""

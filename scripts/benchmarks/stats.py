@@ -20,7 +20,7 @@ from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
-from scripts.make_samples import PROJECT
+from scripts.tools.make_samples import PROJECT
 from shutbox.core.facts.common import Fact
 from shutbox.games.shut.play import commands, referee
 from shutbox.games.shut.play.setup import Setup

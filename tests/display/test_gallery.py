@@ -1,8 +1,8 @@
 import pytest
 from PIL import Image
 
-from scripts import gallery_of_upkeep
-from scripts.gallery import DOCS, GALLERY, framed, picture
+from scripts.pictures import gallery_of_upkeep
+from scripts.pictures.gallery import DOCS, GALLERY, framed, picture
 from shutbox.core.language import NAMES, speaking
 
 SCREENS = {name: steps for screens in GALLERY.values() for name, (_, steps) in screens.items()}

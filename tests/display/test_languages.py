@@ -5,9 +5,9 @@ from string import Formatter
 
 import pytest
 
-from scripts import translations
-from scripts.gallery import GALLERY
-from scripts.translations import LANGUAGES, PACKAGE, forms
+from scripts.pictures.gallery import GALLERY
+from scripts.tools import translations
+from scripts.tools.translations import LANGUAGES, PACKAGE, forms
 from shutbox.core.events import Button, Serving
 from shutbox.core.language import NAMES, _, ngettext, speaking
 from shutbox.core.troubles import Trouble

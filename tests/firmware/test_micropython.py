@@ -11,7 +11,7 @@ from unittest.mock import patch
 
 import pytest
 
-from scripts.pty_cable import PtyCable
+from scripts.tools.pty_cable import PtyCable
 from shutbox.app.loop import Loop, clock
 from shutbox.sim.simulator import Simulator
 from tests.support.boxes import settings, until

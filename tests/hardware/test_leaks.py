@@ -6,7 +6,7 @@ from contextlib import closing
 
 import pytest
 
-from scripts.pty_cable import PtyCable
+from scripts.tools.pty_cable import PtyCable
 from shutbox.hardware.oled import Oled
 from shutbox.sim.scenario_runner import ScenarioRunner
 from tests.support.boxes import settings

@@ -7,7 +7,7 @@ from types import SimpleNamespace
 import pytest
 
 from link import Link
-from scripts.pty_cable import PtyCable
+from scripts.tools.pty_cable import PtyCable
 from shutbox.core.events import Health, Thrown
 from shutbox.core.troubles import Trouble
 from shutbox.hardware.dice_reader import Referee

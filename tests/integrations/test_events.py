@@ -7,7 +7,7 @@ from urllib.request import Request, urlopen
 import pytest
 from jsonschema import Draft202012Validator
 
-from scripts import events_schema
+from scripts.tools import events_schema
 from shutbox.core.events import Button
 from shutbox.league.commands import RenamePlayer
 from shutbox.rules import Rules
@@ -45,7 +45,9 @@ def test_the_published_schema_and_the_manual_have_every_type_and_key():
         kinds = (each for each in schema["$defs"].values() if "properties" in each)
         return {each["properties"]["type"]["enum"][0]: {*each["properties"]} for each in kinds}
 
-    assert outline(PUBLISHED) == outline(events_schema.schema()), "Run `python -m scripts.events_schema`."
+    assert outline(PUBLISHED) == outline(events_schema.schema()), (
+        "Run `python -m scripts.tools.events_schema`."
+    )
     rows = [
         line
         for line in events_schema.PATH.with_name("events.md").read_text().splitlines()

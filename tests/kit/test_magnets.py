@@ -2,7 +2,7 @@ import math
 
 import pytest
 
-from scripts import magnets
+from scripts.tools import magnets
 from tests.kit.kicad import HW
 
 

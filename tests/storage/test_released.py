@@ -12,7 +12,7 @@ from unittest.mock import Mock
 
 import pytest
 
-from scripts.make_samples import play_on
+from scripts.tools.make_samples import play_on
 from shutbox.storage.folder import Folder
 from shutbox.storage.formats import MIGRATIONS
 from tests.support.boxes import moments, shutbox

@@ -8,7 +8,7 @@ from unittest.mock import Mock
 
 import pytest
 
-from scripts import bit_flips, kills
+from scripts.soaks import bit_flips, kills
 from shutbox.core.errors import UserError
 from shutbox.sim.scenario_runner import ScenarioRunner
 from shutbox.storage import history, schema

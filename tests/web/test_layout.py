@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from scripts.translations import LANGUAGES
+from scripts.tools.translations import LANGUAGES
 from shutbox.app.loop import clock
 from tests.support.boxes import until
 from tests.support.live import live_box, reserved_port

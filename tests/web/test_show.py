@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from scripts.translations import LANGUAGES
+from scripts.tools.translations import LANGUAGES
 from shutbox.core.language import catalogue
 from tests.support.league import TURNS
 from tests.support.live import live_box, reserved_port

@@ -3,9 +3,9 @@
 from pathlib import Path
 
 from hw.generator.row import SENSOR_LINE, WIDTH
-from scripts import magnets
+from scripts.tools import magnets
 
-PICTURES = Path(__file__).parents[1] / "hw/pictures"
+PICTURES = Path(__file__).parents[2] / "hw/pictures"
 WOOD, TILE, PLUG, BOARD, PRINT, INK = "#b9854f", "#f3d9a4", "#c9a566", "#2f8a4c", "#9db7d5", "#222"
 GAP, CAP, ARM, TRAVEL = 2.5, 1, 20, 16
 FLOOR, TILE_THICKNESS = 8, 6

@@ -1,7 +1,7 @@
 """Has a release store sample records, and notes how it plays on from them.
 
     git worktree add ../released COMMIT
-    python -m scripts.make_samples ../released tests/storage/samples/FORMAT
+    python -m scripts.tools.make_samples ../released tests/storage/samples/FORMAT
 
 Each scenario in the folder is stored at its `restart`. The steps after that are the playing on.
 """
@@ -18,7 +18,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, TypeAlias
 
-PROJECT = Path(__file__).parents[1]
+PROJECT = Path(__file__).parents[2]
 STATE_KEYS = """
     game verdict open roll dice_allowed fix player turns over winners chips pool faults sounds
     best_of_the_rest shut_boxes cups bid bidder wild chance asks showdown

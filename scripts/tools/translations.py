@@ -10,7 +10,7 @@ from babel.messages import Catalog, extract, mofile, pofile
 
 from shutbox.core.language import NAMES
 
-ROOT = Path(__file__).parents[1]
+ROOT = Path(__file__).parents[2]
 PACKAGE, CARD = ROOT / "controller/shutbox", ROOT / "docs/staff-card.md"
 LANGUAGES = [language for language in NAMES if language != "en"]
 # A heading, a paragraph, or a cell of a table.

@@ -1,6 +1,6 @@
 """Plays half of a league night into a records directory, for the docs' pictures and as a sample.
 
-python -m scripts.league_night DIRECTORY
+python -m scripts.pictures.league_night DIRECTORY
 """
 
 import random

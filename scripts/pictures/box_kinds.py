@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-FOLDER = Path(__file__).parents[1] / "docs/boxes"
+FOLDER = Path(__file__).parents[2] / "docs/boxes"
 WOOD, SLOT, TILE, SHUT, FELT, INK = "#8a5628", "#3a2110", "#f3d9a4", "#8f7a52", "#1d6640", "#2b190b"
 SIZE = 20
 

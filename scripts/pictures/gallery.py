@@ -8,13 +8,13 @@ from pathlib import Path
 
 from PIL import Image, ImageOps
 
-from scripts import gallery_of_upkeep
+from scripts.pictures import gallery_of_upkeep
 from shutbox.display.canvas import Frame
 from shutbox.settings.model import Settings
 from shutbox.sim.playback import play
 from shutbox.sim.scenario import parse
 
-DOCS = Path(__file__).parent.parent / "docs"
+DOCS = Path(__file__).parents[2] / "docs"
 GALLERY: dict[str, dict[str, list[str]]] = tomllib.loads(Path(__file__).with_suffix(".toml").read_text())
 SCALE, MARGIN, ACROSS = 2, 6, 3
 

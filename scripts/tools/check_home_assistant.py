@@ -1,6 +1,6 @@
 """Checks the discovery message and the recipe's automation with Home Assistant's own code.
 
-Install `homeassistant` beside this project, and run: python -m scripts.check_home_assistant
+Install `homeassistant` beside this project, and run: python -m scripts.tools.check_home_assistant
 """
 
 import asyncio
@@ -36,7 +36,7 @@ async def check(folder: str) -> None:
                 key,
                 config[key].async_render_with_possible_json_value(EVENT if name == "game" else STATE),
             )
-    recipes = (Path(__file__).parents[1] / "docs/recipes.md").read_text()
+    recipes = (Path(__file__).parents[2] / "docs/recipes.md").read_text()
     automation = theirs("util.yaml").parse_yaml(re.findall(r"```yaml\n(.*?)```", recipes, re.DOTALL)[0])
     checked = theirs("components.automation.config").PLATFORM_SCHEMA(automation)
     theirs("components.mqtt.trigger").TRIGGER_SCHEMA(checked["triggers"][0])

@@ -14,8 +14,8 @@ from tempfile import TemporaryDirectory
 from PIL import Image
 from playwright.sync_api import Browser, Page, sync_playwright
 
-from scripts import league_night
-from scripts.gallery import framed
+from scripts.pictures import league_night
+from scripts.pictures.gallery import framed
 from shutbox.core.events import Requested
 from shutbox.rules.house import Roll
 from shutbox.settings.commands import OfferPairing
@@ -30,7 +30,7 @@ from shutbox.settings.model import (
 from shutbox.sim.page import LiveSimulator
 from shutbox.sim.simulator import with_records
 
-DOCS = Path(__file__).parent.parent / "docs"
+DOCS = Path(__file__).parents[2] / "docs"
 Plays = Sequence[tuple[Roll, str]]  # each roll, and the keys that are pressed after it
 
 FIRST_TURNS: Plays = [

@@ -1,6 +1,6 @@
 """Kills `shutbox run` at random moments in play, and checks that nothing it had shown is lost.
 
-python -m scripts.kills [KILLS]
+python -m scripts.soaks.kills [KILLS]
 """
 
 import json
@@ -20,7 +20,7 @@ from unittest.mock import patch
 
 from gpiozero import Device
 
-from scripts.pty_cable import PtyCable
+from scripts.tools.pty_cable import PtyCable
 from shutbox.app.loop import Loop
 from shutbox.cli import shutbox
 from shutbox.core.events import Millis
@@ -77,7 +77,7 @@ def live(folder: Path) -> None:
 
 
 def one_life(folder: Path) -> list[dict[str, Any]]:
-    command = [sys.executable, "-m", "scripts.kills", "--live", str(folder)]
+    command = [sys.executable, "-m", "scripts.soaks.kills", "--live", str(folder)]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as box:
         assert box.stdout
         lines = [box.stdout.readline()]

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from gpiozero.pins.mock import MockFactory
 
-PICTURES = Path(__file__).parents[1] / "hw/pictures"
+PICTURES = Path(__file__).parents[2] / "hw/pictures"
 NAMES = {place: pin.name for place, pin in MockFactory().board_info.headers["J8"].pins.items()}
 PLACES = {name: place for place, name in NAMES.items()}
 RED, BLACK, BLUE, YELLOW, PURPLE = "#d62828", "#222", "#1d6fd6", "#d9a400", "#8e44ad"

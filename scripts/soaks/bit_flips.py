@@ -1,6 +1,6 @@
 """Flips single bits in a used database that has a backup, one at a time, and starts the box on each.
 
-    python -m scripts.bit_flips [FLIPS]
+    python -m scripts.soaks.bit_flips [FLIPS]
 
 It fails if the box does not start, if anything changes unnoticed, or if a bad backup is left.
 """
@@ -15,7 +15,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from scripts.soak import kept_in, play_a_turn
+from scripts.soaks.soak import kept_in, play_a_turn
 from shutbox.cli import exports
 from shutbox.core.errors import UserError
 from shutbox.core.values import replace

@@ -1,6 +1,6 @@
 """Plays many turns on the virtual clock with faults thrown in, and watches memory and speed.
 
-    python -m scripts.soak [TURNS]
+    python -m scripts.soaks.soak [TURNS]
 
 The faults are unplugged parts, a chattering sensor, fouls, refused rolls and restarts.
 """

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PIL import Image
 
-HW = Path(__file__).parents[1] / "hw"
+HW = Path(__file__).parents[2] / "hw"
 WHOLE = "--autocenter", "--viewall"
 MODELS = {
     "mast": ("mast", *WHOLE),

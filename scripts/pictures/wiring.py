@@ -11,7 +11,7 @@ from schemdraw import elements
 
 from hw.generator.components import HEADER
 
-PICTURES = Path(__file__).parent.parent / "hw/pictures"
+PICTURES = Path(__file__).parents[2] / "hw/pictures"
 part: Any = elements
 ROW = 0.75
 

@@ -10,7 +10,7 @@ import msgspec
 
 from shutbox.integrations.events import KINDS
 
-PATH = Path(__file__).parents[1] / "docs/events.schema.json"
+PATH = Path(__file__).parents[2] / "docs/events.schema.json"
 
 
 def schema() -> dict[str, Any]:

@@ -1,0 +1,1 @@
+"""Long runs that kill the box, damage its records and watch its memory. `make soak` runs them."""
