@@ -1,4 +1,4 @@
-"""The `shutbox` command. Each subcommand's file is imported only when it is asked for."""
+"""Defines the `shutbox` command. Each subcommand's file is imported only when it is asked for."""
 
 import gc
 import sys
@@ -42,7 +42,7 @@ class _Commands(click.Group):
             ctx.fail(f'There is no command "{cmd_name}". {suggest(cmd_name, COMMANDS)}')
         command: click.Command = import_module(f"shutbox.cli.{cmd_name.replace('-', '_')}").command
         if not gc.isenabled():
-            gc.freeze()  # the modules are never freed, so no collection need look at them
+            gc.freeze()  # Modules are never freed, so the garbage collector can skip them.
             gc.enable()
         return command
 
@@ -54,8 +54,9 @@ def shutbox() -> None:
 
 
 def main() -> None:
+    """Runs the command line, and turns an error that the user can cure into a message and status 2."""
     for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, TextIOWrapper):  # redirected on Windows, it could not write every name
+        if isinstance(stream, TextIOWrapper):  # On Windows, redirected output cannot encode every name.
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
         shutbox(prog_name="shutbox")

@@ -1,4 +1,4 @@
-"""The `shutbox allow-folders` command."""
+"""Defines the `shutbox allow-folders` command."""
 
 import click
 

@@ -1,4 +1,4 @@
-"""The `shutbox backup` command."""
+"""Defines the `shutbox backup` command."""
 
 from pathlib import Path
 
@@ -21,14 +21,14 @@ from shutbox.system.client import Helper
 def command(file: Path, config: Path | None, records: Path | None) -> None:
     """Copy the records and the settings to a new FILE. The box may be running."""
     database = options.records_folder(config, records).database
-    if file.exists() or not file.parent.is_dir():
-        raise UserError(
-            f"{file} {'is there already' if file.exists() else 'is in no folder'}. Choose another name."
-        )
+    if file.exists():
+        raise UserError(f"{file} is there already. Choose another name.")
+    if not file.parent.is_dir():
+        raise UserError(f"{file} is in no folder. Choose another name.")
     path, system = options.settings_path(config), Helper().state() or SystemState()
-    details = BoxDetails(
-        read_text(path) if path else "", system.name, system.wifi.country if system.wifi else ""
-    )
+    settings = read_text(path) if path else ""
+    country = system.wifi.country if system.wifi else ""
+    details = BoxDetails(settings, system.name, country)
     with exports.explained(database):
         copy_checked(database, file)
         write_details(file, details)

@@ -1,4 +1,4 @@
-"""The `shutbox camera` command."""
+"""Defines the `shutbox camera` command."""
 
 import shutil
 import sys
@@ -31,8 +31,10 @@ def command(config: Path | None, area: str | None, save: Path | None, sim: bool)
     from shutbox.vision import pictures, sources
 
     settings = options.settings_in_force(config)
-    camera = (changed(settings, {"camera": {"area": area.split(",")}}) if area else settings).camera
-    if not (sim or Bench().pause_service(lambda: click.confirm("Stop the service for now?", True))):
+    if area:
+        settings = changed(settings, {"camera": {"area": area.split(",")}})
+    camera = settings.camera
+    if not (sim or Bench().pause_service(lambda: click.confirm("Stop the service for now?", default=True))):
         raise UserError("The service has the camera. Run this again, and let it be stopped.")
     frame, reading = camera_checks.look(two_dice() if sim else sources.frames(camera), camera)
     if area and (config or not sim):

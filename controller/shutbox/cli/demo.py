@@ -1,4 +1,4 @@
-"""The `shutbox demo` command."""
+"""Defines the `shutbox demo` command."""
 
 import sys
 import time
@@ -18,8 +18,10 @@ PAUSE_SECONDS = 1.0
 def command() -> None:
     """Watch a short game in the terminal."""
     watched = sys.stdout.isatty()
-    for moment in play(parse("demo", (files("shutbox.sim") / "demo.txt").read_text("utf-8"), Settings())):
+    scenario = parse("demo", (files("shutbox.sim") / "demo.txt").read_text("utf-8"), Settings())
+    for played in play(scenario):
         click.clear()
-        click.echo(f"{picture(moment)}\n{' | '.join(moment.state['screen'])}".encode())
-        time.sleep(PAUSE_SECONDS if watched else 0)
+        click.echo(f"{picture(played)}\n{' | '.join(played.state['screen'])}".encode())
+        if watched:
+            time.sleep(PAUSE_SECONDS)
     click.echo("To play it yourself, run `shutbox sim`.")

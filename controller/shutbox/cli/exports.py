@@ -22,6 +22,7 @@ BEFORE_A_FORMULA = re.compile(r"""(?:^|(?<=[;\t\r\n]))(?=[\s"]*[=+\-@])|^(?=[\t\
 
 @contextmanager
 def explained(path: Path, may_be_new: bool = False) -> Iterator[None]:
+    """Turns any failure to use the records at `path` into a `UserError` that names its cure."""
     try:
         if not (may_be_new or path.exists()):
             raise UserError(
@@ -33,13 +34,12 @@ def explained(path: Path, may_be_new: bool = False) -> Iterator[None]:
     except BrokenPipeError:
         raise
     except (sqlite3.Error, OSError) as error:
-        cure = (
-            "Start the box, which repairs its own records."
-            if schema.is_damage(error) and path.name == "records.db"
-            else "Use another backup."
-            if schema.is_damage(error)
-            else "Check the folders' permissions and space, or use sudo."
-        )
+        if not schema.is_damage(error):
+            cure = "Check the folders' permissions and space, or use sudo."
+        elif path.name == "records.db":
+            cure = "Start the box, which repairs its own records."
+        else:
+            cure = "Use another backup."
         raise UserError(f"The records in {path} cannot be used ({error}). {cure}") from None
 
 
@@ -52,12 +52,14 @@ def reading(path: Path) -> Iterator[sqlite3.Connection]:
             if path.stat().st_size < SMALL_BYTES:
                 checks.check(connection)
         except sqlite3.DatabaseError:
-            derived.rebuild(connection := schema.temporary_copy(connection))
+            connection = schema.temporary_copy(connection)
+            derived.rebuild(connection)
         with closing(connection):
             yield connection
 
 
 def one_format(as_json: bool, as_csv: bool, xlsx: Path | None) -> None:
+    """Raises a `UserError` if more than one output format is chosen, or if the workbook is misnamed."""
     chosen = [name for name, given in {"--json": as_json, "--csv": as_csv, "--xlsx": xlsx}.items() if given]
     if len(chosen) > 1:
         raise UserError(f"{chosen[0]} and {chosen[1]} cannot both be printed. Choose one.")
@@ -81,8 +83,10 @@ def write_sheet(headings: Sequence[str], rows: Iterable[Sequence[object]], xlsx:
 def print_json_list(items: Iterable[object]) -> None:
     """Prints a JSON list one item at a time, since years of records would not fit a small Pi's memory."""
     click.echo("[", nl=False)
-    for place, item in enumerate(items):
-        click.echo(f"{',' * bool(place)}\n{json.dumps(item)}", nl=False)
+    separator = ""
+    for item in items:
+        click.echo(f"{separator}\n{json.dumps(item)}", nl=False)
+        separator = ","
     click.echo("\n]")
 
 

@@ -1,4 +1,4 @@
-"""The `shutbox history` command."""
+"""Defines the `shutbox history` command."""
 
 from collections.abc import Iterable, Sequence
 from itertools import chain
@@ -42,17 +42,19 @@ def command(
     """List the matches that have been played."""
     exports.one_format(as_json, as_csv, xlsx)
     with exports.reading(options.records_folder(config, records).database) as connection:
-        last = last or (None if as_json or as_csv or xlsx else SHOWN_MATCHES)
+        if not (last or as_json or as_csv or xlsx):
+            last = SHOWN_MATCHES
         now = league.read(connection)
         matches = (match.as_json(now.roster) for match in history.matches(connection, last))
         if as_json:
             exports.print_json_list(history.listed(connection, last) if facts else matches)
         elif facts:
-            headings, rows = (
-                ("id", "game", "kind", "details"),
-                map(_fact_row, history.listed(connection, last)),
-            )
-            exports.write_sheet(headings, rows, xlsx) if as_csv or xlsx else _print_facts(headings, rows)
+            headings = ("id", "game", "kind", "details")
+            rows = map(_fact_row, history.listed(connection, last))
+            if as_csv or xlsx:
+                exports.write_sheet(headings, rows, xlsx)
+            else:
+                _print_facts(headings, rows)
         elif as_csv or xlsx:
             exports.write_sheet(spreadsheets.COLUMNS, spreadsheets.turn_rows(matches, now), xlsx)
         else:
@@ -70,7 +72,9 @@ def _print_facts(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> N
 def _print_matches(matches: Iterable[dict[str, Any]], unseen_reset: int | None) -> None:
     count = 0
     for count, match in enumerate(matches, 1):
-        click.echo("\n" * (count > 1) + _described(match))
+        if count > 1:
+            click.echo()
+        click.echo(_described(match))
     if not count:
         click.echo("No match has been played yet.")
     if unseen_reset is not None:
@@ -82,11 +86,20 @@ def _fact_row(fact: dict[str, Any]) -> list[object]:
     return [fact["id"], fact["game"], fact["kind"], listed(fact["details"])]
 
 
+def _outcome(match: dict[str, Any]) -> str:
+    outcome: str = match["outcome"]
+    if match["winners"]:
+        outcome = f"won by {' and '.join(match['winners'])}"
+    if "forfeited_by" in match:
+        outcome += f" by {match['forfeited_by']}"
+    if "void_reason" in match:
+        outcome += f": {match['void_reason']}"
+    if "facts_lost" in match:
+        outcome += f". Damaged facts left out: {match['facts_lost']}"
+    return outcome
+
+
 def _described(match: dict[str, Any]) -> str:
-    outcome = f"won by {' and '.join(match['winners'])}" if match["winners"] else match["outcome"]
-    outcome += f" by {match['forfeited_by']}" if "forfeited_by" in match else ""
-    outcome += f": {match['void_reason']}" if "void_reason" in match else ""
-    outcome += f". Damaged facts left out: {match['facts_lost']}" if "facts_lost" in match else ""
     rows = [[turn["player"], turn.get("score", ""), turn["ending"], plays(turn)] for turn in match["turns"]]
     turns = table(("Player", "Score", "Ending", "Plays"), rows, left=4)
     handicaps = "".join(f"; {name} without {tiles}" for name, tiles in match.get("handicaps", {}).items())
@@ -95,7 +108,7 @@ def _described(match: dict[str, Any]) -> str:
         {rule.replace("_", " "): PLAIN_WORDS.get(str(value), value) for rule, value in played.items()}
     )
     counts = "".join(f", {part} {match[part]}" for part in ("season", "cup") if part in match)
-    title = f"Match {match['number']}{counts}, {outcome}"
+    title = f"Match {match['number']}{counts}, {_outcome(match)}"
     return f"{title}\ndate {spreadsheets.date(match)}, {rules}{handicaps}\n{turns}"
 
 

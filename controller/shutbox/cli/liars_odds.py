@@ -1,4 +1,4 @@
-"""The `shutbox liars-odds` command."""
+"""Defines the `shutbox liars-odds` command."""
 
 import json
 
@@ -26,27 +26,34 @@ def command(
 ) -> None:
     """The chance that a bid holds in Liar's Dice. With no options, two tables."""
     if (need, unseen, bid, cup, as_json) == (None, None, None, "", False):
-        click.echo(f"{_table(False)}\n\n{_table(True)}")
+        click.echo(f"{_table(wild=False)}\n\n{_table(wild=True)}")
         return
-    if unseen is None or (need is None) == (bid is None) or (cup and bid is None):
+    has_need_or_bid = (need is None) != (bid is None)
+    if unseen is None or not has_need_or_bid or (cup and bid is None):
         raise UserError(
             "Give --unseen, and either --need or --bid with your --cup. For example: --need 4 --unseen 10"
         )
     if bid is not None:
         need, wild = _needed(bid, cup, wild)
     chance = bid_chance(need or 0, unseen, wild)
-    words = f"{chance:.1%}: it needs {need} of {unseen} unseen dice{', with ones wild' * wild}"
-    click.echo(json.dumps({"chance": chance}) if as_json else words)
+    if as_json:
+        click.echo(json.dumps({"chance": chance}))
+        return
+    words = f"{chance:.1%}: it needs {need} of {unseen} unseen dice"
+    if wild:
+        words += ", with ones wild"
+    click.echo(words)
 
 
 def _needed(bid: str, cup: str, wild: bool) -> tuple[int, bool]:
+    """Returns how many unseen dice must match a bid, and whether ones count as wild for it."""
     numbers, held = options.numbers("--bid", bid.lower().replace("x", ",")), options.numbers("--cup", cup)
     if len(numbers) != 2 or numbers[1] not in FACES:
         raise UserError(f'--bid cannot be "{bid}". Give how many and then a face from 1 to 6, such as 6x5.')
     if impossible := [die for die in held if die not in FACES]:
         raise UserError(f"A die in --cup cannot show {impossible[0]}. Its faces are 1 to 6.")
     count, face = numbers
-    wild = wild and face != 1  # a bid on ones ends wilds
+    wild = wild and face != 1  # Ones are not wild in a bid on ones.
     return max(0, count - sum(die == face or (wild and die == 1) for die in held)), wild
 
 

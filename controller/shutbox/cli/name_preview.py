@@ -27,7 +27,7 @@ REASONS: dict[Remark | None, str] = {
 
 
 class Reading(Struct, frozen=True):
-    """The user's choices of how to read a list. Whatever is not chosen is worked out from the list."""
+    """Holds the user's choices of how to read a list. Anything not chosen is worked out from the list."""
 
     encoding: str | None
     columns: Sequence[str]

@@ -1,4 +1,4 @@
-"""The `shutbox odds` command."""
+"""Defines the `shutbox odds` command."""
 
 import json
 from itertools import product
@@ -65,14 +65,18 @@ def command(
     if players or scores:
         solvers["win_chance"] = _to_win(rules, players, options.numbers("--scores", scores or ""))
     position = rules.opening if standing is None else _position(rules, standing)
-    odds = _odds(solvers, position, None if roll is None else options.numbers("--roll", roll))
+    dice = None
+    if roll is not None:
+        dice = options.numbers("--roll", roll)
+    odds = _odds(solvers, position, dice)
     if as_json:
         click.echo(json.dumps(odds))
         return
     click.echo(f"{rules.tiles} tiles; moves {rules.moves}, one die {rules.one_die}, scoring {rules.scoring}")
     click.echo(f"Standing: {' '.join(map(str, sorted(position))) or 'none'}\n")
     click.echo(_position_tables(odds, roll, list(solvers), beat))
-    if standing is None and roll is None and not players and 2 in rules.dice_allowed(position):
+    asks_about_whole_game = standing is None and roll is None and not players
+    if asks_about_whole_game and 2 in rules.dice_allowed(position):
         click.echo(f"\n{_first_rolls(rules, solvers)}\n\n{_every_house_rule()}")
 
 
@@ -112,34 +116,39 @@ def _odds(solvers: dict[str, Solver], position: Tiles, roll: Roll | None) -> dic
 
 def _ranked(choices: list[dict[str, Any]]) -> list[dict[str, Any]]:
     """Returns the choices, each marked with the figures that it is the best for."""
-    for key in (key for key in HEADINGS if choices and key in choices[0]):
-        best = (min if key == "mean_score" else max)(choice[key] for choice in choices)
+    for choice in choices:
+        choice["best_for"] = []
+    figures = [key for key in HEADINGS if choices and key in choices[0]]
+    for key in figures:
+        values = [choice[key] for choice in choices]
+        best = min(values) if key == "mean_score" else max(values)
         for choice in choices:
-            choice.setdefault("best_for", []).extend([key] * isclose(choice[key], best, abs_tol=1e-12))
+            if isclose(choice[key], best, abs_tol=1e-12):
+                choice["best_for"].append(key)
     return sorted(choices, key=lambda choice: (-choice["shut_chance"], choice["mean_score"]))
 
 
 def _position_tables(odds: dict[str, Any], roll: str | None, keys: list[str], beat: int | None) -> str:
     headings = [HEADINGS[key].replace(" it", f" {beat}") for key in keys]
     marking = len(odds["dice" if roll is None else "moves"]) > 1
-    legend = "\n* is the best for that column." * marking
+    legend = "\n* is the best for that column." if marking else ""
+
+    def figure(choice: dict[str, Any], key: str) -> str:
+        text = format(choice[key], ".2f" if key == "mean_score" else ".4%")
+        if marking and key in choice["best_for"]:
+            return f"* {text}"
+        return text
 
     def figures(choice: dict[str, Any]) -> list[str]:
-        marks = {key: "* " if key in choice["best_for"] and marking else "" for key in keys}
-        return [marks[key] + format(choice[key], ".2f" if key == "mean_score" else ".4%") for key in keys]
+        return [figure(choice, key) for key in keys]
 
     if roll is None:
         rows = [["One die" if dice["count"] == 1 else "Two dice", *figures(dice)] for dice in odds["dice"]]
         return table(["Throw", *headings], rows) + legend
     if not odds["moves"]:
         return f"A roll of {roll} has no move, so the turn is over."
-    return (
-        table(
-            [f"On {roll}, shut", *headings],
-            [[_named(move["tiles"]), *figures(move)] for move in odds["moves"]],
-        )
-        + legend
-    )
+    rows = [[_named(move["tiles"]), *figures(move)] for move in odds["moves"]]
+    return table([f"On {roll}, shut", *headings], rows) + legend
 
 
 def _first_rolls(rules: Rules, solvers: dict[str, Solver]) -> str:
@@ -149,7 +158,11 @@ def _first_rolls(rules: Rules, solvers: dict[str, Solver]) -> str:
         row = [str(sum(roll)) if by_total else _named(roll)]
         for key, form in (("shut_chance", ".4%"), ("mean_score", ".2f")):
             best = next(iter(solvers[key].moves(rules.opening, roll).items()), None)
-            row += [_named(sorted(best[0])), format(best[1], form)] if best else ["no move", ""]
+            if best:
+                move, value = best
+                row += [_named(sorted(move)), format(value, form)]
+            else:
+                row += ["no move", ""]
         rows[row[0]] = row
     return table(["First roll", "Best to shut", "Chance", "Best for score", "Mean"], list(rows.values()))
 

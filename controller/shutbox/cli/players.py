@@ -1,4 +1,4 @@
-"""The `shutbox players` command."""
+"""Defines the `shutbox players` command."""
 
 import json
 import time
@@ -83,8 +83,9 @@ def command(
 
 
 def _import(names: list[str], folder: Folder) -> str:
-    if is_new := not folder.database.exists():
-        Roster().ids_for_new(names, new_id)  # first, so that a list that is refused leaves nothing behind
+    is_new = not folder.database.exists()
+    if is_new:
+        Roster().ids_for_new(names, new_id)  # A list that this refuses must not create any records.
     with exports.explained(folder.database, may_be_new=not folder.backup.exists()):
         folder.create()
         with closing(schema.open_to_write(folder.database)) as connection:
@@ -129,10 +130,10 @@ def _forget(name: str, folder: Folder, settings: Settings) -> str:
                     forgetting.finish_forgetting(folder)
                 except forgetting.NotErasedError as error:
                     raise UserError(str(error)) from None
-    in_settings = any(same_name(name, each) for each in settings.match.players)
-    reminder = " It is still in the settings, under [match] players. Remove it there, or it will come back."
     done = f"{name} is erased from {folder.directory}. The matches stay, with an anonymous player."
-    return done + reminder * in_settings
+    if any(same_name(name, each) for each in settings.match.players):
+        done += " It is still in the settings, under [match] players. Remove it there, or it will come back."
+    return done
 
 
 def _wait_for_the_box(folder: Folder) -> None:

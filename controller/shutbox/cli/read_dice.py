@@ -1,4 +1,4 @@
-"""The `shutbox read-dice` command."""
+"""Defines the `shutbox read-dice` command."""
 
 import json
 import sys
@@ -34,8 +34,12 @@ def command(images: tuple[str, ...], draw: Path | None, as_json: bool) -> None:
                 click.echo(json.dumps({"file": name, "dice": None, "error": str(error)}))
             continue
         reading = reader.read(picture)
-        words = "not sure" if reading.faces is None else " ".join(map(str, reading.faces)) or "no dice"
-        click.echo(json.dumps({"file": name, "dice": reading.faces}) if as_json else f"{name}: {words}")
+        if as_json:
+            click.echo(json.dumps({"file": name, "dice": reading.faces}))
+        elif reading.faces is None:
+            click.echo(f"{name}: not sure")
+        else:
+            click.echo(f"{name}: {' '.join(map(str, reading.faces)) or 'no dice'}")
         if draw:
             pictures.save(pictures.drawn(picture, reading), draw / f"{number}-{Path(name).stem}.jpg")
-    sys.exit(2 * failed)
+    sys.exit(2 if failed else 0)

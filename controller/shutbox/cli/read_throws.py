@@ -1,4 +1,4 @@
-"""The `shutbox read-throws` command."""
+"""Defines the `shutbox read-throws` command."""
 
 import json
 from pathlib import Path
@@ -27,17 +27,26 @@ def command(video: Path, due: str, area: str | None, as_json: bool) -> None:
     require_opencv()
     from shutbox.vision import recordings
 
-    camera = changed(Settings(), {"camera": {"area": area.split(",")} if area else {}}).camera
+    camera = Settings().camera
+    if area:
+        camera = changed(Settings(), {"camera": {"area": area.split(",")}}).camera
     found = False
     for at, read in recordings.throws(video, camera, tuple(map(int, due.split(",")))):
         found, seconds = True, round(at / 1000, 2)
-        dice = list(read.roll) if read.confidence > USUAL_CONFIDENCE else None
-        line = {"at": seconds, "dice": dice, "guess": list(read.roll) or None, "reason": read.reason}
-        click.echo(json.dumps(line) if as_json else f"{seconds:7.2f} s  {_words(read)} ({read.reason})")
+        if as_json:
+            dice = list(read.roll) if read.confidence > USUAL_CONFIDENCE else None
+            line = {"at": seconds, "dice": dice, "guess": list(read.roll) or None, "reason": read.reason}
+            click.echo(json.dumps(line))
+        else:
+            click.echo(f"{seconds:7.2f} s  {_words(read)} ({read.reason})")
     if not (found or as_json):
         click.echo("No throws. Dice that lie there at the start, or are pushed, are none.")
 
 
 def _words(read: DiceRead) -> str:
     faces = " ".join(map(str, read.roll))
-    return faces if read.confidence > USUAL_CONFIDENCE else f"not sure: {faces}?" if faces else "not sure"
+    if read.confidence > USUAL_CONFIDENCE:
+        return faces
+    if faces:
+        return f"not sure: {faces}?"
+    return "not sure"

@@ -1,4 +1,4 @@
-"""The `shutbox restore` command."""
+"""Defines the `shutbox restore` command."""
 
 import os
 import sqlite3
@@ -33,22 +33,26 @@ def command(file: Path, config: Path | None, records: Path | None, with_settings
     if not file.exists():
         raise UserError(f"There is no file {file}. Name one that `shutbox backup` made.")
     with exports.explained(file):
-        schema.open_as_stored(file).close()  # so that a file which cannot be opened changes nothing
+        schema.open_as_stored(file).close()  # This fails before anything has been changed.
     path, details = config or options.INSTALLED_SETTINGS, read_details(file)
     if with_settings:
         _check_the_settings(file, details, path)
-    folder = options.records_folder(None if with_settings and not path.exists() else config, records)
+    is_settings_file_new = with_settings and not path.exists()
+    folder = options.records_folder(None if is_settings_file_new else config, records)
     with exports.explained(file), ExitStack() as cleanup:
         cleanup.callback(folder.release)
         _stage(file, folder, cleanup, with_settings)
         if aside := folder.finish_restoring():
             click.echo(f"The records that were here are kept as {aside}.")
-        with suppress(sqlite3.Error, OSError):  # the box makes its own as soon as there is room
+        with suppress(sqlite3.Error, OSError):  # The box backs up by itself as soon as there is room.
             folder.back_up()
     click.echo(f"The records in {folder.directory} are restored.")
     if with_settings:
         old = restore_settings(path, details.settings or "")
-        click.echo(f"The settings are in {path}." + (f" The old ones are kept as {old}." if old else ""))
+        message = f"The settings are in {path}."
+        if old:
+            message += f" The old ones are kept as {old}."
+        click.echo(message)
         if not config and Helper().state():
             Helper().call(Identify(details.name, details.country))
 

@@ -1,4 +1,4 @@
-"""The `shutbox settings` command."""
+"""Defines the `shutbox settings` command."""
 
 import json
 from pathlib import Path

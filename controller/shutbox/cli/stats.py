@@ -1,4 +1,4 @@
-"""The `shutbox stats` command."""
+"""Defines the `shutbox stats` command."""
 
 import json
 from collections.abc import Iterator
@@ -45,9 +45,10 @@ def command(
 
 def _flattened(counts: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, int]]:
     for key, value in counts.items():
-        yield from (
-            _flattened(value, f"{prefix}{key} ") if isinstance(value, dict) else [(prefix + key, value)]
-        )
+        if isinstance(value, dict):
+            yield from _flattened(value, f"{prefix}{key} ")
+        else:
+            yield prefix + key, value
 
 
 def _tables(stats: dict[str, Any]) -> Iterator[str]:

@@ -1,4 +1,4 @@
-"""The date, from a synchronised clock or else from a phone. Most Pis have no clock that runs while off."""
+"""Keeps the date, from a synchronised clock or else from a phone. Most Pis lose the time when off."""
 
 from datetime import UTC, datetime, timedelta
 
@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from shutbox.core.events import NEVER, Millis
 
-DAY_BEGINS = timedelta(hours=5)  # so that an evening runs past midnight
+DAY_BEGINS = timedelta(hours=5)  # Play after midnight counts for the evening before.
 
 
 def day_of(local: datetime) -> str:
@@ -15,7 +15,8 @@ def day_of(local: datetime) -> str:
 
 
 def is_time_zone(name: str) -> bool:
-    from zoneinfo import ZoneInfo  # a box that does not know the date starts without it
+    """Returns whether this is the name of a known time zone, such as Europe/Berlin."""
+    from zoneinfo import ZoneInfo  # It is imported late, to keep start-up fast.
 
     try:
         return bool(ZoneInfo(name))
@@ -24,21 +25,27 @@ def is_time_zone(name: str) -> bool:
 
 
 class Calendar(Struct, frozen=True):
-    """The time at one moment of the box's own clock. It is None until the box has been told."""
+    """Relates the box's own clock to the date. `moment` is the time at `told_at`, or None if unknown."""
 
     moment: datetime | None = None
     told_at: Millis = 0
     is_synchronised: bool = False
-    zone: str = ""  # without one, a phone's offset holds, or for a synchronised clock the system's zone
+    zone: str = ""  # If this is empty, the phone's offset or the synchronised system's zone applies.
 
     def synchronised(self, seconds: float, now: Millis) -> "Calendar":
-        return Calendar(datetime.fromtimestamp(seconds, UTC), now, True, self.zone)
+        """Returns the calendar as set by the system's clock, given in seconds since 1970."""
+        return Calendar(
+            datetime.fromtimestamp(seconds, UTC), told_at=now, is_synchronised=True, zone=self.zone
+        )
 
     def told(self, local: datetime, now: Millis) -> "Calendar":
-        return self if self.is_synchronised else Calendar(local, now, False, self.zone)
+        """Returns the calendar as set by a phone's clock, unless it is already synchronised."""
+        if self.is_synchronised:
+            return self
+        return Calendar(local, told_at=now, is_synchronised=False, zone=self.zone)
 
     def at(self, now: Millis) -> datetime | None:
-        """Returns the local time."""
+        """Returns the local time at `now` on the box's clock, or None if the date is unknown."""
         if not self.moment:
             return None
         moment = self.moment + timedelta(milliseconds=now - self.told_at)
@@ -46,16 +53,22 @@ class Calendar(Struct, frozen=True):
             from zoneinfo import ZoneInfo
 
             return moment.astimezone(ZoneInfo(self.zone))
-        return moment.astimezone() if self.is_synchronised else moment
+        if self.is_synchronised:
+            return moment.astimezone()
+        return moment
 
     def date(self, now: Millis) -> str | None:
         """Returns the local date and time, in ISO 8601."""
-        return local.isoformat(timespec="seconds") if (local := self.at(now)) else None
+        local = self.at(now)
+        return local.isoformat(timespec="seconds") if local else None
 
     def day(self, now: Millis) -> str | None:
-        return day_of(local) if (local := self.at(now)) else None
+        """Returns the day that play now counts for, in ISO 8601, or None if the date is unknown."""
+        local = self.at(now)
+        return day_of(local) if local else None
 
     def next_day_at(self, now: Millis) -> Millis:
+        """Returns the time on the box's clock at which the next day of play begins."""
         if not (local := self.at(now)):
             return NEVER
         midnight = (local - DAY_BEGINS).replace(hour=0, minute=0, second=0, microsecond=0)

@@ -1,8 +1,8 @@
-"""Ids for players and boxes."""
+"""Makes ids for players and boxes."""
 
 import os
 
 
 def new_id() -> str:
-    """Returns 64 random bits in hexadecimal, which is enough that no two boxes will ever choose the same."""
+    """Returns 64 random bits in hexadecimal, so that two boxes are very unlikely to choose the same id."""
     return os.urandom(8).hex()

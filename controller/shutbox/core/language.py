@@ -31,6 +31,7 @@ def speaking(language: Language) -> Iterator[None]:
 
 @cache
 def catalogue(language: Language) -> gettext.NullTranslations:
+    """Loads a language's compiled translations."""
     if language == "en":
         return gettext.NullTranslations()
     with (files("shutbox") / "locale" / f"{language}.mo").open("rb") as file:
@@ -38,7 +39,9 @@ def catalogue(language: Language) -> gettext.NullTranslations:
 
 
 def _(words: str) -> str:
-    return catalogue(_spoken.get()).gettext(words) if words else ""
+    if not words:  # For an empty string, gettext would return the catalogue's header.
+        return ""
+    return catalogue(_spoken.get()).gettext(words)
 
 
 def ngettext(one: str, many: str, count: int) -> str:
@@ -57,6 +60,7 @@ def N_(words: str) -> str:  # noqa: N802 - gettext's name
 
 
 def decimal(number: str) -> str:
+    """Replaces the point in a number with the current language's decimal separator."""
     return number.replace(".", _("0.5")[1])
 
 
@@ -71,7 +75,7 @@ def for_pages(language: Language) -> dict[str, object]:
 
 
 class Translated(Mapping[K, str]):
-    """A table of marked words, which gives each in the language of the moment."""
+    """Maps keys to words marked with `N_`, and translates each into the current language when read."""
 
     def __init__(self, marked: dict[K, str]) -> None:
         self._marked = marked
@@ -87,6 +91,7 @@ class Translated(Mapping[K, str]):
 
 
 def spoken() -> Language:
+    """Returns the current language of this thread or request."""
     return _spoken.get()
 
 
@@ -99,4 +104,6 @@ def shown_name(name: str) -> str:
     word, _space, number = name.partition(" ")
     if word == "Player" and number.isdecimal():
         return _("Player {number}").format(number=number)
-    return _("Visitor") if name == "Visitor" else name
+    if name == "Visitor":
+        return _("Visitor")
+    return name

@@ -9,11 +9,12 @@ from shutbox.core.errors import UserError
 from shutbox.core.language import _
 
 MAX_BYTES = 1024 * 1024
-# Python's names for some encodings, which the web calls something else.
+# This maps Python's names for some encodings to the names that the web uses.
 LABELS = {"cp874": "windows-874", "mac-roman": "macintosh", "macroman": "macintosh", "latin-1": "latin1"}
 
 
 def check_size(raw: bytes, called: str) -> None:
+    """Raises a `UserError` if a file is too large to be a list or settings. `called` names the file."""
     if len(raw) > MAX_BYTES:
         raise UserError(
             _("{called} is larger than the limit of 1 MiB. Check that it is the right file.").format(

@@ -1,4 +1,4 @@
-"""Every way in which a part can fail."""
+"""Lists every way in which a part can fail, and the cures."""
 
 from enum import StrEnum
 
@@ -124,5 +124,5 @@ _CURES = {
     (Trouble.WLED_BUSY,): N_("Close other apps that use the lights, or restart the lights."),
 }
 CURES = {trouble: cure for troubles, cure in _CURES.items() for trouble in troubles}
-# Their advice names a line of a file, or what was lost, so it follows the translated cure.
+# For these troubles, the English details (such as a line of a file) follow the translated cure.
 NEED_DETAILS = [trouble for trouble, cure in CURES.items() if cure.endswith("in English:")]

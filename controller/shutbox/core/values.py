@@ -1,4 +1,4 @@
-"""`replace` for any frozen value.
+"""Provides one `replace` function that copies any frozen value with some fields changed.
 
 Most are msgspec Structs, because a dataclass takes about a millisecond to define here and many more on a
 Zero. Those in `rules` are dataclasses, to keep it on the standard library.
@@ -11,9 +11,11 @@ from msgspec import Struct, structs
 
 __all__ = ["replace"]
 
-if TYPE_CHECKING:  # mypy knows how to check this one's keywords
+if TYPE_CHECKING:  # mypy checks the keywords of dataclasses.replace against the fields.
     from dataclasses import replace
 else:
 
     def replace(value, /, **changes):
-        return (structs.replace if isinstance(value, Struct) else dataclasses.replace)(value, **changes)
+        if isinstance(value, Struct):
+            return structs.replace(value, **changes)
+        return dataclasses.replace(value, **changes)

@@ -1,4 +1,4 @@
-"""The version of shutbox."""
+"""Finds the installed version of shutbox."""
 
 from functools import cache
 
