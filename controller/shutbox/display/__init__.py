@@ -1,1 +1,1 @@
-"""Everything on the OLED that is not a game's own: fonts, widgets, menus and screens."""
+"""Draws everything on the OLED that is not a game's own: fonts, widgets, menus and screens."""

@@ -1,4 +1,4 @@
-"""A picture being drawn, and the finished frame."""
+"""Provides the canvas that screens draw on, and the finished frame that goes to the display."""
 
 from collections.abc import Sequence
 from typing import Literal, TypeAlias
@@ -19,7 +19,10 @@ Align = Literal["left", "centre", "right"]
 
 
 class Frame(Struct, frozen=True):
-    """Pixels in the panel's own order (8 pages of 128 columns, low bit on top), and the words in them."""
+    """Holds a finished screen's pixels and the words that it shows.
+
+    The pixels are in the panel's own order: 8 pages of 128 columns, with the low bit on top.
+    """
 
     pixels: bytes
     words: tuple[str, ...] = ()
@@ -35,7 +38,7 @@ BLANK = Frame(bytes(WIDTH * PAGES))
 
 
 class Named(Struct, frozen=True):
-    """A sentence about a player, with {} for the name. Where it does not fit, only the name is cut."""
+    """Holds a sentence with {} for a player's name. If it does not fit, only the name is shortened."""
 
     sentence: str
     name: str
@@ -44,6 +47,7 @@ class Named(Struct, frozen=True):
         return self.sentence.format(self.name)
 
     def fitted(self, font: Font, room: int) -> str:
+        """Returns the sentence with the name shortened so that it fits in `room` pixels."""
         return self.sentence.format(shortened(self.name, font, room - font.width(self.sentence.format(""))))
 
 
@@ -51,12 +55,12 @@ Text: TypeAlias = str | Named
 
 
 class Canvas:
-    """An image to draw on. It keeps the words that are written, so that the state can list them."""
+    """Holds an image to draw on, and records the words on it so that the state can list them."""
 
     def __init__(self) -> None:
         self.image = Image.new("1", (WIDTH, HEIGHT))
         self.pen = ImageDraw.Draw(self.image)
-        self._words: list[tuple[str, int]] = []  # each with the row of its middle
+        self._words: list[tuple[str, int]] = []  # Each text is paired with the row of its middle.
 
     def text(
         self,
@@ -95,6 +99,7 @@ class Canvas:
         self._words = [(words, row) for words, row in self._words if not top <= row < bottom]
 
     def stamp(self, text: str, font: Font, x: int, top: int, ink: int = 255) -> None:
+        """Draws text with the top of its capitals at row `top`, without fitting it or recording its words."""
         mask, y = font.stamp(text), top + font.cap_height - ASCENT
         if y < 0 and (inked := mask.getbbox()):
             y = max(y, -inked[1])  # an accent on a capital pushes the top line down
@@ -107,12 +112,14 @@ class Canvas:
         self.image.paste(ImageChops.logical_xor(self.image, patch))
 
     def frame(self) -> Frame:
+        """Returns what has been drawn, in the panel's pixel order."""
         columns = self.image.transpose(Image.Transpose.ROTATE_270).tobytes()
         pixels = b"".join(columns[page::PAGES] for page in reversed(range(PAGES)))
         return Frame(pixels, tuple(words for words, _ in self._words))
 
 
 def upside_down(pixels: bytes) -> bytes:
+    """Rotates a frame's pixels by 180 degrees."""
     return pixels[::-1].translate(REVERSED_BITS)
 
 

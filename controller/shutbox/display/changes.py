@@ -5,18 +5,19 @@ from typing import NamedTuple
 
 from shutbox.display.canvas import PAGES, WIDTH
 
-WINDOW_COST = 10  # bytes on the bus, so it is cheaper to send a few unchanged ones than to start anew
+WINDOW_COST = 10  # Starting a window costs this many bytes, so shorter gaps are sent unchanged.
 RUN = re.compile(rb"[^\0](?:\0{0,%d}[^\0])*" % WINDOW_COST)
 
 
 class Window(NamedTuple):
-    """A rectangle of the display, in pages of eight rows and in columns."""
+    """Describes a rectangle of the display, in pages of eight rows and in columns."""
 
     pages: range
     columns: range
 
     @property
     def cost(self) -> int:
+        """Returns the number of bytes that sending this window puts on the bus."""
         return WINDOW_COST + len(self.pages) * len(self.columns)
 
     def upside_down(self) -> "Window":
@@ -26,6 +27,7 @@ class Window(NamedTuple):
         )
 
     def joined(self, below: "Window") -> "Window":
+        """Returns the smallest window that covers this one and a later one."""
         left, right = min(self.columns.start, below.columns.start), max(self.columns.stop, below.columns.stop)
         return Window(range(self.pages.start, below.pages.stop), range(left, right))
 
@@ -34,6 +36,7 @@ WHOLE_PANEL = Window(range(PAGES), range(WIDTH))
 
 
 def changes(before: bytes, after: bytes) -> list[Window]:
+    """Returns windows that cover every changed pixel, joining neighbours where that sends fewer bytes."""
     differs = (int.from_bytes(before) ^ int.from_bytes(after)).to_bytes(len(after))
     windows: list[Window] = []
     for page in range(PAGES):

@@ -33,9 +33,8 @@ class CodeScreen(View, frozen=True):
         canvas.text(TITLES[self.id], 2, HEADLINE[2:], align="centre")
         for place in range(CODE_LENGTH):
             left = 12 + place * 18
-            canvas.pen.rectangle(
-                (left, 20, left + 12, 32), outline=255, fill=255 if place < self.entered else 0
-            )
+            is_entered = place < self.entered
+            canvas.pen.rectangle((left, 20, left + 12, 32), outline=255, fill=255 if is_entered else 0)
         canvas.text(_("Six presses, any buttons"), 41, align="centre")
         canvas.text(self.way_out, 57, HEADLINE[-1:], align="centre")
 

@@ -10,7 +10,7 @@ from shutbox.display.canvas import STRONG, WIDTH, Canvas, Named, wrapped
 from shutbox.display.fonts import SMALL, TINY
 
 ANSWER_WITHIN_MS = 60_000
-ROOM = 31  # rows of pixels, for the question
+ROOM = 31  # The question may use this many rows of pixels.
 
 
 class ConfirmationScreen(View, frozen=True):
@@ -24,13 +24,13 @@ class ConfirmationScreen(View, frozen=True):
     def draw(self, canvas: Canvas) -> None:
         canvas.text(Named(_("{} asks"), self.phone), 1, STRONG, left=2, right=WIDTH - 2, align="centre")
         canvas.invert(0, 0, WIDTH, 11)
-        font, height = (SMALL, 10) if len(wrapped(self.question, SMALL, WIDTH)) * 10 <= ROOM else (TINY, 8)
+        font, height = SMALL, 10
+        if len(wrapped(self.question, font, WIDTH)) * height > ROOM:
+            font, height = TINY, 8
         for row, line in enumerate(wrapped(self.question, font, WIDTH)[:4]):
             canvas.text(line, 13 + row * height, (font,))
-        for answer, left in ((False, 20), (True, 68)):
-            canvas.text(
-                _("Yes") if answer else _("No"), 46, STRONG, left=left, right=left + 40, align="centre"
-            )
+        for answer, label, left in ((False, _("No"), 20), (True, _("Yes"), 68)):
+            canvas.text(label, 46, STRONG, left=left, right=left + 40, align="centre")
             if answer == self.yes:
                 canvas.invert(left, 45, left + 40, 55)
         widgets.button_bar(canvas, next=_("change"), roll=_("ok"))
@@ -49,7 +49,8 @@ class Confirmation(Activity):
                 self._yes = not self._yes
             else:
                 yield Close()
-                yield from self._agreed() if self._yes and event.button == Button.ROLL else ()
+                if self._yes and event.button == Button.ROLL:
+                    yield from self._agreed()
 
     def view(self, now: Millis) -> View:
         return ConfirmationScreen(self._phone, self._question, self._yes)

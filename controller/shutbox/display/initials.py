@@ -44,9 +44,8 @@ class Initials(Activity):
 
     def handle(self, event: Event, now: Millis) -> Effects:
         if is_next(event):
-            self._letters = (
-                self._letters[:-1] + LETTERS[(LETTERS.index(self._letters[-1]) + 1) % len(LETTERS)]
-            )
+            following = (LETTERS.index(self._letters[-1]) + 1) % len(LETTERS)
+            self._letters = self._letters[:-1] + LETTERS[following]
         elif event == Pressed(Button.ROLL) and len(self._letters) < LENGTH:
             self._letters += LETTERS[0]
         elif event == Pressed(Button.ROLL):

@@ -1,4 +1,4 @@
-"""The screens for slow jobs: a backup to a USB stick, and an update."""
+"""Shows the progress of slow jobs, such as a backup to a USB stick or an update."""
 
 from collections.abc import Callable, Iterable
 
@@ -20,7 +20,7 @@ from shutbox.settings.commands import (
 
 
 class Waiting(Activity):
-    """Asks for patience until a job ends. Then it shows the reason for a failure, or does what comes next."""
+    """Shows "Please wait" until a job ends. Then it shows any failure, or gives the result to `then`."""
 
     def __init__(self, job: Command, title: str, then: Callable[[str], Iterable[Effect]]) -> None:
         self._job, self._title, self._then = job, title, then
@@ -38,6 +38,8 @@ class Waiting(Activity):
 
 
 def waiting_for(job: Command) -> Effects:
+    """Opens the screen that waits for a slow job, if the command starts one."""
+
     def confirm_the_backup(_result: str) -> list[Effect]:
         words = _("The stick has a backup. Leave it plugged in, and it gets one every day.")
         return [Open(Pager(message_pages(_("Backup"), words)))]

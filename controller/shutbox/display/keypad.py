@@ -1,6 +1,7 @@
-"""Keys a throw in on three buttons. Each press picks a third of what is left, so three are enough for any."""
+"""Keys a throw in on three buttons. Each press keeps a third of the rolls, so three presses are enough."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import combinations, combinations_with_replacement
 from typing import NamedTuple
 
@@ -45,7 +46,7 @@ def split(rolls: Sequence[Roll], parts: int) -> list[tuple[Roll, ...]]:
 
 
 class KeypadScreen(View, frozen=True):
-    """A column over each button, for the rolls that it leads to."""
+    """Shows a column above each button, with the rolls that the button leads to."""
 
     id = "keypad"
     title: str
@@ -64,38 +65,26 @@ class KeypadScreen(View, frozen=True):
     def _draw_choice(self, canvas: Canvas, rolls: tuple[Roll, ...], left: int, right: int) -> None:
         totals = sorted({sum(roll) for roll in rolls})
         offered = [roll for _, group in self.columns for roll in group]
+        is_last_choice = len(offered) <= 3
+        shares_its_total = sum(sum(roll) in totals for roll in offered) > len(rolls)
+        write = partial(canvas.text, left=left, right=right, align="centre")
         if len(rolls) == 1:
             widgets.dice(canvas, rolls[0], left + 1 + (2 - len(rolls[0])) * 10, 13)
-            canvas.text("+".join(map(str, rolls[0])), 34, left=left, right=right, align="centre")
-        elif len(totals) == 1 and (
-            len(offered) <= 3 or sum(sum(roll) in totals for roll in offered) > len(rolls)
-        ):
+            write("+".join(map(str, rolls[0])), 34)
+        elif len(totals) == 1 and (is_last_choice or shares_its_total):
             for row, roll in enumerate(rolls):
-                canvas.text(
-                    "+".join(map(str, roll)),
-                    15 + 14 * row,
-                    HEADLINE[1:],
-                    left=left,
-                    right=right,
-                    align="centre",
-                )
+                write("+".join(map(str, roll)), 15 + 14 * row, HEADLINE[1:])
+        elif words := WHOLE_GROUPS.get(rolls):
+            write(words, DIE + 1, STRONG)
         else:
-            words = WHOLE_GROUPS.get(rolls)
-            canvas.text(
-                words or "-".join(map(str, sorted({totals[0], totals[-1]}))),
-                DIE + 1,
-                STRONG if words else HEADLINE,
-                left=left,
-                right=right,
-                align="centre",
-            )
+            write("-".join(map(str, sorted({totals[0], totals[-1]}))), DIE + 1, HEADLINE)
 
 
 class Candidates(NamedTuple):
-    """The numbers of dice that may be keyed in, and the rolls that are likeliest."""
+    """Says how many dice may be keyed in, and which rolls are likeliest."""
 
-    counts: tuple[int, ...]  # of dice that may have been thrown
-    likely: Sequence[Roll] = ()  # those that fit the tiles already down, or a camera's guess
+    counts: tuple[int, ...]  # These are the numbers of dice that may have been thrown.
+    likely: Sequence[Roll] = ()  # These rolls fit the tiles already shut, or are the camera's guess.
 
 
 class Keypad(Activity):
@@ -108,19 +97,27 @@ class Keypad(Activity):
         enter: Callable[[Roll], Command],
         turned_down: Sequence[Command] = (),
     ) -> None:
-        """`turned_down` is sent when the player wants none of the likely rolls."""
+        """Takes in `turned_down` the commands to send if the player rejects the likely rolls."""
         self._turned_down = turned_down
         self._title, self._candidates, self._enter = title, candidates, enter
         self._narrowed: Offer | None = None
 
     def handle(self, event: Event, now: Millis) -> Effects:
-        if isinstance(event, Pressed) and (rolls := self._offer.get(event.button)) is not None:
-            if len(rolls) == 1:
-                yield from (Close(everything=True), self._enter(rolls[0]))
-            else:
-                self._narrowed = _offer(split(rolls, len(KEYS))) if rolls else self._any_roll
-                yield Sound.CLICK
-                yield from self._turned_down if rolls == OTHER else ()
+        if not isinstance(event, Pressed):
+            return
+        rolls = self._offer.get(event.button)
+        if rolls is None:
+            return
+        if len(rolls) == 1:
+            yield Close(everything=True)
+            yield self._enter(rolls[0])
+        elif rolls == OTHER:
+            self._narrowed = self._any_roll
+            yield Sound.CLICK
+            yield from self._turned_down
+        else:
+            self._narrowed = _offer(split(rolls, len(KEYS)))
+            yield Sound.CLICK
 
     def view(self, now: Millis) -> View:
         return KeypadScreen(self._title, tuple(self._offer.items()))
@@ -137,7 +134,9 @@ class Keypad(Activity):
     @property
     def _any_roll(self) -> Offer:
         groups = [tuple(every_roll(count)) for count in self._candidates().counts]
-        return _offer(groups if len(groups) > 1 else split(groups[0], len(KEYS)))
+        if len(groups) == 1:
+            groups = split(groups[0], len(KEYS))
+        return _offer(groups)
 
 
 def _offer(groups: list[tuple[Roll, ...]]) -> Offer:

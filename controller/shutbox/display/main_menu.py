@@ -18,6 +18,8 @@ MORE = ">"
 
 
 def main_menu(items: Callable[[], Iterable[Item]]) -> Menu:
+    """Returns a menu of the items that have no group, followed by a submenu for each group in use."""
+
     def within(group: Group | None) -> list[Item]:
         return [item for item in items() if item.group == group]
 

@@ -1,4 +1,4 @@
-"""A message that may be longer than the panel, a page at a time."""
+"""Shows a message one page at a time, since it may be longer than the panel."""
 
 from shutbox.display.activity import View
 from shutbox.display.canvas import STRONG, WIDTH, Canvas, wrapped
@@ -18,9 +18,9 @@ class MessageScreen(View, frozen=True):
     pages: int
 
     def draw(self, canvas: Canvas) -> None:
-        used = canvas.text(
-            f"{self.page + 1}/{self.pages}" if self.pages > 1 else "", 1, right=WIDTH - 1, align="right"
-        )
+        used = 0
+        if self.pages > 1:
+            used = canvas.text(f"{self.page + 1}/{self.pages}", 1, right=WIDTH - 1, align="right")
         canvas.text(self.title, 1, STRONG, left=2, right=WIDTH - used - 3)
         canvas.invert(0, 0, WIDTH, 11)
         for row, line in enumerate(self.lines):
@@ -28,6 +28,7 @@ class MessageScreen(View, frozen=True):
 
 
 def message_pages(title: str, message: str) -> list[MessageScreen]:
+    """Wraps a message into as many screens as it needs. Text beyond `MAX_LETTERS` is dropped."""
     lines = wrapped(message[:MAX_LETTERS].replace("`", '"'), SMALL, WIDTH)
     pages = [tuple(lines[first : first + LINES_A_PAGE]) for first in range(0, len(lines), LINES_A_PAGE)]
     return [MessageScreen(title, page, number, len(pages)) for number, page in enumerate(pages)]

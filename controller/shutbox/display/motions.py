@@ -1,4 +1,4 @@
-"""What shutting and opening a tile are called, by how the box does it."""
+"""Holds the words for shutting and opening a tile on each kind of box."""
 
 from typing import NamedTuple
 
@@ -7,7 +7,7 @@ from shutbox.rules.house import ShutBy
 
 
 class Motion(NamedTuple):
-    """The words for moving a tile, on one kind of box."""
+    """Holds the words for moving a tile on one kind of box."""
 
     open: str  # "Lift 7"
     shut_again: str  # "Put 9 down"
@@ -66,4 +66,5 @@ MOTIONS: dict[ShutBy, Motion] = {
 
 
 def motion_of(shut_by: ShutBy) -> Motion:
+    """Returns the words for one kind of box, in the current language."""
     return Motion(*map(_, MOTIONS[shut_by]))

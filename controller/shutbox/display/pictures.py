@@ -1,4 +1,4 @@
-"""Pictures that need no reading, each in a square of SIZE pixels."""
+"""Draws pictures for players who cannot read, each in a square of SIZE pixels."""
 
 import math
 from typing import Literal, TypeAlias
@@ -54,6 +54,8 @@ OUTLINES: dict[Picture, list[tuple[float, float]]] = {
 
 
 def draw(canvas: Canvas, picture: Picture, left: int, top: int) -> None:
+    """Draws a picture with its top left corner at (`left`, `top`)."""
+
     def box(*corners: int) -> list[int]:
         return [corner + (top if place % 2 else left) for place, corner in enumerate(corners)]
 
@@ -75,6 +77,7 @@ def draw(canvas: Canvas, picture: Picture, left: int, top: int) -> None:
 
 
 def large_dice(canvas: Canvas, faces: tuple[int, ...], left: int, top: int) -> None:
+    """Draws dice side by side, at twice their usual size."""
     small = Canvas()
     widgets.dice(small, faces, 0, 0)
     for place in range(len(faces)):

@@ -49,10 +49,11 @@ class PlayerPicker(Activity):
 
     def handle(self, event: Event, now: Millis) -> Effects:
         if event == Pressed(Button.NEXT):
-            yield from (
-                self._seat(self._count() + 1 if self._count() < self._most else self._fewest),
-                Sound.CLICK,
-            )
+            following = self._count() + 1
+            if following > self._most:
+                following = self._fewest
+            yield self._seat(following)
+            yield Sound.CLICK
         elif event == Pressed(Button.ROLL) and self._starts:
             yield from (Close(), Pressed(Button.ROLL))
         elif isinstance(event, Pressed):

@@ -1,4 +1,4 @@
-"""The scoreboard's address, as a code for a phone to scan."""
+"""Shows the scoreboard's address as a QR code for a phone to scan."""
 
 from functools import lru_cache
 
@@ -37,17 +37,20 @@ class AddressScreen(View, frozen=True):
 
 
 def address_pages(serving: Serving) -> list[View]:
+    """Returns the screen with the address, followed by help for a phone that cannot load it."""
     return [AddressScreen(serving), *message_pages(_("Page will not load?"), _(NO_INTERNET))]
 
 
 @lru_cache(8)
 def qr_code(text: str) -> tuple[bytes, ...]:
+    """Returns the rows of a QR code, with a non-zero byte for each dark square."""
     import segno  # a box with no scoreboard starts without it
 
     return tuple(map(bytes, segno.make_qr(text).matrix))
 
 
 def draw_code(canvas: Canvas, rows: tuple[bytes, ...]) -> None:
+    """Draws the rows of a QR code in a square at the left of the screen."""
     scale = 2 if len(rows) <= 29 else 1
     margin = (HEIGHT - scale * len(rows)) // 2
     canvas.pen.rectangle((0, 0, HEIGHT - 1, HEIGHT - 1), fill=255)  # scanners expect dark on light

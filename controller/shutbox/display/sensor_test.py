@@ -22,11 +22,10 @@ class SensorScreen(View, frozen=True):
     tiles: TileRow
 
     def draw(self, canvas: Canvas) -> None:
-        widgets.heading(
-            canvas,
-            self.title,
-            _("{untried} to try").format(untried=self.untried) if self.untried else _("All work"),
-        )
+        progress = _("All work")
+        if self.untried:
+            progress = _("{untried} to try").format(untried=self.untried)
+        widgets.heading(canvas, self.title, progress)
         canvas.text(self.latest, 16, HEADLINE, align="centre")
         widgets.hint(canvas, _("Hold BACK to leave"), 37)
         self.tiles.draw(canvas)
@@ -44,19 +43,17 @@ class SensorTest(Activity):
             self._place, row = event.row - 1, self._rows[event.row - 1]
             self._rows[self._place] = replace(row, standing=event.standing, marked=row.marked - moved)
             motion = motion_of(row.shut_by)
-            self._latest = (motion.is_open if min(moved) in event.standing else motion.is_shut).format(
-                min(moved)
-            )
+            tile = min(moved)
+            sentence = motion.is_open if tile in event.standing else motion.is_shut
+            self._latest = sentence.format(tile)
             yield Sound.CLICK
         elif isinstance(event, Pressed):
             self._latest = event.button.upper()
             yield Sound.CLICK
 
     def view(self, now: Millis) -> View:
-        title = (
-            _("Sensor test")
-            if len(self._rows) == 1
-            else _("Test: row {number}").format(number=self._place + 1)
-        )
+        title = _("Sensor test")
+        if len(self._rows) > 1:
+            title = _("Test: row {number}").format(number=self._place + 1)
         untried = sum(len(row.marked) for row in self._rows)
         return SensorScreen(title, untried, self._latest, self._rows[self._place])

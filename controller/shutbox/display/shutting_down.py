@@ -1,4 +1,4 @@
-"""The screen that is shown while the Pi shuts down."""
+"""Shows a screen while the Pi shuts down."""
 
 from shutbox.core.language import _
 from shutbox.display.activity import View

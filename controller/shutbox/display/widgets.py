@@ -1,4 +1,4 @@
-"""The pieces that screens are made of."""
+"""Draws the pieces that screens are made of: dice, headings, hints, keys and tiles."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -19,6 +19,7 @@ LEFT_TO_RIGHT = ("back", "next", "roll")  # as the buttons are mounted
 
 
 def dice(canvas: Canvas, faces: Sequence[int], left: int, top: int) -> None:
+    """Draws dice side by side. A face of `UNTHROWN` is drawn as a question mark."""
     for place, face in enumerate(faces):
         canvas.image.paste(_die(face), (left + place * (DIE + 2), top))
 
@@ -40,11 +41,15 @@ def heading(canvas: Canvas, title: Text, note: str = "", top: int = 0) -> None:
 
     The note is usually a score, so it is never cut.
     """
-    used = canvas.text(note, top, (SMALL if SMALL.width(note) <= 70 else TINY,), align="right")
-    canvas.text(title, top, STRONG[:2], right=WIDTH - used - 4 if used else WIDTH)
+    font = SMALL if SMALL.width(note) <= 70 else TINY
+    right = WIDTH
+    if used := canvas.text(note, top, (font,), align="right"):
+        right -= used + 4
+    canvas.text(title, top, STRONG[:2], right=right)
 
 
 def hint(canvas: Canvas, text: Text, top: int) -> None:
+    """Draws one centred line of small text."""
     canvas.text(text, top, PLAIN, align="centre")
 
 
@@ -69,7 +74,7 @@ def button_bar(canvas: Canvas, **meanings: str) -> None:
 
 
 class TileRow(Struct, frozen=True):
-    """The tiles as they stand, with an arrow over each one that should move."""
+    """Draws a row of tiles as they stand, with an arrow over each one that should move."""
 
     count: int
     standing: Tiles
@@ -100,11 +105,14 @@ def _tile(tile: int, width: int, standing: bool, marked: bool, shut_by: ShutBy) 
         ink = 255 if marked else 0
         if tile >= 10:  # the 1 is set close, so that two digits fit the tile
             canvas.stamp("1", SMALL, middle - 5, 6, ink)
-        canvas.stamp(str(tile % 10), SMALL, middle - (1 if tile >= 10 else 2), 6, ink)
-    if marked and shut_by == "slid":  # which way it slides depends on the box
+            canvas.stamp(str(tile % 10), SMALL, middle - 1, 6, ink)
+        else:
+            canvas.stamp(str(tile), SMALL, middle - 2, 6, ink)
+    if marked and shut_by == "slid":  # It gets no arrow, because boxes slide in different directions.
         canvas.pen.polygon(rounded(middle - 3, 0, middle + 4, 3), fill=255)
     elif marked:
-        tip, base = (3, 0) if standing == (shut_by == "down") else (0, 3)
+        points_down = standing == (shut_by == "down")
+        tip, base = (3, 0) if points_down else (0, 3)
         half = abs(tip - base)
         canvas.pen.polygon([(middle - half, base), (middle + half, base), (middle, tip)], fill=255)
     return canvas.image.crop((0, 0, width, 16))

@@ -33,7 +33,7 @@ class HotspotScreen(View, frozen=True):
 
 
 class WifiPages(Activity):
-    """Follows the Wi-Fi as it changes. NEXT turns the page, and ROLL goes on to pair a phone."""
+    """Shows the Wi-Fi's current state. NEXT turns the page, and ROLL goes on to pair a phone."""
 
     def __init__(self, wifi: Callable[[], Wifi | None], may_pair: Callable[[], bool]) -> None:
         self._wifi, self._may_pair, self._page = wifi, may_pair, 0
@@ -54,7 +54,8 @@ class WifiPages(Activity):
 
     @property
     def _wifi_has_a_problem(self) -> bool:
-        return bool((wifi := self._wifi()) and wifi.problem)
+        wifi = self._wifi()
+        return bool(wifi and wifi.problem)
 
     @property
     def _place(self) -> int:
@@ -66,6 +67,8 @@ class WifiPages(Activity):
         pages: list[View] = [*message_pages(_("Wi-Fi"), wifi.explanation if wifi else "")]
         if wifi and wifi.mode == "hotspot":
             return [*pages, HotspotScreen(wifi.network, wifi.hotspot_password)]
-        is_ready = self._may_pair() and not (wifi and wifi.mode in ("starting", "joining"))
-        words = [wifi.summary if wifi else "", _("Press ROLL to pair a phone.") if is_ready else ""]
-        return [*pages, *message_pages(_("Wi-Fi"), " ".join(words).strip() or _("The Wi-Fi is starting."))]
+        is_connecting = wifi and wifi.mode in ("starting", "joining")
+        words = wifi.summary if wifi else ""
+        if self._may_pair() and not is_connecting:
+            words += " " + _("Press ROLL to pair a phone.")
+        return [*pages, *message_pages(_("Wi-Fi"), words.strip() or _("The Wi-Fi is starting."))]

@@ -1,4 +1,4 @@
-"""Bitmap type, so that every version of Pillow draws the same pixels."""
+"""Provides bitmap fonts, so that every version of Pillow draws the same pixels."""
 
 import gzip
 from functools import cache, lru_cache
@@ -12,7 +12,7 @@ ASCENT, DESCENT = 20, 5  # room for the tallest font's accents and tails
 
 
 class Font(Struct, frozen=True):
-    """A bitmap font."""
+    """Names a bundled bitmap font, and gives its size and the height of its capitals in pixels."""
 
     name: str
     size: int
@@ -24,7 +24,9 @@ class Font(Struct, frozen=True):
     def stamp(self, text: str) -> Image.Image:
         """Returns `text` as a mask, with its baseline at row ASCENT."""
         beyond_latin = any("\u0370" <= letter < "\u0530" for letter in text)
-        return _stamp(GREEK_AND_CYRILLIC if beyond_latin and self != TINY else self, text)
+        if beyond_latin and self != TINY:
+            return _stamp(GREEK_AND_CYRILLIC, text)
+        return _stamp(self, text)
 
 
 TINY = Font("5x7", 7, 6)
