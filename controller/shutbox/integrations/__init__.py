@@ -1,1 +1,1 @@
-"""The stream of events, and what listens to it: MQTT, WLED and plug-ins."""
+"""Publishes the stream of events to MQTT, WLED and plug-ins."""

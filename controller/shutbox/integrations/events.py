@@ -1,4 +1,4 @@
-"""The events that outside programs receive. docs/events.schema.json is generated from these types."""
+"""Defines the events that outside programs receive. docs/events.schema.json is generated from them."""
 
 from typing import Any, Literal, TypeAlias
 

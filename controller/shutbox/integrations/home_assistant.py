@@ -1,4 +1,4 @@
-"""The message by which Home Assistant discovers the box as a device."""
+"""Builds the MQTT message by which Home Assistant discovers the box as a device."""
 
 from msgspec import json
 
@@ -15,7 +15,10 @@ def discovery_topic(name: str) -> str:
 
 
 def discovery(name: str, topic: str) -> tuple[str, bytes]:
-    """Returns its topic and its payload. No component has a command topic, so none can change the game."""
+    """Returns the discovery message's topic and payload.
+
+    No component has a command topic, so Home Assistant cannot change the game.
+    """
     types = [kind.__struct_config__.tag for kind in KINDS]
     components: dict[str, dict[str, object]] = {
         "game": {"p": "event", "stat_t": f"{topic}/event", "evt_typ": types, "val_tpl": AS_AN_EVENT},

@@ -1,4 +1,4 @@
-"""What MQTT, WLED and plug-ins share: a bounded queue of events, and a guard against calls that hang."""
+"""Gives MQTT, WLED and plug-ins a bounded queue of events, and a guard against calls that hang."""
 
 import threading
 import time
@@ -23,7 +23,10 @@ class HangError(TimeoutError):
 
 
 class Worker:
-    """Makes calls on one thread, which is left behind if it hangs. A pool would be waited for at exit."""
+    """Makes calls on one daemon thread, which is abandoned if a call hangs.
+
+    A thread pool would not do, because Python waits for its threads at exit.
+    """
 
     def __init__(self, name: str) -> None:
         self._jobs: SimpleQueue[tuple[Future[Any], Callable[[], Any]] | None] = SimpleQueue()
@@ -35,6 +38,7 @@ class Worker:
         return bool(self.latest and not self.latest.done())
 
     def start(self, job: Callable[[], T]) -> Future[T]:
+        """Starts a call without waiting for it. Raises `HangError` if the last call has not returned."""
         if self.is_busy:
             raise HangError("it has not answered")
         self.latest = outcome = Future[T]()
@@ -42,7 +46,9 @@ class Worker:
         return outcome
 
     def call(self, job: Callable[[], T], seconds: float) -> T:
-        if wait([outcome := self.start(job)], seconds).not_done:
+        """Makes a call and returns its result. Raises `HangError` if that takes more than `seconds`."""
+        outcome = self.start(job)
+        if wait([outcome], seconds).not_done:
             raise HangError(f"it has not answered in {seconds:g} s")
         return outcome.result()
 
@@ -58,7 +64,7 @@ class Worker:
 
 
 class Listener(Driver):
-    """Is given every event as a dict, away from the game's thread. A full queue loses its oldest."""
+    """Receives every event as a dict, away from the game's thread. A full queue drops its oldest event."""
 
     stale_after_seconds: float = NEVER
 
@@ -69,11 +75,12 @@ class Listener(Driver):
         self._remark = ""  # This says why the latest event was not shown as asked, when that is no fault.
 
     def post(self, events: list[EventJson]) -> None:
+        """Queues events for this listener, without blocking."""
         self._queue.extend((time.monotonic(), event) for event in events)
         self.wake()
 
     def try_out(self, event: EventJson) -> Future[str]:
-        """Sends one event to this listener alone. The result is the advice if it failed, and else empty."""
+        """Sends one event to this listener alone. The result is advice if it failed, or else empty."""
         outcome = Future[str]()
         outcome.set_running_or_notify_cancel()
         self._trials.append((event, outcome))

@@ -1,4 +1,4 @@
-"""Publishes the events and the state to an MQTT broker. It hears only Home Assistant's greeting."""
+"""Publishes the events and the state to an MQTT broker, and again whenever Home Assistant starts."""
 
 import threading
 from contextlib import suppress
@@ -58,9 +58,8 @@ class Mqtt(Listener):
         super().__init__(report)
         self._settings, self._stream, self.name = settings.split(), stream, settings.name or box_id
         self._topic, self._is_lost = f"shutbox/{self.name}", False
-        self._id = (
-            f"shutbox{box_id}"  # the same each time, or an old connection's will could follow a new one
-        )
+        # The id never changes. Otherwise an old connection's last will could follow a new connection.
+        self._id = f"shutbox{box_id}"
         self._client: Client | None = None
         self._answered, self._answer = threading.Event(), ""
         self._retained: Summary | None = None
@@ -72,7 +71,7 @@ class Mqtt(Listener):
 
     @property
     def has_signed(self) -> bool:
-        """Whether the broker has acknowledged the box's signature. Any thread may ask."""
+        """Returns whether the broker has acknowledged the box's signature. Any thread may call it."""
         signing = self._signing
         return signing is not None and not signing.rc and signing.is_published()
 
@@ -113,10 +112,11 @@ class Mqtt(Listener):
         self._answered.wait(ANSWER_SECONDS)
         if self._answer != "Success":
             trouble = Trouble.MQTT_REFUSED if self._answer in BAD_PASSWORD else Trouble.MQTT_DOWN
-            return self._fail(trouble, self._answer, now)
+            self._fail(trouble, self._answer, now)
+            return
         client.subscribe(home_assistant.STATUS)
         self._must_announce, self._retry_ms = True, FIRST_RETRY_MS
-        return self._works()
+        self._works()
 
     def _send(self, client: Client) -> None:
         if self._must_announce:
@@ -134,9 +134,9 @@ class Mqtt(Listener):
     def _fail(self, trouble: Trouble, why: str, now: Millis) -> None:
         self._disconnect()
         self._retry_at, self._retry_ms = now + self._retry_ms, min(2 * self._retry_ms, LAST_RETRY_MS)
-        cure = (
-            "user name and password" if trouble == Trouble.MQTT_REFUSED else "address, and that it is running"
-        )
+        cure = "address, and that it is running"
+        if trouble == Trouble.MQTT_REFUSED:
+            cure = "user name and password"
         self._failed(trouble, f"{self._settings.url}: {why}. Check the broker's {cure}.")
 
     def _disconnect(self) -> None:

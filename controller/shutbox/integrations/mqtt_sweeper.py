@@ -37,7 +37,7 @@ class RefusedError(ConnectionError):
 
 
 class Place(Struct, frozen=True):
-    """A broker, and the name under which the box has published there."""
+    """Identifies a broker, and the name under which the box has published there."""
 
     broker: MqttSettings
     box_id: str
@@ -54,7 +54,7 @@ class Place(Struct, frozen=True):
 
 
 class Visit:
-    """A short connection to a broker, which waits for the answer to each request."""
+    """Makes a short connection to a broker, and waits for the answer to each request."""
 
     def __init__(self, client_id: str) -> None:
         self._answers: SimpleQueue[str] = SimpleQueue()

@@ -20,9 +20,9 @@ from shutbox.rules.house import FACES
 LISTENERS, READERS = "shutbox.listeners", "shutbox.readers"
 CALL_SECONDS, IMPORT_SECONDS, CLOSING_SECONDS = 2, 10, 1
 LOOK_MS, RETRY_MS = 250, 3000
-FORGIVEN_MS = 30_000  # so that a plug-in which fails on some events stays named between them
+FORGIVEN_MS = 30_000  # A fault lasts this long, so an intermittent one does not flicker.
 SILENT_MS = 10_000
-MOST_REPORTS = 64  # that a reader may have waiting
+MOST_REPORTS = 64  # A reader's further reports are dropped while this many are waiting.
 
 
 def _explained(error: BaseException) -> str:
@@ -81,7 +81,7 @@ class PluginListener(Listener):
 
 
 class Dice:
-    """What a dice reader's function is given. docs/events.md describes each method."""
+    """Takes the throws that a plug-in's dice reader reports. docs/events.md describes each method."""
 
     def __init__(self, referee: Referee, wake: Callable[[], None]) -> None:
         self._referee, self._wake = referee, wake
@@ -90,22 +90,30 @@ class Dice:
 
     @property
     def allowed(self) -> tuple[int, ...]:
+        """Returns the numbers of dice that may be thrown now."""
         return self._referee.dice_allowed()
 
     def throw(self, *faces: int, confidence: float | None = None) -> None:
+        """Reports the faces of a throw, and optionally how sure the reader is, from 0 to 1."""
         if not (1 <= len(faces) <= 2 and all(type(face) is int and face in FACES for face in faces)):
             raise ValueError(f"A throw is one or two whole numbers from 1 to 6, and not {faces!r:.40}")
         if confidence is not None and not 0 <= confidence <= 1:
             raise ValueError(f"A confidence is from 0 to 1, and not {confidence}")
-        self._add(Thrown(faces, "reader") if confidence is None else DiceRead(faces, float(confidence)))
+        if confidence is None:
+            self._add(Thrown(faces, "reader"))
+        else:
+            self._add(DiceRead(faces, float(confidence)))
 
     def moving(self) -> None:
+        """Reports that the dice are rolling."""
         self._add(DiceMoving())
 
     def unsure(self) -> None:
+        """Reports a throw that the reader could not read."""
         self._add(Unsure())
 
     def wait(self, seconds: float = 0) -> bool:
+        """Tells the box that the reader is alive, and sleeps. Returns False once the reader should stop."""
         if not self.is_alive:
             self.is_alive = True
             self._wake()
@@ -133,14 +141,18 @@ class PluginReader(DiceReader):
         if not self._dice and now >= self._due:
             self._dice, self._heard_at = Dice(self.referee, self.wake), now
             self._worker.start(partial(self._read, self._dice)).add_done_callback(lambda _ended: self.wake())
-        if not (dice := self._dice):
+        dice = self._dice
+        if not dice:
             return self._due
-        has_ended, was_alive, dice.is_alive = not self._worker.is_busy, dice.is_alive, False
+        has_ended = not self._worker.is_busy
+        was_alive, dice.is_alive = dice.is_alive, False
         while dice.reports:
             self._pass_on(dice.reports.pop(0), now)
-        self._heard_at = now if was_alive else self._heard_at
+        if was_alive:
+            self._heard_at = now
         if has_ended and self._worker.latest:
-            why = _explained(error) if (error := self._worker.latest.exception()) else "Its function returned"
+            error = self._worker.latest.exception()
+            why = _explained(error) if error else "Its function returned"
             self._failed(Trouble.READER_FAILED, f"{why}. It is started again. Until then, key the dice in.")
             self._dice, self._due = None, now + RETRY_MS
         elif self._repeats.ignoring(now):
@@ -158,6 +170,7 @@ class PluginReader(DiceReader):
 
     def _read(self, dice: Dice) -> None:
         installed = entry_points(group=READERS)
-        if not (name := next((name for name in self._names if name in installed.names), None)):
+        name = next((name for name in self._names if name in installed.names), None)
+        if not name:
             raise LookupError(f"[plugins] enabled names no installed entry point in {READERS}")
         installed[name].load()(dice)

@@ -11,7 +11,7 @@ KEPT = 1000
 
 
 class Stream:
-    """The game's thread publishes, and any thread may read."""
+    """Holds the latest events and the summary. The game's thread publishes, and any thread may read."""
 
     def __init__(self) -> None:
         self.summary: Summary | None = None
@@ -23,6 +23,7 @@ class Stream:
         return self._kept[-1]["id"] if self._kept else ""
 
     def publish(self, events: Iterable[Event], summary: Summary) -> None:
+        """Keeps the events and the summary, and calls each subscriber if either is new."""
         news = to_builtins(list(events))
         if news or summary != self.summary:
             self._kept.extend(news)
@@ -31,7 +32,7 @@ class Stream:
                 subscriber(news)
 
     def after(self, id: str) -> list[EventJson]:
-        """Returns the events since the one with this id, or all that are kept if that one is not."""
+        """Returns the events after the one with this id, or all that are kept if the id is unknown."""
         kept = list(self._kept)
         start = next((place for place in range(len(kept), 0, -1) if kept[place - 1]["id"] == id), 0)
         return kept[start:]

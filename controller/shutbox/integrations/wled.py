@@ -1,4 +1,4 @@
-"""Shows the big moments on WLED lights, and then puts the lights back."""
+"""Shows effects for notable events on WLED lights, and then restores the lights."""
 
 import logging
 import time
@@ -28,7 +28,7 @@ log = logging.getLogger(__name__)
 
 
 class Wled(Listener):
-    """Shows only the greatest moment that is fresh, and never queues one behind another."""
+    """Shows the effect for the most important recent event. Effects are never queued."""
 
     part, stale_after_seconds = "wled", 1.5
 
@@ -57,7 +57,9 @@ class Wled(Listener):
         if now < (free_at := self._changed_at + BETWEEN_CHANGES_MS):
             return free_at
         is_due = now >= self._due
-        least = RANKS.index(self._showing) if self._showing and not is_due else 0
+        least = 0
+        if self._showing and not is_due:
+            least = RANKS.index(self._showing)
         moments = [event["type"] for event in self._waiting() if event["type"] in RANKS[least:]]
         try:
             if moments and (is_due or not self._trouble):

@@ -63,7 +63,7 @@ class _Answer(Struct):
 
 
 class Reading(Struct, frozen=True):
-    """The state of the lights, and whether something else is in control of them."""
+    """Holds the state of the lights, and whether something else is in control of them."""
 
     lights: Lights
     is_streamed_to: bool

@@ -42,7 +42,7 @@ class LeftAloneError(Exception):
 
 
 class Loan(Struct, frozen=True):
-    """Everything that is needed to give the lights back, even after a power cut."""
+    """Records everything that is needed to give the lights back, even after a power cut."""
 
     url: str
     before: Lights
@@ -62,7 +62,7 @@ class Borrower:
 
     @property
     def has_lights(self) -> bool:
-        """Whether the lights may still be showing an effect."""
+        """Returns whether the lights may still be showing an effect."""
         return self._loan is not None
 
     def show(self, effect: Effect, preset: int) -> str:
@@ -83,7 +83,9 @@ class Borrower:
             self._show_effect(self._loan or loan, effect, current)
             return NO_PRESET
         self._show_effect(loan, effect, current)
-        return PRESET_UNSAFE if preset else ""
+        if preset:
+            return PRESET_UNSAFE
+        return ""
 
     def give_back(self) -> None:
         """Undoes the effect, and keeps any change that the owner has made since it began."""

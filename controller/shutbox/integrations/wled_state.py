@@ -17,7 +17,7 @@ LOOK = ("fx", "sx", "ix", "pal", "col")
 
 
 class Effect(Struct, frozen=True):
-    """One of WLED's own effects, in a colour, for a time."""
+    """Names one of WLED's own effects, with its colour and how long it lasts."""
 
     fx: int
     colour: tuple[int, int, int]
@@ -34,7 +34,7 @@ EFFECTS = {
 
 
 class Lights(Struct, frozen=True):
-    """The part of WLED's state that an effect or a preset can change. It has no colours of single LEDs."""
+    """Holds the part of WLED's state that an effect or a preset can change, without single LEDs' colours."""
 
     overall: Json  # These settings, such as "on" and "bri", apply to the whole strip.
     segments: dict[int, Json]
@@ -47,7 +47,7 @@ class Lights(Struct, frozen=True):
 
     @property
     def frozen(self) -> set[int]:
-        """The ids of the segments that hold a still picture, such as a pattern of single LEDs."""
+        """Returns the ids of the segments that hold a still picture, such as a pattern of single LEDs."""
         return {id for id, segment in self.segments.items() if segment.get("frz")}
 
     def look_of(self, id: int) -> list[object]:

@@ -1,1 +1,1 @@
-"""Named players, cups and seasons, beside the game."""
+"""Keeps the roster of named players, and their cups and seasons."""

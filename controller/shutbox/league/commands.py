@@ -1,4 +1,4 @@
-"""Everything that can be asked of the league. Only a paired phone asks."""
+"""Defines the commands that a paired phone can send to the league."""
 
 from shutbox.core.commands import Command
 from shutbox.core.facts.league import MatchVoided
@@ -6,7 +6,7 @@ from shutbox.rules.seats import Player, PlayerId
 
 
 class LeagueCommand(Command, frozen=True):
-    """A command for the league."""
+    """Every command for the league derives from this class."""
 
 
 class AddPlayers(LeagueCommand, frozen=True):
@@ -16,7 +16,7 @@ class AddPlayers(LeagueCommand, frozen=True):
 
 
 class PlayerCommand(LeagueCommand, frozen=True):
-    """A command about one player. It is refused unless both their id and their name are on the roster."""
+    """A command about one player is refused unless both their id and their name are on the roster."""
 
     player: Player
 
@@ -28,7 +28,7 @@ class RenamePlayer(PlayerCommand, frozen=True):
 
 
 class MergePlayers(PlayerCommand, frozen=True):
-    """Gives everything of one player's to another, for good."""
+    """Gives all of one player's results to another. It cannot be undone."""
 
     into: Player
 
@@ -57,7 +57,7 @@ class DrawCup(LeagueCommand, frozen=True):
 
 
 class CupCommand(LeagueCommand, frozen=True):
-    """A command about one cup. It gives the cup's number, so that a stale page cannot change another."""
+    """A command about one cup gives the cup's number, so that a stale page cannot change another."""
 
     cup: int
 
@@ -89,4 +89,4 @@ class VoidMatch(LeagueCommand, frozen=True):
     """Voids a match, and reopens any cup match that it decided."""
 
     void: MatchVoided
-    decided: tuple[int, int] | None  # the cup and the tie, if it decided one
+    decided: tuple[int, int] | None  # These are the numbers of the cup and the tie that the match decided.

@@ -20,7 +20,7 @@ LONGEST_TITLE, LONGEST_REASON = 40, 200
 
 
 class Decisions(Struct, frozen=True):
-    """The league and the games as they are at one moment, and the rules for changing the league."""
+    """Applies the rules for changing the league to the league and the games as they now stand."""
 
     league: League
     game: LeagueGame
@@ -28,6 +28,7 @@ class Decisions(Struct, frozen=True):
     new_id: Callable[[], PlayerId]
 
     def facts_for(self, command: commands.LeagueCommand) -> Iterator[LeagueFact]:
+        """Yields the facts that a command produces, or raises a `UserError` that says why it is refused."""
         league = self.league
         match command:
             case commands.AddPlayers(names):

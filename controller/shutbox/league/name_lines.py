@@ -11,7 +11,7 @@ FULL_STOP = re.compile(r"(?<=\w{3})\.$")  # An initial or "Jr." keeps its stop.
 
 
 class Line(NamedTuple):
-    """The parts of a line of names."""
+    """Holds the parts of a line of names."""
 
     label: str  # This is any text before the names, such as "Players:".
     names: list[str]

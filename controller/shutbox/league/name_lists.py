@@ -20,7 +20,7 @@ Remark = Literal["heading", "title", "total", "no name", "no column", "one or tw
 
 
 class Row(Struct, frozen=True):
-    """A row of a list. Each name in a line of several has a row of its own."""
+    """Describes a row of a list. Each name in a line of several has a row of its own."""
 
     number: int
     name: str  # This is what would be added if the row were taken.
@@ -30,7 +30,7 @@ class Row(Struct, frozen=True):
 
 
 class NameList(Struct, frozen=True):
-    """What was found in a list, and enough about the list for someone to choose otherwise."""
+    """Holds what was found in a list, and the columns and sheets that the user could choose instead."""
 
     rows: list[Row]
     columns: list[str]  # Each column is labelled with its heading, or its first cell.

@@ -1,4 +1,4 @@
-"""The players and their names. No two names differ only in letter case."""
+"""Keeps the players and their names. No two names differ only in letter case."""
 
 from collections.abc import Callable, Iterable
 from functools import cached_property
@@ -29,24 +29,26 @@ MAX_RECENT = 24
 
 
 class SortedOut(NamedTuple):
-    """A list of names, by what adding each would do."""
+    """Groups a list of names by what adding each would do."""
 
     new: list[str]
-    known: list[str]  # on the roster already
-    repeated: list[str]  # earlier in the same list
+    known: list[str]  # These are on the roster already.
+    repeated: list[str]  # These came earlier in the same list.
 
 
 class Roster(Struct, frozen=True, dict=True):
-    """Everyone whom the box has known, and which of them are members of the league."""
+    """Holds everyone whom the box has known, and which of them are members of the league."""
 
     names: dict[PlayerId, str] = field(default_factory=dict)
-    merged: dict[PlayerId, PlayerId] = field(default_factory=dict)  # each into an id that is not merged
+    merged: dict[PlayerId, PlayerId] = field(default_factory=dict)  # Each maps to an id that is still in use.
     member_ids: frozenset[PlayerId] = frozenset()
     recent: tuple[PlayerId, ...] = ()  # the members who have played lately, the latest first
 
     def as_recorded(self, id: PlayerId) -> Player:
         """Returns the player with that id, without following a merge."""
-        return Player(id, BOX_NAME if id == BOX_ID else self.names.get(id) or f"? {id[:4]}")
+        if id == BOX_ID:
+            return Player(id, BOX_NAME)
+        return Player(id, self.names.get(id) or f"? {id[:4]}")
 
     def player(self, id: PlayerId) -> Player:
         """Returns the player whom that id now stands for."""
@@ -57,10 +59,12 @@ class Roster(Struct, frozen=True, dict=True):
 
     @cached_property
     def members(self) -> list[Player]:
+        """Returns the league's members in alphabetical order."""
         return sorted(map(self.player, self.member_ids), key=lambda player: alphabetical(player.name))
 
     @cached_property
     def recent_first(self) -> list[Player]:
+        """Returns the members, with those who have played lately first."""
         recent = dict.fromkeys(
             player for player in map(self.player, self.recent) if player.id in self.member_ids
         )
@@ -94,16 +98,15 @@ class Roster(Struct, frozen=True, dict=True):
         return {appearance(player.name): player for player in self.members}
 
     def sorted_out(self, names: Iterable[str]) -> SortedOut:
+        """Groups names as new, known or repeated. Raises a `UserError` if any cannot be a name."""
         found, seen = SortedOut([], [], []), set[str]()
         for name in map(checked, names):
-            group = (
-                found.repeated
-                if appearance(name) in seen
-                else found.known
-                if self.look_alike(name)
-                else found.new
-            )
-            group.append(name)
+            if appearance(name) in seen:
+                found.repeated.append(name)
+            elif self.look_alike(name):
+                found.known.append(name)
+            else:
+                found.new.append(name)
             seen.add(appearance(name))
         return found
 
@@ -117,9 +120,14 @@ class Roster(Struct, frozen=True, dict=True):
                     " Nobody was added. Remove some who no longer come."
                 ).format(total=total, most_roster=MAX_ROSTER)
             )
-        return {known.id if (known := self.called(name)) else new_id(): name for name in new}
+        names_by_id = {}
+        for name in new:
+            known = self.called(name)
+            names_by_id[known.id if known else new_id()] = name
+        return names_by_id
 
     def after(self, fact: Fact) -> "Roster":
+        """Returns the roster as a fact leaves it."""
         match fact:
             case PlayersNamed(names):
                 return replace(self, names=self.names | names)
@@ -139,6 +147,7 @@ class Roster(Struct, frozen=True, dict=True):
 
 
 def checked(typed: str) -> str:
+    """Returns a typed name tidied, or raises a `UserError` if a player cannot have it."""
     if same_name(name := tidied(typed), BOX_NAME):
         raise UserError(_("{name} is the box's own name. Add an initial.").format(name=BOX_NAME))
     if not is_name(name):
@@ -147,4 +156,5 @@ def checked(typed: str) -> str:
 
 
 def name_rule() -> str:
+    """Returns the sentence that tells a user what a name may be."""
     return _("A name has 1 to {count} printable characters.").format(count=LONGEST_NAME)

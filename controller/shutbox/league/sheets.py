@@ -16,19 +16,19 @@ from shutbox.core.language import _
 from shutbox.core.text import MAX_BYTES, check_size, decode
 
 SEPARATORS = "\t;,|"
-RULING = "-_=*.` "  # a cell with nothing else in it is empty
+RULING = "-_=*.` "  # A cell that has only these characters counts as empty.
 MAX_ROWS, MAX_COLUMNS, LONGEST_LINE = 2000, 50, 20_000
 MAX_SHEETS = 60
-MAX_LINES = 20_000  # with the empty ones
+MAX_LINES = 20_000  # This includes the empty lines.
 # openpyxl keeps an object for each XML element, except those in the cells and their texts.
 MAX_WORKBOOK_PARTS, MAX_ELEMENTS, MAX_KEPT_ELEMENTS = 200, 40_000, 10_000
 ZIP, OLD_EXCEL = b"PK\3\4", b"\xd0\xcf\x11\xe0"
 
-Rows: TypeAlias = dict[int, list[str]]  # by their numbers in the spreadsheet, without the empty ones
+Rows: TypeAlias = dict[int, list[str]]  # The keys are the rows' numbers. Empty rows are left out.
 
 
 class Sheet(NamedTuple):
-    """A sheet of a workbook, or the whole of a text file."""
+    """Holds a sheet of a workbook, or the whole of a text file."""
 
     rows: Rows
     name: str = ""
@@ -46,12 +46,15 @@ def read_sheets(
     check_size(raw, called)
     if raw.startswith(ZIP):
         return _workbook_sheets(raw, called) or [Sheet({})], None
-    text, encoding = ("", None) if raw.startswith(OLD_EXCEL) else decode(raw, called, encoding)
-    if encoding is None or text.lstrip()[:11].upper() == "BEGIN:VCARD":
+    if raw.startswith(OLD_EXCEL):
+        raise UserError(_wrong_kind(called))
+    text, encoding = decode(raw, called, encoding)
+    if text.lstrip()[:11].upper() == "BEGIN:VCARD":
         raise UserError(_wrong_kind(called))
     # Excel can save a million empty rows after the last name.
     last_line_end = text.find("\n", len(text.rstrip(f"\n {SEPARATORS}")))
-    text = text if last_line_end < 0 else text[:last_line_end]
+    if last_line_end >= 0:
+        text = text[:last_line_end]
     if text.count("\n") > MAX_LINES:
         raise too_large(called)
     try:
@@ -99,7 +102,10 @@ def _split(text: str, separator: str, called: str) -> Iterator[list[str]]:
         for line in io.StringIO(text):
             if len(line) > LONGEST_LINE:
                 raise too_large(called)
-            yield "\n" if line.lstrip('"').startswith("sep=") else line
+            if line.lstrip('"').startswith("sep="):  # This is a hint for Excel, and not a row.
+                yield "\n"
+            else:
+                yield line
 
     return (row[:MAX_COLUMNS] for row in csv.reader(lines(), delimiter=separator, skipinitialspace=True))
 

@@ -1,4 +1,4 @@
-"""The roster, the seasons and the cups, as one frozen value. It is worked out from the facts alone."""
+"""Holds the roster, the seasons and the cups as one frozen value, worked out from the facts alone."""
 
 from typing import Any
 
@@ -14,7 +14,7 @@ from shutbox.rules.seats import PlayerId
 
 
 class Season(Struct, frozen=True):
-    """A season, and the rules that its matches must be played by."""
+    """Describes a season, and the rules that its matches must be played by."""
 
     number: int
     name: str
@@ -29,51 +29,51 @@ class Season(Struct, frozen=True):
 
 
 class League(Struct, frozen=True):
-    """The roster, the seasons, the cups and the void matches."""
+    """Holds the roster, the seasons, the cups and the void matches."""
 
     roster: Roster = field(default_factory=Roster)
     seasons: dict[int, Season] = field(default_factory=dict)
     cups: dict[int, Cup] = field(default_factory=dict)
-    voided: frozenset[int] = frozenset()  # matches
+    voided: frozenset[int] = frozenset()  # These are the ids of matches.
     latest_match: MatchBegun | None = None
 
     @property
     def season(self) -> Season | None:
-        """The season that is running."""
+        """Returns the season that is running, if any."""
         latest = next(reversed(self.seasons.values()), None)
-        return None if not latest or latest.ended else latest
+        if latest and not latest.ended:
+            return latest
+        return None
 
     @property
     def cup(self) -> Cup | None:
-        """The latest cup, which may be over."""
+        """Returns the latest cup, which may be over."""
         return next(reversed(self.cups.values()), None)
 
     @property
     def latest_tie(self) -> Tie | None:
-        """The cup match that the latest match was played for, if any."""
+        """Returns the cup match that the latest match was played for, if any."""
         match, cup = self.latest_match, self.cup
-        return (
-            cup.ties[match.tie]
-            if match and cup and match.cup == cup.number and match.tie is not None
-            else None
-        )
+        if not match or not cup or match.cup != cup.number or match.tie is None:
+            return None
+        return cup.ties[match.tie]
 
     def absent_from(self, tie: Tie) -> PlayerId | None:
         """Returns a player who cannot play that cup match, because they were removed or are on both sides."""
         one, other = tie.players
-        return (
-            one
-            if one == other
-            else next((id for id in (other, one) if id not in self.roster.member_ids), None)
-        )
+        if one == other:
+            return one
+        return next((id for id in (other, one) if id not in self.roster.member_ids), None)
 
     def counts_for_season(self, match: MatchBegun) -> bool:
+        """Returns whether a match is between members, without handicaps, and by the season's rules."""
         on_roster = len(match.players) > 1 and self.roster.member_ids.issuperset(match.players)
-        return bool(
-            on_roster and not match.handicaps and self.season and self.season.is_played_by(match.rules)
-        )
+        if not on_roster or match.handicaps or not self.season:
+            return False
+        return self.season.is_played_by(match.rules)
 
     def after(self, fact: Fact) -> "League":
+        """Returns the league as a fact leaves it."""
         match fact:
             case MatchBegun():
                 return replace(self, roster=self.roster.after(fact), latest_match=fact)
