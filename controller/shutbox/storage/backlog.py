@@ -1,4 +1,4 @@
-"""What the box has handed over and the disk has not yet taken."""
+"""Holds the facts and snapshots that the box has handed over but that are not yet on the disk."""
 
 from collections.abc import Iterator
 
@@ -53,9 +53,11 @@ class Backlog:
         self._unchanged: dict[str, Snapshot] | None = {} if records_were_read else None
 
     def __bool__(self) -> bool:
+        """Returns whether anything is waiting to be written."""
         return self._waiting
 
     def add(self, batch: Batch) -> None:
+        """Queues a batch, and drops old friendly matches if too many facts are waiting."""
         if self._unchanged is None:
             self._unchanged = batch.snapshots
         for name, snapshot in batch.snapshots.items():
@@ -67,15 +69,17 @@ class Backlog:
             self._trim()
 
     def written(self) -> None:
+        """Empties the queue once it is on the disk. The snapshots are kept."""
         self.facts, self.leaderboard, self.matches_lost = [], None, 0
         self._waiting, self._trim_above = False, MAX_FACTS
 
     def _belongs(self, fact: Fact) -> bool:
         """Returns whether to keep a fact.
 
-        One that amends a lost turn is dropped, or it would amend an older one.
+        A fact that amends a lost turn is dropped, or it would amend an older turn.
         """
-        self.latest_turn_is_lost &= not isinstance(fact, Scored)
+        if isinstance(fact, Scored):
+            self.latest_turn_is_lost = False
         return not (self.latest_turn_is_lost and amends_latest_turn(fact))
 
     def _trim(self) -> None:
@@ -109,12 +113,10 @@ def _is_of_a_match(fact: Fact) -> bool:
 
 
 def _may_be_dropped(first: Fact, has_result: bool) -> bool:
-    """Returns whether a match may be dropped.
+    """Returns whether the match that begins with the fact `first` may be dropped.
 
-    One that left its antes in the pool is kept, as is the league's.
+    A match for a cup or a season is kept, and so is one that left its antes in the pool.
     """
-    return (
-        isinstance(first, MatchBegun)
-        and not (first.cup or first.season)
-        and (has_result or not first.rules.get("ante"))
-    )
+    if not isinstance(first, MatchBegun) or first.cup or first.season:
+        return False
+    return has_result or not first.rules.get("ante")

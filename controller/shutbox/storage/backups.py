@@ -1,4 +1,4 @@
-"""Keeps a checked copy of the records, apart from the store so that copying holds up no roll."""
+"""Keeps a checked copy of the records. It runs apart from the store, so copying never delays a roll."""
 
 import sqlite3
 

@@ -21,7 +21,7 @@ def check(connection: sqlite3.Connection) -> None:
 
 
 def snapshots(connection: sqlite3.Connection) -> dict[str, Snapshot]:
-    """Returns every snapshot."""
+    """Returns every snapshot, or raises DatabaseError if one is damaged."""
     found, last = rows.valid_snapshots(connection), rows.last_id(connection)
     for row in rows.snapshot_rows(connection):
         if row.name not in found or row.last_fact > last:

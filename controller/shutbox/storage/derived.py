@@ -21,8 +21,8 @@ from shutbox.storage import rows
 from shutbox.storage.rows import FactRow
 
 TABLES = ("merges", "matches", "seats", "turns", "standings", "counts")
-ALL_TIME = 0  # in place of a season's number
-WHEN_CORRECTED = {"sure": "corrected", "confirmed": "changed"}  # what becomes of the camera's outcome
+ALL_TIME = 0  # The standings for all time have this in place of a season's number.
+WHEN_CORRECTED = {"sure": "corrected", "confirmed": "changed"}  # A correction changes these outcomes.
 OUTCOMES = (common.TurnEnded, common.MatchEnded, common.Forfeited, common.Abandoned)
 
 # For all time, a turn counts as the sum of the tiles left, so that different ways of scoring compare.
@@ -64,6 +64,7 @@ def rebuild(connection: sqlite3.Connection) -> None:
 
 @contextmanager
 def deriving(connection: sqlite3.Connection) -> Iterator["Derivation"]:
+    """Gives the caller a `Derivation` to apply new facts to, and then writes the counts that changed."""
     tables = Derivation(connection)
     tables.counts = uncounted(connection)
     yield tables
@@ -72,7 +73,10 @@ def deriving(connection: sqlite3.Connection) -> Iterator["Derivation"]:
 
 
 def uncounted(connection: sqlite3.Connection) -> Counter[tuple[str, object]]:
-    """Counts the rolls and moves at the end of the facts. Leaving them out of `counts` spares the SD card."""
+    """Counts the rolls and moves at the end of the facts, which the `counts` table does not yet hold.
+
+    Adding them later, all at once, saves writes to the SD card.
+    """
     tables, latest_first = Derivation(connection), rows.fact_rows(connection, "1 ORDER BY id DESC")
     for row in takewhile(lambda row: row.kind in ("roll", "move"), latest_first):
         tables.apply(row, row.decode_if_valid() or common.Erased())
@@ -87,6 +91,7 @@ class Derivation:
         self.counts = Counter[tuple[str, object]]()  # by statistic and item, until they are written
 
     def apply(self, row: FactRow, fact: Fact) -> None:
+        """Updates the tables and counts for one fact."""
         self._count(row.game, fact)
         match fact:
             case common.MatchBegun():
@@ -131,21 +136,21 @@ class Derivation:
     def _in_match(self, match: int, id: int, fact: Fact) -> None:
         """Applies the end of a turn or a match. `match` is 0 if the fact that began it has been lost."""
         if isinstance(fact, common.TurnEnded):
-            scored = (
-                (fact.score, sum(fact.standing), fact.leaderboard)
-                if isinstance(fact, shut.Scored)
-                else [None] * 3
-            )
+            score, total_left, board = None, None, None
+            if isinstance(fact, shut.Scored):
+                score, total_left, board = fact.score, sum(fact.standing), fact.leaderboard
             self._run(
                 "INSERT INTO turns (match, id, player, score, total_left, board) VALUES (?, ?, ?, ?, ?, ?)",
-                (match, id, self._survivor(fact.player), *scored),
+                (match, id, self._survivor(fact.player), score, total_left, board),
             )
-            self._add(f"board {scored[2]}", [scored[0]] if scored[2] else [])
+            if board:
+                self._add(f"board {board}", [score])
             return
-        for winner in fact.winners if isinstance(fact, common.MatchEnded) else ():
-            self._run(
-                "UPDATE seats SET won = 1 WHERE match = ? AND player = ?", (match, self._survivor(winner))
-            )
+        if isinstance(fact, common.MatchEnded):
+            for winner in fact.winners:
+                self._run(
+                    "UPDATE seats SET won = 1 WHERE match = ? AND player = ?", (match, self._survivor(winner))
+                )
         outcome = {"result": "finished", "forfeit": "forfeited"}.get(fact.kind, fact.kind)
         forfeited_by = fact.player if isinstance(fact, common.Forfeited) else None
         self._run(

@@ -30,7 +30,7 @@ STEPS = (Rolled, Moved, Fouled, RollRefused, RollCorrected, DieStrayed, Scored)
 
 
 class Step(Struct):
-    """One fact of a turn, with the dice and the standing tiles to draw beside it."""
+    """Holds one fact of a turn, with the dice and the standing tiles to draw beside it."""
 
     kind: str
     dice: list[int]
@@ -61,7 +61,10 @@ def steps_of(connection: sqlite3.Connection, match: PastMatch, turn: int) -> Ite
 
 
 def _last_fact_before_the_refusals(connection: sqlite3.Connection, match: PastMatch) -> int:
-    """A match begins with the first roll that counts, so rolls that were refused are recorded before it."""
+    """Returns the id of the last fact of play before a match, not counting refused rolls.
+
+    A match begins with the first roll that counts, so rolls that were refused are recorded before it.
+    """
     earlier = "id < ? AND +game = 'shut' AND kind IN ('result', 'abandoned', 'forfeit', 'roll', 'turn')"
     found = rows.select(connection, f"{earlier} ORDER BY id DESC LIMIT 1", match.id)
     return next((id for id, _fact in found), 0)
@@ -71,8 +74,10 @@ def _step(fact: Fact, dice: list[int], standing: list[int]) -> Step:
     """Returns a step. Refused dice and a foul's tiles appear in their own step alone."""
     if isinstance(fact, RollRefused):
         dice = fact.dice
+    elif isinstance(fact, Fouled) and fact.standing is not None:
+        standing = fact.standing
     elif isinstance(fact, Fouled):
-        standing = sorted({*standing, *fact.shut} - {*fact.lift}) if fact.standing is None else fact.standing
+        standing = sorted({*standing, *fact.shut} - {*fact.lift})
     return Step(fact.kind, dice, standing, fact.details())
 
 
@@ -81,12 +86,17 @@ def void_of(connection: sqlite3.Connection, match: PastMatch, reason: str) -> Vo
     refund = {player: -chips for player, chips in _winnings(connection, match).items() if chips}
     void = MatchVoided(match.id, reason, list(match.turns), refund)
     roster, cup, tie = league.names(connection), match.begun.cup, match.begun.tie
-    decided = (cup, tie) if cup and tie is not None and len(match.winners) == 1 else None
+    decided = None
+    if cup and tie is not None and len(match.winners) == 1:
+        decided = (cup, tie)
     return VoidMatch(void.with_players(lambda id: roster.player(id).id), decided)
 
 
 def _winnings(connection: sqlite3.Connection, match: PastMatch) -> dict[str, int]:
-    """Replays the match from the last record of the chips. It finds none once they are cleared."""
+    """Returns the chips that each player won in a match, or nothing if the chips have since been cleared.
+
+    It replays the match from the last record of the chips.
+    """
     rules = match.begun.rules
     if match.game != "shut" or not (rules["ante"] or FORMATS[rules["format"]].always_for_chips):
         return {}

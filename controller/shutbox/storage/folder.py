@@ -1,4 +1,4 @@
-"""The records directory: its lock, its backup, and what to do when the database is damaged."""
+"""Manages the records directory: its lock, its backup, and what to do when the database is damaged."""
 
 import logging
 import os
@@ -28,14 +28,17 @@ log = logging.getLogger(__name__)
 
 
 def default_directory() -> Path:
+    """Returns the service's state directory under systemd, or else the user's data directory."""
     if state := os.environ.get("STATE_DIRECTORY"):
         return Path(state.split(":")[0])
     return Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local/share", "shutbox")
 
 
 def records_directory(settings: Settings) -> Path:
-    named = settings.records.directory
-    return Path(named).expanduser().absolute() if named else default_directory()
+    """Returns the directory that the settings name, or else the default one."""
+    if named := settings.records.directory:
+        return Path(named).expanduser().absolute()
+    return default_directory()
 
 
 def as_the_service_sees(folder: str) -> Path:
@@ -44,15 +47,13 @@ def as_the_service_sees(folder: str) -> Path:
 
 
 class Folder:
-    """The directory that holds the records, their backup and any copies that have been set aside."""
+    """Manages the directory that holds the records, their backup and any copies that have been set aside."""
 
     def __init__(self, directory: Path) -> None:
         self.directory = directory
         self.database, self.backup = directory / "records.db", directory / "backup.db"
-        self.to_restore = (
-            directory / "to-restore.db"
-        )  # a checked backup, for the next start to move into place
-        self.to_forget = directory / "to-forget.txt"  # a name, for the next start to erase
+        self.to_restore = directory / "to-restore.db"  # The next start moves this backup into place.
+        self.to_forget = directory / "to-forget.txt"  # The next start erases the name in this file.
         # While this file exists, the backups on the USB stick may hold a name that has been erased.
         self.usb_is_out_of_date = directory / "usb-backups-to-replace"
         self._lock: sqlite3.Connection | None = None
@@ -60,13 +61,12 @@ class Folder:
 
     @property
     def size(self) -> int:
+        """Returns the size of the database in bytes, or 0 if there is none."""
         return self.database.stat().st_size if self.database.exists() else 0
 
     @property
     def inodes(self) -> list[int]:
-        """The inodes of the database and its log, which show whether they are still the files that were
-        opened.
-        """
+        """Returns the inodes of the database and its log, which change if the files are replaced."""
         return [path.stat().st_ino for path in (self.database, Path(f"{self.database}-wal")) if path.exists()]
 
     def has_room_for_copies(self, place: Path | None = None) -> bool:
@@ -108,14 +108,13 @@ class Folder:
         self._lock = lock
 
     def release(self) -> None:
+        """Releases the lock that `claim` took, if it is held."""
         if self._lock is not None:
             self._lock.close()
         self._lock = None
 
     def give_to_its_owner(self) -> None:
-        """Gives every file to the folder's owner, so that the service can write them after a command under
-        sudo.
-        """
+        """Gives every file to the folder's owner, so that the service can write files made under sudo."""
         if hasattr(os, "geteuid") and os.geteuid() == 0:
             owner = self.directory.stat()
             for path in self.directory.iterdir():
@@ -137,7 +136,10 @@ class Folder:
         self.back_up()
 
     def finish_restoring(self) -> Path | None:
-        """Returns where the records that were here are kept. A power cut only leaves it to the next start."""
+        """Moves a staged backup into place, and returns where any old records are kept.
+
+        If a power cut interrupts it, the next start finishes it.
+        """
         if not self.to_restore.exists():
             return None
         aside = self.set_aside("replaced", backup_too=True)
@@ -162,9 +164,7 @@ class Folder:
         return losses
 
     def write_again(self, connection: sqlite3.Connection) -> None:
-        """Writes the records again from a connection whose files have been deleted, and closes that
-        connection.
-        """
+        """Rewrites the records from a connection whose files have been deleted, and closes it."""
         self.release()
         self.claim()
         incoming = self.directory / "incoming.db"
@@ -178,6 +178,7 @@ class Folder:
         sync_directory(self.directory)
 
     def back_up(self) -> None:
+        """Replaces the backup with a checked copy of the records, unless they hold less than it does."""
         with self._copying:
             copy_checked(self.database, self.backup, at_least=self.backed_up_to() or 0)
 
@@ -189,6 +190,7 @@ class Folder:
         return None if self.backup.exists() else 0
 
     def set_aside(self, label: str, backup_too: bool = False) -> Path:
+        """Renames the database to the first free `label-N.db`, and returns that path."""
         names = (self.directory / f"{label}-{number}.db" for number in count(1))
         aside = next(name for name in names if not name.exists() and not name.with_suffix(".backup").exists())
         # The log goes first: left behind, it would be played into whatever file takes this one's place.
@@ -208,7 +210,7 @@ def copy_checked(source: Path, target: Path, at_least: int = 0) -> None:
         closing(sqlite3.connect(unfinished)) as copy,
     ):
         original.backup(copy)
-        copy.execute("PRAGMA journal_mode = DELETE")  # one file, to be carried away
+        copy.execute("PRAGMA journal_mode = DELETE")  # This makes the copy a single file.
         checks.check(copy)
         if rows.last_id(copy) < at_least:
             raise sqlite3.DatabaseError("it holds less than its backup")

@@ -57,10 +57,8 @@ def check_is_known(folder: Folder, name: str) -> None:
     """Raises an error unless a player, a signature or a phone has that name, in any copy of the records."""
     for path in (folder.database, folder.backup, *_kept_copies(folder)):
         with suppress(sqlite3.Error), closing(schema.open_to_read(path)) as connection:
-            known = [
-                *league.names(connection).names.values(),
-                *(text for _id, text in _signatures(connection)),
-            ]
+            known = list(league.names(connection).names.values())
+            known += [text for _id, text in _signatures(connection)]
             known += [change.phone for change in history.changes_from_phones(connection, -1)]
             if isinstance(game := rows.valid_snapshots(connection).get(ShutSnapshot.name), ShutSnapshot):
                 known += [waiting for waiting, _score in game.names_waiting.values()]
@@ -79,9 +77,10 @@ def finish_forgetting(folder: Folder) -> None:
         checks.check(connection)
         person = Person.called(name, league.names(connection))
     copies = list(_kept_copies(folder))
-    for path in () if person.ids else copies:  # a restore may have brought back a former name of theirs
-        with suppress(sqlite3.Error), closing(schema.open_to_read(path)) as connection:
-            person.ids.update(Person.called(name, league.names(connection)).ids)
+    if not person.ids:  # A restore may have brought back a former name of theirs.
+        for path in copies:
+            with suppress(sqlite3.Error), closing(schema.open_to_read(path)) as connection:
+                person.ids.update(Person.called(name, league.names(connection)).ids)
     for path in copies:
         try:
             _make_writable(path)
@@ -104,13 +103,14 @@ class NotErasedError(OSError):
 
 
 class Person(Struct, frozen=True):
-    """Every id and name that one person has had."""
+    """Holds every id and name that one person has had."""
 
     ids: set[PlayerId]
     names: set[str]
 
     @classmethod
     def called(cls, name: str, roster: Roster, ids: Iterable[PlayerId] = ()) -> "Person":
+        """Returns the person with this name or these ids, including any players merged into them."""
         named = {id for id, known in roster.names.items() if appearance(known) == appearance(name)}.union(ids)
         own = (named | {id for id, into in roster.merged.items() if into in named}) & roster.names.keys()
         # A former name that another player now has is theirs, and stays in any text.
@@ -120,27 +120,28 @@ class Person(Struct, frozen=True):
         )
 
     def erase_from(self, path: Path) -> None:
+        """Erases this person's names from one database, including its free space and its log."""
         with closing(schema.open_to_write(path)) as connection:
             roster = league.read(connection).roster
             found = [Person.called(name, roster, self.ids) for name in self.names]
-            ids, names = (
-                {id for each in found for id in each.ids},
-                {name for each in found for name in each.names},
-            )
+            ids = {id for each in found for id in each.ids}
+            names = {name for each in found for name in each.names}
             _erase(connection, roster, Person(ids, names))
-            connection.execute("VACUUM")  # which leaves nothing in the free space of any page
+            connection.execute("VACUUM")  # This leaves nothing in the free space of any page.
             if connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
                 raise sqlite3.OperationalError("another program is reading the records")
 
 
 def _pattern(name: str) -> str:
-    """Matches a name as a word, with any style of apostrophe or dash. Chinese and Japanese have no spaces."""
+    """Returns a pattern that matches a name as a whole word, with any style of apostrophe or dash."""
     alike = {
         plain: "".join(chr(code) for code, each in LOOK_ALIKES.items() if each == plain) for plain in "'\"-"
     }
     letters = (f"[{re.escape(each + alike.get(each, ''))}]" for each in name.translate(LOOK_ALIKES))
     is_wide = unicodedata.east_asian_width(name[0]) == "W"
-    return "".join(letters) if is_wide else rf"(?<!\w){''.join(letters)}(?=s?(?!\w))"
+    if is_wide:  # Chinese and Japanese have no spaces between words.
+        return "".join(letters)
+    return rf"(?<!\w){''.join(letters)}(?=s?(?!\w))"
 
 
 def _erase(connection: sqlite3.Connection, roster: Roster, person: Person) -> None:
@@ -149,9 +150,11 @@ def _erase(connection: sqlite3.Connection, roster: Roster, person: Person) -> No
     any_name = "|".join(map(_pattern, sorted(others | person.names, key=len, reverse=True)))
     pattern, erased = re.compile(any_name, re.IGNORECASE), {*map(appearance, person.names)}
 
+    def replacement(text: str) -> str:
+        return ANONYMOUS if appearance(text) in erased else text
+
     def without_name(text: str) -> str:
-        text = ANONYMOUS if appearance(text) in erased else text
-        return pattern.sub(lambda found: ANONYMOUS if appearance(found[0]) in erased else found[0], text)
+        return pattern.sub(lambda found: replacement(found[0]), replacement(text))
 
     with connection:
         for id, text in _signatures(connection):
@@ -209,11 +212,13 @@ def _kept_copies(folder: Folder) -> Iterator[Path]:
             yield path
         elif path.is_file() and path not in (folder.database, folder.backup) and not _is_in_use(path):
             with path.open("rb") as file:
-                yield from [path] * (file.read(72)[68:] == APPLICATION_ID.to_bytes(4))
+                application_id = file.read(72)[68:]
+            if application_id == APPLICATION_ID.to_bytes(4):
+                yield path
 
 
 def _is_in_use(path: Path) -> bool:
-    """Closing a file that SQLite has open would release this process's locks on it."""
+    """Returns whether SQLite may have a file open. Opening and closing it would release SQLite's locks."""
     return (
         path.name == "box.lock" or path.name.endswith(("-wal", "-shm")) or bool(LEFTOVER.fullmatch(path.name))
     )
@@ -222,8 +227,13 @@ def _is_in_use(path: Path) -> bool:
 def _delete_leftovers(folder: Folder, name: str) -> None:
     for path in folder.directory.iterdir():
         has_a_database = path.with_suffix(".db").exists() and path.name.startswith(("damaged", "replaced"))
-        if LEFTOVER.fullmatch(path.name) and not (has_a_database and path.suffix in (".db-wal", ".db-shm")):
-            shutil.rmtree(path) if path.is_dir() else path.unlink()
+        is_needed_log = has_a_database and path.suffix in (".db-wal", ".db-shm")
+        if is_needed_log or not LEFTOVER.fullmatch(path.name):
+            continue
+        if path.is_dir():
+            shutil.rmtree(path)
+        else:
+            path.unlink()
     for path in folder.directory.glob("last-good/**/*"):  # the box copies its settings again when it starts
         if path.is_file() and name.casefold() in path.read_text("utf-8", "replace").casefold():
             path.unlink()

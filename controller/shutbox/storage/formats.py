@@ -1,4 +1,4 @@
-"""The SQL that makes each format of the records from the one before. A released script never changes."""
+"""Holds the SQL that makes each format of the records from the one before. Released SQL never changes."""
 
 APPLICATION_ID = 0x53484258  # "SHBX"
 
@@ -20,7 +20,7 @@ MIGRATIONS = [
     CREATE INDEX amendments ON facts (amends) WHERE amends IS NOT NULL;
     CREATE TABLE snapshots (name TEXT PRIMARY KEY, version INTEGER NOT NULL, value TEXT NOT NULL);
     """,
-    # Format 1 deleted a fact to erase it. Now no id is missing, so that a lost one can be told.
+    # Format 1 deleted a fact to erase it. Format 2 has no gaps in its ids, so a lost fact can be detected.
     """
     ALTER TABLE facts ADD COLUMN checksum INTEGER;
     ALTER TABLE snapshots ADD COLUMN last_fact INTEGER;

@@ -1,4 +1,4 @@
-"""Queries for past matches, their turns and their facts."""
+"""Reads past matches, their turns and their facts from the records."""
 
 import sqlite3
 from collections.abc import Iterator
@@ -15,14 +15,14 @@ from shutbox.storage import league, rows
 
 
 class PastMatch(Struct, frozen=True):
-    """A match as it stands after any correction, void or merge. Players are given by id."""
+    """Describes a match as it stands after any correction, void or merge. Players are given by id."""
 
-    id: int  # of the fact that began it
+    id: int  # This is the id of the fact that began it.
     game: str
-    number: int  # 1 for the box's first
+    number: int  # The box's first match is number 1.
     outcome: Literal["unfinished", "finished", "forfeited", "abandoned"]
     forfeited_by: PlayerId | None
-    facts_lost: int  # while it was in play
+    facts_lost: int  # This counts the facts from its play that were damaged.
     clock: int | None
     begun: MatchBegun
     turns: dict[int, TurnEnded]  # by id
@@ -32,23 +32,23 @@ class PastMatch(Struct, frozen=True):
 
     def as_json(self, roster: Roster) -> dict[str, Any]:
         """Returns what `history --json` prints, with everyone under their present name."""
-        turns = [
-            turn.with_players(roster.name_of).listed()
-            | ({"initials": self.initials[id]} if id in self.initials else {})
-            for id, turn in self.turns.items()
-        ]
-        return {
-            **{"id": self.id, "number": self.number, "game": self.game, "clock": self.clock, "date": None},
-            **self.begun.with_players(roster.name_of).listed(),
-            **{"turns": turns, "outcome": self.outcome, "winners": [*map(roster.name_of, self.winners)]},
-            **(
-                {"outcome": "void", "winners": [], "void_reason": self.void_reason}
-                if self.void_reason
-                else {}
-            ),
-            **({"forfeited_by": roster.name_of(self.forfeited_by)} if self.forfeited_by else {}),
-            **({"facts_lost": self.facts_lost} if self.facts_lost else {}),
-        }
+        turns = []
+        for id, turn in self.turns.items():
+            listed_turn = turn.with_players(roster.name_of).listed()
+            if id in self.initials:
+                listed_turn["initials"] = self.initials[id]
+            turns.append(listed_turn)
+        match: dict[str, Any] = {"id": self.id, "number": self.number, "game": self.game}
+        match |= {"clock": self.clock, "date": None}
+        match |= self.begun.with_players(roster.name_of).listed()
+        match |= {"turns": turns, "outcome": self.outcome, "winners": [*map(roster.name_of, self.winners)]}
+        if self.void_reason:
+            match |= {"outcome": "void", "winners": [], "void_reason": self.void_reason}
+        if self.forfeited_by:
+            match["forfeited_by"] = roster.name_of(self.forfeited_by)
+        if self.facts_lost:
+            match["facts_lost"] = self.facts_lost
+        return match
 
 
 def matches(connection: sqlite3.Connection, last: int | None = None) -> Iterator[PastMatch]:
@@ -57,14 +57,17 @@ def matches(connection: sqlite3.Connection, last: int | None = None) -> Iterator
 
 
 def match_at(connection: sqlite3.Connection, id: int) -> PastMatch | None:
+    """Returns the match that began with the fact `id`, if any."""
     return next(_matches(connection, "id = ?", id), None)
 
 
 def matches_before(connection: sqlite3.Connection, id: int, count: int) -> list[PastMatch]:
+    """Returns up to `count` matches that began before the fact `id`, the latest first."""
     return list(_matches(connection, "id < ? ORDER BY id DESC LIMIT ?", id, count))
 
 
 def matches_of(connection: sqlite3.Connection, player: PlayerId, count: int) -> list[PastMatch]:
+    """Returns a player's last `count` matches, the latest first."""
     latest = "SELECT match FROM seats WHERE player = ? ORDER BY match DESC LIMIT ?"
     return list(_matches(connection, f"id IN ({latest}) ORDER BY id DESC", player, count))
 
@@ -82,20 +85,22 @@ def listed(connection: sqlite3.Connection, last_matches: int | None = None) -> I
         connection, "id >= ? AND kind != 'erased' ORDER BY id", _first_of(connection, last_matches)
     ):
         fact = row.decode_if_valid() or Lost()
-        named = fact.with_players(
-            Roster(roster.names).name_of if isinstance(fact, PlayerMerged) else roster.name_of
-        )
+        name_of = roster.name_of
+        if isinstance(fact, PlayerMerged):  # Following the merge would give both players the same name.
+            name_of = Roster(roster.names).name_of
+        named = fact.with_players(name_of)
         game = "" if isinstance(fact, Lost) else row.game
         yield {"id": row.id, "game": game, "kind": fact.kind, "clock": row.clock, "details": named.listed()}
 
 
 def changes_from_phones(connection: sqlite3.Connection, count: int) -> list[PhoneAsked]:
+    """Returns the last `count` changes that phones made, the latest first. A count of -1 gives all."""
     found = rows.select(connection, "kind = 'phone' ORDER BY id DESC LIMIT ?", count)
     return [fact for _, fact in found if isinstance(fact, PhoneAsked)]
 
 
 def unseen_reset(connection: sqlite3.Connection) -> int | None:
-    """If staff have not seen a removal of the code, returns how many matches came before it."""
+    """Returns how many matches came before the lock's code was removed, unless staff have seen that."""
     query = "SELECT ifnull(max(id), 0) FROM facts WHERE kind = ?"
     removed, seen = (
         connection.execute(query, (each.kind,)).fetchone()[0] for each in (CodeRemoved, ResetSeen)

@@ -22,15 +22,14 @@ class Identities:
 
     def __init__(self) -> None:
         self.names: dict[PlayerId, str] = {}
-        self._holders: dict[str, PlayerId] = {}  # by name, in lower case
+        self._holders: dict[str, PlayerId] = {}  # The keys are names in lower case.
         self._members: set[PlayerId] = set()
-        self._seated: dict[str, dict[str, PlayerId]] = {
-            "shut": {},
-            "liars": {},
-        }  # in each game's latest match
+        # For each game, this holds the players of its latest match, by name.
+        self._seated: dict[str, dict[str, PlayerId]] = {"shut": {}, "liars": {}}
         self._place = ""
 
     def migrated(self, row: FactRow, fact: Fact) -> Fact:
+        """Returns a fact with ids in place of names. The facts must be given in order."""
         self._place = f"{row.id} {row.clock}"
         match fact:
             case PlayerMerged(name, to):
@@ -47,10 +46,14 @@ class Identities:
         return fact.with_players(partial(self.id_of, row.game))
 
     def id_of(self, game: str, name: str) -> PlayerId:
+        """Returns the id that a name stands for at this point in a game's facts."""
         return self._seated.get(game, {}).get(name) or self._holder(name)
 
     def identified(self, game: str, player: Player) -> Player:
-        return player if player.is_identified else Player.with_id(self.id_of(game, player.name))
+        """Returns a player from a snapshot, with an id in place of the name."""
+        if player.is_identified:
+            return player
+        return Player.with_id(self.id_of(game, player.name))
 
     def _holder(self, name: str) -> PlayerId:
         id = self._holders[name.casefold()] = self._holders.get(name.casefold()) or self._new_id(name)

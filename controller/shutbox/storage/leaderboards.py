@@ -1,6 +1,7 @@
-"""Queries for the best turns under one set of rules, those who shut the box, and how a turn compares."""
+"""Reads the best turns under one set of rules, the turns that shut the box, and how a turn compares."""
 
 import sqlite3
+from collections import Counter
 from collections.abc import Iterator
 from itertools import islice, takewhile
 
@@ -28,15 +29,26 @@ def leaderboard(connection: sqlite3.Connection, query: LeaderboardQuery, today_b
     shut = tuple(islice(shut_boxes(connection, key), PLACES))
 
     def is_todays(score: HighScore) -> bool:
-        return score.day == query.today if score.day and query.today else score.fact > today_began_at
+        if score.day and query.today:
+            return score.day == query.today
+        return score.fact > today_began_at
 
-    today = counts[0] if ", day " in key else len([*takewhile(is_todays, shut_boxes(connection, key))])
-    better_than, others = None, counts.total() - 1
+    today = counts[0]
+    if ", day " not in key:  # A daily leaderboard holds only that day's turns.
+        today = len([*takewhile(is_todays, shut_boxes(connection, key))])
+    return Leaderboard(key, best, shut, counts[0], today, _percent_beaten(connection, key, counts))
+
+
+def _percent_beaten(connection: sqlite3.Connection, key: str, counts: Counter[int]) -> int | None:
+    """Returns the percentage of other turns that the latest one beat, if there are enough to compare."""
+    others = counts.total() - 1
+    if others < FEWEST_TO_COMPARE:
+        return None
     latest = f"SELECT score FROM turns WHERE {THE_TURN} AND +board = :key"
-    for turn in ledger.latest_turns(connection, 1) if others >= FEWEST_TO_COMPARE else ():
+    for turn in ledger.latest_turns(connection, 1):
         for (score,) in connection.execute(latest, {"turn": turn, "key": key}):
-            better_than = 100 * sum(count for other, count in counts.items() if other > score) // others
-    return Leaderboard(key, best, shut, counts[0], today, better_than)
+            return 100 * sum(count for other, count in counts.items() if other > score) // others
+    return None
 
 
 def shut_boxes(connection: sqlite3.Connection, key: str, before: int = 2**62) -> Iterator[HighScore]:

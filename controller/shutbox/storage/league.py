@@ -9,10 +9,11 @@ from shutbox.league.roster import Roster
 from shutbox.league.state import League
 from shutbox.storage import rows
 
-RECENT_MATCHES = 50  # enough to say who has played lately
+RECENT_MATCHES = 50  # This many matches are enough to say who has played lately.
 
 
 def read(connection: sqlite3.Connection) -> League:
+    """Returns the league as its facts and the recent matches leave it."""
     own = rows.select(connection, "game = 'league'")
     matches = rows.select(
         connection, "id IN (SELECT id FROM matches ORDER BY id DESC LIMIT ?)", RECENT_MATCHES

@@ -1,4 +1,4 @@
-"""Writes facts and snapshots, each batch together or not at all."""
+"""Writes facts and snapshots, each batch in one transaction."""
 
 import sqlite3
 import time
@@ -27,8 +27,9 @@ def write(
                     continue
                 if isinstance(fact, InitialsRemoved):
                     erase_signatures(connection, "amends = ?", fact.fact)
+                last += 1
                 row = FactRow.of(
-                    last := last + 1, game, fact, int(time.time()), _amended_by(fact, connection)
+                    last, game, fact, clock=int(time.time()), amends=_amended_by(fact, connection)
                 )
                 row.write(connection)
                 tables.apply(row, fact)
@@ -42,12 +43,14 @@ def write(
 
 
 def amends_latest_turn(fact: Fact) -> bool:
-    return (isinstance(fact, Signed) and not fact.turn) or (
-        isinstance(fact, RollCorrected) and fact.reopens_turn
-    )
+    """Returns whether a fact signs or reopens the latest turn, without naming that turn."""
+    if isinstance(fact, Signed):
+        return not fact.turn
+    return isinstance(fact, RollCorrected) and fact.reopens_turn
 
 
 def erase_signatures(connection: sqlite3.Connection, where: str, *values: object) -> None:
+    """Overwrites each signature that meets an SQL condition with an `Erased` fact."""
     for row in list(rows.fact_rows(connection, f"kind = ? AND {where}", Signed.kind, *values)):
         FactRow.of(row.id, "", Erased()).write(connection)
 

@@ -1,4 +1,4 @@
-"""The rows that everything else is derived from: facts, snapshots and names. Each has a checksum."""
+"""Reads and writes the rows of facts, snapshots and names, each of which has a checksum."""
 
 import json
 import sqlite3
@@ -30,7 +30,7 @@ def crc(*values: object) -> int:
 
 
 class FactRow(NamedTuple):
-    """A row of the `facts` table."""
+    """Holds a row of the `facts` table."""
 
     id: int
     version: int
@@ -47,9 +47,10 @@ class FactRow(NamedTuple):
     def of(
         cls, id: int, game: str, fact: Fact, clock: int | None = None, amends: int | None = None
     ) -> "FactRow":
-        board, score = (
-            (fact.leaderboard, fact.score) if isinstance(fact, Scored) and fact.leaderboard else (None, None)
-        )
+        """Returns the row that stores a fact."""
+        board, score = None, None
+        if isinstance(fact, Scored) and fact.leaderboard:
+            board, score = fact.leaderboard, fact.score
         details = json.dumps(fact.details())
         return cls(id, FACT_VERSION, game, fact.kind, details, clock, board, score, amends, 0).with_checksum()
 
@@ -57,16 +58,15 @@ class FactRow(NamedTuple):
         return self._replace(checksum=self._checksum())
 
     def decode_if_valid(self) -> Fact | None:
+        """Returns the row's fact, or None if the row is damaged."""
         if not isinstance(self.clock, int | None) or self.checksum != self._checksum():
             return None
         fact = decode(self.game, self.kind, self.details)
         if self.board is None:
             return fact
-        return (
-            replace(fact, leaderboard=self.board)
-            if isinstance(fact, Scored) and fact.score == self.score
-            else None
-        )
+        if isinstance(fact, Scored) and fact.score == self.score:
+            return replace(fact, leaderboard=self.board)
+        return None
 
     def write(self, connection: sqlite3.Connection) -> None:
         connection.execute("REPLACE INTO facts VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", self)
@@ -76,7 +76,7 @@ class FactRow(NamedTuple):
 
 
 class SnapshotRow(NamedTuple):
-    """A row of the `snapshots` table."""
+    """Holds a row of the `snapshots` table."""
 
     name: str
     version: int
@@ -86,10 +86,12 @@ class SnapshotRow(NamedTuple):
 
     @classmethod
     def of(cls, snapshot: Snapshot, last_fact: int) -> "SnapshotRow":
+        """Returns the row that stores a snapshot, which reflects the facts up to `last_fact`."""
         values = snapshot.name, snapshot.version, snapshot.encode().decode(), last_fact
         return cls(*values, crc(*values))
 
     def decode_if_valid(self) -> Snapshot | None:
+        """Returns the row's snapshot, or None if the row is damaged or cannot be understood."""
         if self.checksum != crc(*self[:-1]):
             return None
         try:
@@ -108,7 +110,7 @@ class SnapshotRow(NamedTuple):
 
 
 class NameRow(NamedTuple):
-    """A row of the `players` table. Its `last_fact` tells a repair which of two copies is the newer."""
+    """Holds a row of the `players` table. Its `last_fact` tells a repair which of two copies is the newer."""
 
     id: PlayerId
     name: str
@@ -121,11 +123,13 @@ class NameRow(NamedTuple):
 
 
 def write_names(connection: sqlite3.Connection, names: Mapping[PlayerId, str], last_fact: int) -> None:
+    """Stores the players' names, replacing any that they had."""
     values = ((id, name, last_fact, crc(id, name, last_fact)) for id, name in names.items())
     connection.executemany("REPLACE INTO players VALUES (?, ?, ?, ?)", values)
 
 
 def fact_rows(connection: sqlite3.Connection, where: str, *values: Any) -> Iterator[FactRow]:
+    """Yields the rows of facts that meet an SQL condition, whether or not they are valid."""
     return map(FactRow._make, connection.execute(f"SELECT * FROM facts WHERE {where}", values))
 
 
@@ -137,6 +141,7 @@ def select(connection: sqlite3.Connection, where: str, *values: Any) -> Iterator
 
 
 def fact_at(connection: sqlite3.Connection, id: int | None) -> Fact | None:
+    """Returns the fact with this id, or None if it is missing or damaged."""
     return dict(select(connection, "id = ?", id)).get(id or 0)
 
 
@@ -145,9 +150,11 @@ def snapshot_rows(connection: sqlite3.Connection) -> list[SnapshotRow]:
 
 
 def valid_snapshots(connection: sqlite3.Connection) -> dict[str, Snapshot]:
+    """Returns the undamaged snapshots, by name."""
     return {row.name: snapshot for row in snapshot_rows(connection) if (snapshot := row.decode_if_valid())}
 
 
 def last_id(connection: sqlite3.Connection) -> int:
+    """Returns the id of the latest fact, or 0 if there is none."""
     last: int = connection.execute("SELECT ifnull(max(id), 0) FROM facts").fetchone()[0]
     return last

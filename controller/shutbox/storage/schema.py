@@ -11,8 +11,8 @@ from shutbox.storage.formats import APPLICATION_ID, FIRST_WITH_IDS, MIGRATIONS
 from shutbox.storage.id_migration import give_players_ids
 
 LATEST = len(MIGRATIONS)
-MARKERS = ("facts", "league", "players_by_name")  # each one is missing from the formats before it
-LONGEST_ROW = 1024 * 1024  # bytes. A valid row is a hundred times shorter
+MARKERS = ("facts", "league", "players_by_name")  # Each of these is missing from every earlier format.
+LONGEST_ROW = 1024 * 1024  # This is in bytes. A valid row is a hundred times shorter.
 
 
 class TooNewError(sqlite3.OperationalError):
@@ -48,14 +48,16 @@ def open_to_read(path: Path) -> sqlite3.Connection:
     connection = open_as_stored(path)
     if (version := connection.execute("PRAGMA user_version").fetchone()[0]) == LATEST:
         return connection
-    _migrate(copy := temporary_copy(connection), version)
+    copy = temporary_copy(connection)
+    _migrate(copy, version)
     return copy
 
 
 def temporary_copy(connection: sqlite3.Connection) -> sqlite3.Connection:
     """Closes the connection, and returns a copy that can be written without running anyone's triggers."""
+    copy = sqlite3.connect("")
     with closing(connection):
-        connection.backup(copy := sqlite3.connect(""))
+        connection.backup(copy)
     for (name,) in copy.execute(
         "SELECT printf('%w', name) FROM sqlite_master WHERE type = 'trigger'"
     ).fetchall():
@@ -64,6 +66,7 @@ def temporary_copy(connection: sqlite3.Connection) -> sqlite3.Connection:
 
 
 def open_as_stored(path: Path) -> sqlite3.Connection:
+    """Opens the file for reading, without migrating it. This works even on a full or read-only disk."""
     try:
         return _to_read(path, "mode=ro")
     except sqlite3.OperationalError:  # on a full or read-only disk, WAL cannot make its index file

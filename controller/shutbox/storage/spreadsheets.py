@@ -1,4 +1,4 @@
-"""The records as rows, and as a workbook for Excel."""
+"""Lays the records out as rows, and writes them as a workbook for Excel."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -29,16 +29,18 @@ COLUMNS = (
     "facts lost",
     "handicaps",
 )
-MAX_ROWS = 1_048_575  # that Excel has under a heading
+MAX_ROWS = 1_048_575  # An Excel sheet has this many rows under its heading.
 # Excel reads _x0041_ as "A". This pattern matches just after the first underscore of such an escape.
 INSIDE_AN_ESCAPE = re.compile(r"(?<=_)(?=x[0-9a-fA-F]{4}_)")
 
 
 def listed(details: dict[str, Any]) -> str:
+    """Returns details as text, such as "tiles 9, moves any". Values of None are left out."""
     return ", ".join(f"{key} {value}" for key, value in details.items() if value is not None)
 
 
 def plays(turn: dict[str, Any]) -> str:
+    """Describes a turn's rolls and moves, as in "6+3 shut 9, 1+1 shut 2"."""
     if "summary" in turn:
         return str(turn["summary"])
     played = ((play["dice"], play["shut"]) for play in turn.get("plays", ()))
@@ -70,7 +72,10 @@ def _handicaps(match: dict[str, Any]) -> str:
 
 
 def date(match: dict[str, Any]) -> str:
-    return match["date"][:16].replace("T", " ") if match["date"] else "unknown"
+    """Returns a match's date and time to the minute, or "unknown"."""
+    if not match["date"]:
+        return "unknown"
+    return str(match["date"])[:16].replace("T", " ")
 
 
 def write_workbook(path: Path, headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

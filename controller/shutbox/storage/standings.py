@@ -1,4 +1,4 @@
-"""Queries for each player's figures, in a season and for all time."""
+"""Reads each player's figures, in a season and for all time."""
 
 import sqlite3
 from collections.abc import Iterable
@@ -19,7 +19,7 @@ TABLE = """
 
 
 class Figures(Struct, frozen=True):
-    """A player's line in a table."""
+    """Holds a player's line in a table of standings."""
 
     id: str
     name: str
@@ -31,19 +31,22 @@ class Figures(Struct, frozen=True):
     place: int | None = None
 
     def for_export(self) -> dict[str, object]:
+        """Returns the figures by column, with the mean rounded to two places."""
         mean = None if self.mean is None else round(self.mean, 2)
         return {column: getattr(self, column) for column in COLUMNS} | {"mean": mean}
 
     def as_row(self) -> list[object]:
+        """Returns the figures as a spreadsheet's cells."""
         return ["" if figure is None else figure for figure in self.for_export().values()]
 
 
 def of_season(connection: sqlite3.Connection, season: int) -> list[Figures]:
+    """Returns a season's table, from first place to last."""
     lines = (Figures(*row) for row in connection.execute(TABLE, (season,)))
     return sorted(lines, key=lambda line: (line.place, alphabetical(line.name)))
 
 
 def of_players(connection: sqlite3.Connection, players: Iterable[Player]) -> list[Figures]:
-    """Returns their figures for all time."""
+    """Returns the all-time figures of each of these players."""
     lines = {row[0]: Figures(*row) for row in connection.execute(TABLE, (ALL_TIME,))}
     return [lines.get(player.id) or Figures(player.id, player.name) for player in players]

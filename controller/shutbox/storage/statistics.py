@@ -1,4 +1,4 @@
-"""Queries for the counts of everything that has happened."""
+"""Reads the counts of everything that has happened."""
 
 import sqlite3
 from collections import Counter
@@ -16,7 +16,7 @@ from shutbox.storage import derived, rows
 
 
 class TileUse(Struct):
-    """How often one tile was shut, was part of a foul, and had a faulty sensor."""
+    """Counts how often one tile was shut, was part of a foul, and had a faulty sensor."""
 
     shut: int
     fouls: int
@@ -24,7 +24,7 @@ class TileUse(Struct):
 
 
 class Statistics(Struct, omit_defaults=True, kw_only=True):
-    """What `shutbox stats` prints."""
+    """Holds the counts that `shutbox stats` prints."""
 
     matches: dict[str, int]  # by game
     turns: int
@@ -40,12 +40,14 @@ class Statistics(Struct, omit_defaults=True, kw_only=True):
 
 
 def counts_of(connection: sqlite3.Connection, statistic: str) -> Counter[Any]:
+    """Returns one statistic's stored counts, by item."""
     return Counter(
         dict(connection.execute("SELECT item, count FROM counts WHERE statistic = ?", (statistic,)))
     )
 
 
 def statistics(connection: sqlite3.Connection) -> Statistics:
+    """Returns every count, including the latest rolls and moves."""
     latest = derived.uncounted(connection)
 
     def counts(statistic: str) -> Counter[Any]:
@@ -64,7 +66,7 @@ def statistics(connection: sqlite3.Connection) -> Statistics:
         corrections=kinds["correction"],
         damaged_facts=kinds["lost"],
         faults=dict(faults),
-        camera=_camera(connection, outcomes) if (outcomes := counts("camera")) else {},
+        camera=_camera(connection, counts("camera")),
         faces={by: {str(face): fell[face] for face in FACES} for by, fell in faces.items() if fell},
         tiles={
             str(tile): TileUse(shut[tile], fouls[tile], sum(faults[part] for part in _sensors_of(tile)))
@@ -74,6 +76,8 @@ def statistics(connection: sqlite3.Connection) -> Statistics:
 
 
 def _camera(connection: sqlite3.Connection, outcomes: Counter[str]) -> dict[str, int]:
+    if not outcomes:
+        return {}
     kept = rows.valid_snapshots(connection).get(ShutSnapshot.name)
     trust = kept.trust if isinstance(kept, ShutSnapshot) else Trust()
     counts = {outcome: outcomes[outcome] for outcome in (*get_args(CameraOutcome), "corrected")}
