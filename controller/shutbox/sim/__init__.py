@@ -1,1 +1,1 @@
-"""Stand-ins for the hardware, placed beneath gpiozero, luma and the drivers."""
+"""Simulates the hardware, with stand-ins placed beneath gpiozero, luma and the drivers."""

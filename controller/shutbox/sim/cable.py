@@ -1,4 +1,4 @@
-"""The simulated tray's cable. It is a buffer in memory, so it works on every operating system."""
+"""Simulates the tray's cable with a buffer in memory, which works on every operating system."""
 
 import errno
 from collections import deque
@@ -18,7 +18,7 @@ class Cable:
         self._changed = Wakeup()
 
     def plug(self, plugged: bool) -> None:
-        """Either way, a port that was open stops working, as it does when a USB device is reset."""
+        """Plugs the cable in or pulls it out. Either closes an open port, as resetting a USB device does."""
         self._plugged, self._open = plugged, False
         self._changed.ring()
 
@@ -41,7 +41,7 @@ class Cable:
         return b"".join(self._lines.popleft() for _ in range(len(self._lines)))
 
     def write(self, data: bytes) -> None:
-        """The simulated tray sends plain lines, and ignores what it receives."""
+        """Ignores what the box sends, since the simulated tray uses the plain, one-way protocol."""
 
     def wait(self, timeout: Millis) -> None:
         self._changed.wait(timeout)

@@ -1,4 +1,4 @@
-"""A camera that throws rendered dice in front of the real watcher."""
+"""Simulates a camera by throwing rendered dice in front of the real watcher."""
 
 from collections import deque
 from collections.abc import Iterator
@@ -16,7 +16,7 @@ from shutbox.vision.viewer import Viewer
 
 
 class RenderedCamera(Camera):
-    """A simulated camera, with no process of its own.
+    """Stands in for the camera, with no process of its own.
 
     It renders frames only while something is happening or someone is looking, so a long wait costs nothing.
     """
@@ -32,6 +32,7 @@ class RenderedCamera(Camera):
         return bool(self._clips)
 
     def throw(self, roll: Roll) -> None:
+        """Queues a clip of dice being thrown. It is dropped if the camera is unplugged or far behind."""
         if self._plugged and len(self._clips) < 4:
             self._clips.append(self._throwing(roll))
             self.wake()
@@ -54,7 +55,9 @@ class RenderedCamera(Camera):
             self._due = now + self._tray.conditions.frame_ms
             if self._plugged:
                 self._take(self._viewer.see(frame, now, self._orders), now)
-        return self._due if self._clips else NEVER
+        if not self._clips:
+            return NEVER
+        return self._due
 
     def _throwing(self, roll: Roll) -> Iterator[Array]:
         if self._tray.dice:
@@ -62,4 +65,5 @@ class RenderedCamera(Camera):
             yield from self._tray.reach(None, 150)
             yield from self._tray.still(500)
         yield from self._tray.throw(roll)
-        yield from self._tray.still(450 if len(roll) in self.referee.dice_allowed() else 1500)
+        is_allowed = len(roll) in self.referee.dice_allowed()
+        yield from self._tray.still(450 if is_allowed else 1500)

@@ -1,4 +1,4 @@
-"""`expect key=value`: compares a scenario's state with what its author wrote."""
+"""Checks a scenario's `expect key=value` lines against the box's state."""
 
 import json
 import re
@@ -10,28 +10,30 @@ from shutbox.core.errors import UserError, suggest
 
 @dataclass(frozen=True)
 class Expectation:
-    """One key of the state, and the value that a scenario expects."""
+    """Holds one key of the state, and the value that a scenario expects it to have."""
 
     key: str
     value: str
 
     def failure(self, state: dict[str, Any]) -> str | None:
-        found = (
-            [each["type"] for each in state["events"]] if self.key == "events" else _look_up(self.key, state)
-        )
+        """Returns a message that says how the state differs, or None if the expectation holds."""
+        found: object
+        if self.key == "events":
+            found = [each["type"] for each in state["events"]]
+        else:
+            found = _look_up(self.key, state)
         wanted, actual = _words(self.value), _words(json.dumps(found, ensure_ascii=False))
         if self.key == "screen" and wanted:
             holds = f" {' '.join(wanted)} " in f" {' '.join(actual)} "
         else:
             holds = wanted in (actual, _words(_values_only(found)))
-        return (
-            None
-            if holds
-            else f"expected {self.key}={self.value}, but it is {json.dumps(found, ensure_ascii=False)}"
-        )
+        if holds:
+            return None
+        return f"expected {self.key}={self.value}, but it is {json.dumps(found, ensure_ascii=False)}"
 
 
 def parse_expectation(clause: str) -> Expectation:
+    """Reads one `key=value` clause."""
     key, equals, value = clause.partition("=")
     if not (key.strip() and equals):
         raise UserError("An expectation is key=value, as in `expect verdict=foul`.")
@@ -42,20 +44,21 @@ def _look_up(key: str, state: dict[str, Any]) -> object:
     found: Any = state
     for name in key.split("."):
         if not isinstance(found, dict) or name not in found:
-            raise UserError(
-                f'The state has no key "{key}". {suggest(name, found if isinstance(found, dict) else state)}'
-            )
+            known = found if isinstance(found, dict) else state
+            raise UserError(f'The state has no key "{key}". {suggest(name, known)}')
         found = found[name]
     return found
 
 
 def _values_only(found: object) -> str:
-    """Lets `turns=Maya:3` stand for the JSON."""
-    if isinstance(found, dict | list):
-        return " ".join(map(_values_only, found.values() if isinstance(found, dict) else found))
+    """Joins the values in some JSON without their keys, so that a scenario can write `turns=Maya:3`."""
+    if isinstance(found, dict):
+        found = list(found.values())
+    if isinstance(found, list):
+        return " ".join(map(_values_only, found))
     return "" if found is None else str(found)
 
 
 def _words(text: str) -> list[str]:
-    """Without brackets, quotes or separators, `1,2` and `[1, 2]` are the same thing."""
+    """Splits text into words, dropping brackets, quotes and separators, so that `1,2` equals `[1, 2]`."""
     return re.findall(r"""[^\s,:\[\]{}"']+""", text.casefold())

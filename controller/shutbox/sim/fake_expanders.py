@@ -1,4 +1,4 @@
-"""TCA9555 expanders on an I2C bus, with their interrupt lines joined."""
+"""Simulates TCA9555 expanders on an I2C bus, with their interrupt lines joined."""
 
 import errno
 from collections.abc import Callable, Iterable
@@ -14,7 +14,7 @@ AT_POWER_ON = (ALL_HIGH, ALL_HIGH, 0, ALL_HIGH)  # inputs, outputs, polarity, di
 
 
 class FakeExpanders:
-    """It has the methods of `smbus2.SMBus` that are called."""
+    """Stands in for `smbus2.SMBus`, with an expander at each address. It has only the methods in use."""
 
     def __init__(self, addresses: Iterable[int], interrupt: Callable[[bool], None]) -> None:
         self._levels = dict.fromkeys(addresses, ALL_HIGH)
@@ -25,7 +25,11 @@ class FakeExpanders:
         self.reads = 0
 
     def ground(self, address: int, bit: int, grounded: bool) -> None:
-        self._levels[address] = self._levels[address] & ~(1 << bit) | (not grounded) << bit
+        """Connects one input to ground, or releases it."""
+        if grounded:
+            self._levels[address] &= ~(1 << bit)
+        else:
+            self._levels[address] |= 1 << bit
         self._signal()
 
     def sign(self, address: int) -> None:
@@ -34,7 +38,11 @@ class FakeExpanders:
             self.ground(address, bit, not SIGNATURE >> place & 1)
 
     def plug(self, address: int, plugged: bool) -> None:
-        (self._unplugged.discard if plugged else self._unplugged.add)(address)
+        """Plugs an expander in or pulls it out. Either resets its registers."""
+        if plugged:
+            self._unplugged.discard(address)
+        else:
+            self._unplugged.add(address)
         self._registers[address] = list(AT_POWER_ON)
         self._last_read[address] = self._levels[address]  # power-on raises no interrupt
         self._signal()
@@ -63,7 +71,7 @@ class FakeExpanders:
         return [pair[(register + byte) % 2] for byte in range(length)]
 
     def _shorted(self, address: int) -> bool:
-        """Raises the error that Linux gives if nothing answers."""
+        """Returns whether this address is shorted. If nothing answers there, it raises Linux's error."""
         if self._faults.get(address) == "hang":
             raise OSError(errno.ETIMEDOUT, "Connection timed out")
         if not self._faults.get(address) and (address not in self._levels or address in self._unplugged):
@@ -71,7 +79,7 @@ class FakeExpanders:
         return bool(self._faults.get(address))
 
     def close(self) -> None:
-        """There is no file to close."""
+        """Does nothing, since no file is open."""
 
     def _signal(self) -> None:
         changed = {address for address, levels in self._levels.items() if levels != self._last_read[address]}

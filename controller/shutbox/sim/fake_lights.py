@@ -1,4 +1,4 @@
-"""A strip of lights that keeps its state as WLED does, for the simulator's page and the tests."""
+"""Simulates a strip of lights that keeps its state as WLED does, for the simulator's page and the tests."""
 
 import threading
 from copy import deepcopy
@@ -41,7 +41,7 @@ class FakeLights:
 
     @property
     def state(self) -> Json:
-        """The state as WLED reports it."""
+        """Returns the state as WLED reports it."""
         with self._lock:
             segments = [each | {"len": each["stop"] - each["start"]} for each in self._segments.values()]
             segments.sort(key=lambda segment: segment["id"])

@@ -1,4 +1,4 @@
-"""An OLED on an I2C bus: turns the bytes that luma sends back into pixels."""
+"""Simulates an OLED on an I2C bus, by turning the bytes that luma sends back into pixels."""
 
 import errno
 import sys
@@ -20,7 +20,7 @@ SSD130X_ARGUMENTS = SHARED_ARGUMENTS | {0x20: 1, 0x21: 2, 0x22: 2, 0x8D: 1}
 
 
 class _Message:
-    """The part of `smbus2.i2c_msg` that the panel reads."""
+    """Stands in for `smbus2.i2c_msg`, with only the parts that the panel reads."""
 
     def __init__(self, addr: int, data: Iterable[int]) -> None:
         self.addr, self._data = addr, bytes(data)
@@ -30,18 +30,20 @@ class _Message:
 
 
 class FakeOled:
-    """It has the methods of `smbus2.SMBus` that luma calls."""
+    """Stands in for `smbus2.SMBus`, with a display attached. It has only the methods that luma calls."""
 
     def __init__(self, controller: str, address: int = 0x3C, mounted_upside_down: bool = False) -> None:
         self._address, self._mounted_upside_down = address, mounted_upside_down
-        self._arguments = SH1106_ARGUMENTS if controller == "sh1106" else SSD130X_ARGUMENTS
-        self._margin = 2 if controller == "sh1106" else 0
+        if controller == "sh1106":
+            self._arguments, self._margin = SH1106_ARGUMENTS, 2
+        else:
+            self._arguments, self._margin = SSD130X_ARGUMENTS, 0
         self._width = WIDTH + 2 * self._margin
         self.bytes_received = 0
         self.plug(True)
 
     def plug(self, plugged: bool) -> None:
-        """Either way, it has lost power."""
+        """Plugs the display in or pulls it out. Either resets it, as a loss of power does."""
         self._plugged, self._lit, self._paged = plugged, False, True
         self._memory = [bytearray(self._width) for _ in range(PAGES)]
         self._columns, self._pages = range(self._width), range(PAGES)
@@ -49,6 +51,7 @@ class FakeOled:
         self._command: list[int] = []
 
     def frame(self) -> Frame:
+        """Returns what someone looking at the display would see."""
         if not self._lit:
             return BLANK
         pixels = b"".join(page[self._margin : self._margin + WIDTH] for page in self._memory)
@@ -66,7 +69,8 @@ class FakeOled:
             return open_i2c(display)
         finally:
             del sys.modules["smbus2"]
-            sys.modules.update({"smbus2": real} if real else {})
+            if real:
+                sys.modules["smbus2"] = real
 
     def write_i2c_block_data(self, address: int, control: int, data: Iterable[int]) -> None:
         try:
@@ -79,9 +83,10 @@ class FakeOled:
             self.receive(message.addr, bytes(message))
 
     def close(self) -> None:
-        """There is no file to close."""
+        """Does nothing, since no file is open."""
 
     def receive(self, address: int, transfer: bytes) -> None:
+        """Takes one I2C transfer, whose first byte says whether the rest are pixels or commands."""
         if not self._plugged or address != self._address:
             raise OSError(errno.EIO, "Input/output error")
         self.bytes_received += len(transfer) + 1
@@ -94,7 +99,9 @@ class FakeOled:
         self._column += 1
         if not self._paged and self._column not in self._columns:
             self._column = self._columns.start
-            self._page = self._page + 1 if self._page + 1 in self._pages else self._pages.start
+            self._page += 1
+            if self._page not in self._pages:
+                self._page = self._pages.start
 
     def _take_command(self, byte: int) -> None:
         self._command.append(byte)

@@ -1,4 +1,4 @@
-"""The GPIO header: mock pins with wires on them."""
+"""Simulates the GPIO header with mock pins that can be wired to ground."""
 
 from collections import deque
 from typing import Any, Protocol
@@ -8,20 +8,20 @@ from gpiozero.pins.mock import MockFactory, MockPWMPin
 
 
 class Header(Protocol):
-    """The simulator's side of the GPIO header."""
+    """Lets the simulator ground the header's pins, and hear the buzzer."""
 
     @property
     def factory(self) -> Factory: ...
 
     @property
     def pitches(self) -> deque[int]:
-        """Each change in what the buzzer plays, in hertz. 0 is silence."""
+        """Returns each change in the buzzer's pitch, in hertz. 0 is silence."""
 
     def ground(self, pin: int, grounded: bool) -> None: ...
 
 
 class _WiredPin(MockPWMPin):  # type: ignore[misc]
-    """A stock mock pin forgets its wire when a pull is set, and remembers every change for ever."""
+    """Replaces gpiozero's mock pin, which forgets its wire when a pull is set, and logs every change."""
 
     def _get_state(self) -> Any:
         if self._function == "input":
@@ -37,7 +37,7 @@ class _WiredPin(MockPWMPin):  # type: ignore[misc]
 
 
 class MockHeader:
-    """A header made of gpiozero's mock pins."""
+    """Builds the header from gpiozero's mock pins."""
 
     def __init__(self) -> None:
         self.pitches: deque[int] = deque(maxlen=256)
@@ -45,4 +45,7 @@ class MockHeader:
         self.factory.grounded, self.factory.pitches = set(), self.pitches
 
     def ground(self, pin: int, grounded: bool) -> None:
-        (self.factory.grounded.add if grounded else self.factory.grounded.discard)(pin)
+        if grounded:
+            self.factory.grounded.add(pin)
+        else:
+            self.factory.grounded.discard(pin)

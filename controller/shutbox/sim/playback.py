@@ -21,7 +21,7 @@ class ExpectationError(Exception):
 
 @dataclass(frozen=True)
 class Moment:
-    """The box just after a step."""
+    """Holds a scenario's step, and the box's state and screen just after it."""
 
     step: Step
     state: dict[str, Any]
@@ -29,6 +29,7 @@ class Moment:
 
 
 def play(scenario: Scenario, header: Header | None = None) -> Iterator[Moment]:
+    """Yields the outcome of each action. Raises `ExpectationError` at the first `expect` line that fails."""
     restarts = any(step.action is ScenarioRunner.restart for step in scenario.steps)
     keeping = with_records(scenario.settings) if restarts else nullcontext(scenario.settings)
     with keeping as settings, ScenarioRunner(settings, header) as runner:

@@ -40,7 +40,7 @@ BEFORE_COMMENT = re.compile(r'(?:"[^"]*"|[^#])*')
 
 @dataclass(frozen=True)
 class Step:
-    """One line of a scenario."""
+    """Holds one line of a scenario."""
 
     line: int
     text: str
@@ -50,7 +50,7 @@ class Step:
 
 @dataclass(frozen=True)
 class Scenario:
-    """A scenario's settings and steps."""
+    """Holds a scenario's settings and steps."""
 
     name: str
     settings: Settings
@@ -58,6 +58,7 @@ class Scenario:
 
 
 def parse(name: str, text: str, settings: Settings) -> Scenario:
+    """Reads a scenario's text. Raises a `UserError` that names the line of the first mistake."""
     steps: list[Step] = []
     try:
         check_line_lengths(text)
@@ -81,7 +82,7 @@ def parse(name: str, text: str, settings: Settings) -> Scenario:
 
 
 def _clauses(text: str) -> list[str]:
-    """Split before each key, so that a value may hold spaces."""
+    """Splits an `expect` line before each key, so that a value may hold spaces."""
     return re.split(r"\s+(?=[A-Za-z][\w.]*\s*=)", text)
 
 
@@ -99,7 +100,9 @@ def _action(verb: str, rest: str, settings: Settings) -> Action:
             return lambda runner: method[verb](runner, roll)
         case "press" | "hold":
             button = Button(_one_of(rest, tuple(Button), "button"))
-            return lambda runner: runner.press(button) if verb == "press" else runner.hold(button)
+            if verb == "press":
+                return lambda runner: runner.press(button)
+            return lambda runner: runner.hold(button)
         case "wait":
             if not (rest.isdecimal() and len(rest) < 12 and int(rest) <= LONGEST_WAIT_MS):
                 raise UserError(
@@ -124,7 +127,9 @@ def _flipping(verb: str, rest: str, settings: Settings) -> Action:
     row = _row(on[0], settings) if on else 1
     if (verb, which) == ("lift", "all"):
         return lambda runner: runner.lift_all(row)
-    tiles = sorted(settings.house_rules.all_tiles) if which == "all" else _numbers(which, f"{verb} 5 4")
+    tiles = sorted(settings.house_rules.all_tiles)
+    if which != "all":
+        tiles = _numbers(which, f"{verb} 5 4")
     check_position(settings.house_rules, tiles)
     return lambda runner: runner.flip(tiles, verb == "shut", row)
 

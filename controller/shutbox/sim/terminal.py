@@ -7,7 +7,7 @@ BRAILLE_DOTS = ((0, 0), (0, 1), (0, 2), (1, 0), (1, 1), (1, 2), (0, 3), (1, 3))
 
 
 def drawn(frame: Frame, columns: int, lines: int) -> str:
-    """Half blocks where the window has room for them, and Braille dots, which fit 80x24, where not."""
+    """Returns a frame as text: half blocks if the window has room, or else Braille dots, which fit 80x24."""
 
     def cell(x: int, y: int, dots: tuple[tuple[int, int], ...]) -> int:
         lit = (frame.pixels[(y + dy) // 8 * WIDTH + x + dx] >> (y + dy) % 8 & 1 for dx, dy in dots)

@@ -1,4 +1,4 @@
-"""The camera's own process, so that reading a frame never holds up a flip.
+"""Runs the camera in a process of its own, so that reading a frame never delays a flip.
 
 Its argument is the camera's settings. It reads orders from standard input, and writes news, as JSON lines.
 """
@@ -20,6 +20,7 @@ HEARTBEAT_SECONDS = 0.5
 
 
 def watch(camera: CameraSettings, send: Callable[[News], None]) -> None:
+    """Sends the news from each frame, or a heartbeat if there is none, until the box closes its pipe."""
     import cv2
 
     from shutbox.vision.sources import frames
@@ -40,6 +41,7 @@ def watch(camera: CameraSettings, send: Callable[[News], None]) -> None:
 
 
 def main() -> None:
+    """Runs the camera at a low priority, and reports any failure as its last news."""
     os.nice(10)
     with os.fdopen(os.dup(sys.stdout.fileno()), "w") as to_the_box:
         os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # a camera library may print things of its own

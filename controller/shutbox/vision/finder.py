@@ -11,31 +11,35 @@ import numpy as np
 from shutbox.vision.inputs import STRIDE, TYPICAL, Picture, for_finder
 
 MODELS = Path(__file__).with_name("models")
-LARGEST_LEVEL = 448  # pixels along the longer side
-SMALLEST_LEVEL = 28  # and along the shorter
+LARGEST_LEVEL = 448  # The largest level has this many pixels along its longer side.
+SMALLEST_LEVEL = 28  # The smallest level has at least this many along its shorter side.
 FAINTEST = 0.03
 MAX_PLACES = 60
 
 
 @dataclass(frozen=True)
 class Place:
+    """Says where a die may be, in pixels. `presence` is the finder's probability that one is there."""
+
     x: float
     y: float
     size: float  # the length of an edge
     presence: float
 
     def distance(self, other: "Place") -> float:
-        """In edges of the larger."""
+        """Returns the distance to another place, in edges of the larger of the two dice."""
         return hypot(self.x - other.x, self.y - other.y) / max(self.size, other.size)
 
 
 class Finder:
+    """Runs the model that finds dice, without reading their faces."""
+
     def __init__(self) -> None:
         # A net for each level, because OpenCV lays its memory out again whenever the shape changes.
         self._nets: dict[int, cv2.dnn.Net] = {}
 
     def places(self, picture: Picture, largest: int = LARGEST_LEVEL) -> list[Place]:
-        """Likeliest first."""
+        """Returns the places where dice of any size may be, the likeliest first."""
         found: list[Place] = []
         level = _scaled(picture, min(1, largest / max(picture.shape[:2])))
         for depth in range(8):
@@ -46,11 +50,14 @@ class Finder:
         return _distinct(found)
 
     def places_of_size(self, picture: Picture, size: float) -> list[Place]:
-        """One level is enough when the size of the dice is known."""
+        """Returns the places where dice of a known size may be, which needs only one level of the pyramid."""
         return _distinct(list(self._search(_scaled(picture, min(1, TYPICAL / size)), picture, -1)))
 
     def large_places(self, picture: Picture) -> list[Place]:
-        """It needs to see all round a die, so the picture is given a border."""
+        """Returns the places of dice that nearly fill the picture.
+
+        The model needs to see all round a die, so the picture is given a border.
+        """
         small = _scaled(picture, min(1, 1.4 * TYPICAL / min(picture.shape[:2])))
         border = 2 * STRIDE
         level = cv2.copyMakeBorder(
@@ -83,12 +90,12 @@ def _scaled(picture: Picture, scale: float) -> Picture:
 
 
 def _corners(picture: Picture) -> list[float]:
-    """Their colour, which is the floor's if any is."""
+    """Returns the median colour of the picture's corners, which is probably the floor's."""
     return [float(part) for part in np.median(picture[[0, 0, -1, -1], [0, -1, 0, -1]], 0)]
 
 
 def _distinct(places: list[Place]) -> list[Place]:
-    """Neighbouring cells and levels see the same die. Their answers are averaged."""
+    """Averages the places that neighbouring cells and levels have found for the same die."""
     groups: list[list[Place]] = []
     for place in sorted(places, key=lambda place: -place.presence):
         alike = (

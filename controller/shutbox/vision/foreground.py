@@ -1,4 +1,4 @@
-"""What is in the picture besides the tray, seen in small copies of the frames.
+"""Finds what is in the picture besides the tray, using small copies of the frames.
 
 A thing has a sharp outline or a colour of its own. A soft shadow or a change of exposure has neither.
 """
@@ -13,12 +13,12 @@ from shutbox.vision.finder import Place
 from shutbox.vision.inputs import Picture
 
 WIDTH = 160
-WALL = 10  # pixels, in which the tray's own outlines may hide an arm's
-DARKEST = 20  # grey levels: a darker frame tells nothing
-NOISY = 30  # and this many are added to a brightness before dividing by it
+WALL = 10  # Within this many pixels of the edge, the tray's own outlines may hide an arm's.
+DARKEST = 20  # A frame that is darker than this grey level shows nothing.
+NOISY = 30  # This is added to a brightness before dividing by it, to damp the noise in dark areas.
 STIRRED, OUTLINE, OTHER_COLOUR = 0.035, 0.025, 0.055  # as shares of the brightness
 ALL_STILL_MS, PIXEL_STILL_MS = 1500, 6000  # after either, what lies there is part of the tray
-# In edges of a die.
+# These distances and lengths are in die edges.
 DIE_AND_SHADOW, TOUCHING, HOLDING, NEARBY = 1.1, 1.4, 1.6, 2
 HAND_LENGTH, FINGERTIP_LENGTH, DIE_LENGTHS = 4.5, 1.7, (0.7, 2)
 HAND_AREA, LASTING_MS = 9, 150  # anything smaller must last this long to be a hand
@@ -28,10 +28,12 @@ _NEIGHBOURS, _FINGER = np.ones((3, 3), np.uint8), np.ones((7, 7), np.uint8)
 
 
 class Foreground:
+    """Tracks which pixels differ from the empty tray, which have moved, and which belong to a hand."""
+
     def __init__(self, first: Picture, now: Millis) -> None:
-        """The first frame is taken to be all tray."""
+        """Takes the first frame as the picture of the tray."""
         self.shape, self._scale, self._tray = first.shape, WIDTH / first.shape[1], _thumbnail(first)
-        self._at_rest = _detail(self._tray)  # each pixel as it last stirred, so that a creep adds up
+        self._at_rest = _detail(self._tray)  # Each pixel is kept as it last moved, so slow creep adds up.
         size = self._at_rest.shape
         # When each pixel last stirred, last showed the tray, and last had a hand pause over it.
         self._stirred_at, self._clear_at, self._hand_at = (
@@ -41,10 +43,10 @@ class Foreground:
         self._outlines: Picture = np.zeros(size, bool)
         self._unexplained: Picture = np.zeros(size, bool)  # the outlines that are no die's
         self._hands: Picture = np.zeros(size, bool)
-        self._shaped_since = np.full(size, NEVER)  # of whatever has the shape of a hand there
-        self._covered_since = np.full(size, NEVER)  # by a hand, without a break
+        self._shaped_since = np.full(size, NEVER)  # This is since when a hand's shape has been at each pixel.
+        self._covered_since = np.full(size, NEVER)  # This is since when a hand has covered each pixel.
         self.stirred_at = now
-        self.small_things: list[Millis] = []  # when each that is the size of a die came to rest
+        self.small_things: list[Millis] = []  # This says when each die-sized thing came to rest.
 
     @property
     def hand_in_view(self) -> bool:
@@ -52,16 +54,18 @@ class Foreground:
 
     @property
     def is_clear(self) -> bool:
-        """Whether nothing that could prove to be a hand is in view."""
+        """Returns whether nothing that could prove to be a hand is in view."""
         return bool(self._shaped_since.min() == NEVER)
 
     def see(self, frame: Picture, now: Millis) -> None:
+        """Notes what has moved in a frame and what differs from the tray. What stays still becomes tray."""
         small = _thumbnail(frame)
         detail = _detail(small)
         stirred = np.abs(_beyond(self._at_rest, detail)) > STIRRED
         self._stirred_at[stirred] = now
         cv2.copyTo(detail, cv2.dilate(stirred.view(np.uint8), _NEIGHBOURS), self._at_rest)
-        self.stirred_at = now if np.count_nonzero(stirred) > 2 else self.stirred_at
+        if np.count_nonzero(stirred) > 2:
+            self.stirred_at = now
 
         excess = np.abs(detail) - 1.3 * cv2.dilate(np.abs(_detail(self._tray)), _NEIGHBOURS)
         self._outlines = excess > OUTLINE
@@ -79,7 +83,7 @@ class Foreground:
         cv2.copyTo(small, settled.view(np.uint8), self._tray)
 
     def find_hands(self, dice: Sequence[Place], edge: float, now: Millis) -> None:
-        """And small things, in what the dice leave unexplained."""
+        """Finds hands and die-sized things in the parts of the foreground that the dice do not explain."""
         rest = cv2.subtract(self._mask, self._discs(dice, DIE_AND_SHADOW).view(np.uint8))
         self._unexplained = self._outlines & (rest > 0)
         count, labels, stats, _ = cv2.connectedComponentsWithStats(rest)
@@ -106,10 +110,11 @@ class Foreground:
         self._covered_since = np.where(self._hands, np.minimum(self._covered_since, now), NEVER)
         self._hand_at[self._covered_since <= now - PAUSE_MS] = now
         small = real & solid & ~from_outside & (long < DIE_LENGTHS[1])
-        small[labels[near_dice]] = False  # a long shadow
+        small[labels[near_dice]] = False  # Beside a die, it is only a long shadow.
         self.small_things = [self._stirred_at[labels == label].max() for label in np.flatnonzero(small)]
 
     def has_stirred(self, place: Place, since: Millis) -> bool:
+        """Returns whether anything has moved at a place since a given time."""
         return bool((self._stirred_at[self._discs([place], 0.6)] >= since).any())
 
     def is_bare(self, place: Place) -> bool:
@@ -120,16 +125,20 @@ class Foreground:
     def hand_around(self, place: Place) -> float:
         """Returns the share of a die's surroundings that a hand is in."""
         ring = self._discs([place], TOUCHING) & ~self._discs([place], DIE_AND_SHADOW)
-        return float(self._hands[ring].mean()) if ring.any() else 0
+        if not ring.any():
+            return 0
+        return float(self._hands[ring].mean())
 
     def hand_is_near(self, place: Place) -> bool:
+        """Returns whether anything shaped like a hand is close to a place."""
         return bool((self._shaped_since[self._discs([place], NEARBY)] < NEVER).any())
 
     def hand_paused_at(self, place: Place, since: Millis) -> bool:
+        """Returns whether a hand has paused over a place since a given time, as it does to put a die down."""
         return bool((self._hand_at[self._discs([place], HOLDING)] >= since).any())
 
     def could_hide_a_die(self, edge: float, since: Millis) -> bool:
-        """A hand has covered that much of the tray all the while."""
+        """Returns whether a hand has covered at least a die's area of the tray ever since a given time."""
         return bool(np.count_nonzero(self._hands & (self._clear_at < since)) > (edge * self._scale) ** 2)
 
     def _discs(self, places: Sequence[Place], edges: float) -> Picture:
@@ -141,6 +150,7 @@ class Foreground:
 
 
 def is_dark(frame: Picture) -> bool:
+    """Returns whether a frame is too dark to show anything."""
     return bool(frame[::16, ::16].max() < DARKEST)
 
 
@@ -153,13 +163,13 @@ def _thumbnail(frame: Picture) -> Picture:
 
 
 def _detail(small: Picture) -> Picture:
-    """How far each pixel is from its neighbours, as a share of their brightness."""
+    """Returns how far each pixel is from its neighbours, as a share of their brightness."""
     grey = cv2.cvtColor(small, cv2.COLOR_BGR2GRAY) + NOISY
     return np.asarray(grey / cv2.blur(grey, (5, 5)) - 1)
 
 
 def _tint(tray: Picture, small: Picture) -> Picture:
-    """How far each pixel's colour is from the tray's in the same light, once white balance is undone."""
+    """Returns how far each pixel's colour is from the tray's, allowing for light and white balance."""
     gains = np.median(((tray[::8, ::8] + 4) / (small[::8, ::8] + 4)).reshape(-1, 3), 0)
     small = cv2.transform(small, np.diag(gains / gains.mean()))
     grey, trays_grey = (cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY) for picture in (small, tray))
@@ -172,5 +182,5 @@ def _tint(tray: Picture, small: Picture) -> Picture:
 
 
 def _beyond(before: Picture, after: Picture) -> Picture:
-    """How far each pixel is from all that were near it, so that a trembling table changes nothing."""
+    """Returns how far each pixel is outside the range of its earlier neighbours, which ignores trembling."""
     return after - cv2.min(cv2.max(after, cv2.erode(before, _NEIGHBOURS)), cv2.dilate(before, _NEIGHBOURS))

@@ -6,7 +6,7 @@ from shutbox.vision.tracks import PLAIN_EVIDENCE, Track, Tracker
 
 CLEAR_FACE, CLEAR_EVIDENCE = 0.7, 4
 SMEARED, SMEARED_EVIDENCE = 6, 10  # any face looks like a six in a blur
-LAST_ROLL_MS, HIDDEN_MS = 700, 2700  # before dice are seen at rest, if an arm has hidden them
+LAST_ROLL_MS, HIDDEN_MS = 700, 2700  # Glimpses count for this long before dice stop, or if an arm hid them.
 SNATCHED_MS = 200  # no hand can pick a die up and throw it in less
 MAX_GLIMPSES = 200
 
@@ -16,15 +16,16 @@ class Movement:
 
     def __init__(self, tracker: Tracker, now: Millis) -> None:
         self._tracker, self._in_sight_at = tracker, now
-        self.glimpses: list[Track] = []  # of dice on the move, out of any hand
-        self._clear_glimpses: list[Track] = []  # of their faces, even beside a hand
-        self.last_at: Millis = 0  # of a glimpse
+        self.glimpses: list[Track] = []  # These are sightings of moving dice that were in no hand.
+        self._clear_glimpses: list[Track] = []  # These showed a clear face, even if beside a hand.
+        self.last_at: Millis = 0  # This is the time of the latest glimpse.
         self._out_of_sight: Millis = 0
         self._hand_seen_at: Millis = 0
         self._most_at_once = 0
         self.interfered_with = False
 
     def follow(self, moved: list[Track], now: Millis) -> None:
+        """Updates the evidence after a frame. `moved` holds the tracks whose dice have just moved on."""
         tracker = self._tracker
         lying = [old for old in tracker.lying if not old.taken]
         for track in moved:
@@ -34,16 +35,22 @@ class Movement:
             if track.free and _distance(track, tracker.lying) > SAME_PLACE:
                 self.glimpses, self.last_at = [*self.glimpses, track][-MAX_GLIMPSES:], now
             had_stopped = track.die.sure and track.seen_at - track.since > PICKED_UP_MS
-            self.interfered_with |= had_stopped and track.free and not track.at_hand
+            if had_stopped and track.free and not track.at_hand:
+                self.interfered_with = True
         self._most_at_once = max(self._most_at_once, len(tracker.new))
-        self._hand_seen_at = now if tracker.hand_in_view else self._hand_seen_at
+        if tracker.hand_in_view:
+            self._hand_seen_at = now
         if tracker.new or tracker.blur_in_view or not tracker.gone:
             self._in_sight_at = now
-        self._out_of_sight = max(self._out_of_sight, now - self._in_sight_at) if tracker.gone else 0
+        if tracker.gone:
+            self._out_of_sight = max(self._out_of_sight, now - self._in_sight_at)
+        else:
+            self._out_of_sight = 0
         if now - self._in_sight_at >= PICKED_UP_MS:
             tracker.note_those_taken()
 
     def evidence(self) -> Evidence:
+        """Sums up how the new dice came to lie where they do."""
         dice, gone, were = self._tracker.new, self._tracker.gone, self.as_they_were()
         first, last = min(track.stopped_at for track in dice), max(track.stopped_at for track in dice)
         known = {track.die.face for track in dice + gone}
@@ -78,9 +85,10 @@ class Movement:
             gone = [old for old in self._tracker.gone if old not in were]
             alike = [old for old in gone if old.die.face == track.die.face]
             doubted = [old for old in gone if not (old.die.sure and track.die.sure)]
+            candidates = alike + doubted if track.alone else gone  # A finger can change the reading.
             unmoved = [
                 old
-                for old in (alike + doubted if track.alone else gone)  # a finger can change the reading
+                for old in candidates
                 if _distance(track, [old]) < SAME_PLACE and not (old.taken or self.glimpses)
             ]
             were += (unmoved or alike or doubted)[:1]
@@ -95,18 +103,18 @@ class Movement:
 
     @property
     def has_tumbled(self) -> bool:
-        """A die that slides keeps its face up, so any other face means that it has turned over."""
+        """Returns whether a die has been seen to turn over. One that only slides keeps its face up."""
         before = {old.die.face for old in self._tracker.gone}
         return sum(each.free and each.die.face not in before for each in self._clear_glimpses) >= 2
 
     @property
     def flew_in(self) -> bool:
-        """Whether dice have been seen moving in a tray that had none to knock."""
+        """Returns whether dice have been seen moving in a tray that had none to knock."""
         return len(self.glimpses) >= 3 and all(old.taken for old in self._tracker.gone)
 
     @property
     def knocked(self) -> list[Track]:
-        """The dice that left their places, with no hand on them, as the new ones arrived."""
+        """Returns the dice that left their places, with no hand on them, as the new ones arrived."""
         arrived_at = min(track.since for track in self._tracker.new + self.glimpses[:1])
         gone = self._tracker.gone
         return [
@@ -121,7 +129,10 @@ def _distance(track: Track, others: list[Track]) -> float:
 
 
 def _is_clear(track: Track) -> bool:
-    least = (
-        SMEARED_EVIDENCE if track.die.face == SMEARED else CLEAR_EVIDENCE if track.free else PLAIN_EVIDENCE
-    )
+    if track.die.face == SMEARED:
+        least = SMEARED_EVIDENCE
+    elif track.free:
+        least = CLEAR_EVIDENCE
+    else:
+        least = PLAIN_EVIDENCE
     return track.die.share > CLEAR_FACE and track.die.evidence > least

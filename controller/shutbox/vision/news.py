@@ -1,4 +1,4 @@
-"""What the box and the camera's process say to each other, as lines of JSON. It needs no OpenCV."""
+"""Defines the JSON lines that the box and the camera's process exchange. It needs no OpenCV."""
 
 from msgspec import Struct
 
@@ -8,7 +8,7 @@ CLIP_MS = 10_000
 
 
 class Orders(Struct, frozen=True):
-    """What the box wants of the camera."""
+    """Tells the camera's process what the box wants of it."""
 
     dice_allowed: tuple[int, ...] = (2,)
     is_viewed: bool = False  # a host is looking at the live picture
@@ -16,7 +16,7 @@ class Orders(Struct, frozen=True):
 
 
 class View(Struct, frozen=True):
-    """The whole picture as a JPEG, and what is wrong with the tray's part of it, in English."""
+    """Holds the whole picture as a JPEG, with the tray's faces and any problems in English."""
 
     picture: bytes
     problems: list[str]
@@ -24,12 +24,12 @@ class View(Struct, frozen=True):
 
 
 class News(Struct, frozen=True, omit_defaults=True):
-    """What one frame has brought. With nothing in it, it says that the camera is alive."""
+    """Reports what one frame has shown. An empty one says only that the camera is alive."""
 
     is_moving: bool = False
     read: DiceRead | None = None
     view: View | None = None
     finished_clip: str = ""
-    pictures: Health | None = None  # of the folder for unsure pictures
-    is_dark: bool = False  # and has been for longer than an arm covers the lens
+    pictures: Health | None = None  # This is the health of the folder for unsure pictures.
+    is_dark: bool = False  # The picture has been dark for longer than an arm would cover the lens.
     trouble: str = ""  # why the camera cannot go on

@@ -1,4 +1,4 @@
-"""Picture files: loading one safely, and drawing a reading on it."""
+"""Loads picture files within limits on memory, draws a reading on them, and saves them."""
 
 import math
 import warnings
@@ -23,6 +23,7 @@ GREEN, ORANGE = (60, 200, 60), (0, 140, 255)
 
 
 def load(path: Path) -> Picture:
+    """Returns a picture file's pixels, upright and shrunk if need be. A failure is a `UserError`."""
     too_large = f"{path} is over the limit of 32 MiB and 50 megapixels. Scale it down."
     try:
         if path.stat().st_size > MAX_BYTES:
@@ -43,7 +44,8 @@ def load(path: Path) -> Picture:
         raise UserError(too_large) from None
     except (OSError, SyntaxError, ValueError) as error:
         why = getattr(error, "strerror", None)
-        raise UserError(f"{path} cannot be read: {f'{why}. {CURE}' if why else _what_it_is(path)}") from None
+        reason = f"{why}. {CURE}" if why else _what_it_is(path)
+        raise UserError(f"{path} cannot be read: {reason}") from None
 
 
 def _what_it_is(path: Path) -> str:
@@ -59,12 +61,10 @@ def _what_it_is(path: Path) -> str:
 
 
 def _stretched(path: Path, pixels: int) -> Picture:
-    """A camera's 10 or 12 bits in a 16-bit file, of which Pillow keeps only the top 8."""
-    deep = (
-        cv2.imread(str(path), cv2.IMREAD_ANYDEPTH | cv2.IMREAD_COLOR)
-        if pixels <= MAX_PIXELS_AT_ONCE
-        else None
-    )
+    """Loads a 16-bit file that uses only 10 or 12 bits. Pillow keeps the top 8, which are nearly black."""
+    deep = None
+    if pixels <= MAX_PIXELS_AT_ONCE:
+        deep = cv2.imread(str(path), cv2.IMREAD_ANYDEPTH | cv2.IMREAD_COLOR)
     if deep is None:
         raise UserError(f"{path} is nearly black in 16 bits. Save it with 8, or under 13 megapixels.")
     return cv2.convertScaleAbs(deep, alpha=255 / max(255, int(deep.max())))
@@ -75,11 +75,10 @@ def _decodes_in_copies(image: Image.Image) -> bool:
 
 
 def _reduced(image: Image.Image) -> Image.Image:
-    """In colour, by a whole factor, and a band at a time, so that there is never a second large copy."""
+    """Returns an image in RGB, shrunk by a whole factor. It works in bands, to avoid a second large copy."""
     factor = math.ceil(math.sqrt(image.width * image.height / KEPT_PIXELS))
-    image.draft(
-        None, (math.ceil(image.width / factor), math.ceil(image.height / factor))
-    )  # a JPEG can skip detail
+    # A JPEG can skip detail as it is decoded, which changes the image's size.
+    image.draft(None, (math.ceil(image.width / factor), math.ceil(image.height / factor)))
     factor = math.ceil(math.sqrt(image.width * image.height / KEPT_PIXELS))
     small = Image.new("RGB", (math.ceil(image.width / factor), math.ceil(image.height / factor)))
     rows = factor * max(1, 500_000 // (image.width * factor))
@@ -92,10 +91,12 @@ def _reduced(image: Image.Image) -> Image.Image:
 
 
 def drawn(picture: Picture, reading: Reading) -> Picture:
+    """Returns a copy of a picture with each die ringed and labelled: green if sure, and otherwise orange."""
     marked = picture.copy()
     for die in reading.dice:
         x, y, radius = round(die.place.x), round(die.place.y), round(die.place.size * 0.9)
-        ink, weight = GREEN if die.sure else ORANGE, 1 + radius // 20
+        ink = GREEN if die.sure else ORANGE
+        weight = 1 + radius // 20
         cv2.circle(marked, (x, y), radius, ink, weight, cv2.LINE_AA)
         label = f"{die.face}{'' if die.sure else '?'}"
         scale = 0.3 + radius / 50
@@ -106,6 +107,7 @@ def drawn(picture: Picture, reading: Reading) -> Picture:
 
 
 def save(picture: Picture, path: Path) -> None:
+    """Writes a picture in the format that its name implies, and makes its folder if need be."""
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         Image.fromarray(cv2.cvtColor(picture, cv2.COLOR_BGR2RGB)).save(path)

@@ -21,7 +21,8 @@ def problems(tray: Picture, reading: Reading) -> Iterator[str]:
         yield N_("The tray is too dark. Light it from the mast.")
     elif (grey > 250).mean() > MAX_BURNT:
         yield N_("Glare burns the picture out. Diffuse the light, or line the tray with felt.")
-    for place in [die.place for die in reading.dice[:1]]:
+    if reading.dice:
+        place = reading.dice[0].place
         if place.size < SMALLEST_DIE:
             yield N_("The dice are too small in the picture. Lower the camera.")
         elif _softness(grey, place.x, place.y, round(place.size)) > SOFTEST:

@@ -1,4 +1,4 @@
-"""Reads the dice in one picture. A wrong reading accuses an honest player, so it would rather be unsure."""
+"""Reads the dice in one picture. It prefers being unsure, as a wrong reading accuses an honest player."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -13,10 +13,10 @@ from shutbox.vision.inputs import Picture, for_counter, offset_in
 
 View = tuple[float, float, bool]
 
-# Scale, turn and mirror. A guess that is mere luck does not survive being looked at in all these ways.
+# Each view is a scale, a turn and whether to mirror. A lucky guess is unlikely to hold in all of them.
 VIEWS = ((1, 0, False), (1, 0, True), (0.9, 9, False), (0.9, -9, True), (1.12, -9, True), (1.12, 9, False))
-HOPELESS = 0.7  # so likely to be no die, at the first look, that it gets no more
-PLAIN = 0.98  # and so likely to be one face, at the second
+HOPELESS = 0.7  # A place that is this likely to be no die gets no further views.
+PLAIN = 0.98  # A face that is this likely after two or more views needs no further ones.
 # The evidence that something is a die is a sum of log odds. Between these two, the reader is unsure.
 WORTH_A_DOUBT, SURELY_A_DIE = 1.5, 3.5
 FINDER_WEIGHT, FACE_WEIGHT = 0.5, 4.0
@@ -27,61 +27,76 @@ OVERLAP = 0.7
 
 @dataclass(frozen=True)
 class Die:
+    """Holds one die's place and likeliest face, and how strong the evidence is that it is a die."""
+
     place: Place
     face: int
-    share: float  # of the faces' chances, this one's
+    share: float  # This is the probability of that face, given that it is a die.
     evidence: float
 
     @property
     def sure(self) -> bool:
+        """Returns whether this is surely a die, and its face is clear."""
         return self.evidence >= SURELY_A_DIE and self.share > USUAL_CONFIDENCE
 
 
 @dataclass(frozen=True)
 class Reading:
+    """Holds the dice that were found in one picture."""
+
     dice: tuple[Die, ...]
 
     @property
     def confidence(self) -> float:
-        """In the least clear face, and none if any may be no die at all."""
-        return min((die.share * (die.evidence >= SURELY_A_DIE) for die in self.dice), default=0)
+        """Returns the probability of the least clear face, or 0 if any of the dice may not be a die."""
+        if any(die.evidence < SURELY_A_DIE for die in self.dice):
+            return 0.0
+        return min((die.share for die in self.dice), default=0)
 
     @property
     def faces(self) -> list[int] | None:
-        """Rising, or None if anything is in doubt."""
-        return sorted(die.face for die in self.dice) if all(die.sure for die in self.dice) else None
+        """Returns the faces in rising order, or None if any die is in doubt."""
+        if not all(die.sure for die in self.dice):
+            return None
+        return sorted(die.face for die in self.dice)
 
 
 class Reader:
+    """Finds dice with one model, and counts their pips with another."""
+
     def __init__(self) -> None:
         self._finder = Finder()
         self._counter = cv2.dnn.readNetFromONNX(str(MODELS / "counter.onnx"))
 
     def read(self, picture: Picture) -> Reading:
+        """Finds and reads every die in a picture, whatever its size."""
         dice = self._count(picture, self._finder.places(picture), VIEWS)
         if not dice and max(picture.shape[:2]) > 2 * LARGEST_LEVEL:  # they may be very small
             dice = self._count(picture, self._finder.places(picture, 2 * LARGEST_LEVEL), VIEWS)
         return Reading(tuple(dice or self._filling(picture)))
 
     def _filling(self, picture: Picture) -> list[Die]:
-        """A die that fills the picture. So may an empty tray or cup, so it takes more evidence."""
+        """Looks for a die that fills the picture. It must be sure, since an empty cup can look the same."""
         places = self._finder.large_places(picture)[:3]
         dice = believable([weighed(place, self.chances(picture, place)) for place in places])
         return [die for die in dice if die.evidence >= SURELY_A_DIE][:1]
 
     def places(self, picture: Picture, size: float | None) -> list[Place]:
-        """`size` is the dice's edge in pixels, if it is known."""
-        return self._finder.places_of_size(picture, size) if size else self._finder.places(picture)
+        """Returns the places where dice may be. `size` is their edge in pixels, if it is known."""
+        if size:
+            return self._finder.places_of_size(picture, size)
+        return self._finder.places(picture)
 
     def glance(self, picture: Picture, places: Sequence[Place]) -> list[Die]:
-        """Quickly, with one look at each."""
+        """Reads each die from one view, which is faster but less certain."""
         return self._count(picture, places, VIEWS[:1])
 
     def chances(self, picture: Picture, place: Place, views: Sequence[View] = VIEWS) -> list[float]:
-        """That it is no die, and that it is each face."""
+        """Returns the probabilities of no die and of each face, averaged over as many views as are needed."""
         looks, offset = [], offset_in(picture, place.x, place.y)
         for scale, turn, mirror in views:
-            crop = for_counter(picture, place.x, place.y, place.size * scale, offset, turn, 1, mirror)
+            size = place.size * scale
+            crop = for_counter(picture, place.x, place.y, size, offset, turn=turn, mirror=mirror)
             self._counter.setInput(crop[None])
             scores = self._counter.forward().ravel()
             weights = np.exp(scores - scores.max())
@@ -94,14 +109,14 @@ class Reader:
     def _count(self, picture: Picture, places: Sequence[Place], views: Sequence[View]) -> list[Die]:
         candidates: list[Die] = []
         for place in places:
-            if place.size < LARGEST * min(picture.shape[:2]) and not _overlaps(
-                place, [d for d in candidates if d.sure]
-            ):
+            is_small_enough = place.size < LARGEST * min(picture.shape[:2])
+            if is_small_enough and not _overlaps(place, [die for die in candidates if die.sure]):
                 candidates.append(weighed(place, self.chances(picture, place, views)))
         return believable(candidates)
 
 
 def weighed(place: Place, chances: Sequence[float]) -> Die:
+    """Returns the die at a place, given the probabilities of no die and of each face."""
     not_a_die, *faces = chances
     share = (max(faces) + 1e-9) / (sum(faces) + 6e-9)
     # A real die shows one face clearly. Clutter that looks like a die looks like several.
@@ -110,13 +125,13 @@ def weighed(place: Place, chances: Sequence[float]) -> Die:
 
 
 def believable(candidates: Sequence[Die]) -> list[Die]:
+    """Returns the candidates that have enough evidence and overlap no stronger one, the strongest first."""
     dice: list[Die] = []
     for die in sorted(candidates, key=lambda die: -die.evidence):
         beside_a_die = dice and dice[0].evidence >= SURELY_A_DIE
         odd = beside_a_die and not 1 / ODD_SIZE < die.place.size / dice[0].place.size < ODD_SIZE
-        if die.evidence >= (SURELY_A_DIE + ODD_SIZE_COST if odd else WORTH_A_DOUBT) and not _overlaps(
-            die.place, dice
-        ):
+        needed = SURELY_A_DIE + ODD_SIZE_COST if odd else WORTH_A_DOUBT
+        if die.evidence >= needed and not _overlaps(die.place, dice):
             dice.append(die)
     return dice
 

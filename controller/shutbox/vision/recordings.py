@@ -19,6 +19,7 @@ CURE = "Give an MP4, MOV, AVI, MKV or WebM file."
 
 
 def throws(video: Path, camera: CameraSettings, due: tuple[int, ...]) -> Iterator[tuple[Millis, DiceRead]]:
+    """Yields the time and the reading of each throw in a video. `due` is how many dice may be thrown."""
     watcher, count = Watcher(Reader()), 0
     for now, whole in _frames(video):
         frame, count = tray_of(whole, camera), count + 1
@@ -32,7 +33,10 @@ def throws(video: Path, camera: CameraSettings, due: tuple[int, ...]) -> Iterato
     stopped = watcher.dice_stopped
     for later in range(0, WAIT_FOR_HAND_MS + 1000, 1000 // FRAME_RATE):
         if isinstance(event := watcher.see(frame, now + 1 + later, due), DiceRead):
-            yield now, DiceRead((), 0, "still rolling") if len(event.roll) > stopped else event
+            if len(event.roll) > stopped:
+                yield now, DiceRead((), 0, "still rolling")
+            else:
+                yield now, event
 
 
 def _frames(video: Path) -> Iterator[tuple[Millis, Picture]]:
@@ -43,15 +47,19 @@ def _frames(video: Path) -> Iterator[tuple[Millis, Picture]]:
     interval = 1000 / (capture.get(cv2.CAP_PROP_FPS) or FRAME_RATE)
     now = -interval
     try:
-        while _check_the_size(capture, video) and (got := capture.read())[0]:
-            stamp = capture.get(cv2.CAP_PROP_POS_MSEC)  # a phone varies its frame rate
+        while True:
+            _check_the_size(capture, video)
+            has_frame, frame = capture.read()
+            if not has_frame:
+                return
+            stamp = capture.get(cv2.CAP_PROP_POS_MSEC)  # A phone varies its frame rate.
             now = stamp if stamp > now else now + interval
-            yield now, scaled_down(got[1])
+            yield now, scaled_down(frame)
     finally:
         capture.release()
 
 
-def _check_the_size(capture: cv2.VideoCapture, video: Path) -> bool:
+def _check_the_size(capture: cv2.VideoCapture, video: Path) -> None:
     width, height = (
         round(capture.get(side)) for side in (cv2.CAP_PROP_FRAME_WIDTH, cv2.CAP_PROP_FRAME_HEIGHT)
     )
@@ -59,4 +67,3 @@ def _check_the_size(capture: cv2.VideoCapture, video: Path) -> bool:
         raise UserError(
             f"{video} is {width}x{height}, and the limit is 4K. Record it at 1080p, or scale it down."
         )
-    return True

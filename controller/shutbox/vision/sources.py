@@ -1,4 +1,4 @@
-"""Where frames come from: a Pi camera, a USB camera or a video file."""
+"""Supplies frames from a Pi camera, a USB camera or a video file."""
 
 import sys
 import time
@@ -17,20 +17,21 @@ from shutbox.vision.inputs import Picture
 SIZE = (800, 600)
 MAX_SIDE = 1280
 FRAME_RATE = 20
-FRAME_SECONDS = 3  # the longest wait for one
+FRAME_SECONDS = 3  # This is the longest wait for a frame.
 CONTINUOUS_FOCUS = 2
 
 Frames = Generator[Picture, None, None]
 
 
 def frames(camera: CameraSettings) -> Frames:
-    """Never ends, but raises UserError when the camera is lost."""
+    """Yields the camera's frames without end, and raises a `UserError` when the camera is lost."""
     if camera.device == "pi" or (camera.device == "auto" and _has_pi_camera()):
         return _pi_camera()
     return _opencv("0" if camera.device == "auto" else camera.device)
 
 
 def tray_of(frame: Picture, camera: CameraSettings) -> Picture:
+    """Returns the tray's part of a frame, which shares the frame's pixels."""
     left, top, right, bottom = camera.area
     height, width = frame.shape[:2]
     return frame[top * height // 100 : bottom * height // 100, left * width // 100 : right * width // 100]
@@ -39,7 +40,9 @@ def tray_of(frame: Picture, camera: CameraSettings) -> Picture:
 def scaled_down(frame: Picture) -> Picture:
     """Limits the cost of a frame from a recording, or from a camera that ignores the size asked for."""
     scale = MAX_SIDE / max(frame.shape)
-    return frame if scale >= 1 else cv2.resize(frame, None, None, scale, scale, cv2.INTER_AREA)
+    if scale >= 1:
+        return frame
+    return cv2.resize(frame, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
 
 
 def _has_pi_camera() -> bool:
@@ -54,10 +57,7 @@ def _has_pi_camera() -> bool:
 def _pi_camera() -> Frames:
     try:
         camera = import_module("picamera2").Picamera2()
-    except (
-        ImportError,
-        ValueError,
-    ) as error:  # ValueError: pip's numpy has displaced the one it was built for
+    except (ImportError, ValueError) as error:  # A ValueError means that pip has replaced its numpy.
         raise UserError(
             f"picamera2 does not load ({error}). Run `sudo systemd/install.sh --camera`."
         ) from None
@@ -66,22 +66,20 @@ def _pi_camera() -> Frames:
             f"No Pi camera is free ({error}). Check its ribbon cable, with the power off."
         ) from None
     with closing(camera):
-        controls = {"FrameRate": FRAME_RATE} | (
-            {"AfMode": CONTINUOUS_FOCUS} if "AfMode" in camera.camera_controls else {}
-        )
-        # Half the sensor's size is its binned mode, which sees all. Unasked, Module 3 takes a cropped one.
+        controls = {"FrameRate": FRAME_RATE}
+        if "AfMode" in camera.camera_controls:
+            controls["AfMode"] = CONTINUOUS_FOCUS
+        # Half the sensor's size selects its uncropped, binned mode. Module 3 would default to a cropped one.
         sensor = {"output_size": tuple(side // 2 for side in camera.sensor_resolution)}
-        main = {
-            "size": _shaped_like(*camera.sensor_resolution),
-            "format": "RGB888",
-        }  # which is blue, green, red in memory, as OpenCV wants
+        # In memory, RGB888 is blue, green and red, which is OpenCV's order.
+        main = {"size": _shaped_like(*camera.sensor_resolution), "format": "RGB888"}
         camera.configure(camera.create_video_configuration(main, controls=controls, sensor=sensor))
         camera.start()
         try:
             while True:
                 yield camera.capture_array(wait=FRAME_SECONDS)
         except TimeoutError:
-            camera.cancel_all_and_flush()  # or closing it would wait for that frame too
+            camera.cancel_all_and_flush()  # Otherwise closing the camera would wait for the frame too.
             raise UserError(
                 "The Pi camera sends no frames. Check its ribbon cable, with the power off."
             ) from None
@@ -115,11 +113,14 @@ def _opencv(device: str) -> Frames:
 
 
 def _played(capture: cv2.VideoCapture) -> Iterator[Picture]:
-    """At its own speed, and then its last frame for ever: starting again would throw the dice again."""
+    """Plays a video at its own speed, and then repeats its last frame, since looping would throw again."""
     interval, due, last = 1 / (capture.get(cv2.CAP_PROP_FPS) or FRAME_RATE), time.monotonic(), None
-    while (got := capture.read())[0] or last is not None:
-        last = scaled_down(got[1]) if got[0] else last
+    while True:
+        has_frame, frame = capture.read()
+        if has_frame:
+            last = scaled_down(frame)
+        if last is None:
+            return
         due = max(due + interval, time.monotonic())
         time.sleep(max(0, due - time.monotonic()))
-        if last is not None:
-            yield last
+        yield last

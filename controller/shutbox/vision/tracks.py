@@ -13,30 +13,32 @@ from shutbox.vision.inputs import Picture
 from shutbox.vision.reader import OVERLAP, WORTH_A_DOUBT, Die, Reader, weighed
 
 REST_MS = 125
-SEARCH_MS = 150  # after the last movement. Without the dice's size a search is slow, and this far apart.
-MAX_LOOKS, MAX_TRACKS = 4, 12  # in one frame
+# Searches go on for this long after the last movement. While the dice's size is unknown they are slow, and
+# are also this far apart.
+SEARCH_MS = 150
+MAX_LOOKS, MAX_TRACKS = 4, 12  # These limit the work in one frame.
 MAX_SIGHTINGS = 100
 PATCH, SLACK = 20, 2  # pixels across a die's patch, and how many it may shift by
-SAME, NOTHING_LIKE = 0.78, 0.5  # correlations with it
-USUAL_EDGE = 1 / 14  # of the picture's width
+SAME, NOTHING_LIKE = 0.78, 0.5  # These are correlations between a die's patch and the picture.
+USUAL_EDGE = 1 / 14  # A die's edge is usually this share of the picture's width.
 COVERED = 0.4  # the share of a die's surroundings that a hand is in
-PLAIN_SHARE, PLAIN_EVIDENCE = 0.95, 6  # what it takes to be sure beside a hand
+PLAIN_SHARE, PLAIN_EVIDENCE = 0.95, 6  # A die beside a hand needs these to be trusted.
 UNMOVED, NUDGED, SIDE_FACE = 0.2, 0.35, 0.95  # in edges from a die's middle
 
 
 @dataclass(eq=False)
 class Track:
-    """A die at one place. One that moves leaves a track in each frame."""
+    """Follows a die that stays at one place. A moving die leaves a new track in each frame."""
 
     die: Die
     patch: Picture
     since: Millis
     seen_at: Millis
-    stopped_at: Millis  # which is before `since` if the die has been hidden and found again
-    free: bool = False  # when first seen, it was plainly in no hand
-    alone: bool = False  # and no hand was even near
-    at_hand: bool = False  # or a hand was there, or had just been
-    hand_around: float = 0  # at the last reading
+    stopped_at: Millis  # This is before `since` if the die has been hidden and found again.
+    free: bool = False  # When first seen, it was plainly in no hand.
+    alone: bool = False  # When first seen, no hand was even near it.
+    at_hand: bool = False  # A hand was at its place, or had just been.
+    hand_around: float = 0  # A hand was in this share of its surroundings at the last reading.
     covered: bool = False  # a hand was on it as it went out of sight
     taken: bool = False  # its place has been seen empty, with no hand in view
     likeness: float = 1
@@ -48,39 +50,45 @@ class Track:
 
     @property
     def visible(self) -> bool:
+        """Returns whether the die can be seen at its place in the latest frame."""
         return self.likeness > SAME and not self.taken
 
     @property
     def has_left(self) -> bool:
+        """Returns whether the die's place now looks nothing like it."""
         return self.likeness < NOTHING_LIKE
 
     @property
     def at_rest(self) -> bool:
+        """Returns whether the die has lain still for long enough to be read."""
         return bool(self.readings)
 
     @property
     def may_be_covered(self) -> bool:
-        """A finger may be hiding a pip."""
+        """Returns whether a finger may be hiding a pip."""
         plain = self.die.share > PLAIN_SHARE and self.die.evidence > PLAIN_EVIDENCE
         return self.hand_around > (COVERED if plain else 0)
 
     @property
     def is_read(self) -> bool:
+        """Returns whether the die has stopped, and its face is certain."""
         return self.at_rest and self.die.sure and not self.may_be_covered
 
 
 class Tracker:
+    """Keeps the tracks of the dice that were already lying in the tray, and of those that are new."""
+
     def __init__(self, reader: Reader) -> None:
         self._reader, self._foreground = reader, Foreground(np.zeros((1, 1, 3), np.uint8), 0)
         self._edge: float | None = None
         self.started_at = self._searched_at = self._accounted_at = self._now = 0.0
-        self.lying: list[Track] = []  # those that are accounted for, even while a hand hides them
+        self.lying: list[Track] = []  # These are accounted for, even while a hand hides them.
         self.new: list[Track] = []
         self._sightings: deque[Track] = deque(maxlen=MAX_SIGHTINGS)  # every new track, even if it has ended
 
     @property
     def gone(self) -> list[Track]:
-        """The dice that were lying in the tray and cannot be seen there, whether moved or hidden."""
+        """Returns the dice that were lying in the tray and cannot be seen there, whether moved or hidden."""
         return [track for track in self.lying if not track.visible]
 
     @property
@@ -93,7 +101,7 @@ class Tracker:
 
     @property
     def blur_in_view(self) -> bool:
-        """Something of a die's size is moving by itself, too fast to be read."""
+        """Returns whether something of a die's size is moving by itself, too fast to be read."""
         return self._now in self._foreground.small_things
 
     def hand_touches(self, track: Track) -> bool:
@@ -105,13 +113,13 @@ class Tracker:
         return alone and self._foreground.could_hide_a_die(self.new[0].place.size, rolling_since)
 
     def has_strange_thing(self, resting_since: Millis) -> bool:
-        """Something new, of a die's size, which the reader does not know for one."""
+        """Returns whether a new die-sized thing that is not a die has been still since a given time."""
         return any(self._accounted_at < since <= resting_since for since in self._foreground.small_things)
 
     def see(self, frame: Picture, now: Millis) -> list[Track]:
-        """Returns the new tracks that have ended, because their dice have moved on."""
+        """Updates every track from a frame, and returns the new tracks whose dice have moved on."""
         self._now = now
-        if frame.shape != self._foreground.shape:  # the first
+        if frame.shape != self._foreground.shape:  # This is the first frame.
             self._foreground, self.started_at = Foreground(frame, now), now
             self._add(list(self._reader.read(frame).dice), frame, now)
             self.account_for_new(replacing=self.lying)
@@ -119,7 +127,8 @@ class Tracker:
         for track in self.lying + self.new:
             window = _patch(frame, track.place, SLACK)
             track.likeness = float(cv2.matchTemplate(window, track.patch, cv2.TM_CCOEFF_NORMED).max())
-            track.seen_at = now if track.visible else track.seen_at
+            if track.visible:
+                track.seen_at = now
         moved = [track for track in self.new if not track.visible and not track.at_rest]
         back = [track for track in self.lying if track.visible]
         self.new = [track for track in self.new if track not in moved and not _near(track.place, back)]
@@ -136,11 +145,15 @@ class Tracker:
         return moved
 
     def note_those_taken(self) -> None:
-        for track in self.lying if self._foreground.is_clear else ():
+        """Marks each earlier die whose place is seen to be empty, as long as no hand is in view."""
+        if not self._foreground.is_clear:
+            return
+        for track in self.lying:
             if not track.taken and track.has_left and self._now - track.seen_at > 2 * REST_MS:
                 track.taken = self._foreground.is_bare(track.place)
 
     def account_for_new(self, replacing: list[Track]) -> None:
+        """Counts the new dice as lying in the tray, in place of the tracks in `replacing`."""
         if sizes := [track.place.size for track in self.new if track.die.sure]:
             self._edge = float(np.median(sizes))
         kept = [track for track in self.lying if track not in replacing]
@@ -159,7 +172,7 @@ class Tracker:
         stirred_at, edge, since = self._foreground.stirred_at, self._edge, now - 3 * SEARCH_MS
         if self._searched_at > stirred_at + SEARCH_MS:
             return []
-        if now > stirred_at + SEARCH_MS and not self.new:  # the last look, and these may be other dice
+        if now > stirred_at + SEARCH_MS and not self.new:  # The last search tries every size of die.
             edge, since = None, max(self._accounted_at, now - 10 * SEARCH_MS)
         elif edge is None and now - self._searched_at < SEARCH_MS:
             return []
@@ -179,7 +192,7 @@ class Tracker:
         return [track for track in self.lying + self.new if track.visible]
 
     def _add(self, dice: list[Die], frame: Picture, now: Millis) -> None:
-        read = [track for track in self.new if track.is_read]  # an arm that crosses one changes nothing
+        read = [track for track in self.new if track.is_read]  # These stay, even if an arm crosses them.
         fresh = (
             die for die in dice if not (_near(die.place, self._visible) or _near(die.place, read, NUDGED))
         )
@@ -199,7 +212,7 @@ class Tracker:
             self._recognise(track)
 
     def _recognise(self, track: Track) -> None:
-        """Gives a die that is found again where it was hidden what is known of how it came there."""
+        """Copies how a die arrived from its earlier track, if it has been hidden and is now found again."""
         for old in reversed(self._sightings):
             if old.die.face == track.die.face and _near(track.place, [old], UNMOVED):
                 track.stopped_at, track.alone, track.at_hand = old.stopped_at, old.alone, old.at_hand
@@ -213,20 +226,21 @@ class Tracker:
             place = next(nearby, place)
         if track.may_be_covered or place.distance(track.place) > 0.1:
             track.readings.clear()
-        track.patch = track.patch if place is track.place else _patch(frame, place)
+        if place is not track.place:
+            track.patch = _patch(frame, place)
         track.hand_around = self._foreground.hand_around(place)
         track.readings.append(self._reader.chances(frame, place))
         track.die = weighed(place, np.mean(track.readings, 0).tolist())
 
 
 def may_be_one_die(one: Track, other: Track) -> bool:
-    """Returns whether they may be the top and the side of one die, as a wide lens shows them."""
+    """Returns whether two tracks may be the top and the side of one die, as a wide lens shows them."""
     is_plain = min(one.die.evidence, other.die.evidence) > PLAIN_EVIDENCE
     return not is_plain and _near(one.place, [other], SIDE_FACE)
 
 
 def _looks_smaller(track: Track, other: Track) -> bool:
-    """Returns whether it is as much smaller as a die's side looks beside its top."""
+    """Returns whether a track is small enough, beside another, to be that die's side face."""
     return track.place.size < 0.85 * other.place.size
 
 
@@ -235,7 +249,7 @@ def _near(place: Place, tracks: list[Track], within: float = OVERLAP) -> bool:
 
 
 def _patch(frame: Picture, place: Place, slack: int = 0) -> Picture:
-    """Its fine detail alone, which a shadow or a change of exposure leaves much as it was."""
+    """Returns the fine detail at a place, which a shadow or a change of exposure barely alters."""
     side = PATCH + 2 * SLACK
     cut = cv2.getRectSubPix(frame, (round(place.size * 1.1 * side / PATCH),) * 2, (place.x, place.y))
     grey = cv2.resize(cv2.cvtColor(cut, cv2.COLOR_BGR2GRAY), (side, side), interpolation=cv2.INTER_AREA)

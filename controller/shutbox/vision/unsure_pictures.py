@@ -14,7 +14,7 @@ MAX_KEPT = 200
 
 
 def keep(folder: Path, picture: Picture | None) -> Health:
-    """With no picture, it only checks that it could keep one."""
+    """Saves a picture in the folder, and returns the folder's health. Given None, it only checks."""
     try:
         folder.mkdir(parents=True, exist_ok=True)
         if picture is not None:
@@ -27,6 +27,6 @@ def keep(folder: Path, picture: Picture | None) -> Health:
 
 
 def _next_name(folder: Path) -> Path:
-    """When all are taken, the oldest is used again."""
+    """Returns the first unused file name, or the oldest one if all are in use."""
     names = [folder / f"unsure-{number:03}.jpg" for number in range(MAX_KEPT)]
     return min(names, key=lambda name: name.stat().st_mtime if name.exists() else 0)

@@ -1,4 +1,4 @@
-"""Does everything that is wanted with one frame: watching, the live picture, a clip and unsure pictures."""
+"""Passes each frame to the watcher, the live picture, any clip, and the folder of unsure pictures."""
 
 from pathlib import Path
 
@@ -20,7 +20,7 @@ VIEW_WIDTH = 640
 
 
 class Viewer:
-    """Keeps no picture unless the orders or the settings ask for one."""
+    """Turns frames into `News`. It keeps no picture unless the orders or the settings ask for one."""
 
     def __init__(self, camera: CameraSettings) -> None:
         self._camera, self._reader = camera, Reader()
@@ -31,14 +31,27 @@ class Viewer:
         self._video: cv2.VideoWriter | None = None
 
     def see(self, frame: Picture, now: Millis, orders: Orders) -> News:
+        """Does what the orders ask with one frame, and returns the news for the box."""
         tray, is_first = tray_of(frame, self._camera), self._seen_at == -NEVER
-        self._frame_ms += (now - self._seen_at - self._frame_ms) / 10 if now - self._seen_at < 500 else 0
-        self._seen_at, event = now, self._watcher.see(tray, now, orders.dice_allowed)
+        interval = now - self._seen_at
+        if interval < 500:
+            self._frame_ms += (interval - self._frame_ms) / 10
+        self._seen_at = now
+        event = self._watcher.see(tray, now, orders.dice_allowed)
         read = event if isinstance(event, DiceRead) else None
-        view = self._view(frame, tray, now) if orders.is_viewed and now >= self._viewed_at + VIEW_MS else None
-        clip, kept = self._record(tray, now, orders.clip), self._keep(tray, read, is_first)
-        self._lit_at = self._lit_at if is_dark(tray) and not is_first else now
-        return News(isinstance(event, DiceMoving), read, view, clip, kept, now > self._lit_at + DARK_MS)
+        view = None
+        if orders.is_viewed and now >= self._viewed_at + VIEW_MS:
+            view = self._view(frame, tray, now)
+        if is_first or not is_dark(tray):
+            self._lit_at = now
+        return News(
+            is_moving=isinstance(event, DiceMoving),
+            read=read,
+            view=view,
+            finished_clip=self._record(tray, now, orders.clip),
+            pictures=self._keep(tray, read, is_first),
+            is_dark=now > self._lit_at + DARK_MS,
+        )
 
     def _view(self, frame: Picture, tray: Picture, now: Millis) -> View:
         if now >= self._read_at + READ_MS and self._watcher.is_still(now):  # a whole reading is slow
@@ -49,7 +62,7 @@ class Viewer:
         return View(jpeg, list(problems(tray, self._reading)), self._reading.faces or [])
 
     def _record(self, tray: Picture, now: Millis, clip: str) -> str:
-        """Returns the clip's file once it is complete."""
+        """Adds a frame to any clip that was ordered, and returns the clip's file once it is complete."""
         if self._video and (clip != self._clip or now >= self._clip_ends):
             self._video.release()
             self._video = None

@@ -1,7 +1,7 @@
 """Reports each throw once, as soon as its dice have stopped, whatever else is moving."""
 
 from shutbox.core.events import NEVER, USUAL_CONFIDENCE, DiceMoving, DiceRead, Millis, Reason
-from shutbox.vision.cause import TIPPED, rule_for
+from shutbox.vision.cause import TIPPED, Rule, rule_for
 from shutbox.vision.foreground import is_dark
 from shutbox.vision.inputs import Picture
 from shutbox.vision.movement import Movement
@@ -9,8 +9,8 @@ from shutbox.vision.reader import Reader, Reading
 from shutbox.vision.tracks import REST_MS, Track, Tracker, may_be_one_die
 
 STARTING_MS = 500  # dice that turn up while the exposure settles were there all along
-DOUBT_MS = 300  # for a clearer look
-WAIT_MS, WAIT_FOR_HAND_MS = 1200, 3000  # for a second die to land, or to be uncovered
+DOUBT_MS = 300  # A doubtful throw waits this long for a clearer look.
+WAIT_MS, WAIT_FOR_HAND_MS = 1200, 3000  # These allow a second die to land, or to be uncovered.
 
 
 class Watcher:
@@ -24,26 +24,30 @@ class Watcher:
         self._rested_at: Millis = 0  # when dice that may have been thrown were last seen lying
 
     def see(self, frame: Picture, now: Millis, due: tuple[int, ...] = (2,)) -> DiceMoving | DiceRead | None:
-        """`due` is how many dice may be thrown."""
+        """Takes a frame, and returns any news of a throw. `due` is how many dice may be thrown."""
         if is_dark(frame):
             self._dark_at = now
             return None
         tracker, movement = self._tracker, self._movement
-        movement.interfered_with |= now - self._dark_at < DOUBT_MS and bool(tracker.new)
+        if now - self._dark_at < DOUBT_MS and tracker.new:
+            movement.interfered_with = True
         movement.follow(tracker.see(frame, now), now)
         if movement.has_tumbled and not self._announced:
             self._announced = True
             return DiceMoving()
         if now - movement.last_at < REST_MS / 2 or not all(track.at_rest for track in tracker.new):
             return None
-        return self._judge_dice(now, due) if tracker.new else self._judge_no_dice(now)
+        if tracker.new:
+            return self._judge_dice(now, due)
+        return self._judge_no_dice(now)
 
     def is_still(self, now: Millis) -> bool:
+        """Returns whether nothing has moved lately, and no die is waiting to be reported."""
         return now > self._tracker.stirred_at + DOUBT_MS and not self._tracker.new
 
     @property
     def dice_stopped(self) -> int:
-        """How many that have yet to be reported have held still from one frame to the next."""
+        """Counts the unreported dice that have stopped."""
         return sum(track.seen_at > track.since for track in self._tracker.new)
 
     def _judge_dice(self, now: Millis, due: tuple[int, ...]) -> DiceRead | None:
@@ -57,14 +61,10 @@ class Watcher:
                 self._start_afresh(now)
             return None
         dice = _without(movement.knocked, tracker.new, fewest=min(due))
-        self._rested_at = now if any(track.die.sure for track in dice) else self._rested_at
+        if any(track.die.sure for track in dice):
+            self._rested_at = now
         complete = len(dice) > 1 or (1 in due and not (2 in due and movement.hints_at_another(now)))
-        in_doubt = [track for track in dice if rule.outcome == "ask" or not track.is_read]
-        hidden = any(tracker.hand_touches(track) for track in in_doubt)
-        is_by_a_hand = rule.name == "arrived" and not any(track.alone for track in dice)
-        another_may_follow = len(tracker.new) == 1 and (2 in due or bool(movement.knocked))
-        needs_a_moment = in_doubt or is_by_a_hand or another_may_follow
-        if waited < (self._patience if hidden or not complete else DOUBT_MS if needs_a_moment else 0):
+        if waited < self._wait_before_reporting(dice, rule, due, complete):
             return None
         if rule.outcome == "ask":
             was_thrown = rule.name == "interfered with" and bool(movement.glimpses)
@@ -74,20 +74,36 @@ class Watcher:
             dice.remove(_nearest(dice, movement.knocked[0]))  # the likelier guess
         return self._report(dice, now, doubt or rule.name, is_counted=not doubt)
 
+    def _wait_before_reporting(
+        self, dice: list[Track], rule: Rule, due: tuple[int, ...], complete: bool
+    ) -> Millis:
+        """Returns how long stopped dice must lie before there is no more to learn about them."""
+        tracker = self._tracker
+        in_doubt = [track for track in dice if rule.outcome == "ask" or not track.is_read]
+        if not complete or any(tracker.hand_touches(track) for track in in_doubt):
+            return self._patience
+        is_by_a_hand = rule.name == "arrived" and not any(track.alone for track in dice)
+        another_may_follow = len(tracker.new) == 1 and (2 in due or bool(self._movement.knocked))
+        if in_doubt or is_by_a_hand or another_may_follow:
+            return DOUBT_MS
+        return 0
+
     def _doubt_about(
         self, dice: list[Track], now: Millis, due: tuple[int, ...], complete: bool
     ) -> Reason | None:
         """Returns any reason to ask about dice that were thrown, apart from an unclear face."""
         tracker = self._tracker
-        if len(dice) > max(due) or (
-            len(dice) == 2 and 1 in due and self._movement.knocked and dice == tracker.new
-        ):
-            return "knocked another" if self._movement.knocked else "too many dice"
+        knocked = self._movement.knocked
+        one_may_be_knocked = len(dice) == 2 and 1 in due and knocked and dice == tracker.new
+        if len(dice) > max(due) or one_may_be_knocked:
+            return "knocked another" if knocked else "too many dice"
         if len(dice) == 2 and may_be_one_die(*dice):
             return "too many dice"
         if len(dice) == 1 and not complete and (tracker.has_strange_thing(now) or tracker.hand_in_view):
             return "a die may be hidden"  # if it is plainly alone where two are due, the referee will say so
-        return "a finger is on it" if any(track.may_be_covered for track in dice) else None
+        if any(track.may_be_covered for track in dice):
+            return "a finger is on it"
+        return None
 
     def _judge_no_dice(self, now: Millis) -> DiceRead | None:
         """Reports a throw whose dice have left the picture, or a new thing that is not a die."""
@@ -115,7 +131,8 @@ class Watcher:
             replacing=[old for old in tracker.gone if dice and old not in hidden[:not_thrown]]
         )
         self._start_afresh(now)
-        faces, confidence = tuple(sorted(die.face for die in reading.dice)), reading.confidence * is_counted
+        faces = tuple(sorted(die.face for die in reading.dice))
+        confidence = reading.confidence if is_counted else 0.0
         is_unclear = is_counted and confidence <= USUAL_CONFIDENCE
         return DiceRead(faces, confidence, "unclear face" if is_unclear else reason, was_thrown)
 

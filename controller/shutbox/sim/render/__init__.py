@@ -1,1 +1,1 @@
-"""Pictures of dice, for the simulated camera, the tests, and training the reader."""
+"""Renders pictures of dice, for the simulated camera, the tests, and training the reader."""

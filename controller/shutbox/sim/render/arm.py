@@ -1,4 +1,4 @@
-"""A player's arm over the tray, and its shadow. Points are complex numbers, in pixels."""
+"""Draws a player's arm and its shadow over the tray. Points are complex numbers, in pixels."""
 
 from collections import deque
 from dataclasses import dataclass
@@ -8,7 +8,8 @@ import numpy as np
 
 from shutbox.sim.render.die import Array, Colour
 
-# In edges of a die, from the tip of the first finger: towards the shoulder, and across. Then the width.
+# Each part is (start, end, width), in die edges. A point is measured from the tip of the first finger:
+# its real part is towards the shoulder, and its imaginary part is across the hand.
 FINGERS = (
     (0.5, 4.5 + 0.3j, 1.05),
     (0.4 + 1.3j, 4.3 + 1.3j, 1.05),
@@ -22,23 +23,23 @@ COARSE = 4  # a shadow is drawn this many times smaller
 
 @dataclass(frozen=True)
 class ArmLook:
-    """The colours of an arm and of its shadow."""
+    """Sets the colours of an arm, and the look of its shadow."""
 
     skin: Colour = (0.55, 0.65, 0.85)
     sleeve: Colour = (0.45, 0.25, 0.2)
     shadow: float = 0.4
-    softness: float = 0.6  # in edges
-    shadow_offset: complex = 2 - 1j  # likewise
+    softness: float = 0.6  # This and the offset are in die edges.
+    shadow_offset: complex = 2 - 1j
 
 
 class Arm:
-    """It goes through the places that it is sent to, a little in each frame."""
+    """Moves an arm through the places that it is sent to, a little in each frame."""
 
     def __init__(self, middle: complex, side: complex, edge: float, look: ArmLook) -> None:
         self.outside, self._shoulder = (middle + side * abs(middle) * far for far in (1.3, 2.6))
         self._edge, self._look = edge, look
         self.tip: complex | None = None
-        self.in_view = True  # or only its shadow is
+        self.in_view = True  # If this is false, only the arm's shadow is drawn.
         self._route: deque[complex | None] = deque()
 
     @property
@@ -46,22 +47,24 @@ class Arm:
         return bool(self._route)
 
     def go(self, to: complex | None, frames: int) -> None:
-        """None is out of the picture."""
+        """Adds a move that takes this many frames to the arm's route. None means out of the picture."""
         start = self._route[-1] if self._route else self.tip
         start, end = (self.outside if point is None else point for point in (start, to))
         shares = (1 - np.cos(np.linspace(0, np.pi, max(1, frames) + 1)[1:-1])) / 2
         self._route += [*(complex(start + (end - start) * share) for share in shares), to]
 
     def back_from(self, point: complex) -> complex:
-        """One pixel towards the shoulder."""
+        """Returns a step of one pixel from a point towards the shoulder."""
         return (self._shoulder - point) / abs(self._shoulder - point)
 
     def peek(self) -> complex:
-        """Where it will be in the next frame."""
+        """Returns where the fingertip will be in the next frame."""
         return self._route[0] or self.outside
 
     def step(self) -> None:
-        self.tip = self._route.popleft() if self._route else self.tip
+        """Moves the arm on by one frame."""
+        if self._route:
+            self.tip = self._route.popleft()
 
     def draw(self, picture: Array) -> Array:
         if self.tip is None:
@@ -76,7 +79,7 @@ class Arm:
         picture = cv2.multiply(picture, cv2.resize(soft, (width, height)), scale=1 / 255)
         if self.in_view:
             for parts, colour in (((*FINGERS, PALM, FOREARM), look.skin), ((SLEEVE,), look.sleeve)):
-                for share, light in ((1, 0.72), (0.85, 0.84), (0.65, 0.93), (0.4, 1)):  # to look round
+                for share, light in ((1, 0.72), (0.85, 0.84), (0.65, 0.93), (0.4, 1)):  # This looks round.
                     for start, end, across in parts:
                         self._limb(
                             picture, self.tip, (start, end, across * share), np.multiply(colour, light)

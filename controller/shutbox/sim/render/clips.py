@@ -1,4 +1,4 @@
-"""Moving pictures of a tray, under a camera that looks straight down. Points are complex numbers."""
+"""Renders clips of a tray, under a camera that looks straight down. Points are complex numbers."""
 
 from cmath import phase
 from collections.abc import Callable, Generator, Iterator, Sequence
@@ -16,33 +16,37 @@ from shutbox.sim.render.die import Array, Colour, Look, Pose
 from shutbox.sim.render.scene import Die, lay
 from shutbox.sim.render.webcam import Flaws, Webcam
 
-Path: TypeAlias = Callable[[float], Die]  # a die, at so many milliseconds from the start of a throw
+# A path gives the die at so many milliseconds from the start of a throw.
+Path: TypeAlias = Callable[[float], Die]
 
-WALL = 0.05  # of the picture's height
+WALL = 0.05  # The wall's width is this share of the picture's height.
 WOOD = (0.25, 0.42, 0.6)
 
 
 @dataclass(frozen=True)
 class Conditions:
-    """The defaults are kind: white dice on green felt, and a steady camera."""
+    """Describes the tray and the camera. The defaults are white dice, green felt and a steady camera."""
 
     width: int = 480
     height: int = 360
     frame_ms: float = 50
-    jitter: float = 0  # the share of that by which each frame may come early or late
-    shutter: float = 0.2  # the share of a frame for which it is open
-    lens: float = 0.5  # the tangent of the angle at which it sees a corner
+    jitter: float = 0  # A frame may be early or late by this share of `frame_ms`.
+    shutter: float = 0.2  # The shutter is open for this share of a frame.
+    lens: float = 0.5  # This is the tangent of the angle from the lens's axis to a corner.
     floor: Colour = (0.28, 0.45, 0.13)
     grain: float = 0.04
     edge: float = 42
     die: Look = field(default_factory=Look)
     arm: ArmLook = field(default_factory=ArmLook)
-    players_side: complex = 1j  # from the middle
+    players_side: complex = 1j  # This is the direction from the middle to the player.
     flaws: Flaws = field(default_factory=Flaws)
 
 
 class Tray:
-    """Each action yields frames, and leaves `dice` as they then lie. The arm goes on its way meanwhile."""
+    """Films dice and an arm in a tray. Each action yields frames, and leaves `dice` as they then lie.
+
+    Lengths of time are in milliseconds. The arm follows its route during every action.
+    """
 
     def __init__(self, seed: int = 0, conditions: Conditions | None = None) -> None:
         self.conditions = given = conditions or Conditions()
@@ -56,20 +60,25 @@ class Tray:
         self._laid: tuple[list[Die], Array] = [], _bytes(self._floor)
 
     def frames(self, length: float) -> int:
+        """Returns how many frames fill this many milliseconds."""
         return round(length / self.conditions.frame_ms)
 
     def still(self, length: float) -> Iterator[Array]:
+        """Films the dice lying still."""
         for _ in range(self.frames(length)):
             yield self._frame(self.dice)
 
     def reach(self, to: complex | None, length: float = 300) -> Iterator[Array]:
-        """After wherever the arm has been sent already. None is out of the picture."""
+        """Moves the arm to a point, once it has finished its route. None means out of the picture."""
         self.arm.go(to, self.frames(length))
         while self.arm.busy:
             yield self._frame(self.dice)
 
     def throw(self, roll: Roll, length: float = 500, skid: float = 0) -> Iterator[Array]:
-        """From the hand, or from beyond the picture. For the last `skid` of its way a die lies flat."""
+        """Throws dice from the hand, or from outside the picture if no hand is in it.
+
+        Each die slides flat for the last `skid` of its way, which is a share from 0 to 1.
+        """
         lying, given = self.dice[:], self.conditions
         origin = self.arm.outside if self.arm.tip is None else self.arm.tip
         for face in roll:
@@ -104,27 +113,33 @@ class Tray:
         yield self._photograph(self.dice)
 
     def new_die(self, face: int, at: complex) -> Die:
+        """Returns a die at a point, turned at random. It is not added to the tray."""
         pose, given = Pose(self._chance.uniform(0, 360)), self.conditions
         return self._seen_at(Die(face, 0, 0, given.edge, given.die, pose, self._chance.randrange(8)), at)
 
     def pick_up(self, count: int = 2, length: float = 250) -> Iterator[Array]:
-        """The last of the dice. The hand stays over the tray."""
+        """Picks up the last `count` dice, and leaves the hand over the tray."""
         for die in self.dice[::-1][:count]:
             yield from self.reach(self._beside(die, -2), length)
             self.dice.remove(die)
 
     def push(self, which: int, length: float = 500, follows: float = 1, grip: float = 0.6) -> Iterator[Array]:
-        """The hand `follows` for a share of the way. Its fingers end `grip` edges from the die's middle."""
+        """Pushes a die to a free place, without turning it over.
+
+        The hand `follows` it for a share of the way, with its fingers `grip` edges from the die's middle.
+        """
         start = self.dice[which]
         yield from self.reach(self._beside(start, grip))
         end = self._somewhere_free(start.top).at
         for share in (1 - np.cos(np.linspace(0, np.pi, self.frames(length) + 1)[1:])) / 2:
             turned = replace(start, pose=Pose(start.pose.spin + 40 * share))
             self.dice[which] = self._seen_at(turned, start.at + (end - start.at) * share)
-            self.arm.tip = self._beside(self.dice[which], grip) if share <= follows else self.arm.tip
+            if share <= follows:
+                self.arm.tip = self._beside(self.dice[which], grip)
             yield self._frame(self.dice)
 
     def set_down(self, face: int, length: float = 400, grip: float = 0.5) -> Iterator[Array]:
+        """Carries a die in by hand, and puts it down with this face up."""
         die = self._somewhere_free(face)
         self.arm.go(self._beside(die, grip), self.frames(length))
         while self.arm.busy:
@@ -133,7 +148,7 @@ class Tray:
         self.dice.append(die)
 
     def anywhere(self) -> complex:
-        """Where a die may lie, which is often against a wall."""
+        """Returns a random point where a die could lie, which is often against a wall."""
         given = self.conditions
         margin = given.height * WALL + given.edge * 0.75
         across, down = (side / 2 - margin for side in (given.width, given.height))
@@ -141,7 +156,7 @@ class Tray:
         return self.middle + complex(x * across, y * down)
 
     def _beside(self, die: Die, edges: float) -> complex:
-        """On the side that the arm comes from."""
+        """Returns the point that is this many edges from a die, towards the player's shoulder."""
         return die.at + self.arm.back_from(die.at) * edges * die.size
 
     def _somewhere_free(self, face: int) -> Die:
@@ -166,7 +181,10 @@ class Tray:
 
     def _tick(self) -> float:
         given = self.conditions
-        self.now += given.frame_ms * (1 + (given.jitter and self._chance.uniform(-1, 1) * given.jitter))
+        lateness = 0.0
+        if given.jitter:
+            lateness = self._chance.uniform(-1, 1) * given.jitter
+        self.now += given.frame_ms * (1 + lateness)
         self.arm.step()
         return self.now
 
@@ -192,6 +210,7 @@ def _bytes(image: Array) -> Array:
 
 
 def two_dice() -> Generator[Array, None, None]:
+    """Yields two seconds of frames in which a 3 and a 5 lie still."""
     tray = Tray()
     list(tray.throw((3, 5), length=0))
     yield from tray.still(2000)

@@ -25,19 +25,19 @@ PIPS = {
 
 @dataclass(frozen=True)
 class Look:
-    """The colours, shape and finish of a die."""
+    """Sets the colours, shape and finish of a die."""
 
     body: Colour = (0.88, 0.92, 0.93)
     pips: Colour = (0.08, 0.08, 0.08)
-    one: Colour | None = None  # some dice colour the 1 apart
-    four: Colour | None = None  # or the 4 as well
-    disc: Colour | None = None  # and some set their pips in a disc
+    one: Colour | None = None  # Some dice have another colour for the 1.
+    four: Colour | None = None  # Some have another colour for the 4.
+    disc: Colour | None = None  # Some set their pips in a disc of this colour.
     disc_margin: float = 0.04
     pip_radius: float = 0.19
     one_scale: float = 1.0
     spacing: float = 0.5
     six_width: float = 1.0
-    level_two: bool = False  # the 2's pips side by side
+    level_two: bool = False  # The 2's pips are side by side, and not diagonal.
     edge: float = 0.2
     ball: float = 1.6  # the radius of the sphere that cuts the corners off
     dimple: float = 0.5
@@ -50,37 +50,41 @@ class Look:
 
 @dataclass(frozen=True)
 class Pose:
-    """In degrees. The view is `tilt` from overhead, which moves the top face towards `lean` (0 is up)."""
+    """Gives a die's orientation and the camera's view of it, in degrees.
+
+    The view is `tilt` from overhead, which moves the top face towards `lean` (0 is up).
+    """
 
     spin: float = 0
     tilt: float = 0
     lean: float = 0
     off_axis: float = 0  # how much of the tilt is a wide lens's, which does not foreshorten the top face
     tumble: float = 0  # how far it is tipped from lying flat
-    heading: float = 0  # and which way
+    heading: float = 0  # This is the direction in which it is tipped.
 
     def view(self) -> Array:
-        """From the table's axes to the camera's: x right, y down, z towards the lens."""
+        """Returns the matrix from the table's axes to the camera's: x right, y down, z towards the lens."""
         return _tipped(self.tilt, self.lean)
 
     def rotation(self) -> Array:
-        """From the die's axes to the camera's."""
+        """Returns the matrix from the die's axes to the camera's."""
         on_table = _tipped(self.tumble, self.heading) @ _about_z(self.spin)
         return np.asarray(self.view() @ on_table, np.float32)
 
     def leaning(self) -> complex:
-        """Where the middle of the top face is seen, in half edges from the middle of the die."""
+        """Returns where the middle of the top face is seen, in half edges from the middle of the die."""
         x, y, _ = self.view()[:, 2]
         return complex(x, y) * self.stretch()
 
     def stretch(self) -> float:
+        """Returns the factor by which a wide lens stretches the die."""
         return float(cos(radians(self.tilt)) ** -self.off_axis)
 
 
 def sprite(
     top: int, size: float, look: Look, pose: Pose, light: Array, sides: int = 0
 ) -> tuple[Array, Array]:
-    """The colours and the coverage of a die whose edge is `size` pixels. `sides` picks its other faces."""
+    """Returns the colours and coverage of a die whose edge is `size` pixels. `sides` picks its side faces."""
     width = round(size * REACH * pose.stretch())
     traced = min(max(width, 80), 144)
     rotation, turn = pose.rotation(), _about_z(pose.lean)
@@ -106,7 +110,7 @@ def _about_z(degrees: float) -> Array:
 
 
 def _faces(top: int, sides: int) -> list[int]:
-    """The values towards -x, +x, -y, +y, -z and +z. Opposite faces add up to 7."""
+    """Returns the faces towards -x, +x, -y, +y, -z and +z. Opposite faces add up to 7."""
     others = [face for face in range(1, 7) if face not in (top, 7 - top)]
     east = others[sides % 4]
     south = [face for face in others if face not in (east, 7 - east)][sides // 4 % 2]
@@ -118,7 +122,10 @@ def _length(vectors: Array) -> Array:
 
 
 def _trace(width: int, rotation: Array, look: Look) -> tuple[Array, Array]:
-    """Rays jump to the sharp cube, and then march the short way to the rounded one."""
+    """Returns the points where rays hit the die, and the indices of those rays.
+
+    Each ray jumps to the sharp cube, and then marches the short way to the rounded one.
+    """
     steps = np.linspace(-REACH, REACH, width, dtype=np.float32)
     starts = (steps[None, :, None] * rotation[0] + steps[:, None, None] * rotation[1]).reshape(-1, 3)
     ray = -rotation[2] + np.float32(1e-6)
@@ -141,7 +148,7 @@ def _normals(points: Array, look: Look) -> Array:
 
 
 def _paint(points: Array, normals: Array, faces: list[int], look: Look) -> Array:
-    """Also bends `normals` into each pip's dimple, which is where glare collects."""
+    """Returns the colour at each point. It also bends `normals` into each pip's dimple, to catch glare."""
     colours = np.tile(np.array(look.body, np.float32), (len(points), 1))
     if look.marble:
         veins = np.sin(points @ (np.array(look.body) * 9 % 5) + 2 * np.sin(points[:, ::-1] @ (3, 4, 5)))
@@ -150,15 +157,18 @@ def _paint(points: Array, normals: Array, faces: list[int], look: Look) -> Array
         across = [axis for axis in range(3) if axis != side // 2]
         on_face = np.flatnonzero(points[:, side // 2] * (side % 2 * 2 - 1) > 0.93)
         flat = points[on_face][:, across]
-        for pip in PIPS[7 - face] if look.clear else ():
-            behind = on_face[_length(flat * 1.2 - np.array(pip) * look.spacing - 0.1) < look.pip_radius]
-            colours[behind] += look.clear * (look.pips - colours[behind])
+        if look.clear:
+            for pip in PIPS[7 - face]:
+                behind = on_face[_length(flat * 1.2 - np.array(pip) * look.spacing - 0.1) < look.pip_radius]
+                colours[behind] += look.clear * (look.pips - colours[behind])
         if look.disc:
-            colours[
-                on_face[_length(flat) < min(0.92, look.spacing * 1.42 + look.pip_radius + look.disc_margin)]
-            ] = look.disc
+            disc_radius = min(0.92, look.spacing * 1.42 + look.pip_radius + look.disc_margin)
+            colours[on_face[_length(flat) < disc_radius]] = look.disc
         radius = look.pip_radius * (look.one_scale if face == 1 else 1)
-        for x, y in [(-0.8, 0), (0.8, 0)] if face == 2 and look.level_two else PIPS[face]:
+        pips: list[tuple[float, float]] = list(PIPS[face])
+        if face == 2 and look.level_two:
+            pips = [(-0.8, 0), (0.8, 0)]
+        for x, y in pips:
             centre = np.array([x * (look.six_width if face == 6 else 1), y], np.float32) * look.spacing
             in_pip = _length(flat - centre) < radius
             colours[on_face[in_pip]] = {1: look.one, 4: look.four}.get(face) or look.pips

@@ -1,4 +1,4 @@
-"""Throws that are too quick, or too short, for a camera to see the dice turn over."""
+"""Films throws that are too quick, or too short, for a camera to see the dice turn over."""
 
 from cmath import phase, rect
 from collections.abc import Iterator, Sequence
@@ -32,7 +32,7 @@ def through(die: Die, stops: Sequence[Stop], spin: float) -> Path:
 
 
 def rebound(tray: Tray, roll: Roll, chance: Random) -> Iterator[Array]:
-    """Each die streaks across the tray, hits the far wall, and slides back flat on its last face."""
+    """Films dice that streak across the tray, hit the far wall, and slide back flat on their last faces."""
     side, paths, length = tray.conditions.players_side, [], 0.0
     for die in _by_a_wall(tray, roll, -side, chance):
         wall = _at_the_edge(tray, die.at, -side) + side * die.size * chance.uniform(0, 1)
@@ -46,7 +46,7 @@ def rebound(tray: Tray, roll: Roll, chance: Random) -> Iterator[Array]:
 
 
 def roll_in(tray: Tray, roll: Roll, chance: Random) -> Iterator[Array]:
-    """Each die comes into the picture only at the very end of its run."""
+    """Films dice that come into the picture only at the very end of their run."""
     side, paths, length = 1j ** chance.randrange(4), [], 0.0
     for die in _by_a_wall(tray, roll, side, chance):
         start = _at_the_edge(tray, die.at, side) + side * die.size * rect(1.2, chance.uniform(-0.5, 0.5))
@@ -59,14 +59,16 @@ def roll_in(tray: Tray, roll: Roll, chance: Random) -> Iterator[Array]:
 
 
 def knock(tray: Tray, face: int, chance: Random) -> Iterator[Array]:
-    """One die hits the only one that is lying there, which moves, and may turn over."""
+    """Films a die that hits the only one in the tray, which moves and may turn over."""
     (old,), side = tray.dice, tray.conditions.players_side
     places = [tray.anywhere() for _ in range(200)]
     near = next((at for at in places if 0.5 < abs(at - old.at) / old.size < 2), old.at)
     rest = next(at for at in places if abs(at - near) > 1.6 * old.size)
     tips, hits = chance.random() < 0.5, chance.uniform(100, 300)
-    top = chance.choice([each for each in FACES if each not in (old.top, 7 - old.top)]) if tips else old.top
-    knocked = through(replace(old, top=top), [(hits, old.at, 90 * tips), (hits + 200, near, 0)], 0)
+    top, tumble = old.top, 0
+    if tips:
+        top, tumble = chance.choice([each for each in FACES if each not in (old.top, 7 - old.top)]), 90
+    knocked = through(replace(old, top=top), [(hits, old.at, tumble), (hits + 200, near, 0)], spin=0)
     start = _at_the_edge(tray, tray.anywhere(), side) + side * old.size * 2
     way = [(0, start, 500), (hits, old.at + side * old.size, 200), (hits + 350, rest, 0)]
     tray.dice.clear()
@@ -85,8 +87,7 @@ def _by_a_wall(tray: Tray, roll: Roll, side: complex, chance: Random) -> list[Di
     dice, edge = list[Die](), tray.conditions.edge
     while len(dice) < len(roll):
         at, inside = tray.anywhere(), chance.uniform(1.4, 3.5) * edge
-        if abs(_at_the_edge(tray, at, side) - at) < inside and all(
-            abs(at - other.at) > 1.45 * edge for other in dice + tray.dice
-        ):
+        is_by_the_wall = abs(_at_the_edge(tray, at, side) - at) < inside
+        if is_by_the_wall and all(abs(at - other.at) > 1.45 * edge for other in dice + tray.dice):
             dice.append(tray.new_die(roll[len(dice)], at))
     return dice

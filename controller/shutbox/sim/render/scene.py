@@ -12,7 +12,7 @@ OVERHEAD = np.array([0.3, -0.4, 0.866], np.float32)
 
 @dataclass(frozen=True)
 class Die:
-    """A die to be drawn, and where it lies."""
+    """Describes a die to be drawn, and where it lies."""
 
     top: int
     x: float
@@ -31,7 +31,7 @@ class Die:
 def lay(
     floor: Array, dice: list[Die], light: Array = OVERHEAD, shadow: float = 0.45, softness: float = 0.15
 ) -> Array:
-    """`floor` has colours from 0 to 1, and is left as it was. A later die hides an earlier one."""
+    """Returns a copy of `floor`, whose colours are from 0 to 1, with dice on it. Later dice are on top."""
     image = floor.astype(np.float32)
     sprites = [(die, *_smeared(die, light)) for die in dice]
     for die, _, cover in sprites:
@@ -46,6 +46,7 @@ def lay(
 
 
 def photograph(image: Array, chance: np.random.Generator, noise: float = 2) -> Array:
+    """Converts an image with colours from 0 to 1 into bytes, and adds a sensor's noise."""
     grain = chance.standard_normal((*image.shape[:2], 1), np.float32) * noise
     return np.asarray(np.clip(image * 255 + grain, 0, 255).astype(np.uint8))
 

@@ -1,4 +1,4 @@
-"""What a cheap camera on a mast does to a picture."""
+"""Simulates what a cheap camera on a mast does to a picture."""
 
 from dataclasses import dataclass
 from math import sin, tau
@@ -11,16 +11,16 @@ from shutbox.sim.render.die import Array
 
 @dataclass(frozen=True)
 class Flaws:
-    """How much of each flaw a camera has."""
+    """Says how much of each flaw a camera has."""
 
     noise: float = 2  # in grey levels
     blur: float = 0.5  # in pixels
-    shake: float = 0  # likewise
+    shake: float = 0  # in pixels
     hunting: float = 0  # how far the exposure swings
     flicker: float = 0  # the depth of the bands that mains lighting rolls down the picture
     drift: float = 0  # how far the white balance swings
     grey: bool = False
-    quality: int | None = None  # of JPEG
+    quality: int | None = None  # This is the JPEG quality, or None for no compression.
 
 
 class Webcam:
@@ -33,6 +33,7 @@ class Webcam:
         self._grain = grain.round().astype(np.int16)
 
     def photograph(self, picture: Array, seconds: float) -> Array:
+        """Returns a picture as the camera would give it, this many seconds after it started."""
         flaws, (height, width) = self._flaws, picture.shape[:2]
         if flaws.shake:
             shift = np.column_stack([np.eye(2), self._chance.uniform(-flaws.shake, flaws.shake, 2)])
@@ -53,7 +54,7 @@ class Webcam:
         return np.asarray(cv2.imdecode(jpeg, cv2.IMREAD_COLOR))
 
     def _exposure(self, picture: Array, seconds: float) -> Array:
-        """It chases the picture's brightness, late, and never settles. 128 is no change."""
+        """Returns each pixel's gain, with 128 for no change. It lags the brightness, and never settles."""
         self._gain += (self._wanted / sum(cv2.mean(picture)) - self._gain) * 0.15
         bands = np.sin(np.linspace(0, 3 * tau, len(picture)) + seconds * 37) * self._flaws.flicker
         gains = self._gain * (1 + self._flaws.hunting * sin(seconds * 5)) * (1 + bands)
