@@ -1,4 +1,4 @@
-"""The Pico's pins. Inputs use pull-ups only, since a Pico 2's pull-downs latch (erratum E9)."""
+"""Reads and drives the Pico's pins. Inputs use pull-ups, as a Pico 2's pull-downs latch (erratum E9)."""
 
 from machine import ADC, Pin
 from utime import sleep_us
@@ -15,6 +15,8 @@ RISE_US = 600
 
 
 class Board:
+    """Sets up the pins for the keys, the pockets' sensors and the lamp."""
+
     def __init__(self) -> None:
         self._keys = [Pin(pin, Pin.IN, Pin.PULL_UP) for pin in KEY_PINS]
         self._fitted = Pin(POCKETS_FITTED_PIN, Pin.IN, Pin.PULL_UP)
@@ -28,10 +30,14 @@ class Board:
         return not self._fitted.value()
 
     def keys(self) -> set[int]:
+        """Returns the faces whose keys are down."""
         return {face for face, key in enumerate(self._keys, 1) if not key.value()}
 
     def reflections(self) -> list[int]:
-        """Light pulls a sensor's output down. Reading with the infrared off and on cancels the room's."""
+        """Returns how much of its own light each sensor gets back.
+
+        Light pulls a sensor's output down. Reading with the infrared off and on cancels the room's light.
+        """
         unlit, lit = self._scan(0), self._scan(1)
         self._infrared.value(0)
         return [unlit[n] - lit[n] for n in range(SENSORS)]

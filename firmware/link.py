@@ -1,4 +1,4 @@
-"""The tray's end of the checked line protocol in docs/tray.md."""
+"""Speaks the tray's end of the checked line protocol in docs/tray.md."""
 
 import os
 from binascii import crc32, hexlify
@@ -17,7 +17,7 @@ class Link:
     def __init__(self) -> None:
         self.dice_allowed = "2"
         self.counted = 0  # throws that the box has acknowledged
-        self.dropped = 0  # throws that it has not
+        self.dropped = 0  # throws that were given up without an acknowledgement
         self._line = b""
         self._waiting: list[tuple[int, str]] = []
         self._heard = self._due = self._number = 0
@@ -26,9 +26,11 @@ class Link:
 
     @property
     def up(self) -> bool:
+        """Returns whether a box is answering."""
         return self._box != NOBODY
 
     def report(self, news: str, now: int) -> None:
+        """Queues a report for the box. It is dropped if the link is down or the queue is full."""
         self._check_time(now)
         if self.up and len(self._waiting) < MAX_WAITING:
             if not self._waiting:
@@ -38,6 +40,7 @@ class Link:
             self.dropped += _is_throw(news)
 
     def receive(self, data: bytes, now: int) -> None:
+        """Takes bytes from the box, and acts on each whole line that is valid and meant for this tray."""
         self._check_time(now)
         lines = (self._line + data).split(b"\n")
         self._line = lines.pop()[: LONGEST_LINE + 1]
@@ -47,11 +50,15 @@ class Link:
                 self._hear(fields[2], fields[4], fields[5], now)
 
     def to_send(self, now: int) -> bytes:
+        """Returns the line to send now, which is empty if none is due."""
         self._check_time(now)
         if now < self._due:
             return b""
         self._due = now + (RESEND_MS if self._waiting else HEARTBEAT_MS)
-        number, news = (self._number + 1, self._waiting[0][1]) if self._waiting else (self._number, "IDLE")
+        if self._waiting:
+            number, news = self._number + 1, self._waiting[0][1]
+        else:
+            number, news = self._number, "IDLE"
         body = f"SB1,TRAY,{self._name},{self._box},{number},{news}".encode()
         return b"$" + body + b"*" + _checksum(body) + b";\n"
 
@@ -67,12 +74,14 @@ class Link:
                 self._due = now
 
     def _check_time(self, now: int) -> None:
-        oldest = min(self._heard, self._waiting[0][0]) if self._waiting else self._heard
+        oldest = self._heard
+        if self._waiting:
+            oldest = min(oldest, self._waiting[0][0])
         if self.up and now - oldest > LOST_MS:
             self._start_over()
 
     def _start_over(self) -> None:
-        """Under a new name, nothing that was sent before can be mistaken for what is sent now."""
+        """Drops the link and takes a new name, so that no earlier line can be mistaken for a later one."""
         self._name, self._box, self._number = hexlify(os.urandom(4)).decode(), NOBODY, 0
         self.dropped += sum(_is_throw(news) for _, news in self._waiting)
         self._waiting = []
@@ -91,4 +100,6 @@ def _checked(line: bytes) -> list[str]:
     body = line[1:-10]
     if len(line) > LONGEST_LINE or line != b"$" + body + b"*" + _checksum(body) + b";":
         return []
-    return body.decode().split(",") if body and max(body) < 128 else []
+    if not body or max(body) >= 128:
+        return []
+    return body.decode().split(",")

@@ -1,4 +1,4 @@
-"""The dice tray: two readers behind one link. MicroPython runs this file at power-up."""
+"""Runs the dice tray, which reports its keys and pockets to the box. MicroPython runs it at power-up."""
 
 import select
 import sys
@@ -19,10 +19,12 @@ SERVICE_KEYS = {1, 6}
 
 
 def run(board: Board) -> None:
+    """Reads the keys and the pockets, and talks to the box, for ever."""
     micropython.kbd_intr(-1)  # or a stray byte 3 would stop the program
     watchdog, usb = WDT(timeout=WATCHDOG_MS), select.poll()
     usb.register(sys.stdin, select.POLLIN)
-    link, rim, lamp, pockets = Link(), Rim(), Lamp(), Pockets() if board.has_pockets() else None
+    link, rim, lamp = Link(), Rim(), Lamp()
+    pockets = Pockets() if board.has_pockets() else None
     now, ticks = 0, ticks_ms()
     while True:
         last, ticks = ticks, ticks_ms()

@@ -1,4 +1,4 @@
-"""One pocket: five reflectance sensors that see the underside of a die. Experimental: none has been built.
+"""Reads the underside of a die with five reflectance sensors. It is experimental: none has been built.
 
 A reading is how much of a sensor's own light comes back, from 0 to 65535. The sensors are, in order: the
 centre, two neighbouring corners, and two neighbouring edge middles.
@@ -7,17 +7,17 @@ centre, two neighbouring corners, and two neighbouring edge middles.
 EMPTY, UNSURE = 0, -1
 STILL_MS = 250
 NOISE = 900
-PRESENT = 3000  # above the empty level
-PIP, WHITE = 0.3, 0.75  # of a sensor's white; between them a die is cocked, or not pushed home
-WEAKEST = 0.45  # of the best sensor's white: QRE1114GRs differ by 2 to 1 at most
-FADE = 0.97  # for each die, so that white follows ageing and dirt
+PRESENT = 3000  # A die is present when a reading is this far above the empty level.
+PIP, WHITE = 0.3, 0.75  # As shares of white. Between them, a die is cocked or not pushed home.
+WEAKEST = 0.45  # Each white is at least this share of the best, as QRE1114GRs differ by 2 to 1 at most.
+FADE = 0.97  # White fades by this for each die, so that it follows ageing and dirt.
 
 # However a face is turned, it has the same number of pips at the centre, the corners and the edges.
 UNDERSIDES = {(1, 0, 0): 1, (0, 1, 0): 2, (1, 1, 0): 3, (0, 2, 0): 4, (1, 2, 0): 5, (0, 2, 1): 6}
 
 
 class Pocket:
-    """It learns empty from the darkest that it sees, and white from the die as it slides over."""
+    """Reads one pocket. It learns "empty" from the darkest readings, and "white" from a die sliding in."""
 
     def __init__(self) -> None:
         self.top: int | None = None  # a face, EMPTY or UNSURE; None while anything moves
@@ -28,6 +28,7 @@ class Pocket:
         self._resting_since = 0
 
     def update(self, readings: list[int], now: int) -> None:
+        """Takes the five sensors' readings, and sets `top` once they have settled."""
         if not self._smooth:
             self._smooth = [float(reading) for reading in readings]
             self._empty, self._resting, self._resting_since = self._smooth[:], self._smooth[:], now

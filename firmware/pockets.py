@@ -6,18 +6,19 @@ SECOND_DIE_MS = 2000  # where one die would do, how long to wait for another
 
 
 class Pockets:
+    """Combines the readings of the two pockets into reports for the box."""
+
     def __init__(self) -> None:
         self._pockets = (Pocket(), Pocket())
-        self._emptied = [
-            False,
-            False,
-        ]  # since the last throw: a die that was left lying is no part of the next
+        # A pocket must be emptied after a throw, so that a die left in it is no part of the next.
+        self._emptied = [False, False]
         self._told: list[int | None] = []
         self._seen: list[int | None] = []
         self._seen_since = 0
         self._allowed = "2"
 
     def update(self, readings: list[int], dice_allowed: str, now: int) -> list[str]:
+        """Takes all ten sensors' readings, and returns any reports to send."""
         for n, pocket in enumerate(self._pockets):
             pocket.update(readings[5 * n : 5 * n + 5], now)
             self._emptied[n] = self._emptied[n] or pocket.top == EMPTY

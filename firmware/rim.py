@@ -1,4 +1,4 @@
-"""Six keys, one for each face. Two taps are two dice, and one key held down is one die."""
+"""Reads six keys, one for each face. Two taps are two dice, and one key held down is one die."""
 
 SETTLE_MS = 20
 HOLD_MS = 700
@@ -6,6 +6,8 @@ FORGET_MS = 8000
 
 
 class Rim:
+    """Debounces the keys on the tray's rim, and turns their presses into reports for the box."""
+
     def __init__(self) -> None:
         self.first = 0  # a face that waits for its partner
         self._first_at = 0
@@ -17,6 +19,7 @@ class Rim:
         self._ready = False  # keys that are down at power-up mean nothing
 
     def update(self, keys: set[int], dice_allowed: str, now: int) -> list[str]:
+        """Takes the keys that are down, and returns any reports to send."""
         if keys != self._raw:
             self._raw, self._raw_since = keys, now
         if self.first and now - self._first_at > FORGET_MS:
@@ -40,8 +43,11 @@ class Rim:
             return self._throw(self.first, face)
         # The same key again is a double if it is let go, and one die if it is held.
         self._repeat, self.first, self._first_at = face == self.first, face, now
-        self._held_from = now if dice_allowed == "12" else None
-        return "" if dice_allowed == "12" else "HALF"
+        if dice_allowed == "12":
+            self._held_from = now
+            return ""
+        self._held_from = None
+        return "HALF"
 
     def _throw(self, *faces: int) -> str:
         self.first, self._held_from = 0, None

@@ -1,1 +1,1 @@
-"""Benchmarks. Each compares two things in one run, and prints a ratio."""
+"""Each of these benchmarks compares two things in one run, and prints a ratio."""

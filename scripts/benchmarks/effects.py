@@ -28,9 +28,12 @@ def main() -> None:
         time.sleep(random.uniform(0.1, 0.2 if effect == "tumble" else 0.9))
         while box.view.is_fleeting and not during:
             time.sleep(0.2)
-        if not during and effect == "flash":  # or only this one would be polled for slowly
-            ground(settings.box.pins[0], False)
-        time.sleep(0.3 * (not during))
+        if not during:
+            if (
+                effect == "flash"
+            ):  # This wakes the polling, which would otherwise be slow for this flip alone.
+                ground(settings.box.pins[0], False)
+            time.sleep(0.3)
         assert box.view.is_fleeting == during
         times.setdefault((effect, during), []).append(
             oled.time(partial(ground, settings.box.pins[tile - 1], shut))[0]
@@ -38,10 +41,11 @@ def main() -> None:
 
     for number in range(ROUNDS):
         time.sleep(2.2)
-        for simulator.loaded_roll, (first, *others) in SHUTTING:
-            for down in (True, False):
-                ground(settings.buttons.roll, down)
-                time.sleep(0.07 * down)
+        for roll, (first, *others) in SHUTTING:
+            simulator.loaded_roll = roll
+            ground(settings.buttons.roll, True)
+            time.sleep(0.07)
+            ground(settings.buttons.roll, False)
             flip("tumble", bool(number % 2), first, True)
             for tile in others:
                 ground(settings.box.pins[tile - 1], True)

@@ -21,7 +21,7 @@ Ground = Callable[[int, bool], None]
 
 
 def usual(oled: SlowOled) -> Ground:
-    """An edge callback that waits out the bounce, and draws the row of tiles on luma's canvas."""
+    """Starts the usual design: an edge callback that waits out the bounce, and redraws luma's canvas."""
     from gpiozero import Button
     from gpiozero.pins.mock import MockFactory
     from luma.core.render import canvas
@@ -39,10 +39,18 @@ def usual(oled: SlowOled) -> Ground:
     for sensor in sensors:
         sensor.when_pressed = sensor.when_released = redraw
     redraw()
-    return lambda pin, low: (factory.pin(pin).drive_low if low else factory.pin(pin).drive_high)()
+
+    def ground(pin: int, low: bool) -> None:
+        if low:
+            factory.pin(pin).drive_low()
+        else:
+            factory.pin(pin).drive_high()
+
+    return ground
 
 
 def ours(oled: SlowOled, settings: Settings | None = None) -> Ground:
+    """Starts a box in mid-turn, and returns the function that grounds its pins."""
     from shutbox.app.loop import Loop, clock
     from shutbox.sim.simulator import Simulator
 
@@ -55,7 +63,7 @@ def ours(oled: SlowOled, settings: Settings | None = None) -> Ground:
 
 def measure(side: str, kilohertz: int) -> dict[str, float]:
     oled = SlowOled(kilohertz)
-    ground = (ours if side == "ours" else usual)(oled)
+    ground = ours(oled) if side == "ours" else usual(oled)
     time.sleep(1.5)
     flips = [oled.time(partial(ground, pin, shut)) for pin in PINS * 3 for shut in (True, False)]
     cpu = time.process_time()
@@ -83,4 +91,7 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    print(json.dumps(measure(sys.argv[1], int(sys.argv[2])))) if sys.argv[1:] else main()
+    if sys.argv[1:]:
+        print(json.dumps(measure(sys.argv[1], int(sys.argv[2]))))
+    else:
+        main()

@@ -38,7 +38,7 @@ SPELLS, REPEATS = 4, 41
 
 
 def season(turns: int) -> Iterator[tuple[str, Fact]]:
-    """The same 2,000 real turns again and again, by four of the players at a time."""
+    """Yields a season's facts. It repeats 2,000 real turns, with four random players in each match."""
     chance, facts = random.Random(1), list(played(2000))
     del facts[max(place for place, fact in enumerate(facts) if isinstance(fact, MatchEnded)) + 1 :]
     assert isinstance(facts[0], MatchBegun)
@@ -85,7 +85,7 @@ def compare(small: dict[str, Callable[[], object]], large: dict[str, Callable[[]
 
 
 def phone(port: str, cookie: str) -> None:
-    """In a process of its own. It reloads the table, and keeps a download of every turn going."""
+    """Acts as a phone, in its own process, that keeps reloading the table and downloading every turn."""
 
     def fetch(path: str, pause: float) -> None:
         while True:
@@ -145,4 +145,7 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    phone(*sys.argv[1:]) if sys.argv[1:] else main()
+    if sys.argv[1:]:
+        phone(*sys.argv[1:])
+    else:
+        main()

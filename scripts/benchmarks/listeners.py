@@ -63,9 +63,8 @@ def listen_over_http(port: int, arrivals: list[float]) -> None:
 
 def main(folder: str) -> None:
     support = import_module("tests.support.listeners")  # it has the broker and the lights
-    (
-        broker := support.Broker(lambda *names: next(filter(None, map(shutil.which, names))), Path(folder))
-    ).start()
+    broker = support.Broker(lambda *names: next(filter(None, map(shutil.which, names))), Path(folder))
+    broker.start()
     for name, source in PLUGINS.items():
         support.install(Path(folder), name, source)
     port, times = support.reserved_port(), {name: list[float]() for name in ("off", "on", "MQTT", "HTTP")}
@@ -76,10 +75,14 @@ def main(folder: str) -> None:
         arrivals: dict[str, list[float]] = {"MQTT": [], "HTTP": []}
         threading.Thread(target=listen_over_http, args=(port, arrivals["HTTP"])).start()
         with broker.subscriber() as heard:
-            note = arrivals["MQTT"].append
-            heard.client.on_message = lambda *got, note=note: (
-                b'"type":"flip"' in got[2].payload and note(clock())
-            )
+
+            def note(
+                _client: object, _data: object, message: Any, times: list[float] = arrivals["MQTT"]
+            ) -> None:
+                if b'"type":"flip"' in message.payload:
+                    times.append(clock())
+
+            heard.client.on_message = note
             flips = in_a_process(everything, folder)
         times["on"] += [taken for _at, taken in flips]
         for name, arrived in arrivals.items():

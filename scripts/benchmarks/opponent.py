@@ -22,19 +22,20 @@ SKILLS: tuple[Skill, ...] = ("easy", "fair", "best")
 
 
 def wins(skill: Skill, matches: int, format: FormatId = "single") -> list[bool]:
+    """Returns whether the box won, for each of that many seeded matches."""
     rules, opponent = Rules(), Opponent()
     config = Config(Setup(rules, Terms(FORMATS[format], seats_for(["Ann"]), opponent=skill)))
     return [_match(first_state(config, None, (rules.opening,), 0), opponent, seed) for seed in range(matches)]
 
 
 def lead(better: list[bool], worse: list[bool]) -> tuple[float, float]:
-    """The share of matches by which one is ahead, and its standard error."""
+    """Returns the share of matches by which one skill is ahead of another, and its standard error."""
     differences = [one - other for one, other in zip(better, worse, strict=True)]
     return mean(differences), stdev(differences) / math.sqrt(len(differences))
 
 
 def _match(state: State, opponent: Opponent, seed: int) -> bool:
-    """Each player has their own run of dice, so that every skill meets the same luck."""
+    """Plays a match, and returns whether the box won. The seed gives every skill the same dice."""
     dice = {name: random.Random(f"{name} {seed}") for name in ("Ann", BOX_NAME)}
     while not (state.table.match and state.table.match.over):
         now = state.now + 10_000
@@ -55,9 +56,9 @@ def _as_a_person(state: State) -> RollDice | Command | None:
     if ruling.lift:
         return commands.SenseTiles(1, turn.committed)
     if ruling.may_roll:
-        return (
-            RollDice(min(state.dice_allowed) if sum(state.standing) <= 6 else 2) if state.standing else None
-        )
+        if not state.standing:
+            return None
+        return RollDice(min(state.dice_allowed) if sum(state.standing) <= 6 else 2)
     assert turn.roll
     return commands.SenseTiles(
         1, turn.committed - state.table.rules.legal_moves(turn.committed, turn.roll)[0]
@@ -69,11 +70,8 @@ def main(matches: int) -> None:
     for skill, results in won.items():
         print(f"{skill} wins {mean(results):.1%} of {matches:,}")
     for worse, better in pairwise(SKILLS):
-        print(
-            "{} leads {} by {:.1%}, with a standard error of {:.2%}".format(
-                better, worse, *lead(won[better], won[worse])
-            )
-        )
+        share, error = lead(won[better], won[worse])
+        print(f"{better} leads {worse} by {share:.1%}, with a standard error of {error:.2%}")
 
 
 if __name__ == "__main__":

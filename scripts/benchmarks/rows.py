@@ -28,7 +28,7 @@ SIDES = {
 
 
 def spell(settings: Settings) -> tuple[list[float], float]:
-    """The milliseconds of each flip, and the CPU in mid-turn."""
+    """Runs a box, and returns each flip's milliseconds and the percentage of CPU used in mid-turn."""
     oled = SlowOled(400)
     simulator = Simulator(settings, clock(), oled=oled)
     read, loop = simulator.expanders.read_i2c_block_data, Loop(simulator.machine)
@@ -43,7 +43,8 @@ def spell(settings: Settings) -> tuple[list[float], float]:
         return partial(simulator.header.ground, settings.box.pins[tile - 1], shut)
 
     with patch.object(simulator.expanders, "read_i2c_block_data", read_slowly):
-        (thread := threading.Thread(target=loop.run)).start()
+        thread = threading.Thread(target=loop.run)
+        thread.start()
         time.sleep(0.3)
         simulator.throw_in_tray((6, 6))
         time.sleep(0.5)

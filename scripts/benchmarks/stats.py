@@ -35,7 +35,7 @@ from shutbox.storage.rows import FactRow
 
 
 def played(turns: int) -> Iterator[Fact]:
-    """Whole turns, by four players who choose at random."""
+    """Yields the facts of whole turns, played by four players who choose at random."""
     rules, chance = Rules(), random.Random(1)
     terms = Settings(match=MatchSettings(players=("Maya", "Sam", "Jo", "Zoë"))).terms
     state = first_state(Config(Setup(rules, terms)), None, (rules.all_tiles,), 0)
@@ -64,7 +64,10 @@ def make(folder: Path, turns: int) -> Path:
 
 
 def stats(source: Path, folder: Path) -> tuple[float, float, object]:
-    """Seconds, MiB, and what it printed. The child reads its own memory, since it began as a copy of us."""
+    """Runs `shutbox stats`, and returns its seconds, its peak MiB and its output.
+
+    The child reads its own peak memory, because the kernel's usual figure includes this process's.
+    """
     peak = "print(open('/proc/self/status').read().split('VmHWM:')[1].split()[0])"
     program = f"import atexit; atexit.register(lambda: {peak}); from shutbox.cli import main; main()"
     environment = os.environ | {"PYTHONPATH": str(source.absolute() / "controller")}

@@ -1,4 +1,4 @@
-"""A panel on a bus as slow as a real one, and a stopwatch from a flip to its pixels."""
+"""Times a flip until its pixels reach a simulated panel, on a bus as slow as a real one."""
 
 import random
 import threading
@@ -13,6 +13,8 @@ WATCH_SECONDS = 0.16
 
 
 class SlowOled(FakeOled):
+    """Simulates a display whose I2C transfers take as long as they would on a real bus."""
+
     def __init__(self, kilohertz: int) -> None:
         super().__init__("ssd1306")
         self._byte_seconds = BITS_A_BYTE / (kilohertz * 1000)
@@ -28,14 +30,14 @@ class SlowOled(FakeOled):
 
     @contextmanager
     def bus_busy_for(self, count: int) -> Iterator[None]:
-        """Whatever shares the bus waits its turn."""
+        """Holds the bus for as long as `count` bytes would take, so that other devices must wait."""
         with self._bus:
             ends = time.perf_counter() + count * self._byte_seconds
             yield
             time.sleep(max(0, ends - time.perf_counter()))
 
     def time(self, flip: Callable[[], None]) -> tuple[float, int]:
-        """The milliseconds and bytes from a flip until the last pixel that it changes has arrived."""
+        """Makes a flip, and returns the milliseconds and bytes until its last changed pixel arrives."""
         began, bytes_before = time.perf_counter(), self.bytes_received
         flip()
         time.sleep(WATCH_SECONDS + random.random() / 50)  # out of step with the polling

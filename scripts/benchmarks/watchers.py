@@ -23,11 +23,9 @@ HANDSHAKE = (
 
 
 def crowd(port: int) -> None:
-    """In a process of its own, as phones would be. The stalled ones never read."""
-    pages, reading = (
-        [socket.create_connection(("127.0.0.1", port)) for _ in range(WATCHERS)],
-        selectors.DefaultSelector(),
-    )
+    """Opens the watchers' connections, in a process of its own. The first `STALLED` of them never read."""
+    pages = [socket.create_connection(("127.0.0.1", port)) for _ in range(WATCHERS)]
+    reading = selectors.DefaultSelector()
     for page in pages:
         page.sendall(HANDSHAKE)
     for page in pages[STALLED:]:
@@ -74,4 +72,7 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    crowd(int(sys.argv[1])) if sys.argv[1:] else main()
+    if sys.argv[1:]:
+        crowd(int(sys.argv[1]))
+    else:
+        main()

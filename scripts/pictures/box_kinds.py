@@ -13,10 +13,11 @@ def rect(x: float, y: float, width: float, height: float, fill: str) -> str:
 
 
 def row(x: float, y: float, numbers: range, shut: tuple[int, ...] = (), moves: int = 0) -> Iterator[str]:
-    """A shut tile is darker, and `moves` that far down the picture."""
+    """Yields the shapes of a row of tiles. A shut tile is darker, and is `moves` pixels further down."""
     yield rect(x - 2, y - 2 + min(moves, 0), len(numbers) * SIZE + 2, 28 + abs(moves), SLOT)
     for place, number in enumerate(numbers):
-        left, top = x + place * SIZE, y + moves * (number in shut)
+        left = x + place * SIZE
+        top = y + moves if number in shut else y
         yield rect(left, top, SIZE - 2, 24, SHUT if number in shut else TILE)
         yield f'<text x="{left + 9}" y="{top + 17}" fill="{INK}">{number}</text>'
 

@@ -20,11 +20,13 @@ SCALE, MARGIN, ACROSS = 2, 6, 3
 
 
 def picture(steps: str) -> Image.Image:
+    """Plays a scenario whose steps are separated by semicolons, and returns its last screen."""
     *_, last = play(parse("gallery", steps.replace(";", "\n"), Settings()))
     return framed(last.frame)
 
 
 def framed(frame: Frame) -> Image.Image:
+    """Returns a screen enlarged, with a margin, as the docs show it."""
     image = frame.image()
     return ImageOps.expand(image.resize((image.width * SCALE, image.height * SCALE)), MARGIN)
 

@@ -1,4 +1,4 @@
-"""The screens that no scenario can reach, because they come before the game or need the system helper."""
+"""Builds the screens that no scenario can reach, since they come before the game or need the helper."""
 
 from shutbox.app.dialog import note_pages
 from shutbox.core.language import _

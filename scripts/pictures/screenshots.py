@@ -79,7 +79,7 @@ def photograph(browser: Browser, address: str, size: tuple[int, int], path: Path
 
 
 def animation(browser: Browser) -> None:
-    """A turn with a foul in it, that ends in a shut box."""
+    """Films a turn that has a foul in it and ends in a shut box, as docs/playing.gif."""
     turn: Plays = [((6, 6), "93"), ((6, 6), "8774"), ((6, 6), "75"), ((2, 1), "21"), ((4, 2), "6")]
     frames, times = [], []
     with table(browser, Settings(match=MatchSettings(players=("Maya",)))) as (live, page):
@@ -91,7 +91,8 @@ def animation(browser: Browser) -> None:
                 times.append(time.monotonic())
 
         film(1.2)
-        for live.simulator.loaded_roll, keys in turn:
+        for roll, keys in turn:
+            live.simulator.loaded_roll = roll
             for key in ["Space", *keys]:
                 page.keyboard.press(key)
                 film(1.3 if key in ("Space", keys[-1]) else 0.8)

@@ -56,7 +56,12 @@ def terminal_board(used: set[int]) -> str:
     for place, name in NAMES.items():
         x, y = terminal(place)
         top = y - 36 if place % 2 else y
-        colour = "#ff6b6b" if name == "5V" else "#ffe066" if place in used else "#93a4b1"
+        if name == "5V":
+            colour = "#ff6b6b"
+        elif place in used:
+            colour = "#ffe066"
+        else:
+            colour = "#93a4b1"
         parts += [box(x - 19, top, 38, 36, "#39a85b", 2), disc(x, top + 18, 11, METAL)]
         parts.append(f'<path d="M{x - 7} {top + 23}l14-10" stroke="#555" stroke-width="3"/>')
         label = text(name, 0, 5, 15, colour, "start" if place % 2 else "end")
@@ -166,7 +171,8 @@ def play() -> tuple[int, str]:
     for tile in range(1, 10):
         x, is_shut = 36 + 47 * tile, tile in (3, 6)
         parts.append(box(x, 560 if is_shut else 510, 42, 62, WOOD))
-        parts.append("" if is_shut else text(str(tile), x + 21, 552, 28))
+        if not is_shut:
+            parts.append(text(str(tile), x + 21, 552, 28))
     parts += [display(560, 500, "Press ROLL")]
     return 140, "".join(parts)
 

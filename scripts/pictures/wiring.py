@@ -88,7 +88,7 @@ def switch(title: str, name: str, x: float, y: float) -> None:
 
 
 def transistor(name: str, x: float, y: float) -> Any:
-    """A low-side switch that stays off while its pin floats. Returns its collector."""
+    """Draws a low-side switch that stays off while its pin floats, and returns its collector."""
     tag(name, (x, y))
     base = part.Resistor().right().at((x, y)).label("1 kΩ").end
     part.Dot()
@@ -154,7 +154,7 @@ def box() -> None:
 
 
 def header() -> None:
-    """As it is seen from above, with the card's end at the top."""
+    """Draws the Pi's header as it is seen from above, with the SD card's end at the top."""
     by_hand = {place: name for name, _, place in PI}
     with sheet("header.svg"):
         for x, title, uses in ((0, "The bonnet uses", HEADER), (15, "The hand-wired build uses", by_hand)):
@@ -162,11 +162,17 @@ def header() -> None:
             part.Rect((-0.5, 0.5), (1.5, -19 * ROW - 0.5), fill="#e3f1e3").right().at((x, 0))
             for place, pin in MockFactory().board_info.headers["J8"].pins.items():
                 at = x + pin.col - 1, -ROW * (pin.row - 1)
-                fill = "#ff9d9d" if pin.name == "5V" else "#ffd966" if place in uses else "white"
+                if pin.name == "5V":
+                    fill, use = "#ff9d9d", "never"
+                elif place in uses:
+                    fill, use = "#ffd966", uses[place]
+                else:
+                    fill, use = "white", ""
                 part.Dot(radius=0.33, open=True, zorder=2).at(at).fill(fill)
                 part.Label(zorder=5).right().at((at[0], at[1] - 0.15)).label(str(place), fontsize=10)
-                use = "never" if pin.name == "5V" else uses.get(place)
-                text = pin.name + (f": {use}" if use and pin.name not in ("GND", "3V3") else "")
+                text = pin.name
+                if use and pin.name not in ("GND", "3V3"):
+                    text += f": {use}"
                 side, away = ("right", -0.7) if pin.col == 1 else ("left", 0.7)
                 part.Label().right().at((at[0] + away, at[1] - 0.15)).label(text, halign=side)
 

@@ -34,7 +34,7 @@ def settings_in(folder: Path) -> Settings:
 
 
 def use(folder: Path) -> tuple[bytes, bytes]:
-    """The database in mid-roll, and a backup from ten turns earlier."""
+    """Plays some turns, and returns the database in mid-roll and a backup from ten turns earlier."""
     chance = random.Random(3)
     with ScenarioRunner(settings_in(folder)) as runner:
         for turn in range(1, TURNS + 1):
@@ -47,12 +47,12 @@ def use(folder: Path) -> tuple[bytes, bytes]:
 
 
 def start(folder: Path, database: bytes, backup: bytes) -> tuple[dict[str, Any], str, list[dict[str, Any]]]:
-    """What the box shows, what it says about its records, and the facts that it then has."""
+    """Starts a box on these files, and returns its state, its advice about the records, and its facts."""
     shutil.rmtree(folder)
     folder.mkdir()
     (folder / "records.db").write_bytes(database)
     (folder / "backup.db").write_bytes(backup)
-    with suppress(UserError), exports.reading(folder / "records.db") as connection:  # but no traceback
+    with suppress(UserError), exports.reading(folder / "records.db") as connection:  # Any other error fails.
         statistics(connection)
         for match in history.matches(connection):
             match.as_json(league.names(connection))
@@ -70,7 +70,8 @@ def start(folder: Path, database: bytes, backup: bytes) -> tuple[dict[str, Any],
 def main(flips: int = 2000) -> Counter[str]:
     outcomes, chance = Counter[str](), random.Random(1)
     with TemporaryDirectory() as name:
-        database, backup = use(folder := Path(name))
+        folder = Path(name)
+        database, backup = use(folder)
         true_state, _, true_facts = start(folder, database, backup)
         in_use = [place for place in range(len(database)) if any(database[max(0, place - 8) : place + 8])]
         for place in chance.sample(in_use, flips):
@@ -82,9 +83,12 @@ def main(flips: int = 2000) -> Counter[str]:
             assert [state[key] for key in AT_STAKE] == [true_state[key] for key in AT_STAKE], where
             whole = facts == true_facts and all(state[key] == true_state[key] for key in LEADERBOARD)
             assert whole or "Lost from the history" in advice, where
-            outcomes[
-                "repaired, with the loss named" if not whole else "repaired whole" if advice else "harmless"
-            ] += 1
+            if not whole:
+                outcomes["repaired, with the loss named"] += 1
+            elif advice:
+                outcomes["repaired whole"] += 1
+            else:
+                outcomes["harmless"] += 1
     return outcomes
 
 

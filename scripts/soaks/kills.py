@@ -10,7 +10,7 @@ import sqlite3
 import subprocess
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import closing
 from itertools import pairwise
 from pathlib import Path
@@ -50,7 +50,9 @@ class Robot:
             os.write(1, f"{json.dumps(state)}\n".encode())
         for tile in state["fix"]["lift"]:
             Device.pin_factory.pin(TILE_PINS[tile - 1]).drive_high()
-        move = Rules().legal_moves(state["open"], state["roll"])[0] if state["verdict"] == "waiting" else ()
+        move: Iterable[int] = ()
+        if state["verdict"] == "waiting":
+            move = Rules().legal_moves(state["open"], state["roll"])[0]
         for tile in (*state["fix"]["shut"], *move):
             Device.pin_factory.pin(TILE_PINS[tile - 1]).drive_low()
         if state["verdict"] in ("ready", "legal") and now >= self._throw_again:
@@ -59,7 +61,7 @@ class Robot:
 
 
 def live(folder: Path) -> None:
-    """The real command, with mock pins and a simulated panel beneath it."""
+    """Runs the real `shutbox run` on mock pins and a simulated panel, with a robot playing."""
     os.environ["GPIOZERO_PIN_FACTORY"], os.environ["TMPDIR"] = "mock", str(folder)
     cable, run = PtyCable(), Loop.run
     robot = Robot(cable)
@@ -77,6 +79,7 @@ def live(folder: Path) -> None:
 
 
 def one_life(folder: Path) -> list[dict[str, Any]]:
+    """Starts a box, kills it at a random moment, and returns the states that it had shown."""
     command = [sys.executable, "-m", "scripts.soaks.kills", "--live", str(folder)]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as box:
         assert box.stdout
@@ -87,18 +90,20 @@ def one_life(folder: Path) -> list[dict[str, Any]]:
 
 
 def saved_rolls(folder: Path) -> tuple[list[list[int]], list[int] | None]:
-    """All of them, and the last one again if its turn is not over."""
+    """Returns every saved roll, and the roll in hand if the last turn is not over."""
     try:
         with closing(schema.open_to_read(folder / "records.db")) as connection:
             facts = [fact for fact in history.listed(connection) if fact["kind"] in ("roll", "turn")]
     except sqlite3.Error:  # killed before its first write
         facts = []
     rolls = [fact["details"]["dice"] for fact in facts if fact["kind"] == "roll"]
-    return rolls, rolls[-1] if facts and facts[-1]["kind"] == "roll" else None
+    if facts and facts[-1]["kind"] == "roll":
+        return rolls, rolls[-1]
+    return rolls, None
 
 
 def main(kills: int) -> tuple[int, int]:
-    """Returns how many rolls and turns were shown."""
+    """Kills the box that many times, and returns how many rolls and finished turns it showed."""
     rolls_shown = 0
     turns: list[object] = []
     rolls: list[list[int]] = []
@@ -122,8 +127,5 @@ if __name__ == "__main__":
         live(Path(sys.argv[2]))
     else:
         count = int(sys.argv[1]) if sys.argv[1:] else 200
-        print(
-            "{} kills: {} rolls and {} finished turns were shown, and none was lost".format(
-                count, *main(count)
-            )
-        )
+        rolls, turns = main(count)
+        print(f"{count} kills: {rolls} rolls and {turns} finished turns were shown, and none was lost")

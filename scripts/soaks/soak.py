@@ -39,7 +39,10 @@ def kept_in(folder: Path) -> Settings:
 
 
 def play_a_turn(runner: ScenarioRunner, chance: random.Random, short: float = 0.9) -> None:
-    """This share of turns is cut `short` by a pair of 1s, since it is their number that grows the records."""
+    """Plays a turn with random moves. A share of turns, `short`, roll only 1s and so end quickly.
+
+    That saves time, since the records grow with the number of turns.
+    """
     cut = chance.random() < short
     while runner.state["open"]:
         runner.roll((1, 1) if cut else (chance.randint(1, 6), chance.randint(1, 6)))
@@ -53,6 +56,7 @@ def play_a_turn(runner: ScenarioRunner, chance: random.Random, short: float = 0.
 
 
 def mishap(runner: ScenarioRunner, chance: random.Random) -> None:
+    """Causes one random fault, foul or restart, and lets the box recover."""
     trouble = chance.choice(["display", "tray", "loom", "chatter", "restart", "foul"])
     if trouble == "restart":
         runner.restart()
@@ -75,12 +79,14 @@ def mishap(runner: ScenarioRunner, chance: random.Random) -> None:
 
 
 def footprint() -> tuple[float, int]:
+    """Returns this process's resident memory in MiB, and how many files it has open."""
     gc.collect()
     resident = int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") / 2**20
     return resident, len(list(Path("/proc/self/fd").iterdir()))
 
 
 def start_up(folder: Path) -> float:
+    """Returns the seconds that a box takes to start on these records."""
     began = time.perf_counter()
     with closing(Simulator(kept_in(folder), 0)) as simulator:
         simulator.machine.step(0)
@@ -88,7 +94,7 @@ def start_up(folder: Path) -> float:
 
 
 def high_scores(folder: Path) -> float:
-    """From the store's query to the board on the panel."""
+    """Returns the seconds from asking the store for the high scores until they are on the panel."""
     with ScenarioRunner(kept_in(folder)) as runner:
         store, board = runner.simulator.machine.store, runner.simulator.machine.shut_the_box.leaderboard_key
         assert store

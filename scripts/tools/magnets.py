@@ -21,33 +21,35 @@ PITCHES = (15, 18, 22, 32)
 
 
 def shut(gap: float) -> Any:
-    """A magnet of unit strength, north pole down."""
+    """Returns a shut tile's magnet, of unit strength and with its north pole down."""
     height = ELEMENT_DEPTH + gap + THICKNESS / 2
     return Cylinder(polarization=(0, 0, -1), dimension=(DIAMETER, THICKNESS), position=(0, 0, height))
 
 
 def slid(gap: float, travel: float) -> Any:
+    """Returns the magnet of a tile that has slid open by `travel`."""
     return shut(gap).move((0, travel, 0))
 
 
 def raised(gap: float, arm: float, angle: float) -> Any:
+    """Returns the magnet of a tile that is raised by `angle` degrees, about a hinge `arm` away."""
     hinge = 0, arm, ELEMENT_DEPTH + gap + HINGE_ABOVE_MAGNET
     return shut(gap).rotate_from_angax(-angle, "x", anchor=hinge)
 
 
 def field(magnet: Any, x: float = 0, y: float = 0) -> float:
-    """Downwards, which is the only way that switches the sensor on."""
+    """Returns the downward field at a point, since only that direction switches the sensor on."""
     return -float(magnet.getB((x, y, 0))[2])
 
 
 def least_when_shut(gap: float, pitch: float) -> float:
-    """A shut neighbour's field returns upwards, and so takes away."""
+    """Returns the weakest field under a shut tile, in mT. Its shut neighbours' fields oppose its own."""
     magnet = shut(gap)
     return WEAKEST * (field(magnet, y=OFF_CENTRE) + 2 * min(0, field(magnet, pitch)))
 
 
 def most_when_open(magnet: Any, gap: float, pitches: Sequence[float] = PITCHES) -> float:
-    """With the neighbours shut or open, and the magnet off centre either way, whichever is worst."""
+    """Returns the strongest field under an open tile, in mT, for the worst neighbours and alignment."""
     own = max(field(magnet, y=y) for y in (-OFF_CENTRE, 0, OFF_CENTRE))
     neighbour = max(field(each, pitch) for each, pitch in product((magnet, shut(gap)), pitches))
     return STRONGEST * (own + 2 * neighbour)
@@ -60,7 +62,7 @@ def table(
     value: Callable[[float, float], float],
     passes: Callable[[float], bool],
 ) -> str:
-    """What fails is in bold."""
+    """Returns a Markdown table of fields, with those that fail in bold."""
 
     def cell(field: float) -> str:
         return f"{field:.2f}" if passes(field) else f"**{field:.2f}**"

@@ -1,4 +1,4 @@
-"""Has a release store sample records, and notes how it plays on from them.
+"""Uses a release to store sample records, and notes how it plays on from them.
 
     git worktree add ../released COMMIT
     python -m scripts.tools.make_samples ../released tests/storage/samples/FORMAT
@@ -39,7 +39,7 @@ def play(shutbox: Shutbox, folder: Path, steps: str) -> list[dict[str, Any]]:
 
 
 def play_on(shutbox: Shutbox, scenario: Path) -> dict[str, Any]:
-    """All that a program could see, from opening the sample to the end of its scenario."""
+    """Opens a sample, plays the rest of its scenario, and returns everything that a program could see."""
     before, after = scenario.read_text().split("restart\n")
     settings = "".join(line for line in before.splitlines(keepends=True) if line.startswith("set "))
     with TemporaryDirectory() as name:

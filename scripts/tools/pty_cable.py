@@ -1,4 +1,4 @@
-"""A pseudo-terminal under a stable name, for testing the tray driver through the real pyserial."""
+"""Provides a pseudo-terminal under a stable name, for testing the tray driver through the real pyserial."""
 
 import os
 import tty
@@ -9,7 +9,7 @@ from shutbox.hardware.tray import open_serial_port
 
 
 class PtyCable:
-    """A serial cable that can be pulled out and put back."""
+    """Stands in for a serial cable that can be pulled out and put back."""
 
     def __init__(self) -> None:
         self._folder = TemporaryDirectory(prefix="shutbox-")
@@ -23,15 +23,16 @@ class PtyCable:
             self.port.unlink()
             for end in self._ends:
                 os.close(end)
-        self._ends = os.openpty() if plugged else None
-        if self._ends:
+            self._ends = None
+        if plugged:
+            self._ends = os.openpty()
             tty.setraw(self._ends[1])
             os.set_blocking(self._ends[0], False)
             self.port.symlink_to(os.ttyname(self._ends[1]))
 
     @property
     def far_end(self) -> int | None:
-        """Where the tray is."""
+        """Returns the file descriptor of the tray's end, or None while the cable is out."""
         return self._ends[0] if self._ends else None
 
     def send(self, line: bytes) -> None:

@@ -18,7 +18,7 @@ PASSAGE = re.compile(r"(?:(?<=^# )|(?<=\| )|^(?=[^#|\n]))[^|\n]*[^|\s]", re.MULT
 
 
 class PageWords(HTMLParser):
-    """What language.js translates."""
+    """Collects the words in a page that language.js translates."""
 
     def __init__(self, markup: str) -> None:
         super().__init__()
@@ -31,13 +31,13 @@ class PageWords(HTMLParser):
         ]
 
     def handle_data(self, data: str) -> None:
-        if (
-            re.search("[a-z]", data) and self.lasttag != "script"
-        ):  # the buttons' names are in capitals, and are engraved
+        # Text with no lower case is a button's engraved name, which is not translated.
+        if re.search("[a-z]", data) and self.lasttag != "script":
             self.found.append(data.strip())
 
 
 def template() -> Catalog:
+    """Returns a catalogue of every English message in the code, the pages and the staff card."""
     catalogue = Catalog()
     methods = [("**.py", "python"), ("**.js", "javascript")]
     options = {"**.js": {"parse_template_string": True}}
@@ -57,20 +57,23 @@ def _passages() -> Iterator[tuple[str, str]]:
 
 
 def read(language: str) -> Catalog:
+    """Returns a language's catalogue, which is empty if the language is new."""
     path = PACKAGE / f"locale/{language}.po"
-    return (
-        pofile.read_po(BytesIO(path.read_bytes()), language)
-        if path.exists()
-        else Catalog(language, fuzzy=False)
-    )
+    if not path.exists():
+        return Catalog(language, fuzzy=False)
+    return pofile.read_po(BytesIO(path.read_bytes()), language)
 
 
 def forms(words: str | Sequence[str] | None) -> Sequence[str]:
-    return [words or ""] if isinstance(words, str | None) else words
+    """Returns a message's singular and plural forms, or its only one."""
+    if isinstance(words, str | None):
+        return [words or ""]
+    return words
 
 
 def compiled(catalogue: Catalog) -> bytes:
-    mofile.write_mo(file := BytesIO(), catalogue)
+    file = BytesIO()
+    mofile.write_mo(file, catalogue)
     return file.getvalue()
 
 

@@ -41,7 +41,7 @@ def renders() -> Scenes:
 
 
 def usual_recipe(picture: Picture) -> list[int]:
-    """Median blur, SimpleBlobDetector, and pips within 40 pixels of each other as one die."""
+    """Reads dice the usual way: a median blur, SimpleBlobDetector, and pips within 40 pixels as one die."""
     blobs = cv2.SimpleBlobDetector.create().detect(
         cv2.cvtColor(cv2.medianBlur(picture, 7), cv2.COLOR_BGR2GRAY)
     )
@@ -66,10 +66,19 @@ def score(name: str, scenes: Scenes, reader: Reader) -> None:
     times = []
     for picture, truth in scenes:
         faces = reader.read(picture).faces
-        kind = "no dice" if not truth else "1 or 2 dice" if len(truth) < 3 else "more dice"
-        tallies.setdefault(kind, Counter())[
-            "right" if faces == truth else "unsure" if faces is None else "wrong"
-        ] += 1
+        if not truth:
+            kind = "no dice"
+        elif len(truth) < 3:
+            kind = "1 or 2 dice"
+        else:
+            kind = "more dice"
+        tally = tallies.setdefault(kind, Counter())
+        if faces == truth:
+            tally["right"] += 1
+        elif faces is None:
+            tally["unsure"] += 1
+        else:
+            tally["wrong"] += 1
         times.append([milliseconds(partial(work, picture)) for work in (usual_recipe, reader.read)])
     for kind, tally in sorted(tallies.items()):
         print(f"{name:22}{kind:13}{tally['right']:4} right{tally['unsure']:4} unsure{tally['wrong']:3} wrong")

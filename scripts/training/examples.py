@@ -1,4 +1,4 @@
-"""Training examples, cut from rendered scenes."""
+"""Cuts training examples from rendered scenes."""
 
 from math import hypot, log
 from random import Random
@@ -16,7 +16,10 @@ CELLS = (np.arange(TILE // STRIDE, dtype=np.float32) + 0.5) * STRIDE
 
 
 def finder_example(picture: Array, things: Array, chance: Random) -> tuple[Array, Array]:
-    """A cell's targets: a die is here, whether that matters, its x and y offsets, and its log size."""
+    """Returns a random tile of a scene, and the finder's targets for each of its cells.
+
+    The targets are whether a die is there, whether the cell counts, the x and y offsets, and the log size.
+    """
     width, height = (
         min(SIDE, round(side * chance.uniform(0.87, 1.15))) for side in [chance.uniform(150, 330)] * 2
     )
@@ -47,6 +50,7 @@ def finder_example(picture: Array, things: Array, chance: Random) -> tuple[Array
 def counter_example(
     picture: Array, things: Array, false_finds: list[Array], chance: Random
 ) -> tuple[Array, int]:
+    """Returns a random crop of a scene, and its face, which is `DECOY` if it shows no die."""
     dice = things[things[:, 0] != DECOY]
     if len(dice) and chance.random() < 0.8:
         face, x, y, size, across, down = chance.choice(list(dice))
@@ -61,7 +65,9 @@ def counter_example(
     view = chance.gauss(0, 7), chance.lognormvariate(0, 0.06), chance.random() < 0.5
     crop = for_counter(picture, x, y, size, offset, *view)
     crop[:3] += chance.uniform(-0.12, 0.12) * crop[:3] ** 2  # another camera's tone curve
-    return (crop[[*chance.sample(range(3), 3), 3, 4]] if chance.random() < 0.3 else crop), int(face)
+    if chance.random() < 0.3:
+        crop = crop[[*chance.sample(range(3), 3), 3, 4]]  # This shuffles the colours.
+    return crop, int(face)
 
 
 def is_on_a_die(x: float, y: float, size: float, dice: Array) -> bool:
@@ -82,9 +88,8 @@ def _not_a_die(
             )
         elif false_finds and chance.random() < 0.7:
             x, y, size = chance.choice(false_finds)
-        elif (thing := chance.choice(list(things)))[
-            3
-        ]:  # a decoy, or a die seen off centre or at the wrong scale
+        elif (thing := chance.choice(list(things)))[3]:
+            # This gives a decoy, or a die seen off centre or at the wrong scale.
             miss = thing[3] * (0.05 if thing[0] == DECOY else 0.4)
             x, y, size = (
                 chance.gauss(thing[1], miss),
@@ -97,5 +102,6 @@ def _not_a_die(
 
 
 def _recoloured(picture: Array, chance: Random) -> Array:
-    picture = picture[..., chance.sample(range(3), 3)] if chance.random() < 0.3 else picture
+    if chance.random() < 0.3:
+        picture = picture[..., chance.sample(range(3), 3)]
     return np.asarray(picture * np.float32(chance.uniform(0.7, 1.2)) + np.float32(chance.uniform(-15, 15)))

@@ -1,4 +1,4 @@
-"""Random floors, and things on them that are not dice."""
+"""Draws random floors, and things on them that are not dice."""
 
 import colorsys
 import string
@@ -17,13 +17,13 @@ def colour(chance: Random, vividness: float = 1, darkest: float = 0.05) -> Colou
 
 
 def clouds(chance: Random, across: int, down: int) -> Array:
-    """Smooth noise about zero."""
+    """Returns smooth noise around zero, with `across` by `down` blobs."""
     coarse = np.random.default_rng(chance.getrandbits(32)).standard_normal((down, across), np.float32)
     return np.asarray(cv2.resize(coarse, (SIDE, SIDE), interpolation=cv2.INTER_CUBIC))
 
 
 def floor(chance: Random) -> tuple[Array, list[tuple[float, float, float]]]:
-    """A floor, and the centre and size of each thing on it that might be taken for a die."""
+    """Returns a floor, and the centre and size of each thing on it that might be taken for a die."""
     pale, wood = (
         (chance.uniform(0.55, 0.95),) * 3,
         tuple(chance.uniform(0.5, 1.1) * c for c in (0.5, 0.7, 0.85)),
@@ -143,7 +143,7 @@ def _clutter(image: Array, chance: Random) -> tuple[float, float, float]:
 
 
 def _printed(image: Array, chance: Random) -> tuple[float, float, float]:
-    """Keys and labels at any angle, often cut off by the edge. Small print on a square is much like pips."""
+    """Draws keys or labels at any angle, often at the edge. Small print on a square resembles pips."""
     x, y, size = (
         chance.choice([chance.randrange(SIDE), 8, SIDE - 8]),
         chance.randrange(SIDE),
@@ -166,7 +166,7 @@ def _printed(image: Array, chance: Random) -> tuple[float, float, float]:
 
 
 def _walls(image: Array, chance: Random) -> None:
-    """The rim of a cup, or the sides of a tray."""
+    """Draws the rim of a cup, or the sides of a tray."""
     x, y, reach = chance.randint(40, 216), chance.randint(40, 216), chance.randint(90, 220)
     ink, thickness = _ink(chance), chance.choice([4, 12, 30, 120])
     if chance.random() < 0.5:

@@ -1,4 +1,4 @@
-"""A second family of clips, with other motion and other ranges. **Never tune the watcher on it.**
+"""Renders a second family of clips, with other motion and ranges. **Never tune the watcher on it.**
 
 Its dice obey momentum, friction and collisions, where the first family's follow drawn curves.
 """
@@ -68,14 +68,14 @@ def other_conditions(chance: Random) -> Conditions:
 
 @dataclass
 class Body:
-    """A die in motion. Its speed is in pixels a millisecond."""
+    """Holds a die in motion, and where it has been. Its speed is in pixels a millisecond."""
 
     die: Die
     speed: complex = 0
     trail: list[complex] = field(default_factory=list)
 
     def path(self, skid: float, spin: float) -> Path:
-        """The die rolls without slipping, apart from the last `skid` edges, for which it lies flat."""
+        """Returns the die's path. It rolls, and then slides flat for the last `skid` edges."""
         to_go = [0.0]
         for before, after in zip(self.trail[-2::-1], self.trail[::-1], strict=False):
             to_go.append(to_go[-1] + abs(after - before) / self.die.size)
@@ -107,8 +107,9 @@ class HeldOutPlayer(Player):
             if (moved := abs(body.trail[-1] - body.trail[0]) / body.die.size) > 0:
                 kind, old = "knocks another", body.die
                 tray.dice.remove(old)
-                body.die = replace(old, top=chance.choice(FACES)) if moved > 1 else old
-                paths.append(_once_hit(old, body.path(0 if moved > 1 else 1, 20), body.trail))
+                if moved > 1:
+                    body.die = replace(old, top=chance.choice(FACES))
+                paths.append(_once_hit(old, body.path(skid=0 if moved > 1 else 1, spin=20), body.trail))
         for body in bodies[len(lying) :]:
             paths.append(body.path(chance.choice([0, 0.3, chance.uniform(1, 5)]), chance.uniform(-60, 60)))
         return kind, tray.follow(paths, len(bodies[0].trail) * STEP_MS)
@@ -142,9 +143,12 @@ class HeldOutPlayer(Player):
 
     def _step(self, body: Body, room: complex) -> None:
         place, speed = body.trail[-1] - self.tray.middle, body.speed
-        across = -self._bounce if abs(place.real) > room.real and place.real * speed.real > 0 else 1
-        down = -self._bounce if abs(place.imag) > room.imag and place.imag * speed.imag > 0 else 1
-        speed = complex(speed.real * across, speed.imag * down)
+        across, down = speed.real, speed.imag
+        if abs(place.real) > room.real and place.real * across > 0:
+            across *= -self._bounce
+        if abs(place.imag) > room.imag and place.imag * down > 0:
+            down *= -self._bounce
+        speed = complex(across, down)
         body.speed = rect(max(0, abs(speed) - self._friction * STEP_MS), phase(speed))
         body.trail.append(body.trail[-1] + body.speed * STEP_MS)
 

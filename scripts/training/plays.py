@@ -1,4 +1,4 @@
-"""Rendered play as unkind as real footage, with what a watcher should make of each part of it."""
+"""Renders play that is as hard to read as real footage, and notes what a watcher should report."""
 
 from cmath import exp
 from collections.abc import Callable, Iterator
@@ -27,6 +27,7 @@ FLOORS = (
 
 
 def unkind(chance: Random) -> Conditions:
+    """Returns random conditions that are hard for the watcher."""
     width, tan = chance.choice([480, 640]), chance.uniform(0.35, 1)
     return Conditions(
         width=width,
@@ -61,6 +62,7 @@ def unkind(chance: Random) -> Conditions:
 
 
 def shop_die(chance: Random) -> Look:
+    """Returns the look of a random die of the kind that shops sell."""
     body, pips = chance.choice(
         [(WHITE, BLACK)] * 3 + [(RED, WHITE), (BLACK, WHITE), ((0.5, 0.7, 0.85), BLACK)]
     )
@@ -76,16 +78,16 @@ def shop_die(chance: Random) -> Look:
 
 @dataclass
 class Play:
-    """One throw, or one thing that is no throw."""
+    """Describes one throw, or one action that is not a throw."""
 
     kind: str
     due: tuple[int, ...]
     roll: Roll = ()
-    stopped: float = 0  # when its dice did, on the tray's clock
+    stopped: float = 0  # This is when its dice stopped, on the tray's clock.
 
 
 class Player:
-    """The family of clips that the watcher is tuned on."""
+    """Acts out the family of clips that the watcher is tuned on."""
 
     def __init__(self, seed: int, conditions: Callable[[Random], Conditions] = unkind) -> None:
         self._chance = Random(seed)
@@ -93,7 +95,7 @@ class Player:
         self.plays = [Play("start", (2,))]
 
     def film(self, throws: int, others: int) -> Frames:
-        """The last of `plays` is the one on show."""
+        """Yields the frames of throws and other actions, in random order. `plays[-1]` is the current one."""
         acts: list[Callable[[], Frames]] = [self._throw] * (throws - 1) + [self._meddle] * others
         self._chance.shuffle(acts)
         list(self.tray.throw(self._roll(self._chance.choice([0, 2])), length=0))
@@ -141,7 +143,7 @@ class Player:
         return self.tray.still(900)
 
     def _go_to_the_tiles(self) -> Frames:
-        """They are beyond the far wall, so the arm crosses the tray and may hide the dice."""
+        """Reaches for the tiles beyond the far wall, so the arm crosses the tray and may hide dice."""
         tray = self.tray
         far = tray.middle - tray.conditions.players_side * abs(tray.middle) * complex(
             0.7, self._chance.uniform(-0.6, 0.6)
@@ -161,7 +163,7 @@ class Player:
         return self._wave(in_view=False)
 
     def _grab(self) -> Frames:
-        """The dice lie for half a second."""
+        """Picks the dice up after they have lain for only half a second."""
         self._follow_through()
         self._fidget(self._short_of_the_dice(), 1)
         yield_for = self.tray.still(500)
@@ -170,7 +172,7 @@ class Player:
         )
 
     def _follow_through(self) -> None:
-        """Nobody knows where to go until the dice have nearly stopped."""
+        """Holds the arm still for a while, as a player does until the dice have nearly stopped."""
         self.tray.arm.go(self.tray.arm.tip, self.tray.frames(self._chance.uniform(300, 900)))
 
     def _short_of_the_dice(self) -> complex:
@@ -199,7 +201,9 @@ class Player:
 
     def _meddle(self) -> Frames:
         chance, tray = self._chance, self.tray
-        kinds = ["hand", "shadow", "set down", *(["push", "push", "knock"] if tray.dice else [])]
+        kinds = ["hand", "shadow", "set down"]
+        if tray.dice:
+            kinds += ["push", "push", "knock"]
         kind = chance.choice(kinds)
         self.plays.append(Play(kind, chance.choice([(2,), (2,), (1, 2)])))
         if kind == "set down":
@@ -209,9 +213,10 @@ class Player:
                 yield from tray.set_down(face, chance.uniform(300, 600), chance.uniform(0.1, 0.6))
                 yield from tray.still(chance.uniform(100, 300))
         elif kind in ("push", "knock"):
-            follows, grip = (
-                (1, chance.uniform(-1, 0.7)) if kind == "push" else (chance.uniform(0.05, 0.4), 0.6)
-            )
+            if kind == "push":
+                follows, grip = 1.0, chance.uniform(-1, 0.7)
+            else:
+                follows, grip = chance.uniform(0.05, 0.4), 0.6
             for which in range(chance.choice([1, len(tray.dice), len(tray.dice)])):
                 yield from tray.push(which, chance.uniform(300, 800), follows, grip)
         else:

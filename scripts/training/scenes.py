@@ -1,4 +1,4 @@
-"""Random scenes of dice, seen through random cameras."""
+"""Renders random scenes of dice, seen through random cameras."""
 
 from cmath import phase
 from dataclasses import replace
@@ -18,7 +18,10 @@ BLACK, WHITE, RED = (0.06, 0.06, 0.06), (0.92, 0.92, 0.92), (0.1, 0.1, 0.75)
 
 
 def scene(seed: int) -> tuple[Array, Array]:
-    """A picture, and a row of face, x, y, size and offset for each die and decoy. Unused rows have size 0."""
+    """Returns a picture, and a row for each die and decoy in it.
+
+    A row holds the face, x, y, size and the two parts of the offset. Unused rows have size 0.
+    """
     chance = Random(seed)
     ground, decoys = floor(chance)
     offsets = {
@@ -29,7 +32,8 @@ def scene(seed: int) -> tuple[Array, Array]:
     light = np.array([cos(bearing) * sin(slant), sin(bearing) * sin(slant), cos(slant)], np.float32)
     image = lay(ground, dice, light, chance.uniform(0.05, 0.8), chance.uniform(0.02, 0.3))
     for die in dice:
-        image = _reached_for(image, die, chance) if chance.random() < 0.12 else image
+        if chance.random() < 0.12:
+            image = _reached_for(image, die, chance)
     things = [(die.top, die.x, die.y, die.size, at.real, at.imag) for die, at in offsets.items()]
     things += [(DECOY, *decoy, 0, 0) for decoy in decoys]
     rows = np.zeros((MAX_THINGS, COLUMNS), np.float32)
@@ -80,7 +84,7 @@ def _look(chance: Random) -> Look:
 
 
 def asian_look(chance: Random) -> Look:
-    """A large, deep 1 that is red, as the 4 is, and the other pips close together."""
+    """Returns a die with a large red 1, usually a red 4, and its other pips close together."""
     red = (chance.uniform(0.03, 0.3), chance.uniform(0.03, 0.3), chance.uniform(0.55, 0.95))
     pale, spacing = chance.uniform(0.8, 0.97), chance.uniform(0.33, 0.5)
     radius = spacing * chance.uniform(0.36, 0.5)
@@ -112,7 +116,7 @@ def _any_look(chance: Random) -> Look:
 
 
 def _harder(die: Die, chance: Random) -> Die:
-    """Faint markings, pips in a disc, red on black, a large 1, and marbled or clear plastic."""
+    """Returns a die with a harder look: faint or ringed pips, red on black, a large 1, or fancy plastic."""
     pale, step = chance.uniform(0.75, 1), chance.uniform(0.07, 0.3)
     body, faint = (pale, pale, pale), (pale - step, pale - step, pale - step)
     spacing = chance.uniform(0.3, 0.44)
@@ -146,7 +150,10 @@ def _harder(die: Die, chance: Random) -> Die:
 
 
 def _dice(chance: Random) -> dict[Die, complex]:
-    """Each with its offset from the lens's axis. A scene is a patchwork, so that is not its place here."""
+    """Returns random dice, each with an offset from the lens's axis.
+
+    The offset is chosen freely, and not from the die's place, so one scene covers many views.
+    """
     size = chance.uniform(90, 200) if chance.random() < 0.06 else 20 * 3.7 ** chance.random()
     look, dice = _any_look(chance), dict[Die, complex]()
     for _ in range(chance.choice([0, 2, 4, 5, 6, 7, 8]) if size < 90 else 1):
@@ -158,7 +165,8 @@ def _dice(chance: Random) -> dict[Die, complex]:
             gap = other.size * (1.03 if square_on else chance.uniform(1.15, 1.4))
             x, y = other.x + cos(way) * gap, other.y + sin(way) * gap
             pose = other.pose if square_on else replace(other.pose, spin=pose.spin)
-        look = look if chance.random() < 0.4 else _any_look(chance)
+        if chance.random() >= 0.4:
+            look = _any_look(chance)
         die = Die(
             chance.randint(1, 6), x, y, size * chance.uniform(0.88, 1.05), look, pose, chance.randrange(8)
         )
@@ -169,7 +177,7 @@ def _dice(chance: Random) -> dict[Die, complex]:
 
 
 def _pose(offset: complex, chance: Random) -> Pose:
-    """Through a camera overhead, one held upright at a slant, or one of which nothing is known."""
+    """Returns a random pose, as seen from overhead, at a slant, through a long lens or from any side."""
     spin, kind = chance.uniform(0, 360), chance.random()
     if kind > 0.85:  # a long lens
         return Pose(spin, chance.uniform(0, 10), chance.uniform(0, 360))
@@ -185,7 +193,7 @@ def _pose(offset: complex, chance: Random) -> Pose:
 
 
 def _reached_for(image: Array, die: Die, chance: Random) -> Array:
-    """By a finger, which may hide a pip, or crossed by the edge of a shadow."""
+    """Draws a finger over a die, which may hide a pip, or the edge of a shadow across it."""
     cover, way = np.zeros((SIDE, SIDE), np.float32), np.exp(1j * chance.uniform(0, tau))
     shadow = chance.random() < 0.6
     width = die.size * chance.uniform(0.8, 4 if shadow else 1.3)

@@ -29,35 +29,32 @@ FAILURES = ("wrong", "lost", "reported twice", "a false throw", "dice moving")
 
 @dataclass
 class Watched:
+    """Records what the watcher reported during one play."""
+
     play: Play
     reads: list[tuple[float, DiceRead]] = field(default_factory=list)
     moving: bool = False
-    costs: list[float] = field(default_factory=list)  # of frames of rolling dice, in recipes
+    costs: list[float] = field(default_factory=list)  # Each frame's time, over the usual recipe's.
 
     @property
     def outcome(self) -> str:
+        """Returns how well the watcher did, in the words that the summary counts."""
         counted = [read.roll for _, read in self.reads if read.confidence > USUAL_CONFIDENCE]
         if not self.play.roll:
-            return (
-                "a false throw"
-                if counted
-                else "a question"
-                if self.reads
-                else "dice moving"
-                if self.moving
-                else "nothing"
-            )
+            if counted:
+                return "a false throw"
+            if self.reads:
+                return "a question"
+            return "dice moving" if self.moving else "nothing"
         if counted and counted != [self.play.roll]:
             return "wrong"
         if len(self.reads) != 1:
             return "reported twice" if self.reads else "lost"
-        return (
-            "right"
-            if counted
-            else "asked, guess right"
-            if self.reads[0][1].roll == self.play.roll
-            else "asked"
-        )
+        if counted:
+            return "right"
+        if self.reads[0][1].roll == self.play.roll:
+            return "asked, guess right"
+        return "asked"
 
 
 def watch(
@@ -71,8 +68,10 @@ def watch(
         event, cost = timed(partial(watcher.see, frame, now, latest.play.due))
         if costed and seed % 10 == 0 and latest.play.roll and not latest.play.stopped:
             latest.costs.append(cost / milliseconds(partial(usual_recipe, frame)))
-        latest.moving |= isinstance(event, DiceMoving)
-        latest.reads += [(now, event)] if isinstance(event, DiceRead) else []
+        if isinstance(event, DiceMoving):
+            latest.moving = True
+        elif isinstance(event, DiceRead):
+            latest.reads.append((now, event))
     return watched
 
 
@@ -93,9 +92,9 @@ def main(family: str = "held-out", first: int = 0, trays: int = 100) -> None:
     for kind in sorted({each.play.kind for each in watched}):
         of_kind = [each for each in watched if each.play.kind == kind]
         delays = [each.reads[0][0] - each.play.stopped for each in of_kind if each.outcome == "right"]
-        late = (
-            f"; median {np.median(delays):.0f} ms, {sum(d > 400 for d in delays)} over 400" if delays else ""
-        )
+        late = ""
+        if delays:
+            late = f"; median {np.median(delays):.0f} ms, {sum(d > 400 for d in delays)} over 400"
         print(f"  {kind:16}{dict(Counter(each.outcome for each in of_kind))}{late}")
     costs = [cost for each in throws for cost in each.costs]
     print(f"A frame of rolling dice: median {np.median(costs):.2f}, mean {np.mean(costs):.2f} of the recipe")

@@ -38,7 +38,7 @@ RATE = 2.5e-3
 
 
 def convolutions(before: int, *layers: tuple[int, int]) -> list[Any]:
-    """Each layer is its channels and its stride."""
+    """Returns a stack of convolutions on `before` channels. Each layer is its channels and stride."""
     stack = []
     for channels, stride in layers:
         stack += [
@@ -92,7 +92,10 @@ def tensors(examples: list[Any]) -> tuple[Any, Any]:
 
 
 def start_from(shipped: Path, model: Any, sample: Any) -> None:
-    """Export folded each batch norm into its convolution. This parts them, and leaves the answers alone."""
+    """Loads a shipped model's weights into a model that can be trained, and that gives the same answers.
+
+    Exporting folded each batch norm into its convolution, so this separates them again.
+    """
     graph = onnx.load(shipped).graph
     values = {value.name: torch.tensor(onnx.numpy_helper.to_array(value)) for value in graph.initializer}
     folded = ([values[name] for name in node.input[1:]] for node in graph.node if node.op_type == "Conv")
@@ -112,6 +115,7 @@ def start_from(shipped: Path, model: Any, sample: Any) -> None:
 
 
 def fit(model: Any, path: Path, batch: Callable[[], list[Any]], loss_of: Any, steps: int) -> None:
+    """Trains a model and saves it at `path`, or only loads it if that file is already there."""
     if not path.exists():
         if (shipped := MODELS / f"{path.stem}.onnx").exists():
             with torch.no_grad():
@@ -138,7 +142,7 @@ def fit(model: Any, path: Path, batch: Callable[[], list[Any]], loss_of: Any, st
 
 
 def false_finds(model: Any, picture: Array, things: Array) -> list[Array]:
-    """Where the finder sees a die that is not there. These are what the counter must learn to turn down."""
+    """Returns where the finder sees a die that is not there, which the counter must learn to reject."""
     small = cv2.resize(picture, (TILE, TILE), interpolation=cv2.INTER_AREA)
     with torch.no_grad():
         presence, dx, dy, size = model(torch.from_numpy(for_finder(small)[None]))[0].numpy()
