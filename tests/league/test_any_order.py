@@ -20,8 +20,8 @@ from tests.support.recount import Recount
 NAMES = ["Ann", "Bob", "Cy", "Di", "Eve", "Flo", "Guest"]
 
 
-class Host:
-    """Does one thing at random. The box may refuse it."""
+class RandomActor:
+    """Does one thing at a time to the league, chosen at random. The box may refuse it."""
 
     def __init__(self, box, chance, backup):
         self.box, self.chance, self.backup = box, chance, backup
@@ -140,9 +140,9 @@ def test_after_any_step_the_state_loads_nobody_plays_themselves_and_the_tables_e
     seed, tmp_path
 ):
     with night(tmp_path / "records", *NAMES[:5], liars={"dice": 1}) as box:
-        host = Host(box, random.Random(seed), tmp_path / "backup.db")
-        host.season()
+        actor = RandomActor(box, random.Random(seed), tmp_path / "backup.db")
+        actor.season()
         for _ in range(80):
-            host.act()
+            actor.act()
             check(box)
         assert len(box.matches()) > 1

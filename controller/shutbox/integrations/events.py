@@ -9,26 +9,26 @@ from shutbox.core.facts.shut import Ending, Refusal, Thrower
 EventJson: TypeAlias = dict[str, Any]
 
 
-class Event(Struct, frozen=True, kw_only=True, tag_field="type"):
-    """Something that has happened at the box."""
+class PublishedEvent(Struct, frozen=True, kw_only=True, tag_field="type"):
+    """Tells an outside program that something has happened at the box."""
 
     id: str
     game: Literal["shut", "liars"]
 
 
-class MatchStarted(Event, frozen=True, tag="match_started"):
+class MatchStarted(PublishedEvent, frozen=True, tag="match_started"):
     """A match has begun, with the players in this order."""
 
     players: list[str]
 
 
-class TurnStarted(Event, frozen=True, tag="turn_started"):
+class TurnStarted(PublishedEvent, frozen=True, tag="turn_started"):
     """The dice, or the bidding, have passed to this player."""
 
     player: str
 
 
-class Roll(Event, frozen=True, tag="roll"):
+class Roll(PublishedEvent, frozen=True, tag="roll"):
     """A roll has counted."""
 
     player: str
@@ -36,14 +36,14 @@ class Roll(Event, frozen=True, tag="roll"):
     by: Thrower
 
 
-class RollRefused(Event, frozen=True, tag="roll_refused"):
+class RollRefused(PublishedEvent, frozen=True, tag="roll_refused"):
     """Dice were thrown, and did not count."""
 
     player: str
     reason: Refusal
 
 
-class Flip(Event, frozen=True, tag="flip"):
+class Flip(PublishedEvent, frozen=True, tag="flip"):
     """A physical tile has been shut or opened, whether or not that was allowed."""
 
     row: int
@@ -51,14 +51,14 @@ class Flip(Event, frozen=True, tag="flip"):
     shut: bool
 
 
-class Move(Event, frozen=True, tag="move"):
+class Move(PublishedEvent, frozen=True, tag="move"):
     """A move has become final."""
 
     player: str
     tiles: list[int]
 
 
-class Foul(Event, frozen=True, tag="foul"):
+class Foul(PublishedEvent, frozen=True, tag="foul"):
     """A foul has been counted. Lifting and shutting these tiles would put it right."""
 
     player: str
@@ -66,19 +66,19 @@ class Foul(Event, frozen=True, tag="foul"):
     shut: list[int]
 
 
-class FoulCleared(Event, frozen=True, tag="foul_cleared"):
+class FoulCleared(PublishedEvent, frozen=True, tag="foul_cleared"):
     """The player's foul is over."""
 
     player: str
 
 
-class StrayDie(Event, frozen=True, tag="stray_die"):
+class StrayDie(PublishedEvent, frozen=True, tag="stray_die"):
     """A die has left the tray."""
 
     player: str
 
 
-class Correction(Event, frozen=True, tag="correction"):
+class Correction(PublishedEvent, frozen=True, tag="correction"):
     """The latest roll or bid has been taken back, and with it the end of the turn if `reopens_turn`."""
 
     reopens_turn: bool
@@ -87,7 +87,7 @@ class Correction(Event, frozen=True, tag="correction"):
     dice: list[int] | None = None
 
 
-class Bid(Event, frozen=True, tag="bid"):
+class Bid(PublishedEvent, frozen=True, tag="bid"):
     """In Liar's Dice, the player says that there are at least `count` dice of this face."""
 
     player: str
@@ -95,7 +95,7 @@ class Bid(Event, frozen=True, tag="bid"):
     face: int
 
 
-class Call(Event, frozen=True, tag="call"):
+class Call(PublishedEvent, frozen=True, tag="call"):
     """In Liar's Dice, the player has challenged a bid, and this many dice were found."""
 
     player: str
@@ -104,7 +104,7 @@ class Call(Event, frozen=True, tag="call"):
     found: int
 
 
-class TurnEnded(Event, frozen=True, tag="turn_ended"):
+class TurnEnded(PublishedEvent, frozen=True, tag="turn_ended"):
     """A turn has been scored. In Liar's Dice, the player has lost a round and has `score` dice left."""
 
     player: str
@@ -112,63 +112,63 @@ class TurnEnded(Event, frozen=True, tag="turn_ended"):
     ending: Ending | Literal["lost a die", "out"]
 
 
-class BoxShut(Event, frozen=True, tag="box_shut"):
+class BoxShut(PublishedEvent, frozen=True, tag="box_shut"):
     """The player has shut every tile."""
 
     player: str
 
 
-class NewLeader(Event, frozen=True, tag="new_leader"):
+class NewLeader(PublishedEvent, frozen=True, tag="new_leader"):
     """The player has taken the lead in a match that is not over."""
 
     player: str
 
 
-class NearMiss(Event, frozen=True, tag="near_miss"):
+class NearMiss(PublishedEvent, frozen=True, tag="near_miss"):
     """The player has left one tile, and has not won."""
 
     player: str
 
 
-class PlayerSkipped(Event, frozen=True, tag="player_skipped"):
+class PlayerSkipped(PublishedEvent, frozen=True, tag="player_skipped"):
     """The player has left, and the match goes on without them."""
 
     player: str
 
 
-class MatchEnded(Event, frozen=True, tag="match_ended"):
+class MatchEnded(PublishedEvent, frozen=True, tag="match_ended"):
     """A match has been finished. A lone player who has not shut the box is no winner."""
 
     winners: list[str]
 
 
-class MatchAbandoned(Event, frozen=True, tag="match_abandoned"):
+class MatchAbandoned(PublishedEvent, frozen=True, tag="match_abandoned"):
     """A match has ended with no result. It names the player if one forfeited it."""
 
     player: str | None
 
 
-class Void(Event, frozen=True, tag="void"):
+class Void(PublishedEvent, frozen=True, tag="void"):
     """A match no longer counts. `match` is its `id` in `shutbox history --json`."""
 
     match: int
     reason: str
 
 
-class Fault(Event, frozen=True, tag="fault"):
+class Fault(PublishedEvent, frozen=True, tag="fault"):
     """A part has failed."""
 
     part: str
     title: str
 
 
-class FaultCleared(Event, frozen=True, tag="fault_cleared"):
+class FaultCleared(PublishedEvent, frozen=True, tag="fault_cleared"):
     """A part works again."""
 
     part: str
 
 
-class Trial(Event, frozen=True, tag="test"):
+class Trial(PublishedEvent, frozen=True, tag="test"):
     """The host has asked to try the connection. Only MQTT is sent this."""
 
 
@@ -184,4 +184,4 @@ class Summary(Struct, frozen=True):
     faults: list[str]
 
 
-KINDS: list[type[Event]] = Event.__subclasses__()
+KINDS: list[type[PublishedEvent]] = PublishedEvent.__subclasses__()

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 
 from msgspec import to_builtins
 
-from shutbox.integrations.events import Event, EventJson, Summary
+from shutbox.integrations.events import EventJson, PublishedEvent, Summary
 
 KEPT = 1000
 
@@ -22,7 +22,7 @@ class Stream:
     def latest_id(self) -> str:
         return self._kept[-1]["id"] if self._kept else ""
 
-    def publish(self, events: Iterable[Event], summary: Summary) -> None:
+    def publish(self, events: Iterable[PublishedEvent], summary: Summary) -> None:
         """Keeps the events and the summary, and calls each subscriber if either is new."""
         news = to_builtins(list(events))
         if news or summary != self.summary:

@@ -20,7 +20,7 @@ class ExpectationError(Exception):
 
 
 @dataclass(frozen=True)
-class Moment:
+class PlayedStep:
     """Holds a scenario's step, and the box's state and screen just after it."""
 
     step: Step
@@ -28,7 +28,7 @@ class Moment:
     frame: Frame
 
 
-def play(scenario: Scenario, header: Header | None = None) -> Iterator[Moment]:
+def play(scenario: Scenario, header: Header | None = None) -> Iterator[PlayedStep]:
     """Yields the outcome of each action. Raises `ExpectationError` at the first `expect` line that fails."""
     restarts = any(step.action is ScenarioRunner.restart for step in scenario.steps)
     keeping = with_records(scenario.settings) if restarts else nullcontext(scenario.settings)
@@ -41,7 +41,7 @@ def play(scenario: Scenario, header: Header | None = None) -> Iterator[Moment]:
                     step.action(runner)
                     runner.wait(RUN_ON_MS)
                     state = runner.state | {"sounds": runner.heard(), "events": runner.told()}
-                    yield Moment(step, state, runner.simulator.oled.frame())
+                    yield PlayedStep(step, state, runner.simulator.oled.frame())
                 failures = [failure for expected in step.expectations if (failure := expected.failure(state))]
             except UserError as error:
                 raise UserError(f"{place}: {error}") from None
