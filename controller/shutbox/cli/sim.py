@@ -17,7 +17,7 @@ from shutbox.core.files import read_text
 from shutbox.settings.model import Settings
 from shutbox.settings.reading import changed, load
 from shutbox.sim import terminal
-from shutbox.sim.playback import ExpectationError, Moment, play
+from shutbox.sim.playback import ExpectationError, PlayedStep, play
 from shutbox.sim.scenario import parse
 from shutbox.sim.simulator import with_records
 
@@ -56,7 +56,7 @@ def command(
             )
 
 
-def picture(moment: Moment) -> str:
+def picture(moment: PlayedStep) -> str:
     sounds = "".join(f"  ♪ {sound.replace('_', ' ')}" for sound in moment.state["sounds"])
     return f"> {moment.step.text}{sounds}\n{terminal.drawn(moment.frame, *shutil.get_terminal_size())}"
 

@@ -9,7 +9,7 @@ from shutbox.core.facts import common, league, liars, shut
 from shutbox.games.description import Description
 from shutbox.games.game import Game
 from shutbox.integrations import events
-from shutbox.integrations.events import Event, Summary
+from shutbox.integrations.events import PublishedEvent, Summary
 from shutbox.rules.house import Rows
 from shutbox.rules.seats import PlayerId
 
@@ -39,7 +39,7 @@ class Narrator:
 
     def tell(
         self, happened: Iterable[Flipped | common.Fact], game: Game, faults: Sequence[Health]
-    ) -> Iterator[Event]:
+    ) -> Iterator[PublishedEvent]:
         self._game, self._moment = game, game.description
         for each in happened:
             if isinstance(each, Flipped):
@@ -53,10 +53,10 @@ class Narrator:
             yield from self._turn_of(self._id_of(self._moment.actor))
         yield from self._changed_faults({fault.part: fault.title for fault in faults})
 
-    def _made(self, kind: type[Event], *fields: Any) -> Event:
+    def _made(self, kind: type[PublishedEvent], *fields: Any) -> PublishedEvent:
         return kind(*fields, id=next(self._ids), game=self._game.id)  # type: ignore[arg-type]
 
-    def _flips(self, flipped: Flipped) -> Iterator[Event]:
+    def _flips(self, flipped: Flipped) -> Iterator[PublishedEvent]:
         before, self._rows[flipped.row - 1] = self._rows[flipped.row - 1], flipped.standing
         for tile in sorted(before ^ flipped.standing):
             yield self._made(events.Flip, flipped.row, tile, tile in before)
@@ -64,22 +64,22 @@ class Narrator:
     def _id_of(self, name: str) -> PlayerId:
         return next((line.id for line in self._moment.standings if line.name == name), name)
 
-    def _turn_of(self, player: PlayerId) -> Iterator[Event]:
+    def _turn_of(self, player: PlayerId) -> Iterator[PublishedEvent]:
         if player != self._in_turn:
             self._in_turn = player
             yield self._made(events.TurnStarted, self._name_of(player))
 
-    def _cleared_fouls(self) -> Iterator[Event]:
+    def _cleared_fouls(self) -> Iterator[PublishedEvent]:
         for player in [player for player in self._fouling if player not in self._moment.fouling]:
             self._fouling.remove(player)
             yield self._made(events.FoulCleared, self._name_of(player))
 
-    def _changed_faults(self, faults: dict[str, str]) -> Iterator[Event]:
+    def _changed_faults(self, faults: dict[str, str]) -> Iterator[PublishedEvent]:
         before, self._faults = self._faults, faults
         yield from (self._made(events.FaultCleared, part) for part in before if part not in faults)
         yield from (self._made(events.Fault, *fault) for fault in faults.items() if fault[0] not in before)
 
-    def _of_the_match(self, fact: common.Fact) -> Iterator[Event]:
+    def _of_the_match(self, fact: common.Fact) -> Iterator[PublishedEvent]:
         name = self._name_of
         match fact:
             case common.MatchBegun(players):
@@ -103,14 +103,14 @@ class Narrator:
                 return
         self._in_turn = None
 
-    def _highlight(self, moment: Description, player: str) -> Iterator[Event]:
+    def _highlight(self, moment: Description, player: str) -> Iterator[PublishedEvent]:
         if moment.last and moment.last.player == player:
             if moment.highlight == "new_leader":
                 yield self._made(events.NewLeader, moment.leader or player)
             elif moment.highlight == "near_miss":
                 yield self._made(events.NearMiss, player)
 
-    def _of_play(self, fact: common.Fact) -> Iterator[Event]:
+    def _of_play(self, fact: common.Fact) -> Iterator[PublishedEvent]:
         name = self._name_of
         match fact:
             case shut.Rolled(player, dice, by):
