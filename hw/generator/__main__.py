@@ -29,6 +29,7 @@ def board_maker() -> ModuleType:
 
 
 def options() -> argparse.Namespace:
+    """Reads the command line, and exits with advice if a size is out of range."""
     parser = argparse.ArgumentParser("make kit", description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--tiles", type=int, choices=TILE_COUNTS, default=9)
@@ -40,7 +41,8 @@ def options() -> argparse.Namespace:
     parser.add_argument("--only", choices=OUTPUTS, nargs="+", default=OUTPUTS)
     chosen = parser.parse_args()
     least, usual = prints.SWITCH_HEIGHTS if chosen.switches else prints.STRIP_HEIGHTS
-    chosen.height = usual if chosen.height is None else chosen.height
+    if chosen.height is None:
+        chosen.height = usual
     if not MIN_PITCH <= chosen.pitch <= MAX_PITCH:
         parser.error(
             f"The pitch is in millimetres, from {MIN_PITCH} to {MAX_PITCH}."

@@ -1,4 +1,4 @@
-"""The bonnet, which takes the Pi's header to keyed sockets. It is the size of a Pi Zero."""
+"""Designs the bonnet, a board the size of a Pi Zero that takes the Pi's header to keyed sockets."""
 
 from hw.generator import components as stock
 from hw.generator.circuit import GROUND, SUPPLY, Circuit, Part, in_order
@@ -12,6 +12,7 @@ PULL_UPS = {"SDA": "R1", "SCL": "R2", "INT": "R3"}
 
 
 def circuit() -> Circuit:
+    """Returns the bonnet's parts and their connections."""
     blocks = {
         "The Pi. Its 5 V is not used. The builder solders J1 on the back": [
             Part("J1", stock.PI_HEADER, stock.HEADER, fitted=False),
@@ -52,6 +53,7 @@ def circuit() -> Circuit:
 
 
 def lay_out(board: Layout) -> None:
+    """Places and routes the bonnet's parts, and saves the board."""
     board.place("J1", (8.37, 4.77), 270, back=True)
     for screw, at in enumerate(HOLES, 1):
         board.place(f"H{screw}", at)
@@ -103,7 +105,7 @@ def _bus(board: Layout) -> None:
 
 
 def _through_resistor(board: Layout, net: str, resistor: str, side: int = 1) -> None:
-    """From the header's outer row, between two pins of its inner row."""
+    """Routes a pin of the header's outer row to a resistor, between two pins of the inner row."""
     ((x, y),) = board.pads(net, "J1")
     board.place(resistor, (x + side * 1.27, 7.7), 270)
     board.track(net, (x, y), (x + side * 1.27, y + 1.27), board.pad(resistor, 1))

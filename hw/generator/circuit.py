@@ -1,4 +1,4 @@
-"""A board's parts and how they are joined, from which its schematic and its layout are both made."""
+"""Describes a board's parts and their connections, from which its schematic and layout are both made."""
 
 import uuid
 from collections.abc import Mapping, Sequence
@@ -9,7 +9,7 @@ GROUND, SUPPLY = "GND", "+3V3"
 
 @dataclass(frozen=True)
 class Component:
-    """Something that can be ordered. The symbol and footprint are KiCad's own."""
+    """Describes something that can be ordered. The symbol and footprint are KiCad's own."""
 
     value: str
     symbol: str
@@ -23,21 +23,23 @@ class Component:
 
 @dataclass(frozen=True)
 class Part:
-    """One use of a component. A pin that is not in `nets` is left open."""
+    """Describes one use of a component. A pin that is not in `nets` is left open."""
 
     reference: str
     component: Component
     nets: Mapping[int, str]
-    fitted: bool = True  # by the board maker
+    fitted: bool = True  # The board's maker solders it on.
 
     @property
     def id(self) -> str:
-        """What KiCad pairs a symbol with its footprint by."""
+        """Returns the id by which KiCad pairs this part's symbol with its footprint."""
         return stable_id(self.reference)
 
 
 @dataclass(frozen=True)
 class Circuit:
+    """Holds all the parts of one board, grouped as its schematic shows them."""
+
     name: str
     title: str
     blocks: Mapping[str, Sequence[Part]]  # by the heading that each has in the schematic
@@ -48,8 +50,10 @@ class Circuit:
 
 
 def in_order(*nets: str) -> dict[int, str]:
+    """Gives the nets to pins 1, 2, 3 and so on."""
     return dict(enumerate(nets, 1))
 
 
 def stable_id(name: str) -> str:
+    """Returns a UUID that depends only on the name, so that generated files do not change needlessly."""
     return str(uuid.uuid5(uuid.NAMESPACE_OID, name))

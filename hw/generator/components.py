@@ -1,10 +1,10 @@
-"""Everything on the two boards. hw/boards.md says what each was checked against."""
+"""Lists every component on the two boards. hw/boards.md says what each was checked against."""
 
 from hw.generator.circuit import GROUND, SUPPLY, Component, in_order
 
 # SDA and SCL each lie beside a ground. A reversed cable only swaps them, and swaps the supply with INT.
 STRIP_CABLE = in_order("SDA", GROUND, SUPPLY, "INT", GROUND, "SCL")
-# By their places on the Pi's header.
+# This maps each place on the Pi's header to its net.
 HEADER = {
     1: SUPPLY,
     3: "SDA",

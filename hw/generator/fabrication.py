@@ -24,7 +24,7 @@ DATED_LINE = re.compile(rb"^.*(CreationDate|Created by KiCad|DRILL file \{).*\n"
 
 
 def gerbers(board: Path, archive: Path) -> None:
-    """Leaves the dates out, so that an unchanged board gives an unchanged file."""
+    """Exports the Gerber and drill files as a zip, without dates, so the same board gives the same file."""
     with TemporaryDirectory() as scratch, zipfile.ZipFile(archive, "w") as zipped:
         plain = "--no-x2", "--no-netlist"  # some board makers cannot read those
         options = f"--layers={LAYERS}", "--use-drill-file-origin", "--subtract-soldermask", *plain
@@ -37,12 +37,14 @@ def gerbers(board: Path, archive: Path) -> None:
 
 
 def parts(board: Path, path: Path) -> None:
+    """Exports the bill of materials."""
     columns = f"--fields={','.join(COLUMNS)}", f"--labels={','.join(COLUMNS.values())}"
     options = *columns, "--group-by=MPN", "--exclude-dnp", "--ref-range-delimiter", ""
     kicad.cli("sch export bom", board.with_suffix(".kicad_sch"), path, *options)
 
 
 def placements(circuit: Circuit, board: Path, path: Path) -> None:
+    """Exports the position and rotation of each fitted part."""
     options = "--format=csv", "--units=mm", "--side=front", "--use-drill-file-origin", "--exclude-dnp"
     kicad.cli("pcb export pos", board, path, *options)
     components = {part.reference: part.component for part in circuit.parts}

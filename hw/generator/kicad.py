@@ -15,6 +15,7 @@ FOOTPRINTS = Path(os.environ.get("KICAD9_FOOTPRINT_DIR", "/usr/share/kicad/footp
 
 
 def cli(command: str, source: Path, output: Path, *options: str) -> None:
+    """Runs a kicad-cli command, such as "pcb drc", on a source file."""
     arguments: list[str | Path] = ["kicad-cli", *command.split(), *options, "--output", output, source]
     subprocess.run(arguments, check=True, stdout=subprocess.DEVNULL)
 
@@ -39,7 +40,8 @@ def write_library_tables(circuits: list[Circuit], folder: Path) -> None:
 def nets_of(schematic: Path) -> dict[tuple[str, str], str]:
     """Returns the net of each part's pin, as KiCad reads the schematic."""
     with TemporaryDirectory() as scratch:
-        cli("sch export netlist", schematic, netlist := Path(scratch, "nets.xml"), "--format=kicadxml")
+        netlist = Path(scratch, "nets.xml")
+        cli("sch export netlist", schematic, netlist, "--format=kicadxml")
         nets = ElementTree.parse(netlist).iterfind("nets/net")
     return {(node.attrib["ref"], node.attrib["pin"]): net.attrib["name"] for net in nets for node in net}
 
@@ -59,12 +61,6 @@ def violations(board: Path) -> list[str]:
 
 def _report(command: str, source: Path, *options: str) -> Any:
     with TemporaryDirectory() as scratch:
-        cli(
-            command,
-            source,
-            report := Path(scratch, "report.json"),
-            "--format=json",
-            "--severity-all",
-            *options,
-        )
+        report = Path(scratch, "report.json")
+        cli(command, source, report, "--format=json", "--severity-all", *options)
         return json.loads(report.read_text())

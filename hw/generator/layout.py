@@ -14,13 +14,13 @@ from hw.generator.circuit import GROUND, SUPPLY, Circuit
 Point: TypeAlias = tuple[float, float]
 
 PAGE_MARGIN = 15
-# Wider than the least that the usual board makers offer at their lowest price.
+# These are wider than the least that the usual board makers offer at their lowest price.
 TRACK, POWER_TRACK, CLEARANCE, EDGE_CLEARANCE = 0.2, 0.4, 0.15, 0.3
 VIA, VIA_DRILL = 0.6, 0.3
 
 
 class Layout:
-    """Parts are on the front unless it is said otherwise. Ground is poured on both sides."""
+    """Builds one board. Parts go on the front unless `back` is given, and ground is poured on both sides."""
 
     def __init__(self, circuit: Circuit, path: Path) -> None:
         pcbnew.KIID.SeedGenerator(1)  # the same design then gives the same file
@@ -38,6 +38,7 @@ class Layout:
         usual.SetTrackWidth(_size(TRACK))
 
     def place(self, reference: str, at: Point, angle: int = 0, back: bool = False) -> None:
+        """Puts a part's footprint on the board, and gives its pads their nets."""
         part = self._parts[reference]
         library, name = part.component.footprint.split(":")
         footprint = pcbnew.FootprintLoad(str(kicad.FOOTPRINTS / f"{library}.pretty"), name)
@@ -55,7 +56,7 @@ class Layout:
         for pad in footprint.Pads():
             if net := self._pins.get((reference, pad.GetNumber())):
                 pad.SetNet(self._nets[net])
-        if part.fitted and part.reference[0] not in "RCF":  # those work either way round
+        if part.fitted and part.reference[0] not in "RCF":  # Resistors, capacitors and fuses fit either way.
             self._mark_pin_1(footprint.FindPadByNumber("1").GetPosition())
 
     def keep_off_the_pour(self, reference: str) -> None:
@@ -63,11 +64,12 @@ class Layout:
         self._board.FindFootprintByReference(reference).SetLocalZoneConnection(pcbnew.ZONE_CONNECTION_NONE)
 
     def pad(self, reference: str, pin: int) -> Point:
+        """Returns the position of a placed part's pad."""
         at = self._board.FindFootprintByReference(reference).FindPadByNumber(str(pin)).GetPosition()
         return pcbnew.ToMM(at.x) - PAGE_MARGIN, pcbnew.ToMM(at.y) - PAGE_MARGIN
 
     def pads(self, net: str, *references: str) -> list[Point]:
-        """Of those parts, the pads that are on this net."""
+        """Returns the positions of these parts' pads that are on a net."""
         return [
             self.pad(reference, pin)
             for reference in references
@@ -76,6 +78,7 @@ class Layout:
         ]
 
     def track(self, net: str, *points: Point, back: bool = False, width: float | None = None) -> None:
+        """Draws a track through the points, with chamfered corners."""
         for start, end in pairwise(_chamfered(points, 0.4)):
             if math.dist(start, end) > 0.001:
                 track = pcbnew.PCB_TRACK(self._board)
@@ -86,7 +89,7 @@ class Layout:
                 self._add(track, net)
 
     def step(self, net: str, start: Point, y: float, end: Point) -> None:
-        """A track that runs down or up to `y`, along it, and on to `end`."""
+        """Draws a track that runs down or up to `y`, along it, and on to `end`."""
         self.track(net, start, (start[0], y), (end[0], y), end)
 
     def via(self, net: str, at: Point) -> None:
@@ -97,7 +100,7 @@ class Layout:
         self._add(via, net)
 
     def lane(self, net: str, y: float, points: Sequence[Point], width: float | None = None) -> None:
-        """A track across the back, which each point joins by a track on the front and a via."""
+        """Draws a track across the back at `y`, and joins each point to it by a front track and a via."""
         for point in points:
             self.track(net, point, (point[0], y))
             self.via(net, (point[0], y))
@@ -105,7 +108,7 @@ class Layout:
             self.track(net, (left, y), (right, y), back=True, width=width)
 
     def label(self, text: str, at: Point, size: float = 1, back: bool = False) -> None:
-        """One on the back reads when the board has been turned over about its long side."""
+        """Adds silkscreen text. On the back, it reads when the board is turned over about its long side."""
         label = pcbnew.PCB_TEXT(self._board)
         label.SetText(text)
         label.SetPosition(_point(at))
@@ -113,7 +116,7 @@ class Layout:
         label.SetTextThickness(_size(size * 0.16))
         label.SetLayer(pcbnew.B_SilkS if back else pcbnew.F_SilkS)
         label.SetMirrored(back)
-        label.SetTextAngleDegrees(180 * back)
+        label.SetTextAngleDegrees(180 if back else 0)
         self._board.Add(label)
 
     def finish(self, left: float, right: float, height: float, corner: float) -> None:

@@ -8,7 +8,7 @@ from hw.generator.row import Row
 
 MODELS = Path(__file__).parents[1]
 PIS, PANELS = ("zero2w", "3", "4", "5"), ("2.42", "1.3")
-# From the floor to the strip's top, or to a shut tile over switches: the least, and the usual.
+# These are the least and usual heights from the floor to the strip's top, or to a shut tile over switches.
 STRIP_HEIGHTS, SWITCH_HEIGHTS, MAX_HEIGHT = (7, 8), (12, 14), 60
 
 

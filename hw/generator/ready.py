@@ -19,22 +19,26 @@ def emptied(folder: Path) -> Path:
 
 
 def keep(scratch: Path, folder: Path, board: str, with_the_project: bool) -> None:
+    """Copies a board's files for ordering out of the scratch folder, and optionally its KiCad project."""
     for name in FOR_ORDERING:
         shutil.copy(scratch / f"{board}-{name}", folder)
-    for pattern in FOR_KICAD if with_the_project else ():
-        for path in scratch.glob(pattern):
-            shutil.copy(path, HW / "boards")
+    if with_the_project:
+        for pattern in FOR_KICAD:
+            for path in scratch.glob(pattern):
+                shutil.copy(path, HW / "boards")
 
 
 def main() -> None:
     emptied(HW / "boards")
     with TemporaryDirectory() as name:
-        boards.make_bonnet(scratch := Path(name))
+        scratch = Path(name)
+        boards.make_bonnet(scratch)
         keep(scratch, emptied(READY / "bonnet"), "bonnet", with_the_project=True)
         for row in ROWS:
-            boards.make_strip(row, False, scratch)
-            keep(scratch, folder := emptied(folder_of(row)), "strip", with_the_project=row == ROWS[0])
-            prints.mount(row, False, prints.STRIP_HEIGHTS[1], folder)
+            folder = emptied(folder_of(row))
+            boards.make_strip(row, switches=False, folder=scratch)
+            keep(scratch, folder, "strip", with_the_project=row == ROWS[0])
+            prints.mount(row, switches=False, height=prints.STRIP_HEIGHTS[1], folder=folder)
             (folder / "template.html").write_text(template.page(row, for_the_kit=True), "utf-8")
     for panel in prints.PANELS:
         prints.console("zero2w", panel, emptied(READY / f"console-zero2w-{panel}-inch"))

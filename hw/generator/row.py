@@ -1,4 +1,4 @@
-"""The measurements that the strip, its mounts and the template share.
+"""Holds the measurements that the strip, its mounts and the template share.
 
 All are in millimetres. x runs from the left of tile 1, and y from the strip's sensor edge.
 """
@@ -15,6 +15,8 @@ LONGEST_PRINT = 210  # on a 220 mm bed
 
 @dataclass(frozen=True)
 class Row:
+    """Locates the parts along a row of evenly spaced tiles. `pitch` is from one tile's middle to the next."""
+
     tiles: int
     pitch: float
 
@@ -26,7 +28,7 @@ class Row:
         return (tile - 0.5) * self.pitch
 
     def after(self, tile: int) -> float:
-        """Between this tile and the next."""
+        """Returns the x of the boundary between this tile and the next."""
         return tile * self.pitch
 
     @property
@@ -35,7 +37,7 @@ class Row:
 
     @property
     def screws(self) -> list[float]:
-        """Two for each half."""
+        """Returns the x of each screw. There are two for each half of the strip."""
         middle = self.tiles // 2
         return [self.after(tile) for tile in (1, middle - 1, middle + 1, self.tiles - 1)]
 
@@ -45,7 +47,9 @@ class Row:
 
     @property
     def pieces(self) -> list[tuple[float, float]]:
-        """Where each printed piece of a mount begins and ends."""
+        """Returns where each printed piece of a mount begins and ends."""
         left, right = self.ends
         cut = self.after(self.tiles // 2)
-        return [(left, right)] if right - left <= LONGEST_PRINT else [(left, cut), (cut, right)]
+        if right - left <= LONGEST_PRINT:
+            return [(left, right)]
+        return [(left, cut), (cut, right)]

@@ -18,6 +18,8 @@ FONT = "(font (size 1.27 1.27))"
 
 @dataclass(frozen=True)
 class Pin:
+    """Locates a pin on its symbol."""
+
     number: int
     x: float
     y: float  # downwards, as on the sheet
@@ -26,11 +28,13 @@ class Pin:
 
 @dataclass(frozen=True)
 class Symbol:
+    """Holds a library symbol's source text, and its pins."""
+
     text: str
     pins: tuple[Pin, ...]
 
     def reach(self, direction: int) -> float:
-        """How far it extends that way, with its labels, in whole steps of the grid."""
+        """Returns how far the symbol and its labels extend in a direction, rounded up to the grid."""
         dx, dy = _unit(direction)
         room = 5 if dx else 2.5
         reaches = (
@@ -41,7 +45,7 @@ class Symbol:
 
 @cache
 def symbol(name: str) -> Symbol:
-    """A schematic holds its own copy of each symbol, with the drawing of any that it extends."""
+    """Loads a symbol from KiCad's library as a schematic embeds it, with the drawing of any parent symbol."""
     library, short = name.split(":")
     text = (kicad.SYMBOLS / f"{library}.kicad_sym").read_text()
     text = re.findall(rf'^\t\(symbol "{re.escape(short)}".*?^\t\)', text, re.DOTALL | re.MULTILINE)[0]
@@ -54,12 +58,15 @@ def symbol(name: str) -> Symbol:
 
 
 class Sheet:
+    """Collects the items of a schematic, and writes them in KiCad's format."""
+
     def __init__(self, circuit: Circuit) -> None:
         self._circuit = circuit
         self._items: list[str] = []
         self._symbols: set[str] = set()
 
     def block(self, heading: str, parts: Sequence[Part], left: float, top: float) -> None:
+        """Draws parts side by side, in a frame with a heading."""
         width, height = _block_size(heading, parts)
         corners = (left, top), (left + width, top), (left + width, top + height), (left, top + height)
         for start, end in zip(corners, corners[1:] + corners[:1], strict=True):
@@ -75,11 +82,12 @@ class Sheet:
             left += _width(drawn)
 
     def power_flags(self, nets: Sequence[str], x: float, y: float) -> None:
-        """They tell KiCad's electrical check that these nets are fed from off the sheet."""
+        """Adds the flags that tell KiCad's electrical check that these nets are fed from off the sheet."""
         for place, net in enumerate(nets):
             at = x + 6 * GRID * place, y
-            self._virtual("power:PWR_FLAG", *at, 180 * (net == SUPPLY), at)
-            self._net(net, *at, 90 if net == SUPPLY else 270)
+            flag_angle, outwards = (180, 90) if net == SUPPLY else (0, 270)
+            self._virtual("power:PWR_FLAG", *at, flag_angle, at)
+            self._net(net, *at, outwards)
 
     def text(self) -> str:
         title = self._circuit.title
@@ -148,7 +156,11 @@ class Sheet:
         upright = 90 if at.endswith(("90", "270")) else 0
         self._items.append(f'(symbol (lib_id "{name}") (at {at}) (unit 1) {flags} (on_board yes) (uuid {id})')
         for field, value in fields.items():
-            effects = FONT + " (justify left)" * real + " (hide yes)" * (field not in shown)
+            effects = FONT
+            if real:
+                effects += " (justify left)"
+            if field not in shown:
+                effects += " (hide yes)"
             place = f"{_at(*shown.get(field, (0, 0)))} {upright}"
             self._items.append(f'  (property "{field}" "{value}" (at {place}) (effects {effects}))')
         instance = f'(path "/{stable_id(self._circuit.title)}" (reference "{fields["Reference"]}") (unit 1))'
@@ -179,7 +191,7 @@ def _width(drawn: Symbol) -> float:
 
 
 def _name_place(pins: Sequence[Pin], x: float, y: float) -> tuple[float, float]:
-    """Beside a part that stands upright, and otherwise above it."""
+    """Returns where to write a part's name: beside a part that stands upright, and otherwise above it."""
     if all(pin.outwards in (90, 270) for pin in pins):
         return x + 2.2, y - 1
     if {pin.outwards for pin in pins} == {90, 180, 270}:  # a transistor

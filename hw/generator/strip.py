@@ -1,4 +1,4 @@
-"""The sensor strip. All its parts are on one face, which is mounted downwards, out of the tiles' way."""
+"""Designs the sensor strip. Its parts are all on one face, which is mounted downwards, clear of the tiles."""
 
 from typing import TypeAlias
 
@@ -19,7 +19,7 @@ EXPANDER_AFTER, ADDRESS_SWITCH_AFTER = 6, 5
 
 
 def circuit(row: Row, switches: bool) -> Circuit:
-    """With `switches`, each tile has a socket in place of its sensor."""
+    """Returns the strip's parts and connections. With `switches`, sockets are fitted instead of sensors."""
     tiles = range(1, row.tiles + 1)
     expander = {1: "U20_INT", 2: "A1", 3: GROUND, 12: GROUND, 21: "A0", 22: "SCL", 23: "SDA", 24: SUPPLY}
     expander |= {INPUT_PINS[tile - 1]: f"TILE{tile}" for tile in tiles} | SIGNATURE
@@ -52,6 +52,7 @@ def circuit(row: Row, switches: bool) -> Circuit:
 
 
 def lay_out(board: Layout, row: Row) -> None:
+    """Places and routes the strip's parts, and saves the board."""
     for reference, x, name in zip(("J20", "J21"), row.sockets, ("IN", "OUT"), strict=True):
         board.place(reference, (x, 17.9))
         board.label(name, (x, 13.8))
@@ -66,12 +67,8 @@ def lay_out(board: Layout, row: Row) -> None:
     for net, y in LANES.items():
         board.lane(net, y, taps[net], {SUPPLY: 0.8, GROUND: 0.6}.get(net))
     middle = sum(row.ends) / 2
-    board.label(
-        f"shutbox {row.tiles} x {row.pitch:g} mm. This side up. North pole to each +",
-        (middle, 18.5),
-        1.4,
-        True,
-    )
+    title = f"shutbox {row.tiles} x {row.pitch:g} mm. This side up. North pole to each +"
+    board.label(title, (middle, 18.5), size=1.4, back=True)
     board.finish(*row.ends, WIDTH, corner=1)
 
 
