@@ -17,7 +17,7 @@ test-slow: $(VENV)/.develop
 test-oldest:
 	$(MAKE) test ALSO=versions VENV=.venv-oldest EXTRAS=test PINS="--constraint tests/oldest.txt"
 
-# It needs the Debian packages that docs/emulated-pi.md lists, and two cores to itself.
+# This target needs the Debian packages that docs/emulated-pi.md lists, and two cores to itself.
 test-vm: $(VENV)/.develop
 	$(if $(filter 0,$(shell id -u)),,sudo --preserve-env=PATH) $(BIN)/python -m tests.vm.image
 	$(BIN)/pytest -n 2 --dist loadfile --timeout 2000 -rP $(if $(ALL),,-m "not slow") tests/vm/test_*.py
@@ -47,14 +47,14 @@ pictures: $(VENV)/.develop
 translations: $(VENV)/.develop
 	$(BIN)/python -m scripts.tools.translations
 
-# KiCad's module is in the system's Python. hw/kit.md lists the packages, and these options.
+# KiCad's module is only in the system's Python. hw/kit.md lists the packages and the options for `make kit`.
 KICAD_PYTHON ?= /usr/bin/python3
 kit:
 	@$(KICAD_PYTHON) -m hw.generator dist/kit $(if $(TILES),--tiles="$(TILES)") $(if $(PITCH),--pitch="$(PITCH)") \
 		$(if $(HEIGHT),--height="$(HEIGHT)") $(if $(PI),--pi="$(PI)") $(if $(PANEL),--panel="$(PANEL)") \
 		$(if $(filter-out no 0,$(SWITCHES)),--switches)
 
-# It needs kicad-packages3d too, and a display for OpenSCAD: with none, run `xvfb-run make hw`.
+# This target also needs kicad-packages3d, and a display for OpenSCAD. Without a display, run `xvfb-run make hw`.
 hw: $(VENV)/.develop
 	$(KICAD_PYTHON) -m hw.generator.ready
 	$(BIN)/python -m scripts.pictures.starter_pictures
@@ -62,7 +62,7 @@ hw: $(VENV)/.develop
 	$(BIN)/python -m scripts.pictures.cutaways
 	$(BIN)/python -m scripts.pictures.renders
 
-# docs/image.md lists the packages that these need, and their options.
+# docs/image.md lists the packages and the options for `make image` and `make update`.
 image: $(BIN)/pip
 	$(if $(BASE),,$(error Name a Raspberry Pi OS Lite image: make image BASE=FILE))
 	$(BIN)/python -m scripts.image "$(BASE)" $(if $(KEY),--key="$(KEY)") $(if $(URL),--url="$(URL)") --without $(WITHOUT)

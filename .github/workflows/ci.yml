@@ -36,7 +36,7 @@ jobs:
     runs-on: ${{ matrix.system }}
     timeout-minutes: 20
     env:
-      PYTHONUTF8: "1" # for the tests' own files. The commands under test are given another encoding
+      PYTHONUTF8: "1" # The tests read their own files as UTF-8. The commands under test get another encoding.
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-python@v5

@@ -16,7 +16,7 @@ jobs:
       - uses: actions/checkout@v4
       - uses: actions/setup-python@v5
         with:
-          python-version: | # each compiles the libraries for its release of Raspberry Pi OS
+          python-version: | # Each Python compiles the libraries for one release of Raspberry Pi OS.
             3.11
             3.13
       - run: sudo apt-get update && sudo apt-get install --yes fdisk mtools signify-openbsd xz-utils
