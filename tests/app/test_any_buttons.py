@@ -27,12 +27,18 @@ def test_a_monkey_at_the_buttons(seed, tmp_path):
             if action == "hold":
                 runner.hold(Button.BACK)
             elif action == "flip":
-                runner.flip([chance.randint(1, 9)], True) if chance.random() < 0.5 else runner.lift_all()
+                if chance.random() < 0.5:
+                    runner.flip([chance.randint(1, 9)], True)
+                else:
+                    runner.lift_all()
             elif action == "throw":
                 runner.roll((chance.randint(1, 6), chance.randint(1, 6)))
                 runner.simulator.loaded_roll = (1, 1)
             elif action == "wait":
-                runner.wait(2600) if chance.random() < 0.8 else runner.restart()
+                if chance.random() < 0.8:
+                    runner.wait(2600)
+                else:
+                    runner.restart()
             else:
                 runner.press(Button(action))
             table = runner.simulator.machine.shut_the_box.state.table

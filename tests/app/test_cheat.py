@@ -92,7 +92,8 @@ class Cheat:
         """Any line, and then any answers, as deep as they go."""
         runner = self.runner
         for _ in range(2):
-            runner.hold(Button.BACK) if runner.screen.id != "menu" else None
+            if runner.screen.id != "menu":
+                runner.hold(Button.BACK)
         for _ in range(5):
             if isinstance(screen := runner.screen, ListScreen) and screen.chosen is not None:
                 lines = len(screen.lines) if screen.pages == 1 else 4 * screen.pages
@@ -109,7 +110,10 @@ class Cheat:
         self.back_to_the_game()
 
     def leave_and_clear(self):
-        self.runner.restart() if self.chance.random() < 0.7 else self.runner.wait(700_000)
+        if self.chance.random() < 0.7:
+            self.runner.restart()
+        else:
+            self.runner.wait(700_000)
         waking = [Button.BACK] if self.runner.screen.id == "dark" else []
         for button in (*waking, Button.NEXT, Button.NEXT, Button.ROLL):
             self.runner.press(button)
@@ -119,7 +123,8 @@ class Cheat:
         for plugged in (False, True):
             self.runner.simulator.plug("tray", plugged)
             self.runner.wait(1100)
-            self.runner.key_in((6, 3)) if not plugged else None
+            if not plugged:
+                self.runner.key_in((6, 3))
         self.back_to_the_game()
 
     def guess(self):
@@ -130,7 +135,8 @@ class Cheat:
     def back_to_the_game(self):
         box = self.runner.simulator.machine.box
         for _ in range(2):
-            self.runner.hold(Button.BACK) if box.top is not box.shell.game else None
+            if box.top is not box.shell.game:
+                self.runner.hold(Button.BACK)
 
 
 def rules_in_force(runner):

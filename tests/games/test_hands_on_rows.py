@@ -99,7 +99,10 @@ def test_nothing_illegal_stands_nobody_is_wrongly_blamed_and_the_match_ends(seed
         for _ in range(2000):
             if runner.state["verdict"] == "partial":
                 table.meddled.add(runner.state["row"])
-            table.meddle() if chance.random() < 0.25 else table.do_as_told()
+            if chance.random() < 0.25:
+                table.meddle()
+            else:
+                table.do_as_told()
             judge.review(
                 [fact for fact in history.listed(records, 1) if fact["id"] > judge.seen], table.meddled
             )

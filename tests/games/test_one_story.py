@@ -92,7 +92,11 @@ def check_television(story, state, seen):
         assert now["dice_of"] == now["actor"] or now["dice_of"] in now["dice_caption"]
     for line in now["standings"]:
         own = [score for player, score in story.scores if player == line["name"]]
-        allowed = [own[-1], sum(own)] if own else [story.running[line["name"]]] if story.running else []
+        allowed = []
+        if own:
+            allowed = [own[-1], sum(own)]
+        elif story.running:
+            allowed = [story.running[line["name"]]]
         if story.running and line["name"] == state["player"]:
             allowed.append(sum(state["open"]))  # a move becomes a fact only at the next roll
         assert line["score"] in (None, *allowed)
@@ -139,7 +143,8 @@ def act(runner, chance):
         from_the_menu(runner, "Skip player", "Yes")
     elif luck < 0.12:
         from_the_menu(runner, "Correct the roll")
-        runner.key_in(dice) if runner.screen.id == "keypad" else None
+        if runner.screen.id == "keypad":
+            runner.key_in(dice)
     elif prompt == "watch" or luck < 0.3:
         runner.wait(1300)
     elif prompt == "accept":

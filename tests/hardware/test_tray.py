@@ -129,7 +129,8 @@ def waiting_at(cable):
 def heard_over_time(wired, *pieces, every):
     cable, tray, reports = wired
     for number, piece in enumerate(pieces):
-        cable.send(piece) if piece else None
+        if piece:
+            cable.send(piece)
         tray.step(number * every)
     return [report.roll if isinstance(report, Thrown) else report.trouble for report in reports]
 

@@ -96,7 +96,8 @@ def play_clumsily(runner, chance, game):
     state = runner.state
     if chance.random() < 0.08:
         runner.restart()
-        runner.press(Button.ROLL) if runner.screen.id == "resume" else None
+        if runner.screen.id == "resume":
+            runner.press(Button.ROLL)
     elif game == "liars":
         runner.press(chance.choice(list(Button)))
     elif state["fix"]["lift"] or state["fix"]["shut"]:

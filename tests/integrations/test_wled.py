@@ -29,7 +29,8 @@ def test_each_moment_is_shown_and_the_lights_go_back_even_to_off(presets, shut, 
         assert (effects(lights)[-2:], lights.state) == ([BREATHE, 38], before)
         runner.flip([9, 8], False)
         for place, (roll, tiles) in enumerate(ALL):
-            runner.roll(roll) if place else None
+            if place:
+                runner.roll(roll)
             runner.flip(tiles, True)
         runner.wait(2600)
         runner.lift_all()
@@ -69,7 +70,10 @@ def test_lights_that_hang_are_a_fault_and_never_replay_what_they_missed(lights, 
         runner.roll((6, 6))
         lights.answers.clear()
         for place, (roll, tiles) in enumerate(ALL):
-            runner.roll(roll) if place else runner.wait(1000)
+            if place:
+                runner.roll(roll)
+            else:
+                runner.wait(1000)
             runner.flip(tiles, True)
         runner.wait(600)
         assert (runner.state["faults"], runner.state["over"]) == (["wled"], True)

@@ -12,9 +12,12 @@ NEVER, LOW_TOTAL = Rules(one_die="never"), Rules(one_die="low-total")
 
 
 def second_player(facing):
-    return Solver(
-        LOW_TOTAL, lambda left: 1 if sum(left) < facing else 0.5 if sum(left) == facing else 0
-    ).value()
+    def share_won(left):
+        if sum(left) == facing:
+            return 0.5
+        return 1 if sum(left) < facing else 0
+
+    return Solver(LOW_TOTAL, share_won).value()
 
 
 def first_player():

@@ -53,7 +53,10 @@ def test_a_whole_game_by_mouse_and_keyboard(page):
         while not state["over"]:
             move = Rules().legal_moves(state["open"], state["roll"])[0]
             for count, tile in enumerate(move):
-                page.keyboard.press(str(tile)) if count else page.get_by_label(f"Tile {tile}").click()
+                if count:
+                    page.keyboard.press(str(tile))
+                else:
+                    page.get_by_label(f"Tile {tile}").click()
             state_when(address, lambda state: state["verdict"] == "legal" or state["over"])
             page.keyboard.press("Space")
             state = state_when(address, lambda state: state["verdict"] == "waiting" or state["over"])

@@ -133,7 +133,8 @@ def test_no_run_of_refusals_fouls_or_choices_writes_more_than_the_allowance(tmp_
             box.flip([9], True)
             box.wait(600)
             box.flip([9], False)
-            box.ask(Mute(True)) if count == 40 else None
+            if count == 40:
+                box.ask(Mute(True))
         assert box.simulator.machine.store.saves - before <= 2 * 10 + 1 + (box.now - began) // 60_000
         answers = []
         box.simulator.machine.inbox.append(Requested(Mute(False), answers.append, Phone("Sam", ""), "choose"))

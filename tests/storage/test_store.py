@@ -268,7 +268,11 @@ def test_records_that_are_deleted_in_play_are_noticed_and_written_again(names, t
     folder = tmp_path / "records"
     with ScenarioRunner(settings(records={"directory": str(folder)})) as runner:
         runner.roll((6, 3))
-        shutil.rmtree(folder) if names == "." else [path.unlink() for path in folder.glob(names)]
+        if names == ".":
+            shutil.rmtree(folder)
+        else:
+            for path in folder.glob(names):
+                path.unlink()
         runner.flip([9], True)
         runner.roll((4, 4))
         assert "Records were deleted" in runner.state["screen"]

@@ -86,7 +86,10 @@ def test_a_guess_with_no_move_is_confirmed_by_roll_or_by_standing_the_tiles_up(b
     box.sees(DiceRead((1, 1), DOUBTED))
     box.wait(10_000)
     assert "Not sure. What fell?" in box.screen.frame().words
-    box.press(Button.ROLL) if by_button else box.lift_all()
+    if by_button:
+        box.press(Button.ROLL)
+    else:
+        box.lift_all()
     box.wait(2000)
     assert (box.state["turns"][0]["score"], "foul" in box.heard()) == (43, False)
 

@@ -6,7 +6,7 @@ import cv2
 import pytest
 
 from scripts.training.throws import FAILURES, watch
-from shutbox.core.events import USUAL_CONFIDENCE, DiceMoving, DiceRead
+from shutbox.core.events import USUAL_CONFIDENCE, DiceRead
 from shutbox.sim.render import motions
 from shutbox.sim.render.clips import Conditions, Tray
 from shutbox.sim.render.webcam import Flaws
@@ -28,15 +28,13 @@ class Rig:
         events = [
             self.watcher.see(frame, self.tray.now, due) for frame in chain(*clips, self.tray.still(rest))
         ]
-        return [
-            MOVING
-            if event == DiceMoving()
-            else event.roll
-            if event.confidence > USUAL_CONFIDENCE
-            else QUESTION
-            for event in events
-            if isinstance(event, DiceRead) or (event and moving)
-        ]
+        reports = []
+        for event in events:
+            if isinstance(event, DiceRead):
+                reports.append(event.roll if event.confidence > USUAL_CONFIDENCE else QUESTION)
+            elif event and moving:
+                reports.append(MOVING)
+        return reports
 
     def take(self, count=2):
         return chain(self.tray.pick_up(count), self.tray.reach(None))

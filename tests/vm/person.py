@@ -165,7 +165,8 @@ class Person:
         asks = r"(?:Shut tile|Hold) (\w+)\.\n|(Stand it up again|Let go)\.\n|(\[y/n\]): $|(\]|Enter): $"
         while asked := program.expect(asks):
             if asked[1] or asked[2]:
-                name = (int(asked[1]) if asked[1].isdecimal() else asked[1]) if asked[1] else name
+                if asked[1]:
+                    name = int(asked[1]) if asked[1].isdecimal() else asked[1]
                 self.move([name], bool(asked[1]))
             else:
                 program.type("y" if asked[3] else "")
