@@ -162,14 +162,14 @@ class Person:
     def answer(self, program):
         """Does what `setup` or `doctor` asks, taking each default. Returns its exit status."""
         name = None
-        asks = r"(?:Shut tile|Hold) (\w+)\.\n|(Stand it up again|Let go)\.\n|(\[y/n\]): $|(\]|Enter): $"
+        asks = r"(?:Shut tile|Hold) (\w+)\.\n|(Stand it up again|Let go)\.\n|(?:\]|Enter): $"
         while asked := program.expect(asks):
             if asked[1] or asked[2]:
                 if asked[1]:
                     name = int(asked[1]) if asked[1].isdecimal() else asked[1]
                 self.move([name], bool(asked[1]))
             else:
-                program.type("y" if asked[3] else "")
+                program.type("")
         return program.close()
 
 

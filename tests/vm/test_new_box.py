@@ -123,10 +123,9 @@ def test_doctor_without_permission_does_not_blame_the_wiring(pi, person):
 def test_a_terminal_that_is_lost_during_setup_leaves_the_service_running(pi):
     for lose in (lambda: None, lambda: pi.run("pkill -KILL -f 'shutbox setu[p]'")):
         setup = pi.terminal("sudo shutbox setup")
-        for question in ("How many tiles.*: ", "Stop it for now.*: "):
-            setup.expect(question)
-            setup.type("")
-        setup.expect("press Enter")
+        setup.expect("Stop it for now.*: ")
+        setup.type("")
+        setup.expect("Hold ROLL")
         assert pi.service("ActiveState") == "inactive"
         lose()
         setup.close()

@@ -1,14 +1,16 @@
-"""The screens of the first start that are not menus or messages."""
+"""The wizard's screens, apart from its menus, and the screen that shows while the box starts."""
 
 from shutbox.core.language import NAMES, _, speaking
 from shutbox.display import widgets
 from shutbox.display.activity import View
 from shutbox.display.canvas import HEADLINE, HEIGHT, STRONG, WIDTH, Canvas, wrapped
-from shutbox.display.fonts import TINY
+from shutbox.display.fonts import SMALL, TINY
+
+LINES_A_NOTE = 4
 
 
 class StartingScreen(View, frozen=True):
-    """Shows that the box is on its way."""
+    """Shows that the box is starting."""
 
     id = "starting"
 
@@ -22,7 +24,7 @@ class ButtonScreen(View, frozen=True):
 
     id = "find-button"
     button: str
-    pose: int  # it may wait for days, and lit pixels burn in
+    pose: int  # Each value shifts the words, because pixels that stay lit for days burn in.
 
     def draw(self, canvas: Canvas) -> None:
         for place, language in enumerate(NAMES):
@@ -40,14 +42,15 @@ class FrameScreen(View, frozen=True):
 
     def draw(self, canvas: Canvas) -> None:
         canvas.pen.rectangle((0, 0, WIDTH - 1, HEIGHT - 1), outline=255)
+        lighter = STRONG[1:]
         lines = [
-            _("Does this frame have"),
-            _("all four sides?"),
-            _("ROLL: yes   NEXT: no"),
-            _("BACK: turn it over"),
+            (_("Does this frame have"), 6, STRONG),
+            (_("all four sides?"), 18, STRONG),
+            (_("ROLL: yes   NEXT: no"), 36, lighter),
+            (_("BACK: turn it over"), 48, lighter),
         ]
-        for words, top in zip(lines, (6, 18, 36, 48), strict=True):
-            canvas.text(words, top, STRONG[top > 30 :], left=4, right=WIDTH - 4, align="centre")
+        for words, top, fonts in lines:
+            canvas.text(words, top, fonts, left=4, right=WIDTH - 4, align="centre")
 
 
 class AskingScreen(View, frozen=True):
@@ -79,3 +82,10 @@ class NoteScreen(View, frozen=True):
         for row, line in enumerate(self.lines):
             canvas.text(line, 13 + row * 10)
         widgets.button_bar(canvas, roll=_("go on"))
+
+
+def note_pages(title: str, message: str) -> list[NoteScreen]:
+    """Wraps a message, and divides it into as many screens as it needs."""
+    lines = wrapped(message, SMALL, WIDTH)
+    starts = range(0, len(lines), LINES_A_NOTE)
+    return [NoteScreen(title, tuple(lines[start : start + LINES_A_NOTE])) for start in starts]

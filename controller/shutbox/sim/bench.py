@@ -1,4 +1,4 @@
-"""A simulated Pi for `setup` and `doctor`, with a builder who does whatever is asked."""
+"""A simulated Pi for the wizard and `shutbox doctor`, with a builder who does whatever is asked."""
 
 import heapq
 import random
@@ -8,7 +8,7 @@ from typing import Any
 
 from gpiozero import Factory
 
-from shutbox.core.events import Millis
+from shutbox.core.events import Button, Millis
 from shutbox.core.values import replace
 from shutbox.hardware.discovery import kit
 from shutbox.hardware.discovery.bench import Bench, Name
@@ -23,6 +23,7 @@ from shutbox.settings.model import (
     CameraSettings,
     DisplaySettings,
     ExpandersSettings,
+    Level,
     Settings,
 )
 from shutbox.sim.cable import Cable
@@ -32,10 +33,11 @@ from shutbox.sim.header import MockHeader
 
 SAMPLE_MS = 0.2
 REACTION_MS = 20
+LEVELS: tuple[Level, ...] = ("low", "high")
 
 
 class SimulatedBench(Bench):
-    """`truth` is how the box is really wired. Its clock moves on each time it is read."""
+    """A bench whose box is wired as the settings in `truth` say. Its clock moves on each time it is read."""
 
     def __init__(self, truth: Settings, root: Path) -> None:
         self.root, self.header = root, MockHeader()
@@ -68,7 +70,9 @@ class SimulatedBench(Bench):
         return self.fake_expanders
 
     def open_port(self, name: str, baud: int) -> Port:
-        return Cable().open(name, baud) if name == Cable.name else super().open_port(name, baud)
+        if name == Cable.name:
+            return Cable().open(name, baud)
+        return super().open_port(name, baud)
 
     def frames(self, camera: CameraSettings) -> Any:
         from shutbox.sim.render.clips import two_dice
@@ -78,28 +82,32 @@ class SimulatedBench(Bench):
     def now(self) -> Millis:
         self._now += SAMPLE_MS
         while self.edges and self.edges[0][0] <= self._now:
-            self._ground(*heapq.heappop(self.edges)[1:])
+            _when, pin, grounded = heapq.heappop(self.edges)
+            self._ground(pin, grounded)
         return self._now
 
     def sleep(self, length: Millis) -> None:
         self._now += length
 
     def cue(self, name: Name, down: bool) -> None:
+        """Moves a tile or a button after a moment. Its contact bounces once before it comes to rest."""
         pin, active_high = self.wiring[name]
-        for edge in range(3):
+        ends_grounded = down != active_high
+        for edge, grounded in enumerate((ends_grounded, not ends_grounded, ends_grounded)):
             when = self._now + REACTION_MS + self.bounce_ms * edge / 2
-            heapq.heappush(self.edges, (when, pin, (down != active_high) != (edge == 1)))
+            heapq.heappush(self.edges, (when, pin, grounded))
 
     def run(self, *command: str) -> str | None:
         return self.programs.get(" ".join(command))
 
     def end_after(self, minutes: int) -> None:
-        """No real service is waiting."""
+        """Sets no time limit, because no real service is waiting for the pins."""
 
     def _ground(self, pin: Input, grounded: bool) -> None:
-        self.header.ground(pin, grounded) if isinstance(pin, int) else self.fake_expanders.ground(
-            *pin, grounded
-        )
+        if isinstance(pin, int):
+            self.header.ground(pin, grounded)
+        else:
+            self.fake_expanders.ground(*pin, grounded)
 
     def _interrupt(self, raised: bool) -> None:
         if self.interrupt_pin is not None:
@@ -107,6 +115,7 @@ class SimulatedBench(Bench):
 
 
 def as_a_kit(settings: Settings, rows: int) -> Settings:
+    """Returns the wiring of a kit with this many strips, each with as many tiles as `settings` has."""
     return Settings(
         box=BoxSettings(settings.box.tiles, rows=rows),
         expanders=ExpandersSettings(tuple(EXPANDER_ADDRESSES[:rows]), interrupt_pin=kit.INTERRUPT_PIN),
@@ -115,30 +124,30 @@ def as_a_kit(settings: Settings, rows: int) -> Settings:
 
 
 def wired_anyhow(settings: Settings, chance: random.Random, rows: int | None = None) -> Settings:
-    """Pins in any order, either polarity, and an SH1106. With `rows`, on expanders at any addresses."""
+    """Returns a random wiring with an SH1106. Given `rows`, it puts the tiles on that many expanders."""
     tiles = settings.box.tiles
-    free = {*TILE_PINS, 23, 24, 25, 26, 27} - {
-        settings.buzzer.pin,
-        settings.box.loom_pin,
-        settings.display.reset_pin,
-    }
-    pins = chance.sample(sorted(free), tiles + 3)
-    box: BoxSettings = replace(
-        settings.box, tile_pins=tuple(pins[3:]), shut_level=tuple(chance.choices(("low", "high"), k=tiles))
-    )
+    taken = {settings.buzzer.pin, settings.box.loom_pin, settings.display.reset_pin}
+    free = {*TILE_PINS, 23, 24, 25, 26, 27} - taken
+    if len(free) < tiles + len(Button):
+        free |= {8, 9, 10} - taken
+    roll, next_pin, back, *tile_pins = chance.sample(sorted(free), tiles + len(Button))
+    shut_levels = tuple(chance.choices(LEVELS, k=tiles))
+    expanders = ExpandersSettings()
+    if rows:
+        expanders = _expanders_anyhow(rows, tiles, interrupt_pin=tile_pins[0], chance=chance)
     return replace(
         settings,
-        box=replace(box, rows=rows or 1),
-        expanders=_expanders_anyhow(rows, tiles, pins[3], chance) if rows else ExpandersSettings(),
-        buttons=ButtonsSettings(*pins[:3]),
+        box=replace(settings.box, tile_pins=tuple(tile_pins), shut_level=shut_levels, rows=rows or 1),
+        expanders=expanders,
+        buttons=ButtonsSettings(roll, next_pin, back),
         display=replace(settings.display, driver="sh1106"),
     )
 
 
 def _expanders_anyhow(rows: int, tiles: int, interrupt_pin: int, chance: random.Random) -> ExpandersSettings:
     return ExpandersSettings(
-        tuple(chance.sample(EXPANDER_ADDRESSES, rows)),
-        tuple(tuple(chance.sample(range(16), tiles)) for _ in range(rows)),
-        tuple(tuple(chance.choices(("low", "high"), k=tiles)) for _ in range(rows)),
-        interrupt_pin,
+        addresses=tuple(chance.sample(EXPANDER_ADDRESSES, rows)),
+        inputs=tuple(tuple(chance.sample(range(16), tiles)) for _ in range(rows)),
+        shut_levels=tuple(tuple(chance.choices(LEVELS, k=tiles)) for _ in range(rows)),
+        interrupt_pin=interrupt_pin,
     )

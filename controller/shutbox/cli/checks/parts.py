@@ -133,6 +133,8 @@ def _moved(learner: Learner, wiring: dict[Name, tuple[Input, bool]], settle_ms: 
         except UserError as error:
             yield Finding("FAIL", called(name), str(error).partition(": ")[2] or str(error))
             return
+        if wire is None:
+            return
         if wire.pin != pin:
             yield Finding(
                 "FAIL", called(name), f"It is on {where(wire.pin)}, not {where(pin)}. Run `shutbox setup`."

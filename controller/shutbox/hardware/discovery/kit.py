@@ -4,10 +4,15 @@ from collections.abc import Sequence
 from typing import Any
 
 from shutbox.core.errors import UserError
+from shutbox.core.events import Button
 from shutbox.core.language import _
 from shutbox.hardware.tca9555 import checked_levels_of, has_signature
+from shutbox.settings.model import ButtonsSettings, BuzzerSettings
 
 INTERRUPT_PIN, RESET_PIN = 4, 7
+# The bonnet has its buttons and its buzzer on the default pins.
+BUTTON_PINS: dict[Button, int] = {button: getattr(ButtonsSettings(), button) for button in Button}
+BUZZER_PIN = BuzzerSettings().pin
 NO_STRIP = (
     "No strip answers. Check the cable from the bonnet's STRIP socket to the first strip's IN,"
     " and that you have rebooted since installing."
@@ -38,16 +43,20 @@ def tile_settings(bus: Any, addresses: Sequence[int], tiles: int) -> dict[str, d
         ],
         "interrupt_pin": INTERRUPT_PIN,
     }
-    box = {"tiles": tiles, "rows": len(open_levels), "tile_pins": None, "shut_level": None, "loom_pin": None}
+    box = {"rows": len(open_levels), "tile_pins": None, "shut_level": None, "loom_pin": None}
     return {"box": box, "expanders": expanders}
 
 
 def _shut_level(row: int, levels: int, tiles: int) -> str:
-    """Returns the level of a shut tile. Where tiles flip up to shut, the open tile lies on its sensor."""
+    """Returns the level of a shut tile, which is the opposite of what the row's open tiles all read.
+
+    It can be either level, because on a box whose tiles flip up to shut, the open tile lies on its sensor.
+    """
     high = {tile for tile in range(1, tiles + 1) if levels >> (tile - 1) & 1}
     low = set(range(1, tiles + 1)) - high
     if high and low:
-        odd = ", ".join(map(str, sorted(low if len(low) <= len(high) else high)))
+        minority = min(low, high, key=len)
+        odd = ", ".join(map(str, sorted(minority)))
         raise UserError(
             _(
                 "On row {row}, these tiles read differently from the rest: {tiles}. Check that they are"

@@ -7,12 +7,12 @@ from shutbox.core.errors import UserError
 from shutbox.core.events import Button, Millis
 from shutbox.core.language import N_, Translated, _
 from shutbox.hardware.discovery.bench import Bench, Name
-from shutbox.hardware.discovery.probe import Input, Movement, Probe, where
+from shutbox.hardware.discovery.probe import Input, Movement, NoMovement, Probe, where
 from shutbox.rules.house import ShutBy
-from shutbox.settings.model import Settings
+from shutbox.settings.model import Level, Settings
 
 PATIENCE_MS = 60_000
-TILE_QUIET_MS, BUTTON_QUIET_MS = 150, 30  # a knock can move a tile for longer than a tap lasts
+TILE_QUIET_MS, BUTTON_QUIET_MS = 150, 30  # A knock can move a tile for longer than a button is tapped.
 OPEN_IT: Translated[ShutBy] = Translated(
     {"down": N_("Stand it up again"), "up": N_("Lay it down again"), "slid": N_("Slide it open again")}
 )
@@ -33,6 +33,11 @@ class Wire:
     active_high: bool
     bounce: Millis
 
+    @property
+    def active_level(self) -> Level:
+        """The pin's level while the tile is shut or the button is held."""
+        return "high" if self.active_high else "low"
+
 
 class Guide(Protocol):
     """Talks to the builder, on a terminal or on the box's display."""
@@ -40,8 +45,14 @@ class Guide(Protocol):
     def ask(self, name: Name, down: bool) -> None:
         """Asks for a tile to be shut or opened, or for a button to be held or released."""
 
-    def found(self, name: Name, wire: Wire) -> None: ...
-    def retry(self, reason: str) -> None: ...
+    def found(self, name: Name, wire: Wire) -> None:
+        """Says which wire a tile or a button turned out to be on."""
+
+    def retry(self, reason: str) -> None:
+        """Says why the same tile or button is about to be asked for again."""
+
+    def is_cancelled(self) -> bool:
+        """Returns whether the builder wants to stop. It is called over and over while nothing moves."""
 
 
 class Learner:
@@ -52,10 +63,18 @@ class Learner:
         self.at_rest = probe.levels()
         self.wires: dict[Name, Wire] = {}
 
-    def learn(self, name: Name) -> Wire:
+    def learn(self, name: Name) -> Wire | None:
+        """Has a tile or button moved both ways, and returns its wire. Returns None if the builder cancels.
+
+        It asks again if the wrong one moves, and raises a UserError if none does.
+        """
         while True:
-            down = self._ask(name, True, self.at_rest)
-            up = self._ask(name, False, self.at_rest | down.levels)
+            down = self._ask(name, down=True, before=self.at_rest)
+            if down is None:
+                return None
+            up = self._ask(name, down=False, before=self.at_rest | down.levels)
+            if up is None:
+                return None
             (pin, level), *others = down.levels.items()
             owner = next((other for other, wire in self.wires.items() if wire.pin == pin), None)
             if others:
@@ -67,33 +86,42 @@ class Learner:
             elif pin not in up.levels:
                 raise UserError(f"{called(name).capitalize()}: " + _(NO_RETURN))
             else:
-                self.wires[name] = wire = Wire(pin, level, max(down.bounce, up.bounce))
+                wire = Wire(pin, active_high=level, bounce=max(down.bounce, up.bounce))
+                self.wires[name] = wire
                 self._guide.found(name, wire)
                 return wire
 
-    def _ask(self, name: Name, down: bool, before: dict[Input, bool]) -> Movement:
+    def _ask(self, name: Name, down: bool, before: dict[Input, bool]) -> Movement | None:
         self._guide.ask(name, down)
         self._bench.cue(name, down)
-        movement = self.probe.movement(
-            before, PATIENCE_MS, BUTTON_QUIET_MS if isinstance(name, str) else TILE_QUIET_MS
-        )
-        if movement is None:
-            cure = _(NO_CHANGE if down else NO_RETURN)
-            raise UserError(f"{called(name).capitalize()}: {cure}")
+        quiet = BUTTON_QUIET_MS if isinstance(name, str) else TILE_QUIET_MS
+        movement = self.probe.movement(before, PATIENCE_MS, quiet, self._guide.is_cancelled)
+        if movement is NoMovement.CANCELLED:
+            return None
+        if movement is NoMovement.TIMED_OUT:
+            cure = NO_CHANGE if down else NO_RETURN
+            raise UserError(f"{called(name).capitalize()}: " + _(cure))
         return movement
 
 
 def called(name: Name) -> str:
+    """Names a tile or a button for a person, such as "tile 3 of row 2" or "ROLL"."""
     if isinstance(name, tuple):
-        return _("tile {tile} of row {row}").format(tile=name[1], row=name[0])
-    return _("tile {tile}").format(tile=name) if isinstance(name, int) else name.upper()
+        row, tile = name
+        return _("tile {tile} of row {row}").format(tile=tile, row=row)
+    if isinstance(name, int):
+        return _("tile {tile}").format(tile=name)
+    return name.upper()
 
 
 def wiring_of(settings: Settings) -> dict[Name, tuple[Input, bool]]:
     """Returns each tile's and button's input from the settings, and whether it is high when active."""
-    wiring: dict[Name, tuple[Input, bool]] = (
-        {} if settings.uses_expanders else dict(settings.box.wiring.items())
-    )
+    wiring: dict[Name, tuple[Input, bool]] = {}
+    if not settings.uses_expanders:
+        wiring.update(settings.box.wiring.items())
     for row, (address, tiles) in enumerate(settings.expander_wiring.items(), 1):
-        wiring |= {(row, tile): ((address, bit), high) for tile, (bit, high) in tiles.items()}
-    return wiring | {button.value: (getattr(settings.buttons, button), False) for button in Button}
+        for tile, (bit, shut_is_high) in tiles.items():
+            wiring[row, tile] = (address, bit), shut_is_high
+    for button in Button:
+        wiring[button.value] = getattr(settings.buttons, button), False
+    return wiring

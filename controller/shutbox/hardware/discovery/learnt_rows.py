@@ -1,4 +1,4 @@
-"""Turns the wires that `setup` has learnt into the settings for the tiles."""
+"""Turns the wires that the wizard has learnt into the settings for the tiles."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -12,12 +12,14 @@ NOT_ON_EXPANDERS = dict.fromkeys(("addresses", "inputs", "shut_levels", "interru
 
 
 def on_the_header(wires: Mapping[Name, Wire]) -> dict[str, dict[str, Any]]:
+    """Returns the settings for one row of tiles that is wired straight to the header."""
     tiles = [wire for name, wire in wires.items() if isinstance(name, int)]
     box = {"rows": None, "tile_pins": [wire.pin for wire in tiles], "shut_level": _levels(tiles)}
     return {"box": box, "expanders": NOT_ON_EXPANDERS}
 
 
 def on_expanders(wires: Mapping[Name, Wire], count: int, interrupt: int | None) -> dict[str, dict[str, Any]]:
+    """Returns the settings for `count` rows, or raises a UserError unless each has one expander."""
     rows = [
         [wire for name, wire in wires.items() if isinstance(name, tuple) and name[0] == row]
         for row in range(1, count + 1)
@@ -43,5 +45,8 @@ def on_expanders(wires: Mapping[Name, Wire], count: int, interrupt: int | None) 
 
 
 def _levels(tiles: Sequence[Wire]) -> str | list[str]:
-    levels = ["high" if wire.active_high else "low" for wire in tiles]
-    return levels if len(set(levels)) > 1 else levels[0]
+    """Returns each tile's level when shut, or a single level if they all have the same."""
+    levels: list[str] = [wire.active_level for wire in tiles]
+    if len(set(levels)) == 1:
+        return levels[0]
+    return levels

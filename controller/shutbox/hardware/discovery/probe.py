@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from enum import Enum, auto
 from typing import Any, TypeAlias
 
 from gpiozero import Factory, InputDevice
@@ -13,17 +14,24 @@ from shutbox.hardware.discovery.bench import Bench
 from shutbox.hardware.pins import claiming
 from shutbox.hardware.tca9555 import SHORT_ADVICE, ShortCircuitError, checked_levels_of, levels_of
 
-Input: TypeAlias = int | tuple[int, int]  # a GPIO, or an expander's address and one of its inputs
+Input: TypeAlias = int | tuple[int, int]  # It is a GPIO, or an expander's address and one of its inputs
 
 LONGEST_BOUNCE_MS = 2000
 
 
 @dataclass(frozen=True)
 class Movement:
-    """The levels after a change, and how long it bounced."""
+    """The new level of each input that changed, and how long the change bounced."""
 
-    levels: dict[Input, bool]  # those that ended at a new level
+    levels: dict[Input, bool]
     bounce: Millis
+
+
+class NoMovement(Enum):
+    """The reason why a wait for a movement ended without one."""
+
+    TIMED_OUT = auto()
+    CANCELLED = auto()
 
 
 class Probe:
@@ -38,13 +46,11 @@ class Probe:
         expanders: Sequence[int] = (),
     ) -> None:
         self._bench, self.bus, self.expanders = bench, bus, expanders
-        self.while_still: Callable[[], object] = lambda: (
-            None
-        )  # called between readings in which nothing moves
-        self.seen_low: set[int] = set()  # of the GPIOs. The expanders' interrupt is low only for a moment
+        # These GPIOs have been low in any reading. The expanders' interrupt line is low only for a moment.
+        self.seen_low: set[int] = set()
         self._devices: dict[int, InputDevice] = {}
-        self._bits: dict[int, int] = {}  # each expander's last checked reading
-        self.busy: dict[int, str] = {}
+        self._bits: dict[int, int] = {}  # This holds each expander's last checked reading.
+        self.busy: dict[int, str] = {}  # This holds the reason for each pin that could not be claimed.
         for pin in pins:
             try:
                 with claiming(pin):
@@ -52,62 +58,79 @@ class Probe:
             except UserError as error:
                 self.busy[pin] = str(error)
         self._pins = {number: device.pin for number, device in self._devices.items()}
-        self.levels()  # which ends any interrupt
+        self.levels()  # Reading the expanders ends any interrupt that was already raised.
         self.seen_low.clear()
 
     def levels(self) -> dict[Input, bool]:
+        """Reads every input once, and returns whether each is high."""
         levels: dict[Input, bool] = {number: bool(pin.state) for number, pin in self._pins.items()}
         self.seen_low.update(number for number in self._pins if not levels[number])
         for address in self.expanders:
-            try:
-                if (bits := levels_of(self.bus, address)) != self._bits.get(address):
-                    bits = self._bits[address] = checked_levels_of(self.bus, address)
-            except ShortCircuitError as error:
-                raise UserError(f"The I2C bus has a short: {error}. {SHORT_ADVICE}") from None
-            except OSError:
-                raise UserError(
-                    _("The expander at {address} has stopped answering. Check its plug.").format(
-                        address=hex(address)
-                    )
-                ) from None
+            bits = self._read_expander(address)
             levels |= {(address, bit): bool(bits >> bit & 1) for bit in range(16)}
         return levels
 
     def edges(self, length: Millis) -> dict[Input, int]:
+        """Watches for a time, and returns how often each input changed."""
         last, end = self.levels(), self._bench.now() + length
         counts = dict.fromkeys(last, 0)
         while self._bench.now() < end:
-            was, last = last, self.levels()
-            for pin in self._differing(was, last):
+            previous, last = last, self.levels()
+            for pin in self._differing(previous, last):
                 counts[pin] += 1
         return counts
 
-    def movement(self, before: dict[Input, bool], patience: Millis, quiet: Millis) -> Movement | None:
-        """Returns the next change from `before`. It ignores one that lasts less than `quiet`."""
-        end, last = self._bench.now() + patience, before
-        first_edge = last_edge = None
-        while (now := self._bench.now()) < end or first_edge is not None:
-            was, last = last, self.levels()
-            if last != was:
-                first_edge, last_edge = now if first_edge is None else first_edge, now
-            if first_edge is None or last_edge is None:
-                self.while_still()
+    def movement(
+        self, before: dict[Input, bool], patience: Millis, quiet: Millis, is_cancelled: Callable[[], bool]
+    ) -> Movement | NoMovement:
+        """Waits up to `patience` for the inputs to differ from `before`, and to stay so for `quiet`.
+
+        It calls `is_cancelled` between readings while nothing is moving.
+        """
+        give_up_at = self._bench.now() + patience
+        while (now := self._bench.now()) < give_up_at:
+            levels = self.levels()
+            if levels == before:
+                if is_cancelled():
+                    return NoMovement.CANCELLED
                 continue
-            if now - first_edge > LONGEST_BOUNCE_MS and last != was:
-                raise UserError(
-                    _("{input} never settles. Check that wire's joints.").format(
-                        input=where(self._differing(was, last)[0])
-                    )
-                )
-            if now - last_edge > quiet:
-                if moved := self._differing(before, last):
-                    return Movement({pin: last[pin] for pin in moved}, last_edge - first_edge)
-                first_edge = None
-        return None
+            levels, bounce = self._wait_until_still(levels, first_edge=now, quiet=quiet)
+            moved = self._differing(before, levels)
+            if moved:
+                return Movement({pin: levels[pin] for pin in moved}, bounce)
+        return NoMovement.TIMED_OUT
 
     def close(self) -> None:
         for device in self._devices.values():
             device.close()
+
+    def _wait_until_still(
+        self, levels: dict[Input, bool], first_edge: Millis, quiet: Millis
+    ) -> tuple[dict[Input, bool], Millis]:
+        """Returns the levels once none has changed for `quiet`, and for how long they went on changing."""
+        last_edge = first_edge
+        while True:
+            now = self._bench.now()
+            previous, levels = levels, self.levels()
+            if levels != previous:
+                last_edge = now
+            if last_edge - first_edge > LONGEST_BOUNCE_MS:
+                restless = where(self._differing(previous, levels)[0])
+                raise UserError(_("{input} never settles. Check that wire's joints.").format(input=restless))
+            if now - last_edge > quiet:
+                return levels, last_edge - first_edge
+
+    def _read_expander(self, address: int) -> int:
+        """Returns a bit for each of an expander's inputs. A reading that has changed is checked first."""
+        try:
+            if levels_of(self.bus, address) != self._bits.get(address):
+                self._bits[address] = checked_levels_of(self.bus, address)
+        except ShortCircuitError as error:
+            raise UserError(f"The I2C bus has a short: {error}. {SHORT_ADVICE}") from None
+        except OSError:
+            problem = _("The expander at {address} has stopped answering. Check its plug.")
+            raise UserError(problem.format(address=hex(address))) from None
+        return self._bits[address]
 
     @staticmethod
     def _differing(one: dict[Input, bool], other: dict[Input, bool]) -> list[Input]:
@@ -115,4 +138,8 @@ class Probe:
 
 
 def where(input: Input) -> str:
-    return f"GPIO {input}" if isinstance(input, int) else f"Input {input[1]} of {input[0]:#x}"
+    """Names an input for a person, such as "GPIO 4" or "Input 3 of 0x20"."""
+    if isinstance(input, int):
+        return f"GPIO {input}"
+    address, bit = input
+    return f"Input {bit} of {address:#x}"

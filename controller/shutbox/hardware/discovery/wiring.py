@@ -1,7 +1,7 @@
-"""The steps of learning a box's wiring, which the first start and `shutbox setup` both follow."""
+"""The measurements from which the wizard learns a box's wiring."""
 
 import math
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Collection, Iterator
 from contextlib import closing, contextmanager
 from itertools import product
 from typing import Any, TypeAlias
@@ -11,58 +11,51 @@ from gpiozero import Factory
 from shutbox.core.errors import UserError
 from shutbox.core.events import Button
 from shutbox.core.language import _
-from shutbox.hardware.discovery import learnt_rows
 from shutbox.hardware.discovery.bench import Bench, Name
 from shutbox.hardware.discovery.learning import Learner, Wire
 from shutbox.hardware.discovery.probe import Probe
 from shutbox.rules.seats import MAX_ROWS
 from shutbox.settings.model import BoxSettings, Settings
 
-Sections: TypeAlias = dict[str, dict[str, Any]]  # changes to the settings
+Sections: TypeAlias = dict[str, dict[str, Any]]  # These are changes to the settings, by section and key.
 
 USABLE_PINS = range(4, 28)
+LONGEST_SETTLE_MS = 500  # The settings accept no more.
 
 
 @contextmanager
 def probing(
     bench: Bench, factory: Factory, settings: Settings, taken: Collection[int] = ()
 ) -> Iterator[Probe]:
-    """Watches every free pin, and every expander that answers."""
+    """Yields a probe that watches every free pin, and every expander that answers."""
     in_use = {*bench.pins_in_other_use(), settings.box.loom_pin, *taken}
     with bench.expanders(settings.expanders.bus) as (bus, found):
         check_rows(found)
-        with closing(
-            Probe(bench, factory, [pin for pin in USABLE_PINS if pin not in in_use], bus, found)
-        ) as probe:
+        free_pins = [pin for pin in USABLE_PINS if pin not in in_use]
+        with closing(Probe(bench, factory, free_pins, bus, found)) as probe:
             yield probe
 
 
 def check_rows(expanders: list[int]) -> None:
+    """Raises a UserError if more expanders answer than a box can have rows."""
     if len(expanders) > MAX_ROWS:
         message = _("Something answers at {addresses}, and a box has up to {rows} rows. Unplug the others.")
         raise UserError(message.format(addresses=", ".join(map(hex, expanders)), rows=MAX_ROWS))
 
 
-def learn_tiles(learner: Learner, tiles: int, learn: Callable[[Name], object] | None = None) -> Sections:
-    """Learns every tile of every row. `learn` may stand in for the learner's own step, to retry a failure."""
-    probe, rows, numbers = learner.probe, len(learner.probe.expanders), range(1, tiles + 1)
-    always_low, probe.seen_low = {pin for pin, high in probe.levels().items() if not high}, set()
-    names: list[Name] = [*product(range(1, rows + 1), numbers)] or [*numbers]
-    for name in names:
-        (learn or learner.learn)(name)
-    interrupt = min(probe.seen_low - always_low, default=None)
-    sections = (
-        learnt_rows.on_expanders(learner.wires, rows, interrupt)
-        if rows
-        else learnt_rows.on_the_header(learner.wires)
-    )
-    sections["box"]["tiles"] = tiles
-    return sections
+def tile_names(rows: int, tiles: int) -> list[Name]:
+    """Lists every tile of so many rows on expanders. With no such rows, it lists the tiles on the header."""
+    numbers = range(1, tiles + 1)
+    if rows == 0:
+        return list(numbers)
+    return list(product(range(1, rows + 1), numbers))
 
 
-def learn_button(learner: Learner, button: Button) -> int:
-    """Returns the button's pin."""
+def learn_button(learner: Learner, button: Button) -> int | None:
+    """Asks for a button to be pressed, and returns its pin. Returns None if the person cancels."""
     wire = learner.learn(button)
+    if wire is None:
+        return None
     if wire.active_high or not isinstance(wire.pin, int):
         del learner.wires[button]
         message = _(
@@ -74,4 +67,6 @@ def learn_button(learner: Learner, button: Button) -> int:
 
 def settle_ms(wires: Collection[Wire]) -> int:
     """Returns how long a reading must hold, which is twice the slowest bounce."""
-    return min(500, max(BoxSettings().settle_ms, *(math.ceil(2 * wire.bounce) for wire in wires)))
+    slowest_bounce = max(wire.bounce for wire in wires)
+    needed = max(math.ceil(2 * slowest_bounce), BoxSettings().settle_ms)
+    return min(needed, LONGEST_SETTLE_MS)

@@ -4,99 +4,20 @@ import random
 
 import pytest
 
-from shutbox.app.first_start import FirstStart
 from shutbox.core.events import Button
 from shutbox.core.values import replace
 from shutbox.settings.model import DisplaySettings
 from shutbox.settings.reading import load, parse
-from shutbox.sim import terminal
-from shutbox.sim.bench import SimulatedBench, as_a_kit, wired_anyhow
+from shutbox.sim.bench import as_a_kit, wired_anyhow
 from shutbox.storage import transfers
 from shutbox.storage.box_details import BoxDetails
 from shutbox.storage.folder import default_directory
+from shutbox.wizard.flow import Outcome
 from tests.app.test_lock import set_a_code
 from tests.support import eyes
 from tests.support.boxes import settings
+from tests.support.builder import NEW_CARD, Builder
 from tests.support.league import night
-
-NEW_CARD = "# The Red Lion\n[box]\nfirst_start = true\n"
-LONGEST_MS = 3600_000
-
-
-class Builder:
-    """Follows a script, which is a generator that yields whenever it must wait for the box."""
-
-    def __init__(self, truth, system, text=NEW_CARD):
-        self.bench, self.system, self.text = SimulatedBench(truth, system.host.root), system, text
-        system.host.settings.write_text(text)
-        self._move, self.bench.cue = self.bench.cue, lambda name, down: None
-
-    def follow(self, script):
-        def keep_alive():
-            assert self.bench.now() < LONGEST_MS, (
-                f"No {self.wanted}:\n{terminal.drawn(self.bench.oled.frame(), 80, 24)}"
-            )
-            next(script, None)
-
-        outcome = FirstStart(self.bench, self.bench.header.factory, self.system.helper, self.text).run(
-            keep_alive
-        )
-        assert next(script, "ended") == "ended", f"It ended before {self.wanted}"
-        return outcome
-
-    def sees(self, words):
-        self.wanted, last = words, None
-        while (frame := self.bench.oled.frame()) == last or not eyes.shows(frame, words):
-            last = frame
-            yield
-
-    def waits(self, length):
-        end = self.bench.now() + length
-        while self.bench.now() < end:
-            yield
-
-    def moves(self, name, down):
-        self._move(name, down)
-        yield from self.waits(60)
-
-    def presses(self, button):
-        yield from self.moves(button, True)
-        yield from self.moves(button, False)
-
-    def answers(self, question, answer=None, last=False):
-        yield from self.sees(question)
-        while answer and not eyes.highlights(self.bench.oled.frame(), answer):
-            yield from self.presses("next")
-        if last:
-            return self._move("roll", True)
-        yield from self.presses("roll")
-
-    def finds_the_buttons(self, language="English"):
-        for button in Button:
-            yield from self.sees(f"Press {button.upper()}")
-            yield from self.presses(button)
-        yield from self.answers("Deutsch", language)
-        yield from self.sees("ROLL")
-        picture = self.bench.oled.frame().image()
-        has_four_sides = picture.getpixel((0, 32)) and picture.getpixel((127, 32))
-        yield from self.presses("roll" if has_four_sides else "next")
-
-    def describes_the_tiles(self, tiles):
-        yield from self.answers("Welcome", "Set up this box")
-        yield from self.answers("Tiles in a row", str(tiles))
-        yield from self.answers("When a tile is shut", "It lies down")
-
-    def flips(self, *names):
-        for name in names:
-            yield from self.sees(f"Shut tile {name if isinstance(name, int) else name[1]}")
-            yield from self.moves(name, True)
-            yield from self.sees("Stand it up again")
-            yield from self.moves(name, False)
-
-    def finishes(self, dice="Keyed in"):
-        yield from self.answers("Did it beep?", "Yes")
-        yield from self.answers("Dice", dice)
-        yield from self.answers("Ready", last=True)
 
 
 @pytest.mark.parametrize(("tiles", "rows"), [(9, None), pytest.param(12, 2, marks=pytest.mark.slow)])
@@ -137,15 +58,19 @@ def test_a_kit_needs_no_flips_and_speaks_the_chosen_language(has_signature, syst
     builder = Builder(truth, system)
     for address in truth.expander_wiring if has_signature else ():
         builder.bench.fake_expanders.sign(address)
-    sensors = [] if has_signature else ["Die Sensoren"]
 
     def script():
         yield from builder.finds_the_buttons("Deutsch")
         yield from builder.answers("Willkommen")
         yield from builder.sees("Klappen je Reihe")
         yield from builder.presses("back")
-        for question in ("Willkommen", "Klappen je Reihe", "Sie liegt", *sensors, "aufstellen"):
+        for question in ("Willkommen", "Klappen je Reihe", "Sie liegt"):
             yield from builder.answers(question)
+        if not has_signature:
+            yield from builder.sees("Die Sensoren")
+            yield from builder.presses("next")
+            yield from builder.presses("roll")
+        yield from builder.answers("aufstellen")
         while not eyes.shows(builder.bench.oled.frame(), "gepiept"):
             yield from builder.presses("roll")
         for question in ("gepiept", "Schale"):
@@ -171,7 +96,7 @@ def test_run_again_and_left_alone_or_cancelled_it_changes_nothing(system):
         yield from builder.sees("Language")
         builder._move("back", True)
 
-    assert [builder.follow(script).kind for script in (iter(()), cancelling())] == ["left", "left"]
+    assert [builder.follow(script) for script in (iter(()), cancelling())] == [Outcome("left")] * 2
     assert system.host.settings.read_text() == "box.tiles = 10"
 
 
@@ -224,6 +149,70 @@ def test_restoring_by_phone_runs_on_the_learnt_buttons_and_saves_nothing(system)
         yield from builder.answers("Welcome", "Restore by phone")
         yield from builder.answers("Pair the phone", last=True)
 
-    temporary = parse(builder.follow(script()).temporary_settings, None)
+    outcome = builder.follow(script(), dice="keyed")
+    assert (outcome.kind, outcome.dice, outcome.language) == ("awaits a backup", None, "en")
+    temporary = parse(outcome.temporary_settings, None)
     assert (temporary.buttons, temporary.web.enabled) == (truth.buttons, True)
     assert system.host.settings.read_text() == NEW_CARD
+
+
+@pytest.mark.parametrize("dice", ["serial", "plugin"])
+def test_run_again_it_starts_on_the_dice_and_language_in_force(dice, system):
+    builder = Builder(as_a_kit(settings(), 1), system, "")
+    builder.bench.fake_expanders.sign(0x20)
+
+    def script():
+        yield from builder.finds_the_buttons(language=None)
+        for question in ("Willkommen", "Klappen je Reihe", "Sie liegt", "aufstellen", "gepiept", "Würfel"):
+            yield from builder.answers(question)
+        yield from builder.answers("Fertig", last=True)
+
+    assert builder.follow(script(), dice=dice, language="de") == Outcome("set up", dice=dice, language="de")
+    saved = load(system.host.settings)
+    assert (saved.dice.source, saved.box.language) == (dice, "de")
+
+
+def test_a_slow_bounce_lengthens_the_settling(system):
+    builder = Builder(settings(), system)
+    builder.bench.bounce_ms = 20
+
+    def script():
+        yield from builder.finds_the_buttons()
+        yield from builder.describes_the_tiles(9)
+        yield from builder.answers("Stand all tiles up")
+        yield from builder.flips(*range(1, 10))
+        yield from builder.finishes()
+
+    builder.follow(script())
+    assert load(system.host.settings).box.settle_ms == pytest.approx(40, abs=3)
+
+
+def test_back_leaves_the_tiles_and_walking_away_discards_every_answer(system, monkeypatch):
+    monkeypatch.setattr("shutbox.wizard.on_the_box.ABANDONED_MS", 5000)
+    builder = Builder(settings(), system, "")
+
+    def script():
+        yield from builder.finds_the_buttons()
+        yield from builder.describes_the_tiles(9)
+        yield from builder.answers("Stand all tiles up")
+        yield from builder.flips(1)
+        yield from builder.sees("Shut tile 2")
+        yield from builder.presses("back")
+        yield from builder.sees("Welcome")
+
+    assert builder.follow(script(), dice="keyed") == Outcome("left", dice=None, language=None)
+    assert system.host.settings.read_text() == ""
+
+
+def test_a_new_card_that_is_abandoned_asks_for_the_buttons_again(system, monkeypatch):
+    monkeypatch.setattr("shutbox.wizard.on_the_box.ABANDONED_MS", 5000)
+    builder = Builder(settings(), system)
+
+    def script():
+        yield from builder.finds_the_buttons("Deutsch")
+        yield from builder.sees("Willkommen")
+        yield from builder.finds_the_buttons(language=None)
+        yield from builder.answers("Welcome", "Restore by phone")
+        yield from builder.answers("Pair the phone", last=True)
+
+    assert builder.follow(script()).kind == "awaits a backup"

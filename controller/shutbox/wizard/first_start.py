@@ -1,0 +1,42 @@
+"""Runs the wizard on the box itself, for a new card and for "Set up again"."""
+
+from collections.abc import Callable
+from contextlib import closing
+
+from shutbox.core.language import Language
+from shutbox.core.values import replace
+from shutbox.hardware.discovery.bench import Bench
+from shutbox.settings.model import DiceSource
+from shutbox.settings.reading import parse
+from shutbox.system.client import Helper
+from shutbox.wizard.flow import Outcome, Wizard
+from shutbox.wizard.on_the_box import BoxFrontEnd
+from shutbox.wizard.running import run
+
+
+def set_up_on_the_box(
+    settings_text: str,
+    keep_alive: Callable[[], object],
+    *,
+    dice: DiceSource | None = None,
+    language: Language | None = None,
+    bench: Bench | None = None,
+    helper: Helper | None = None,
+) -> Outcome:
+    """Runs the wizard on the box's display and buttons, and returns how it ended.
+
+    It calls `keep_alive` about every 10 ms while it waits, and releases the hardware if that raises.
+    The questions about the dice and the language start on `dice` and `language`, or else on the settings.
+    Pass a `bench` and a `helper` to run it on something other than this Pi.
+    """
+    settings = parse(settings_text, None)
+    settings = replace(
+        settings,
+        box=replace(settings.box, language=language or settings.box.language),
+        dice=replace(settings.dice, source=dice or settings.dice.source),
+    )
+    bench = bench or Bench()
+    with bench.pin_factory() as factory:
+        front_end = BoxFrontEnd(bench, factory, helper or Helper(), settings_text, keep_alive)
+        with closing(front_end):
+            return run(Wizard(front_end, bench, factory, settings, may_leave=not settings.box.first_start))

@@ -1,0 +1,137 @@
+"""The wizard's steps that learn how many tiles there are, how they shut, and how they are wired."""
+
+from shutbox.core.errors import UserError
+from shutbox.core.language import N_, Translated, _
+from shutbox.display.motions import motion_of
+from shutbox.hardware.discovery import kit, learnt_rows, wiring
+from shutbox.hardware.discovery.bench import Name
+from shutbox.hardware.discovery.learning import Learner
+from shutbox.rules.house import BoxSize, ShutBy
+from shutbox.wizard.closing_steps import try_the_buzzer
+from shutbox.wizard.flow import Back, Destination, Wizard
+
+TILE_COUNTS: dict[BoxSize, str] = {9: "9", 10: "10", 12: "12"}
+SHUT_BY: Translated[ShutBy] = Translated(
+    {"down": N_("It lies down"), "up": N_("It stands up"), "slid": N_("It slides")}
+)
+
+
+def ask_for_the_tile_count(wizard: Wizard) -> Destination:
+    """Asks how many tiles there are in each row."""
+    count = wizard.front_end.choose(_("Tiles in a row"), TILE_COUNTS, default=wizard.answers.tile_count)
+    if count is None:
+        return Back.TO_WELCOME
+    wizard.answers.tile_count = count
+    return ask_how_a_tile_shuts
+
+
+def ask_how_a_tile_shuts(wizard: Wizard) -> Destination:
+    """Asks whether a shut tile lies down, stands up or slides, which decides the box's instructions."""
+    shut_by = wizard.front_end.choose(_("When a tile is shut"), SHUT_BY, default=wizard.answers.shut_by)
+    if shut_by is None:
+        return Back.TO_WELCOME
+    wizard.answers.shut_by = shut_by
+    return identify_the_sensors
+
+
+def identify_the_sensors(wizard: Wizard) -> Destination:
+    """Tells the kit's strips from wiring that was made by hand, and asks if it could be either."""
+    with wizard.bench.expanders(wizard.settings.expanders.bus) as (bus, expanders):
+        is_recognised = kit.is_recognised(bus, expanders)
+    if not expanders and not wizard.is_declared_a_kit:
+        if wizard.settings.uses_expanders:
+            wizard.front_end.note("No expander answers, so the tiles are taken to be on the header.")
+        return learn_the_tiles
+    if is_recognised or wizard.is_declared_a_kit:
+        wizard.front_end.note("This is the kit, so nothing has to be flipped.")
+        return read_the_kit
+    kinds = {"kit": _("The kit's strips"), "hand": _("Wired by hand")}
+    # Learning each tile is the default because it is right for any wiring, including the kit's.
+    match wizard.front_end.choose(_("The sensors"), kinds, default="hand"):
+        case "kit":
+            return read_the_kit
+        case "hand":
+            return learn_the_tiles
+        case _:
+            return Back.TO_WELCOME
+
+
+def read_the_kit(wizard: Wizard) -> Destination:
+    """Finds each strip's polarity from its open tiles. The rest of the kit's wiring is already known."""
+    with wizard.bench.expanders(wizard.settings.expanders.bus) as (bus, expanders):
+        if not expanders:
+            raise UserError(kit.NO_STRIP)
+        wiring.check_rows(expanders)
+        _list_the_expanders(wizard, expanders)
+        if not _ask_for_open_tiles(wizard, rows=len(expanders)):
+            return Back.TO_WELCOME
+        try:
+            wizard.answers.tile_wiring = kit.tile_settings(bus, expanders, wizard.answers.tile_count)
+        except UserError as error:
+            if wizard.front_end.report_problem(_("Check the tiles"), str(error)):
+                return read_the_kit
+            return Back.TO_WELCOME
+    wizard.answers.buzzer_pin = kit.BUZZER_PIN
+    return try_the_buzzer
+
+
+def learn_the_tiles(wizard: Wizard) -> Destination:
+    """Asks for each tile to be shut and opened, and learns its input, its polarity and its bounce."""
+    answers = wizard.answers
+    with wiring.probing(wizard.bench, wizard.factory, wizard.settings, answers.buttons.values()) as probe:
+        rows = len(probe.expanders)
+        _list_the_expanders(wizard, list(probe.expanders))
+        if not _ask_for_open_tiles(wizard, rows):
+            return Back.TO_WELCOME
+        learner = Learner(wizard.bench, probe, wizard.front_end.guide(answers.shut_by, rows))
+        always_low = {pin for pin, is_high in probe.levels().items() if not is_high}
+        probe.seen_low.clear()
+        for name in wiring.tile_names(rows, answers.tile_count):
+            if not _learn_one_tile(wizard, learner, name):
+                return Back.TO_WELCOME
+    if rows:
+        # The only pin on the header that goes low when a tile moves is the expanders' interrupt line.
+        interrupt_pin = min(probe.seen_low - always_low, default=None)
+        _mention_the_interrupt(wizard, interrupt_pin)
+        answers.tile_wiring = learnt_rows.on_expanders(learner.wires, rows, interrupt_pin)
+    else:
+        answers.tile_wiring = learnt_rows.on_the_header(learner.wires)
+    every_wire = [*learner.wires.values(), *answers.button_wires]
+    answers.tile_wiring["box"]["settle_ms"] = wiring.settle_ms(every_wire)
+    return try_the_buzzer
+
+
+def _learn_one_tile(wizard: Wizard, learner: Learner, name: Name) -> bool:
+    """Asks for one tile until its wire is found. Returns False if the person gives up first."""
+    while True:
+        try:
+            return learner.learn(name) is not None
+        except UserError as error:
+            if not wizard.front_end.report_problem(_("Check the tiles"), str(error)):
+                return False
+        if not _ask_for_open_tiles(wizard, rows=len(learner.probe.expanders)):
+            return False
+        learner.at_rest = learner.probe.levels()
+
+
+def _ask_for_open_tiles(wizard: Wizard, rows: int) -> bool:
+    """Asks for every tile to be opened. Returns False if the person goes back."""
+    request = f"{motion_of(wizard.answers.shut_by).reset_all}."
+    if rows > 1:
+        request += " " + _("Row 1 is nearest to you. Go clockwise from there.")
+    return wizard.front_end.tell(_("Tiles"), request)
+
+
+def _list_the_expanders(wizard: Wizard, expanders: list[int]) -> None:
+    if expanders:
+        listed = ", ".join(map(hex, expanders))
+        wizard.front_end.note(
+            f"An expander answers at {listed}, so there is a row for each. If one is missing, check its plug."
+        )
+
+
+def _mention_the_interrupt(wizard: Wizard, pin: int | None) -> None:
+    if pin is None:
+        wizard.front_end.note("No interrupt line is wired, which will do.")
+    else:
+        wizard.front_end.note(f"The interrupt line is on GPIO {pin}.")
