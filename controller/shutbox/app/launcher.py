@@ -13,12 +13,12 @@ from shutbox.app.status import StatusFile
 from shutbox.core.errors import UserError
 from shutbox.core.events import NEVER, Health, Millis, Requested
 from shutbox.core.files import read_text
-from shutbox.core.language import N_
+from shutbox.core.language import N_, Language
 from shutbox.core.troubles import Trouble
 from shutbox.hardware.factory import open_factory
 from shutbox.settings.commands import ShowWifi
 from shutbox.settings.last_good import LastGood
-from shutbox.settings.model import DisplaySettings
+from shutbox.settings.model import DiceSource, DisplaySettings
 from shutbox.settings.reading import parse, salvage
 from shutbox.storage.folder import default_directory, records_directory
 from shutbox.system.client import Helper
@@ -47,6 +47,8 @@ class Launcher:
         self._last_good = LastGood(path, default_directory()) if path else None
         self._watchdog, self._status = systemd.Watchdog(), StatusFile()
         self._loop: Loop | None = None
+        self._dice: DiceSource | None = None  # These two were in force when the box last played.
+        self._language: Language | None = None
         self._asking_proves_at = NEVER
         self._stopped = self._proven = self._must_set_up = self._is_newly_set_up = False
 
@@ -100,14 +102,13 @@ class Launcher:
     def _set_up_or_play(self, text: str) -> None:
         if not (parse(text, self._path).box.first_start or self._must_set_up):
             return self._play(text)
-        from shutbox.app.first_start import FirstStart  # few starts need it
-        from shutbox.hardware.discovery.bench import Bench
+        from shutbox.wizard.first_start import set_up_on_the_box  # few starts need it
 
         self._must_set_up = self._proven = False
         self._asking_proves_at = clock() + PROVEN_MS
         log.info("The box is being set up")
-        with closing(open_factory()) as factory, systemd.busy():
-            outcome = FirstStart(Bench(), factory, Helper(), text).run(self._keep_alive)
+        with systemd.busy():
+            outcome = set_up_on_the_box(text, self._keep_alive, dice=self._dice, language=self._language)
         self._is_newly_set_up = outcome.kind == "set up"
         if outcome.temporary_settings:
             self._play(outcome.temporary_settings, AWAITS_BACKUP)
@@ -160,6 +161,7 @@ class Launcher:
                 self._loop.stop()
             log.info("The box is ready to play")
             self._loop.run(beside=look_after_the_service)
+        self._dice, self._language = machine.settings.dice.source, machine.box.shell.equipment.language
         self._must_set_up = bool(machine.rebuild and machine.rebuild.set_up_first)
         if not is_temporary:
             self._prove(text)
