@@ -12,13 +12,13 @@ from shutbox.cli import options
 from shutbox.cli.checks import parts as part_checks
 from shutbox.cli.checks import system as system_checks
 from shutbox.cli.checks.findings import Finding
-from shutbox.cli.terminal_guide import TerminalGuide
 from shutbox.core.values import replace
 from shutbox.hardware.discovery.bench import Bench
 from shutbox.settings.model import Settings
 from shutbox.sim.bench import SimulatedBench
 from shutbox.sim.cable import Cable
 from shutbox.storage.folder import Folder
+from shutbox.wizard.in_a_terminal import TerminalGuide
 
 COLOURS = {"ok": "green", "note": "yellow", "FAIL": "red"}
 
