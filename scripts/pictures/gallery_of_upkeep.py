@@ -1,10 +1,9 @@
 """Builds the screens that no scenario can reach, since they come before the game or need the helper."""
 
-from shutbox.app.dialog import note_pages
 from shutbox.core.language import _
 from shutbox.core.system import Update, Wifi
 from shutbox.display.activity import View
-from shutbox.display.first_start import AskingScreen, ButtonScreen, FrameScreen, StartingScreen
+from shutbox.display.first_start import AskingScreen, ButtonScreen, FrameScreen, StartingScreen, note_pages
 from shutbox.display.jobs import UpdateNotice
 from shutbox.display.wifi import HotspotScreen, WifiPages
 
