@@ -1,4 +1,4 @@
-"""A passive buzzer on a PWM pin."""
+"""Plays the box's sounds on a passive buzzer, which is wired between a GPIO pin and ground."""
 
 from collections import deque
 
@@ -8,9 +8,10 @@ from shutbox.core.events import NEVER, Millis, Sound
 from shutbox.hardware.pins import claiming
 
 REST = 0
-# By volume. A pulse wave's fundamental goes as the sine of its duty, so these are -18, -8 and 0 dB.
+# Each volume has a duty cycle. Loudness follows the sine of the duty, so these are -18, -8 and 0 dB.
 DUTIES = {1: 0.04, 2: 0.13, 3: 0.5}
-# (hertz, milliseconds). The kit's sounder and a piezo are both rated at 4 kHz and fade below about 2 kHz, so
+# Each note is a pitch in hertz and a length in milliseconds.
+# The kit's sounder and a piezo are both rated at 4 kHz and fade below about 2 kHz, so
 # every note lies between those, and the foul is at the rated pitch. Each tune opens on a pitch of its own.
 TUNES: dict[Sound, tuple[tuple[int, int], ...]] = {
     Sound.CLICK: ((2200, 10),),
@@ -51,10 +52,16 @@ class Buzzer:
         self._notes, self._due, self._duty = deque(TUNES[sound]), 0, DUTIES[volume]
 
     def step(self, now: Millis) -> Millis:
-        if now >= self._due:
-            pitch, length = self._notes.popleft() if self._notes else (REST, NEVER)
+        """Starts the next note if it is due. Returns when to step again, or NEVER once the tune is over."""
+        if now < self._due:
+            return self._due
+        if self._notes:
+            pitch, length = self._notes.popleft()
             self._sound(pitch)
             self._due = now + length
+        else:
+            self._sound(REST)
+            self._due = NEVER
         return self._due
 
     def close(self) -> None:
@@ -63,6 +70,10 @@ class Buzzer:
         self._output.close()
 
     def _sound(self, pitch: int) -> None:
-        # At a duty of 0, lgpio would go on writing the pin twice a cycle.
-        self._output.pin.frequency = pitch or None
-        self._output.pin.state = self._duty if pitch else 0
+        if pitch == REST:
+            # PWM is stopped, because at a duty of 0 lgpio would go on writing the pin twice a cycle.
+            self._output.pin.frequency = None
+            self._output.pin.state = 0
+        else:
+            self._output.pin.frequency = pitch
+            self._output.pin.state = self._duty

@@ -1,4 +1,4 @@
-"""The camera, which runs in a child process and is started again whenever it is lost."""
+"""Reads dice through the camera, in a child process that is started again whenever it is lost."""
 
 import os
 import select
@@ -16,10 +16,10 @@ from shutbox.hardware.dice_reader import DiceReader, Referee
 from shutbox.settings.model import CameraSettings
 from shutbox.vision.news import News, Orders, View
 
-STARTING_MS = 30_000  # OpenCV loads slowly on a Zero
+STARTING_MS = 30_000  # OpenCV loads slowly on a Pi Zero.
 SILENCE_MS = 4000
 RETRY_MS = 3000
-LOOK_SECONDS = 3  # for which one request from the host's page keeps the live picture on
+LOOK_SECONDS = 3  # One request from the host's page keeps the live picture on for this long.
 
 
 class Camera(DiceReader):
@@ -39,7 +39,7 @@ class Camera(DiceReader):
         self._viewed_until = 0.0
 
     def look(self) -> None:
-        """Keeps the live picture on for a moment."""
+        """Asks the camera's process to send its live picture for the next few seconds."""
         self._viewed_until = time.monotonic() + LOOK_SECONDS
         self.wake()
 
@@ -78,6 +78,7 @@ class Camera(DiceReader):
         self.child, self._unfinished = None, b""
 
     def _listen(self, child: subprocess.Popen[bytes], now: Millis) -> None:
+        """Takes any news from the child, and answers it. Raises an OSError if the child is silent or gone."""
         assert child.stdin
         assert child.stdout
         if not select.select([child.stdout], [], [], 0)[0]:
@@ -102,9 +103,14 @@ class Camera(DiceReader):
             self._failed(Trouble.CAMERA_REPEATS, "Its throws are ignored until nothing moves in the tray.")
         else:
             self._works()
-        self.view = (news.view or self.view) if self._orders.is_viewed else None
+        if not self._orders.is_viewed:
+            self.view = None
+        elif news.view:
+            self.view = news.view
         self.finished_clip = news.finished_clip or self.finished_clip
         if news.pictures:
             self._report(news.pictures)
-        if event := news.read or (news.is_moving and DiceMoving()):
-            self._pass_on(event, now)
+        if news.read:
+            self._pass_on(news.read, now)
+        elif news.is_moving:
+            self._pass_on(DiceMoving(), now)

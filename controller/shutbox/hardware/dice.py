@@ -1,4 +1,4 @@
-"""The box's own dice."""
+"""Rolls the dice for a box that has no real ones."""
 
 from random import SystemRandom
 

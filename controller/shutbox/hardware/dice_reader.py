@@ -1,4 +1,4 @@
-"""What the tray, the camera and a plug-in's reader share: their one way to the referee, and its limits."""
+"""The base class through which the tray, the camera and a plug-in's reader report real dice."""
 
 from collections.abc import Callable
 
@@ -8,19 +8,19 @@ from shutbox.core.driver import Driver, Report
 from shutbox.core.events import DiceEvent, DiceRead, Millis, Thrown
 from shutbox.hardware.repeats import RepeatGuard
 
-BETWEEN_HINTS_MS = 250  # that dice are moving, or could not be read
+BETWEEN_HINTS_MS = 250  # A hint that dice are moving or unreadable is repeated no sooner than this.
 
 
 class Referee(Struct, frozen=True):
-    """What a reader may know of the game. Any thread may call these."""
+    """The functions through which a dice reader asks about the game. Any thread may call them."""
 
     dice_allowed: Callable[[], tuple[int, ...]]
-    tiles: Callable[[], object] = object  # returns a value that changes when a tile moves
+    tiles: Callable[[], object] = object  # It returns a value that changes when a tile moves.
     is_a_trial: Callable[[], bool] = bool
 
 
 class DiceReader(Driver):
-    """A source of real dice."""
+    """A driver that reports throws of real dice, and holds them back if they repeat too often."""
 
     def __init__(self, report: Report, referee: Referee) -> None:
         super().__init__(report)

@@ -23,10 +23,10 @@ from shutbox.hardware.tca9555 import (
 )
 from shutbox.settings.model import Settings
 
-CHECK_MS = 1000  # a pulled plug raises no interrupt
-HUNG_RETRY_MS = 5000  # each try can hold the whole bus, and so the panel, for a second
-OVERDUE_MS = 400  # after this, the rows that are waiting to be read can no longer be trusted
-FAILURES = 3  # in a row, before a row is given up
+CHECK_MS = 1000  # Every row is checked this often, because a pulled plug raises no interrupt.
+HUNG_RETRY_MS = 5000  # Each try can hold up the whole bus, and so the display, for a second.
+OVERDUE_MS = 400  # After this, the rows that are waiting to be read can no longer be trusted.
+FAILURES = 3  # A row is given up after this many failures in succession.
 
 
 class Row:
@@ -36,11 +36,11 @@ class Row:
         self.address, self._wiring = address, wiring
         self.reading: RowReading = RowTrouble.UNPLUGGED
         self.check_at: Millis = -NEVER
-        self.unsure = False  # a change or a failure is confirmed by the next poll
+        self.unsure = False  # It is true while a change or a failure awaits confirmation by the next poll.
         self._levels: int | None = None
         self._failures = FAILURES
         self._may_be_a_strip = not any(bit in SPARE_INPUTS for bit, _high in wiring.values())
-        self._is_a_strip = False  # it has shown its signature since it was plugged in
+        self._is_a_strip = False  # It is true once the row has shown its signature since being plugged in.
 
     @property
     def works(self) -> bool:
@@ -51,32 +51,54 @@ class Row:
 
         A reading that differs from the last is taken only if the expander passes its check.
         """
-        checking = self.unsure or now >= self.check_at
-        self.check_at = now + CHECK_MS if checking else self.check_at
+        is_check_due = self.unsure or now >= self.check_at
+        if is_check_due:
+            self.check_at = now + CHECK_MS
         try:
-            levels = None if checking else levels_of(bus(), self.address)
-            if levels is None or levels != self._levels:
-                levels = checked_levels_of(bus(), self.address)
-            if self._is_a_strip and not has_signature(levels):
-                raise ShortCircuitError(f"{self.address:#x} has lost its signature")
+            levels = self._trusted_levels(bus(), is_check_due)
         except OSError as error:
             self._fail(error, now)
             return
         self._is_a_strip = self._may_be_a_strip and has_signature(levels)
-        self._failures, self.unsure, self._levels = 0, levels != self._levels, levels
+        self._failures = 0
+        self.unsure = levels != self._levels
+        self._levels = levels
         if self.unsure:
             wiring = self._wiring.items()
             self.reading = frozenset(tile for tile, (bit, high) in wiring if levels >> bit & 1 == high)
 
+    def _trusted_levels(self, bus: Any, is_check_due: bool) -> int:
+        """Returns a bit for each input. It skips the slow check if none is due and no input has moved."""
+        if is_check_due:
+            levels = checked_levels_of(bus, self.address)
+        else:
+            levels = levels_of(bus, self.address)
+            if levels != self._levels:
+                levels = checked_levels_of(bus, self.address)
+        if self._is_a_strip and not has_signature(levels):
+            raise ShortCircuitError(f"{self.address:#x} has lost its signature")
+        return levels
+
     def _fail(self, error: OSError, now: Millis) -> None:
-        hangs = error.errno == errno.ETIMEDOUT
-        self._failures = FAILURES if hangs else self._failures + 1
-        self.unsure = self._failures < FAILURES
-        self.check_at = now if self.unsure else now + (HUNG_RETRY_MS if hangs else CHECK_MS)
-        if not self.unsure:
-            failure = RowTrouble.SHORTED if isinstance(error, ShortCircuitError) else RowTrouble.UNPLUGGED
-            self._levels, self.reading = None, RowTrouble.HUNG if hangs else failure
-            self._is_a_strip &= self.reading != RowTrouble.UNPLUGGED  # an older strip may take its place
+        """Counts a failed reading. A bus that hangs is given up at once, and any other fault is retried."""
+        self._failures += 1
+        if error.errno == errno.ETIMEDOUT:
+            self._give_up(RowTrouble.HUNG, retry_at=now + HUNG_RETRY_MS)
+        elif self._failures < FAILURES:
+            self.unsure = True
+            self.check_at = now
+        elif isinstance(error, ShortCircuitError):
+            self._give_up(RowTrouble.SHORTED, retry_at=now + CHECK_MS)
+        else:
+            self._is_a_strip = False  # An older strip, with no signature, may be plugged in next.
+            self._give_up(RowTrouble.UNPLUGGED, retry_at=now + CHECK_MS)
+
+    def _give_up(self, trouble: RowTrouble, retry_at: Millis) -> None:
+        self._failures = FAILURES
+        self.unsure = False
+        self.check_at = retry_at
+        self._levels = None
+        self.reading = trouble  # This is set last, because it hands the row to the other reader's thread.
 
 
 class RowReader(Driver):
@@ -87,17 +109,19 @@ class RowReader(Driver):
     def __init__(
         self, rows: Sequence[Row], working: bool, open_bus: Callable[[], Any], changed: Callable[[], None]
     ) -> None:
-        super().__init__(lambda event: None)  # a row's faults are reported with its reading
+        super().__init__(lambda event: None)  # A row's faults are reported with its reading.
         self._rows, self._working, self._open_bus, self._changed = rows, working, open_bus, changed
         self._bus: Any = None
         self.poll_wanted = False
         self.reading_since: Millis = NEVER
 
     def step(self, now: Millis) -> Millis:
-        polling, self.poll_wanted, self.reading_since = self.poll_wanted, False, now
+        polling, self.poll_wanted = self.poll_wanted, False
+        self.reading_since = now
         for row in self._rows:
-            if row.works == self._working and (polling or now >= row.check_at) and self._read(row, now):
-                self._changed()
+            is_due = polling or now >= row.check_at
+            if row.works == self._working and is_due:
+                self._read(row, now)
         self.reading_since = NEVER
         due = (row.check_at for row in self._rows if row.works == self._working)
         return max(now + 1, min([now + CHECK_MS, *due]))
@@ -106,11 +130,12 @@ class RowReader(Driver):
         if self._bus:
             self._bus.close()
 
-    def _read(self, row: Row, now: Millis) -> bool:
-        """Returns whether the reading has changed."""
+    def _read(self, row: Row, now: Millis) -> None:
+        """Reads a row, and announces the reading if it has changed."""
         before = row.reading
         row.read(self._opened, now)
-        return row.reading != before
+        if row.reading != before:
+            self._changed()
 
     def _opened(self) -> Any:
         self._bus = self._bus or self._open_bus()
@@ -118,7 +143,7 @@ class RowReader(Driver):
 
 
 class ExpanderRows:
-    """Gives the game the latest readings at once, and asks for new ones.
+    """Gives the game each row's latest reading without blocking, while other threads read the bus.
 
     A quiet box is read once a second if the interrupt line is wired, and otherwise at every poll.
     """
@@ -131,26 +156,30 @@ class ExpanderRows:
         changed: Callable[[], None],
         now: Millis,
     ) -> None:
-        """`changed` is called, from another thread, when there is a new reading."""
+        """Reads every row once. Afterwards `changed` is called, from another thread, on each new reading."""
         self._rows = [Row(address, wiring) for address, wiring in settings.expander_wiring.items()]
         self.sources = [
             RowSource.wired_as(f"row {row}", wiring)
             for row, wiring in enumerate(settings.expander_wiring.values(), 1)
         ]
         pin = settings.expanders.interrupt_pin
-        self._interrupt = None if pin is None else Pins({"interrupt": (pin, False)}, factory)
+        self._interrupt: Pins | None = None
+        if pin is not None:
+            self._interrupt = Pins({"interrupt": (pin, False)}, factory)
         self._poller, retrier = self.drivers = [
             RowReader(self._rows, working, lambda: open_bus(settings.expanders.bus), changed)
             for working in (True, False)
         ]
-        retrier.step(now)  # the game starts from where the tiles are
+        retrier.step(now)  # Every row is read now, so that the game starts from where the tiles are.
 
     def read(self, now: Millis) -> tuple[RowReading, ...]:
+        """Returns each row's latest reading, and asks for new ones if a tile may have moved."""
         if not self._interrupt or self._interrupt.active() or any(row.unsure for row in self._rows):
             self._poller.poll_wanted = True
             self._poller.wake()
-        overdue = now >= self._poller.reading_since + OVERDUE_MS
-        return tuple(RowTrouble.HUNG if overdue and row.works else row.reading for row in self._rows)
+        if now >= self._poller.reading_since + OVERDUE_MS:
+            return tuple(RowTrouble.HUNG if row.works else row.reading for row in self._rows)
+        return tuple(row.reading for row in self._rows)
 
     def close(self) -> None:
         if self._interrupt:

@@ -18,11 +18,14 @@ INSTALL_LGPIO = "Run `sudo apt install python3-lgpio`, and use a venv made with 
 
 
 def pi_model() -> str | None:
+    """Returns the board's model name, or None if this is not a Raspberry Pi."""
     try:
         model = MODEL.read_text().rstrip("\0")
     except OSError:
         return None
-    return model if "Raspberry Pi" in model else None
+    if "Raspberry Pi" not in model:
+        return None
+    return model
 
 
 def is_pi_5(model: str) -> bool:
@@ -30,6 +33,7 @@ def is_pi_5(model: str) -> bool:
 
 
 def open_factory() -> Factory:
+    """Opens the library that GPIOZERO_PIN_FACTORY names, or else lgpio, or else RPi.GPIO where it works."""
     if name := os.environ.get("GPIOZERO_PIN_FACTORY"):
         return _named_factory(name)
     model = pi_model()
@@ -49,20 +53,20 @@ def open_factory() -> Factory:
 
 
 def _named_factory(name: str) -> Factory:
-    os.environ.setdefault("GPIOZERO_MOCK_PIN_CLASS", "mockpwmpin")  # the buzzer needs PWM
+    os.environ.setdefault("GPIOZERO_MOCK_PIN_CLASS", "mockpwmpin")  # The buzzer needs PWM.
     try:
         Device.ensure_pin_factory()
-    except Exception as error:  # each pin library has exceptions of its own
+    except Exception as error:  # Each pin library has exceptions of its own.
         cure = "Unset it to let the box choose, or run `shutbox sim` to play without a Pi."
         raise UserError(f'GPIOZERO_PIN_FACTORY="{name}" does not load ({error}). {cure}') from error
     return Device.pin_factory
 
 
 def _lgpio_factory() -> Factory:
-    # As it loads, lgpio makes a pipe in the working directory. The service's is in memory, so never full.
+    # As it loads, lgpio makes a pipe in the working directory. The service's directory is never full.
     with TemporaryDirectory(dir=os.environ.get("RUNTIME_DIRECTORY")) as scratch, chdir(scratch):
         lgpio = import_module("lgpio")
-    if not hasattr(lgpio, "gpiochip_open"):  # PyPI's 0.0.0.2 is an empty package
+    if not hasattr(lgpio, "gpiochip_open"):  # PyPI's 0.0.0.2 is an empty package.
         raise ImportError("lgpio is empty")
     return import_module("gpiozero.pins.lgpio").LGPIOFactory(chip=_header_chip())
 

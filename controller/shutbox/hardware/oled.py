@@ -21,17 +21,17 @@ from shutbox.settings.model import DisplaySettings
 
 OpenBus: TypeAlias = Callable[[DisplaySettings], Any]
 
-BUS_ERRORS = (LumaError, OSError)  # luma raises either, depending on the call
+BUS_ERRORS = (LumaError, OSError)  # luma raises either, depending on the call.
 USUAL_ADDRESSES = (0x3C, 0x3D)
 OFF, ON = 0xAE, 0xAF
 COMMANDS, DATA = 0x00, 0x40
 PAGE_ADDRESSING = 0x20, 0x02
-RESET_PULSE = ((False, 0.01), (True, 0.1))  # each level, and for how many seconds
+RESET_PULSE = ((False, 0.01), (True, 0.1))  # Each pair is a level, and its length in seconds.
 CHECK_WIRING = (
     "Nothing answers. Check 3.3 V, ground, SDA and SCL. A seven-pin panel must be set for I2C,"
     " with CS and DC on ground and RST on [display] reset_pin."
 )
-SH1106_MARGIN = 2  # its memory is 132 columns wide
+SH1106_MARGIN = 2  # Its memory is 132 columns wide, and the middle 128 are shown.
 
 
 def open_i2c(display: DisplaySettings) -> Any:
@@ -39,7 +39,7 @@ def open_i2c(display: DisplaySettings) -> Any:
 
 
 class _Recorder:
-    """Stands where the bus would be, and keeps each transfer with its control byte."""
+    """Takes the place of the I2C bus, and records each transfer with its control byte."""
 
     def __init__(self) -> None:
         self.transfers: list[bytes] = []
@@ -70,7 +70,7 @@ class Oled:
 
     def start(self, pixels: bytes) -> None:
         """Shows a whole frame on a display that may be in any state."""
-        if self._reset:  # an SSD1309 can stay dark without this
+        if self._reset:  # An SSD1309 can stay dark without a reset.
             for level, seconds in RESET_PULSE:
                 self._reset.value = level
                 time.sleep(seconds)
@@ -79,23 +79,22 @@ class Oled:
         self.light(any(pixels))
 
     def set_up(self) -> None:
-        """Sends the set-up commands, which a display needs after losing power and which are otherwise
-        harmless.
-        """
+        """Sends the set-up commands. A display needs them after losing power, and they never do harm."""
         self._bus = self._bus or self._open_bus(self.display)
         for codes in self._set_up:
             self._bus.command(*codes)
 
     def light(self, lit: bool) -> None:
+        """Switches the pixels on or off. The display keeps its picture in memory either way."""
         self._bus.command(ON if lit else OFF)
 
     def write(self, pixels: bytes, window: Window) -> None:
-        """Sends one window of a whole frame."""
+        """Sends the part of the frame `pixels` that lies inside `window`."""
         if self.display.upside_down:
             pixels, window = upside_down(pixels), window.upside_down()
         pages, columns = window
         strips = [pixels[page * WIDTH + columns.start : page * WIDTH + columns.stop] for page in pages]
-        if self.display.driver == "sh1106":  # it addresses one page at a time
+        if self.display.driver == "sh1106":  # It addresses one page at a time.
             column = columns.start + SH1106_MARGIN
             for page, strip in zip(pages, strips, strict=True):
                 self._bus.command(0xB0 | page, column & 0x0F, 0x10 | column >> 4)
@@ -103,10 +102,12 @@ class Oled:
         else:
             self._bus.command(0x21, columns[0], columns[-1], 0x22, pages[0], pages[-1])
             data = b"".join(strips)
-            for start in range(0, len(data), WIDTH):  # a page's worth at a time lets the expanders in between
+            # Short transfers let the expanders be read in between, since they share the bus.
+            for start in range(0, len(data), WIDTH):
                 self._bus.data(data[start : start + WIDTH])
 
     def switch_off(self) -> None:
+        """Darkens the display if it still answers, and closes the bus."""
         if self._bus:
             with suppress(*BUS_ERRORS):
                 self.light(False)
@@ -134,7 +135,11 @@ class UnknownOled(Oled):
         is_new = not self._bus
         super().set_up()
         self._bus.command(*PAGE_ADDRESSING)
-        for page in range(PAGES) if is_new else ():
+        if is_new:
+            self._clear_its_whole_memory()
+
+    def _clear_its_whole_memory(self) -> None:
+        for page in range(PAGES):
             self._bus.command(0xB0 | page, 0x00, 0x10)
             self._bus.data(bytes(WIDTH + 2 * SH1106_MARGIN))
 
@@ -175,11 +180,13 @@ def find_panel(
 
 
 def cure_for_bus(error: Exception) -> str:
+    """Returns advice for the builder about a failure to reach the display."""
     if isinstance(error, DevicePermissionError):
         return (
             "Permission to use I2C is denied. Use sudo, or run `sudo usermod -aG i2c $USER` and log in again."
         )
-    if isinstance(error.__context__, FileNotFoundError):  # luma gives one error for no bus and for no panel
+    # luma raises the same error for a missing bus as for a missing display, so its cause must be checked.
+    if isinstance(error.__context__, FileNotFoundError):
         return "I2C is off. Put dtparam=i2c_arm=on in /boot/firmware/config.txt, and reboot."
     return CHECK_WIRING
 
@@ -193,4 +200,5 @@ def _set_up_commands(driver: str) -> list[tuple[int, ...]]:
     quiet = {"clear": lambda self: None, "show": lambda self: None, "cleanup": lambda self: None}
     recorder = _Recorder()
     type(driver, (getattr(luma.oled.device, driver),), quiet)(recorder)
-    return [tuple(each[2:] if each[1] == OFF else each[1:]) for each in recorder.transfers]
+    commands = [transfer[1:] for transfer in recorder.transfers]  # Each begins with its control byte.
+    return [tuple(command.removeprefix(bytes([OFF]))) for command in commands]

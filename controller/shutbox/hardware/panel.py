@@ -1,4 +1,4 @@
-"""Keeps the panel showing the latest frame, with as few bytes as will do it."""
+"""Keeps the display showing the latest frame, and sends it only the parts that have changed."""
 
 from shutbox.core.driver import Driver, Report
 from shutbox.core.events import Millis
@@ -12,7 +12,7 @@ REFRESH_MS = 250
 SLICE = 64
 RETRY_MS = 1000
 CHECK_WHEN_DARK_MS = 2000
-QUIET_AFTER_DRAWING_MS = 40  # one flip often follows another
+QUIET_AFTER_DRAWING_MS = 40  # The refresh waits this long, because one flip often follows another.
 
 
 class Panel(Driver):
@@ -24,13 +24,14 @@ class Panel(Driver):
         super().__init__(report)
         self._oled = oled
         self._wanted = BLANK.pixels
-        self._shown: bytes | None = None  # None while it is unknown
+        self._shown: bytes | None = None  # It is None while the picture on the display is unknown.
         self._refreshed = 0
-        self.drawn_at: tuple[Millis, ...] = ()  # when the last few changes had been sent
+        self.drawn_at: tuple[Millis, ...] = ()  # These are the times at which the last few changes were sent.
         self._just_drew = False
         self._due: Millis = 0
 
     def show(self, frame: Frame) -> None:
+        """Asks for a frame to be shown, without blocking. Any thread may call it."""
         self._wanted = frame.pixels
         self.wake()
 
@@ -43,10 +44,16 @@ class Panel(Driver):
                 self._update(self._shown, wanted)
                 self._due = min(max(self._due, now + QUIET_AFTER_DRAWING_MS), now + REFRESH_MS)
                 self._just_drew = True
-                return now  # to be told the time again
+                return now  # The next step, at once, notes the time at which the drawing ended.
             if now >= self._due:
-                self._restore(wanted) if self._shown is None else self._refresh(wanted)
-                self._due = now + (REFRESH_MS if any(wanted) else CHECK_WHEN_DARK_MS)
+                if self._shown is None:
+                    self._restore(wanted)
+                else:
+                    self._refresh(wanted)
+                if any(wanted):
+                    self._due = now + REFRESH_MS
+                else:
+                    self._due = now + CHECK_WHEN_DARK_MS
                 self._works()
         except BUS_ERRORS as error:
             self._oled.switch_off()
@@ -63,7 +70,7 @@ class Panel(Driver):
         self._shown = pixels
 
     def _update(self, shown: bytes, wanted: bytes) -> None:
-        if self._oled.has_reset and not any(shown):  # it may have lost power unseen while it was dark
+        if self._oled.has_reset and not any(shown):  # It may have lost power unnoticed while it was dark.
             self._restore(wanted)
             return
         for window in changes(shown, wanted):
@@ -73,6 +80,7 @@ class Panel(Driver):
         self._shown = wanted
 
     def _refresh(self, pixels: bytes) -> None:
+        """Sends the next slice of the picture again. Each pass begins with the set-up commands."""
         if self._refreshed == 0:
             self._oled.set_up()
             self._oled.light(any(pixels))

@@ -11,9 +11,10 @@ from shutbox.core.errors import UserError
 
 @contextmanager
 def claiming(pin: int) -> Iterator[None]:
+    """Turns any failure to open this pin into a UserError that names the cure."""
     try:
         yield
-    except Exception as error:  # each pin library has exceptions of its own
+    except Exception as error:  # Each pin library has exceptions of its own.
         cure = "Stop whatever has it: another shutbox, or 1-Wire or SPI in raspi-config. Or use another pin."
         raise UserError(f"GPIO {pin} cannot be claimed ({error}). {cure}") from error
 
@@ -22,7 +23,7 @@ class Pins:
     """A set of polled input pins."""
 
     def __init__(self, wiring: Mapping[Any, tuple[int, bool]], factory: Factory) -> None:
-        """`wiring` gives each input's pin, and whether that pin is high when the input is active."""
+        """Claims the pins. `wiring` gives each input's pin, and whether that is high when it is active."""
         self._devices: list[InputDevice] = []
         self._inputs: list[tuple[Any, Pin, bool]] = []
         for name, (pin, active_high) in wiring.items():
@@ -32,6 +33,7 @@ class Pins:
             self._inputs.append((name, self._devices[-1].pin, active_high))
 
     def active(self) -> frozenset[Any]:
+        """Returns the names of the inputs that are active now, such as shut tiles or held buttons."""
         return frozenset([name for name, pin, active in self._inputs if pin.state == active])
 
     def close(self) -> None:

@@ -6,8 +6,8 @@ from shutbox.core.events import NEVER, Millis
 from shutbox.rules.house import Roll
 
 MAX_A_SECOND = 20
-MAX_ALIKE = 10  # in a row, with no quiet spell between them
-MAX_UNPLAYED = 20  # in a row, at any pace, with no tile moved
+MAX_ALIKE = 10  # This many equal throws may come in a row, with no quiet spell between them.
+MAX_UNPLAYED = 20  # This many throws may come in a row, at any pace, with no tile moved.
 QUIET_MS = 1500
 QUIET_GAPS, LONGEST_QUIET_MS = 3, 180_000
 
@@ -15,7 +15,7 @@ QUIET_GAPS, LONGEST_QUIET_MS = 3, 180_000
 class RepeatGuard:
     """Refuses repeated throws. After the first refusal, it refuses all until the reader has been quiet.
 
-    Quiet means for several of the gaps that the reader was leaving, so a slow one is not let back in.
+    The quiet must last several times the gap between its throws, so that a slow repeater stays refused.
     """
 
     def __init__(self) -> None:
@@ -25,17 +25,29 @@ class RepeatGuard:
         self._unplayed = 0
 
     def ignoring(self, now: Millis) -> bool:
+        """Returns whether the reader's throws are being refused."""
         return now < self._ignoring_until
 
     def note(self, roll: Roll, now: Millis, tiles: object) -> None:
         """Counts a throw. `tiles` is any value that changes when a tile moves."""
-        recent, gap, self._last_at = self._recent, now - self._last_at, now
+        gap = now - self._last_at
+        self._last_at = now
         if gap >= QUIET_MS:
-            recent.clear()
-        recent.append((now, roll))
-        self._unplayed, self._tiles = self._unplayed + 1 if tiles == self._tiles else 1, tiles
-        too_fast = len(recent) > MAX_A_SECOND and now < recent[0][0] + 1000
-        stuck = [each for _, each in recent][-MAX_ALIKE - 1 :].count(roll) > MAX_ALIKE
-        if too_fast or stuck or self._unplayed > MAX_UNPLAYED or self.ignoring(now):
+            self._recent.clear()
+        self._recent.append((now, roll))
+        if tiles != self._tiles:
+            self._tiles = tiles
             self._unplayed = 0
-            self._ignoring_until = now + min(max(QUIET_MS, QUIET_GAPS * gap), LONGEST_QUIET_MS)
+        self._unplayed += 1
+        if self.ignoring(now) or self._is_impossible(roll, now):
+            self._unplayed = 0
+            quiet_needed = max(QUIET_MS, QUIET_GAPS * gap)
+            self._ignoring_until = now + min(quiet_needed, LONGEST_QUIET_MS)
+
+    def _is_impossible(self, roll: Roll, now: Millis) -> bool:
+        """Returns whether the latest throws are too fast, too alike or too many to come from a player."""
+        oldest_at, _roll = self._recent[0]
+        is_too_fast = len(self._recent) > MAX_A_SECOND and now < oldest_at + 1000
+        latest_rolls = [each for _when, each in self._recent][-MAX_ALIKE - 1 :]
+        is_stuck = latest_rolls.count(roll) > MAX_ALIKE
+        return is_too_fast or is_stuck or self._unplayed > MAX_UNPLAYED

@@ -33,6 +33,6 @@ class SerialPort:
 
     def close(self) -> None:
         with suppress(OSError, termios.error):
-            self._port.reset_output_buffer()  # or closing waits for a dead device to take it
+            self._port.reset_output_buffer()  # Otherwise closing waits for a dead device to take it.
         with suppress(OSError):
             self._port.close()

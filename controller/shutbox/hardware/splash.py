@@ -8,8 +8,8 @@ import os
 import threading
 import time
 
-NAME = "splash.bin"  # in the service's state directory
-I2C_SLAVE = 0x0703  # from linux/i2c-dev.h
+NAME = "splash.bin"  # The file is in the service's state directory.
+I2C_SLAVE = 0x0703  # It is defined in linux/i2c-dev.h.
 TRIES, PAUSE_SECONDS = 600, 0.05
 
 _cancelled = threading.Event()
@@ -17,7 +17,8 @@ _sending = threading.Lock()
 
 
 def encode(bus: int, address: int, transfers: list[bytes]) -> bytes:
-    return marshal.dumps((bus, address, transfers), 2)  # this version gives the same bytes every time
+    """Returns the contents of a file from which `begin` can replay these I2C transfers."""
+    return marshal.dumps((bus, address, transfers), 2)  # Version 2 gives the same bytes every time.
 
 
 def begin() -> None:
@@ -27,13 +28,13 @@ def begin() -> None:
 
 
 def cancel() -> None:
-    """Returns once nothing more will be sent."""
+    """Stops the splash, and returns once it can send nothing more to the display."""
     with _sending:
         _cancelled.set()
 
 
 def _show(path: str) -> None:
-    import fcntl  # Windows has none
+    import fcntl  # Windows has no fcntl.
 
     try:
         with open(path, "rb") as file:  # noqa: PTH123 - pathlib is slow to import
@@ -44,7 +45,9 @@ def _show(path: str) -> None:
             time.sleep(PAUSE_SECONDS)
         with _sending, open(f"/dev/i2c-{bus}", "wb", buffering=0) as display:  # noqa: PTH123
             fcntl.ioctl(display, I2C_SLAVE, address)
-            for transfer in () if _cancelled.is_set() else transfers:
+            if _cancelled.is_set():
+                return
+            for transfer in transfers:
                 display.write(transfer)
     except (OSError, EOFError, ValueError, TypeError):
-        return  # the box itself will report a display that is missing
+        return  # The box itself will report a display that is missing.

@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 
 OpenSmbus: TypeAlias = Callable[[int], Any]
 
-# Port 1's register, which a read of two bytes follows with port 0's. A PCA9555 that was last asked for
+# A read of two bytes from register 1 gives port 1 and then port 0. A PCA9555 that was last asked for
 # register 0 can drop its interrupt when another part is read (TI's SCPS131J, 8.4.1.1).
 INPUT_PORTS = 1
 OUTPUTS, POLARITY, DIRECTION = 2, 4, 6
@@ -25,7 +25,7 @@ class ShortCircuitError(OSError):
 
 
 def open_smbus(bus: int) -> Any:
-    import smbus2  # it needs fcntl, which Windows lacks
+    import smbus2  # It needs fcntl, which Windows lacks.
 
     return smbus2.SMBus(bus)
 
@@ -36,17 +36,24 @@ def levels_of(bus: Any, address: int) -> int:
 
 
 def has_signature(levels: int) -> bool:
+    """Returns whether the spare inputs show the pattern that marks one of the kit's strips."""
     return levels >> SPARE_INPUTS.start == SIGNATURE
 
 
 def check_for_short(bus: Any, address: int) -> None:
-    """Writes nothing, so it is safe on an unknown chip. An expander's registers are never all alike."""
+    """Raises a ShortCircuitError if the registers read as all zeros or all ones, as no expander's do.
+
+    It writes nothing, so it is safe on an unknown chip.
+    """
     found = {byte for register in SET_UP for byte in bus.read_i2c_block_data(address, register, 2)}
-    if found in ({0}, {0xFF}):
-        raise ShortCircuitError(f"{address:#x} reads as all {'ones' if max(found) else 'zeros'}")
+    if found == {0}:
+        raise ShortCircuitError(f"{address:#x} reads as all zeros")
+    if found == {0xFF}:
+        raise ShortCircuitError(f"{address:#x} reads as all ones")
 
 
 def is_set_up(bus: Any, address: int) -> bool:
+    """Returns whether the expander's registers still hold what was written to them."""
     return all(bus.read_i2c_block_data(address, register, 2) == pair for register, pair in SET_UP.items())
 
 

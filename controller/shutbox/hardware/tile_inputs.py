@@ -36,12 +36,17 @@ class HeaderRow:
 
     def __init__(self, box: BoxSettings, factory: Factory) -> None:
         self.sources = [RowSource.wired_as("loom", box.wiring)]
-        loom = {} if box.loom_pin is None else {LOOM_OUT: (box.loom_pin, True)}
-        self._pins = Pins(dict([*box.wiring.items(), *loom.items()]), factory)
+        inputs: dict[int | str, tuple[int, bool]] = {}
+        inputs.update(box.wiring.items())
+        if box.loom_pin is not None:
+            inputs[LOOM_OUT] = box.loom_pin, True  # The loom's plug grounds this pin.
+        self._pins = Pins(inputs, factory)
 
     def read(self, now: Millis) -> tuple[RowReading, ...]:
         active = self._pins.active()
-        return (RowTrouble.UNPLUGGED if LOOM_OUT in active else active,)
+        if LOOM_OUT in active:
+            return (RowTrouble.UNPLUGGED,)
+        return (active,)
 
     def close(self) -> None:
         self._pins.close()

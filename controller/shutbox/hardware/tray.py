@@ -1,4 +1,4 @@
-"""A dice tray on a serial port."""
+"""Reads throws from a dice tray on a serial port."""
 
 import errno
 from collections.abc import Callable
@@ -13,10 +13,10 @@ from shutbox.settings.model import DiceSettings
 
 MICROPYTHON_PICO = (0x2E8A, 0x0005)
 CHECK_MS = 1000
-LISTEN_MS = 1500  # for a board to say that it is our tray
-LEAVE_ALONE_MS = 30_000  # when it has not
-GREETING_MS, GREETING_LINES = 5000, 2  # a reader may say this much as it starts, and not be blamed
-MAX_UNENDED = 16  # bytes. At the wrong baud rate, no line may ever end
+LISTEN_MS = 1500  # A board has this long to say that it is our tray.
+LEAVE_ALONE_MS = 30_000  # A board that has not said so is left alone for this long.
+GREETING_MS, GREETING_LINES = 5000, 2  # A reader may send this much other text as it starts.
+MAX_UNENDED = 16  # More bytes than this with no end of line suggest the wrong baud rate.
 
 
 class Port(Protocol):
@@ -35,7 +35,7 @@ class Port(Protocol):
     def close(self) -> None: ...
 
 
-OpenPort: TypeAlias = Callable[[str, int], Port]  # from a name and a baud rate
+OpenPort: TypeAlias = Callable[[str, int], Port]  # It takes a name and a baud rate.
 
 
 def open_serial_port(name: str, baud: int) -> Port:
@@ -45,11 +45,12 @@ def open_serial_port(name: str, baud: int) -> Port:
 
 
 def picos() -> list[str]:
+    """Lists the serial ports of the Raspberry Pi Picos that are plugged in and run MicroPython."""
     from serial.tools.list_ports import comports
 
     try:
         return sorted(port.device for port in comports() if (port.vid, port.pid) == MICROPYTHON_PICO)
-    except (TypeError, ValueError):  # pyserial, when a device is unplugged while it looks
+    except (TypeError, ValueError):  # pyserial raises these if a device is unplugged while it looks.
         return []
 
 
@@ -78,7 +79,7 @@ class Tray(DiceReader):
         try:
             if self._port is None:
                 self._open(now)
-                return now  # the search took time, and the tray's time to answer starts after it
+                return now  # The search took time, and the tray's time to answer starts after it.
             self._listen(self._port, now)
         except OSError as error:
             self.close()
@@ -103,10 +104,10 @@ class Tray(DiceReader):
 
     def _open(self, now: Millis) -> None:
         failure: Exception = OSError("No Pico with the tray's firmware is connected")
-        for name in [self._dice.port] if self._dice.port else self._untried_picos(now):
+        for name in self._ports_to_try(now):
             try:
                 self._port = self._open_port(name, self._dice.baud)
-            except OSError as error:  # just after a replug, udev may not have let us in yet
+            except OSError as error:  # Just after a replug, udev may not have granted access yet.
                 failure = error
             else:
                 self._answer_by, self._is_ours = NEVER, False
@@ -114,7 +115,10 @@ class Tray(DiceReader):
                 return
         raise failure
 
-    def _untried_picos(self, now: Millis) -> list[str]:
+    def _ports_to_try(self, now: Millis) -> list[str]:
+        """Returns the port in the settings, or else every Pico that has not lately failed to be a tray."""
+        if self._dice.port:
+            return [self._dice.port]
         present = picos()
         self._strangers = {
             name: until for name, until in self._strangers.items() if name in present and now < until
@@ -134,7 +138,8 @@ class Tray(DiceReader):
         self._judge(port, now)
 
     def _judge(self, port: Port, now: Millis) -> None:
-        plain = self._dice.port and self.link.version is None  # such a reader has no heartbeat
+        """Reports the tray as working, or else reports the fault that best explains what it has sent."""
+        plain = self._dice.port and self.link.version is None  # A reader of plain lines has no heartbeat.
         puzzling = self.link.ignored > self._greeting_lines or self.link.unended > MAX_UNENDED
         if self._repeats.ignoring(now):
             self._failed(

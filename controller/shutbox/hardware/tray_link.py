@@ -9,7 +9,7 @@ from shutbox.core.events import NEVER, DiceEvent, DiceMoving, Millis, Thrown, Un
 
 LONGEST_LINE = 64
 LOST_MS = 2000
-STALE_MS = 1000  # after this, the start of a line may have been only noise
+STALE_MS = 1000  # After this, the start of a line may have been only noise.
 LINE_END = re.compile(rb"[\r\n]")
 PLAIN_ROLL = re.compile(rb"\s*(?:roll\s*)?([1-6])(?:(?:\s*,\s*|\s+)([1-6]))?\s*", re.IGNORECASE)
 CHECKED = re.compile(rb"\$([ -~]+)\*([0-9a-f]{8});")
@@ -28,16 +28,16 @@ class TrayLink:
     """The box's end of the conversation with a tray."""
 
     def __init__(self) -> None:
-        self.version: str | None = None  # of the checked protocol, once a tray has spoken it
+        self.version: str | None = None  # It is set once a tray has spoken the checked protocol.
         self.ignored = 0
         self.last_ignored = b""
-        self.unended = 0  # bytes since a line last ended
+        self.unended = 0  # This counts the bytes since a line last ended.
         self._unfinished, self._stale, self._heard_at = b"", b"", 0.0
         self.start_over()
 
     @property
     def up(self) -> bool:
-        """Whether each end has heard the other."""
+        """Whether the box and the tray have each heard the other in this session."""
         return self._lost_at != NEVER
 
     @property
@@ -51,24 +51,33 @@ class TrayLink:
         self._lost_at, self._reply_due = NEVER, False
 
     def unplugged(self) -> None:
+        """Forgets what was heard, because another device may be plugged in next."""
         self._unfinished = self._stale = b""
         self.ignored = self.unended = 0
-        self.version = "1" if self.version == "1" else None  # a tray that was too new may have been reloaded
+        if self.version != "1":  # A tray that was too new may come back with other firmware.
+            self.version = None
         self.start_over()
 
     def receive(self, data: bytes, now: Millis, plain: bool = True) -> list[DiceEvent]:
+        """Takes bytes from the port, and returns their events. With `plain`, a line such as "3 4" counts."""
         if now >= self._lost_at:
             self.start_over()
         if self._unfinished and now >= self._heard_at + STALE_MS:
             self._stale, self._unfinished = self._unfinished, b""
-        self.unended = 0 if LINE_END.search(data) else self.unended + len(data)
-        self._heard_at = now if data else self._heard_at
+        if data:
+            self._heard_at = now
+        self.unended += len(data)
+        if LINE_END.search(data):
+            self.unended = 0
         *lines, rest = LINE_END.split(self._unfinished + data)
         self._unfinished = rest[: LONGEST_LINE + 1]
-        if lines:  # a slow reader may send one die long before the other
-            whole, self._stale = self._stale + lines[0], b""
-            lines[0] = whole if PLAIN_ROLL.fullmatch(whole) else lines[0]
-        return [event for line in lines if line and (event := self._read(line, now, plain))]
+        if lines:
+            # A slow reader may send one die long before the other, so the stale start may belong here.
+            if PLAIN_ROLL.fullmatch(self._stale + lines[0]):
+                lines[0] = self._stale + lines[0]
+            self._stale = b""
+        events = [self._read(line, now, plain) for line in lines if line]
+        return [event for event in events if event]
 
     def reply(self, dice_allowed: tuple[int, ...]) -> bytes:
         """Returns the bytes to send. The box speaks only after our own tray has, never to another device."""
@@ -80,18 +89,11 @@ class TrayLink:
 
     def _read(self, line: bytes, now: Millis, plain: bool) -> DiceEvent | None:
         if len(line) <= LONGEST_LINE:
-            checked = CHECKED.fullmatch(line)
-            if (
-                checked
-                and crc32(checked[1]) == int(checked[2], 16)
-                and (said := FROM_TRAY.fullmatch(checked[1].decode()))
-            ):
-                self.version = said[1]
-                return (
-                    self._hear(said[2], said[3], int(said[4]), said[5], now)
-                    if said[1] == "1" and said[2]
-                    else None
-                )
+            if message := _checked_message(line):
+                self.version, tray, box, number, news = message.groups()
+                if self.version != "1" or not tray:
+                    return None
+                return self._hear(tray, box, int(number), news, now)
             # A shred of a checked line could look like a plain one, so a tray speaks one way or the other.
             if plain and self.version is None and (dice := PLAIN_ROLL.fullmatch(line)):
                 return Thrown(tuple(int(die) for die in dice.groups() if die), "reader")
@@ -100,6 +102,7 @@ class TrayLink:
         return None
 
     def _hear(self, tray: str, box: str, number: int, news: str, now: Millis) -> DiceEvent | None:
+        """Takes a checked message, and returns its event if it is the next one of this session."""
         if tray != self._tray:
             self.start_over()
         self._tray, self._reply_due = tray, True
@@ -110,4 +113,17 @@ class TrayLink:
             return None
         self._number = number
         throw = THROW.fullmatch(news)
-        return Thrown(tuple(map(int, throw[1])), "reader") if throw else NEWS.get(news)
+        if throw:
+            return Thrown(tuple(map(int, throw[1])), "reader")
+        return NEWS.get(news)
+
+
+def _checked_message(line: bytes) -> re.Match[str] | None:
+    """Returns the fields of a tray's message, or None if the line is not one or its checksum is wrong."""
+    checked = CHECKED.fullmatch(line)
+    if not checked:
+        return None
+    body, checksum = checked.groups()
+    if crc32(body) != int(checksum, 16):
+        return None
+    return FROM_TRAY.fullmatch(body.decode())

@@ -12,4 +12,4 @@ class Finding:
 
     grade: Grade
     part: str
-    text: str  # with its cure, unless all is well
+    text: str  # It includes the cure, unless all is well.

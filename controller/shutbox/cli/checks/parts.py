@@ -22,7 +22,7 @@ from shutbox.vision import require_opencv
 
 WATCH_MS = 1000
 TRAY_SECONDS = 3
-SLOWEST_BOUNCE = 0.5  # of settle_ms
+SLOWEST_BOUNCE = 0.5  # A bounce may last for this fraction of settle_ms.
 NO_EXPANDER = "Check its 3.3 V, ground, SDA and SCL, and that A0 to A2 give it an address of its own."
 LOOM_OUT = Finding("FAIL", "loom", "It reads as unplugged. Its plug must join loom_pin to ground.")
 STUCK_INTERRUPT = Finding("FAIL", "rows", "The interrupt line stays low. Look for a short, or a wrong pin.")
@@ -41,13 +41,16 @@ def on_the_header(bench: Bench, settings: Settings, guide: Guide | None) -> Iter
             yield _panel(found, settings.display)
         except UserError as error:
             yield Finding("FAIL", "panel", str(error))
+        if factory is None:
+            return
         try:
-            yield from _pins(bench, factory, settings, guide) if factory else ()
+            yield from _pins(bench, factory, settings, guide)
         except UserError as error:
             yield Finding("FAIL", "I2C", str(error))
 
 
 def _pins(bench: Bench, factory: Factory, settings: Settings, guide: Guide | None) -> Iterator[Finding]:
+    """Checks the pin library and each row's expander, and then the tiles and buttons."""
     library = type(factory).__name__.removesuffix("Factory")
     if library == "RPiGPIO" and is_pi_5(pi_model() or ""):
         yield Finding("FAIL", "pins", "RPi.GPIO cannot work on a Pi 5. Unset GPIOZERO_PIN_FACTORY.")
@@ -55,18 +58,20 @@ def _pins(bench: Bench, factory: Factory, settings: Settings, guide: Guide | Non
         yield Finding("ok", "pins", f"Through {library}")
     if not settings.uses_expanders:
         yield from _inputs(bench, factory, settings, guide)
-        with bench.expanders(settings.display.bus):  # a shorted bus makes the panel seem to answer
+        with bench.expanders(settings.display.bus):  # This raises on a short, which the display would hide.
             return
     with bench.expanders(settings.expanders.bus) as (bus, found):
         spare = " ".join(
             f"Something answers at {each:#x}." for each in found if each not in settings.expander_wiring
         )
+        cure = NO_EXPANDER
+        if spare:
+            cure = f"{spare} Run `shutbox setup`."
         for row, address in enumerate(settings.expander_wiring, 1):
             if address in found:
                 yield Finding("ok", f"row {row}", f"Its expander answers at {address:#x}")
             else:
-                cure = spare and f"{spare} Run `shutbox setup`."
-                yield Finding("FAIL", f"row {row}", f"Nothing answers at {address:#x}. {cure or NO_EXPANDER}")
+                yield Finding("FAIL", f"row {row}", f"Nothing answers at {address:#x}. {cure}")
         yield from _inputs(
             bench, factory, settings, guide, bus, sorted({*found} & {*settings.expander_wiring})
         )
@@ -80,20 +85,29 @@ def _inputs(
     bus: Any = None,
     found: Sequence[int] = (),
 ) -> Iterator[Finding]:
+    """Checks the tiles and buttons on the header and on the `found` expanders, and the signal line.
+
+    The signal line is the expanders' interrupt, which rests high, or else the loom's pin, which rests low.
+    """
     wiring = {
-        name: wire
-        for name, wire in wiring_of(settings).items()
-        if isinstance(wire[0], int) or wire[0][0] in found
+        name: (pin, active_high)
+        for name, (pin, active_high) in wiring_of(settings).items()
+        if isinstance(pin, int) or pin[0] in found
     }
-    signal = settings.expanders.interrupt_pin if settings.uses_expanders else settings.box.loom_pin
-    pins = [pin for pin in (*(pin for pin, _ in wiring.values()), signal) if isinstance(pin, int)]
+    if settings.uses_expanders:
+        signal, rests_high, signal_fault = settings.expanders.interrupt_pin, True, STUCK_INTERRUPT
+    else:
+        signal, rests_high, signal_fault = settings.box.loom_pin, False, LOOM_OUT
+    pins = [pin for pin, _active_high in wiring.values() if isinstance(pin, int)]
+    if signal is not None:
+        pins.append(signal)
     with closing(Probe(bench, factory, pins, bus, found)) as probe:
         yield from (Finding("FAIL", "pins", why) for why in probe.busy.values())
         if probe.busy:
             return
         yield from _at_rest(probe, wiring)
-        if signal is not None and probe.levels()[signal] != settings.uses_expanders:
-            yield STUCK_INTERRUPT if settings.uses_expanders else LOOM_OUT
+        if signal is not None and probe.levels()[signal] != rests_high:
+            yield signal_fault
         if guide:
             yield from _moved(Learner(bench, probe, guide), wiring, settings.box.settle_ms)
             if found and signal is not None and signal not in probe.seen_low:
@@ -103,6 +117,7 @@ def _inputs(
 
 
 def _at_rest(probe: Probe, wiring: dict[Name, tuple[Input, bool]]) -> Iterator[Finding]:
+    """Checks that every tile reads as open and every button as released, and that none chatters."""
     edges, levels = probe.edges(WATCH_MS), probe.levels()
     down = [name for name, (pin, active) in wiring.items() if levels[pin] == active]
     tiles = [name for name in wiring if not isinstance(name, str)]
@@ -122,11 +137,12 @@ def _at_rest(probe: Probe, wiring: dict[Name, tuple[Input, bool]]) -> Iterator[F
                 called(name),
                 f"{where(pin)} reads down. If it is not, look for a short or a near magnet.",
             )
-        elif not isinstance(name, tuple):  # forty lines would hide the rest
+        elif not isinstance(name, tuple):  # A line for each of 40 tiles would hide the other findings.
             yield Finding("ok", called(name), f"Up and steady on {where(pin)}")
 
 
 def _moved(learner: Learner, wiring: dict[Name, tuple[Input, bool]], settle_ms: int) -> Iterator[Finding]:
+    """Has each tile and button moved, and checks its pin and its bounce against the settings."""
     for name, (pin, _) in wiring.items():
         try:
             wire = learner.learn(name)
@@ -150,24 +166,26 @@ def _panel(found: DisplaySettings, wanted: DisplaySettings) -> Finding:
         return Finding(
             "FAIL", "panel", f"It answers at another address. Set [display] address = {found.address:#x}."
         )
-    garbled = ' If it shows a strip and noise, not a frame, set driver = "sh1106".' * (
-        found.driver != "sh1106"
-    )
-    dark = " If it is dark and has seven pins, set reset_pin." * (found.reset_pin is None)
-    return Finding("ok", "panel", f"It answers at {found.address:#x}.{garbled}{dark}")
+    text = f"It answers at {found.address:#x}."
+    if found.driver != "sh1106":
+        text += ' If it shows a strip and noise, not a frame, set driver = "sh1106".'
+    if found.reset_pin is None:
+        text += " If it is dark and has seven pins, set reset_pin."
+    return Finding("ok", "panel", text)
 
 
 def tray(bench: Bench, settings: Settings) -> Iterator[Finding]:
+    """Checks that the dice tray's port can be used, and that the tray answers on it."""
     port = settings.dice.port or ""
-    if port.startswith("/dev/tty") and port[8:11] in ("ACM", "USB"):
+    if port.startswith(("/dev/ttyACM", "/dev/ttyUSB")):
         yield Finding(
             "note", "tray", f"{port} can change at a replug. Use its name under /dev/serial/by-id/."
         )
     if port == "/dev/serial0" and is_pi_5(pi_model() or ""):
         cure = "For GPIO 14 and 15, put dtparam=uart0=on in /boot/firmware/config.txt, and use /dev/ttyAMA0."
         yield Finding("note", "tray", f"On a Pi 5, {port} is the debug connector. {cure}")
-    ignored = (bench.root / "etc/udev/rules.d/70-shutbox.rules").exists()
-    if bench.run("systemctl", "is-active", "ModemManager") == "active" and not ignored:
+    has_udev_rule = (bench.root / "etc/udev/rules.d/70-shutbox.rules").exists()
+    if bench.run("systemctl", "is-active", "ModemManager") == "active" and not has_udev_rule:
         yield Finding(
             "FAIL", "tray", "ModemManager will type at it. Run `sudo systemd/install.sh` for the udev rule."
         )
@@ -175,22 +193,27 @@ def tray(bench: Bench, settings: Settings) -> Iterator[Finding]:
         yield Finding("FAIL", "tray", f"{port} is not yours to use. Run `sudo usermod -aG dialout $USER`.")
         return
     with closing(Tray(settings.dice, lambda event: None, Referee(lambda: (2,)), bench.open_port)) as reader:
-        reader.step(time.monotonic() * 1000)  # the search, which is no part of the tray's time
-        end = time.monotonic() + TRAY_SECONDS
-        while time.monotonic() < end and not reader.link.up:
-            reader.step(time.monotonic() * 1000)
-            reader.wait(100)
-        if not (reader.link.up or reader.advice) and (junk := reader.link.latest_junk):
-            yield Finding(
-                "note", "tray", f'It sent "{junk}", which is no roll. A roll is a line such as "3 4".'
-            )
-        elif reader.link.up or not reader.advice:
-            yield Finding("ok", "tray", "It answers" if reader.link.up else "Its port opens")
-        else:
-            yield Finding("FAIL", "tray", reader.advice)
+        yield _listen_to(reader)
+
+
+def _listen_to(reader: Tray) -> Finding:
+    """Gives a tray a few seconds to answer, and reports what it sent."""
+    reader.step(time.monotonic() * 1000)  # This searches for the port, which does not count against the tray.
+    end = time.monotonic() + TRAY_SECONDS
+    while time.monotonic() < end and not reader.link.up:
+        reader.step(time.monotonic() * 1000)
+        reader.wait(100)
+    if reader.link.up:
+        return Finding("ok", "tray", "It answers")
+    if reader.advice:
+        return Finding("FAIL", "tray", reader.advice)
+    if junk := reader.link.latest_junk:
+        return Finding("note", "tray", f'It sent "{junk}", which is no roll. A roll is a line such as "3 4".')
+    return Finding("ok", "tray", "Its port opens")
 
 
 def camera(bench: Bench, settings: Settings) -> Iterator[Finding]:
+    """Checks the camera's libraries, and its view of the tray."""
     try:
         require_opencv()
         from shutbox.cli.checks import camera as camera_checks

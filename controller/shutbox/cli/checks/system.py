@@ -27,6 +27,7 @@ SAGGING_NOW, SAGGED_SINCE_BOOT = 1 << 0, 1 << 16
 
 
 def everything(bench: Bench, settings: Settings, folder: Folder) -> Iterator[Finding]:
+    """Runs every check that can be made while the service has the pins."""
     yield from libraries()
     yield from power(bench)
     yield from disk(folder)
@@ -36,6 +37,7 @@ def everything(bench: Bench, settings: Settings, folder: Folder) -> Iterator[Fin
 
 
 def installed(package: str) -> str | None:
+    """Returns a Python package's version, or None if it is not installed."""
     try:
         return metadata.version(package)
     except metadata.PackageNotFoundError:
@@ -43,6 +45,7 @@ def installed(package: str) -> str | None:
 
 
 def libraries() -> Iterator[Finding]:
+    """Reports pin libraries whose versions are known to fail or to clash."""
     version = installed("gpiozero") or ""
     if trouble := BAD_GPIOZEROS.get(version):
         yield Finding("FAIL", "libraries", f"gpiozero {version} {trouble}. {REINSTALL}")
@@ -59,11 +62,10 @@ def libraries() -> Iterator[Finding]:
 
 
 def i2c(bench: Bench, settings: Settings) -> Iterator[Finding]:
+    """Checks that the display's I2C bus is on, open to this user, and fast enough."""
     bus = f"i2c-{settings.display.bus}"
-    device, speed = (
-        bench.root / "dev" / bus,
-        bench.root / "sys/bus/i2c/devices" / bus / "of_node/clock-frequency",
-    )
+    device = bench.root / "dev" / bus
+    speed = bench.root / "sys/bus/i2c/devices" / bus / "of_node/clock-frequency"
     if not device.exists():
         yield Finding(
             "FAIL", "I2C", "It is off. Put dtparam=i2c_arm=on in /boot/firmware/config.txt, and reboot."
@@ -84,6 +86,7 @@ def i2c(bench: Bench, settings: Settings) -> Iterator[Finding]:
 
 
 def shared_pins(bench: Bench, settings: Settings) -> Iterator[Finding]:
+    """Reports each pin in the settings that SPI or the serial port has taken."""
     for user, pin in pin_uses(settings):
         if use := bench.pins_in_other_use().get(pin):
             yield Finding(
@@ -120,6 +123,7 @@ def service(bench: Bench) -> Iterator[Finding]:
 
 
 def disk(folder: Folder) -> Iterator[Finding]:
+    """Checks that the records' folder can be written and has room, and that the records can be read."""
     # Unlike Path.exists, this does not raise under a folder that is closed to us.
     nearest = next(filter(os.path.exists, (folder.directory, *folder.directory.resolve().parents)))
     free = shutil.disk_usage(nearest).free // 2**20
@@ -151,6 +155,7 @@ def disk(folder: Folder) -> Iterator[Finding]:
 
 
 def power(bench: Bench) -> Iterator[Finding]:
+    """Reports whether the Pi's supply voltage has been too low since it started."""
     answer = bench.run("vcgencmd", "get_throttled") or ""
     if not answer.startswith("throttled=0x"):
         yield Finding(

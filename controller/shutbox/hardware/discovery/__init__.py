@@ -1,1 +1,1 @@
-"""Finds out how a box is wired, for the first start, `shutbox setup` and `shutbox doctor`."""
+"""Finds out how a box is wired, for the wizard and `shutbox doctor`."""

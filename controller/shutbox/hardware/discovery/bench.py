@@ -1,4 +1,4 @@
-"""The Pi as `setup` and `doctor` see it. The simulator has a bench of its own."""
+"""Gives the wizard and `shutbox doctor` access to the Pi. The simulator replaces it with a subclass."""
 
 import errno
 import os
@@ -21,12 +21,13 @@ from shutbox.hardware.tca9555 import SHORT_ADVICE, ShortCircuitError, check_for_
 from shutbox.hardware.tray import Port, open_serial_port
 from shutbox.settings.model import EXPANDER_ADDRESSES, CameraSettings, DisplaySettings
 
-Name: TypeAlias = int | str | tuple[int, int]  # a tile, a button, or a row and a tile
+Name: TypeAlias = int | str | tuple[int, int]  # It names a tile, a button, or a row and a tile.
 
 MAX_PAUSE_MINUTES = 15
 
 
 def _explain_a_bad_bus(error: OSError, address: int) -> None:
+    """Raises a UserError if `error` shows a short on the bus, and not merely that nothing answered."""
     if isinstance(error, ShortCircuitError):
         raise UserError(f"The I2C bus has a short: {error}. {SHORT_ADVICE}")
     if error.errno == errno.ETIMEDOUT:
@@ -35,7 +36,7 @@ def _explain_a_bad_bus(error: OSError, address: int) -> None:
 
 
 class Bench:
-    """Gives `setup` and `doctor` the Pi's pins, buses, files and programs."""
+    """Opens the Pi's pins, buses and camera, runs its programs, and tells the time."""
 
     root = Path("/")
 
@@ -44,17 +45,20 @@ class Bench:
         return closing(open_factory())
 
     def open_bus(self, display: DisplaySettings) -> Any:
+        """Opens the I2C connection to the display."""
         return open_i2c(display)
 
     def open_smbus(self, bus: int) -> Any:
+        """Opens the I2C bus that the expanders are on."""
         return open_smbus(bus)
 
     def open_port(self, name: str, baud: int) -> Port:
+        """Opens a dice tray's serial port."""
         return open_serial_port(name, baud)
 
     @contextmanager
     def expanders(self, bus: int) -> Iterator[tuple[Any, list[int]]]:
-        """The bus, and the addresses on it at which something answers as an expander would.
+        """Yields the open bus, and the addresses on it at which something answers as an expander would.
 
         A bus that is shorted or hangs raises a UserError, since nothing that it reads can be trusted.
         """
@@ -70,6 +74,7 @@ class Bench:
             yield smbus, found
 
     def frames(self, camera: CameraSettings) -> Any:
+        """Opens the camera, and returns an iterator of its pictures."""
         from shutbox.vision.sources import frames
 
         return frames(camera)
@@ -93,8 +98,10 @@ class Bench:
             return None
 
     def pins_in_other_use(self) -> dict[int, str]:
-        # On a Pi 5, serial0 is the debug connector, and the header's port is ttyAMA0.
-        uart = "dev/ttyAMA0" if is_pi_5(pi_model() or "") else "dev/serial0"
+        """Returns each pin that SPI or the serial port has taken, with the name of its user."""
+        uart = "dev/serial0"
+        if is_pi_5(pi_model() or ""):  # There, serial0 is the debug connector.
+            uart = "dev/ttyAMA0"
         users = {"dev/spidev0.0": ("SPI", (7, 8, 9, 10, 11)), uart: ("the serial port", (14, 15))}
         return {
             pin: use for node, (use, pins) in users.items() if (self.root / node).exists() for pin in pins

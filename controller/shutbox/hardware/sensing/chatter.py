@@ -7,11 +7,14 @@ from shutbox.core.events import NEVER, Millis
 
 Input = TypeVar("Input")
 
-BOUNCE_MS = 10  # edges this close together are one
+BOUNCE_MS = 10  # Edges that are closer together than this count as one.
 
 
 class Chatter(Generic[Input]):
-    """A leaky bucket for each input, kept as the time at which it will have drained."""
+    """Counts each input's edges in a leaky bucket. An input chatters from overflowing until it has drained.
+
+    Each bucket is kept as the time at which it will be empty.
+    """
 
     def __init__(self, forgiven_a_second: int, too_many: int) -> None:
         self.chattering: frozenset[Input] = frozenset()
@@ -34,4 +37,5 @@ class Chatter(Generic[Input]):
             yield each, False
 
     def deadline(self) -> Millis:
+        """Returns when the next chattering input will be trusted again, if it stays still."""
         return min((self._drained[each] for each in self.chattering), default=NEVER)

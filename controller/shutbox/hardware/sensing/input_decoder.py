@@ -11,7 +11,7 @@ from shutbox.hardware.sensing.row_decoder import RowDecoder
 from shutbox.hardware.sensing.settling import Settler
 from shutbox.rules.house import Rows, Tiles
 
-MAX_ROLLS_IN_A_ROW = 200  # with nothing else touched. A slow, loose wire would play Liar's Dice for ever
+MAX_ROLLS_IN_A_ROW = 200  # Without a limit, a slow, loose wire would play Liar's Dice for ever.
 CHATTER_ADVICE = "It is ignored until it is still. Check its wires."
 
 
@@ -40,7 +40,8 @@ class InputDecoder:
         return self._settler.settled
 
     def sample(self, raw: Reading, now: Millis) -> list[Event]:
-        if raw == self._raw and now < self._due:  # nearly every poll
+        """Takes a reading of every input, and returns the flips, presses and faults that it confirms."""
+        if raw == self._raw and now < self._due:  # Nearly every poll ends here.
             return []
         before, self._raw = self._raw, raw
         events: list[Event] = []
@@ -55,6 +56,7 @@ class InputDecoder:
         return [passed for event in events for passed in self._unless_endless(event)]
 
     def deadline(self) -> Millis:
+        """Returns when to sample again, even if no input changes."""
         return self._due
 
     def _unless_endless(self, event: Event) -> Iterator[Event]:
@@ -67,7 +69,8 @@ class InputDecoder:
                 )
                 return
         elif isinstance(event, Flipped | Pressed):
-            yield from [Health("roll button", None)] * (self._rolls_in_a_row > MAX_ROLLS_IN_A_ROW)
+            if self._rolls_in_a_row > MAX_ROLLS_IN_A_ROW:
+                yield Health("roll button", None)
             self._rolls_in_a_row = 0
         yield event
 
@@ -76,9 +79,10 @@ class InputDecoder:
     ) -> Iterator[Event]:
         changed = self._settler.sample(down, now)
         for button, chatters in self._chatter.sample(edges, now):
-            yield Health(
-                f"{button} button", Trouble[f"{button.name}_CHATTERS"] if chatters else None, CHATTER_ADVICE
-            )
+            trouble = None
+            if chatters:
+                trouble = Trouble[f"{button.name}_CHATTERS"]
+            yield Health(f"{button} button", trouble, CHATTER_ADVICE)
         yield from self._buttons.events(now)
         for button in Button:
             if button in self._chatter.chattering:

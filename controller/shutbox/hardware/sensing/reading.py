@@ -1,4 +1,4 @@
-"""One reading of every input."""
+"""The types that describe one reading of every input."""
 
 from collections.abc import Mapping
 from enum import StrEnum
@@ -16,14 +16,14 @@ class RowTrouble(StrEnum):
     HUNG = "is not answering"
 
 
-RowReading: TypeAlias = Tiles | RowTrouble  # the tiles that are shut
+RowReading: TypeAlias = Tiles | RowTrouble  # A good reading is the set of tiles that are shut.
 
 
 class Reading(NamedTuple):
     """The shut tiles of each row, and the buttons that are down."""
 
-    shut: tuple[RowReading, ...]  # for each row
-    buttons: frozenset[Button]  # those that are down
+    shut: tuple[RowReading, ...]
+    buttons: frozenset[Button]
 
 
 class RowSource(NamedTuple):

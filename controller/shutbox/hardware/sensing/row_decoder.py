@@ -10,7 +10,7 @@ from shutbox.hardware.sensing.settling import Settler
 from shutbox.hardware.sensing.trace import Trace
 from shutbox.rules.house import NO_TILES, Tiles
 
-AWAY = 0  # among the tiles, it stands for the row being unreadable, which settles as they do
+AWAY = 0  # This extra "tile" is shut while the row is unreadable, so that faults are debounced too.
 SWEEP_MS = 300  # A hand that opens the tiles in turn pauses for less than this between two of them.
 ADVICE = {
     RowTrouble.UNPLUGGED: "Its tiles keep their last reading. Check its plug and its cable.",
@@ -40,9 +40,12 @@ class RowDecoder:
     def settling_to(self) -> Flipped | None:
         """The flip that will be reported if the inputs stay as they are."""
         standing = self._tiles - self._raw
-        return None if standing == self.standing else Flipped(standing, self._row)
+        if standing == self.standing:
+            return None
+        return Flipped(standing, self._row)
 
     def sample(self, shut: RowReading, now: Millis) -> Iterator[Event]:
+        """Takes the row's raw reading, and yields any flip or change of health that it confirms."""
         raw = self._raw | {AWAY} if isinstance(shut, RowTrouble) else shut
         edges, self._raw = self._tiles & (raw ^ self._raw), raw
         self.trace.sampled(self._tiles & raw, now)
@@ -55,9 +58,12 @@ class RowDecoder:
             if changed - (raw ^ self._shut_when_loose):
                 self._sweep_ends = now + SWEEP_MS
         for tile, chatters in self._chatter.sample(edges, now):
-            yield Health.of_tile(tile, Trouble.TILE_CHATTERS if chatters else None, self._row, self._rows)
+            tile_trouble = Trouble.TILE_CHATTERS if chatters else None
+            yield Health.of_tile(tile, tile_trouble, self._row, self._rows)
         # A sensor that cannot be believed keeps its last good reading.
-        doubted = self._tiles if AWAY in raw | self._settler.settled else self._chatter.chattering
+        doubted = self._chatter.chattering
+        if AWAY in raw | self._settler.settled:
+            doubted = self._tiles
         standing = (self._tiles - self._settler.settled - doubted) | (self.standing & doubted)
         if standing != self.standing:
             self.trace.settled(min(standing ^ self.standing), now)
@@ -67,11 +73,17 @@ class RowDecoder:
         trouble = shut if isinstance(shut, RowTrouble) else None
         if trouble != self._reported and (AWAY in self._settler.settled) == bool(trouble):
             self._reported = trouble
-            named = Trouble[f"{self._part.split()[0].upper()}_{trouble.name}"] if trouble else None
-            yield Health(self._part, named, ADVICE[trouble] if trouble else "", row=self._row)
+            yield self._health(trouble)
 
     def deadline(self, now: Millis) -> Millis:
+        """Returns when to sample again, even if no tile moves."""
         return min(self._settler.deadline(now), self._chatter.deadline())
+
+    def _health(self, trouble: RowTrouble | None) -> Health:
+        if trouble is None:
+            return Health(self._part, None, "", row=self._row)
+        kind_of_part = self._part.split()[0].upper()  # It is LOOM or ROW.
+        return Health(self._part, Trouble[f"{kind_of_part}_{trouble.name}"], ADVICE[trouble], row=self._row)
 
     def _is_like_a_loose_wire(self, shut_before: Tiles, now: Millis) -> bool:
         """Returns whether two or more inputs have lost their ground together, and none is left with it."""

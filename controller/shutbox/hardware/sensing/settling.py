@@ -1,4 +1,4 @@
-"""Believes a pin only once its reading has held."""
+"""Debounces inputs, by accepting a new level only once it has held for a set time."""
 
 from typing import Generic, TypeVar
 
@@ -27,4 +27,7 @@ class Settler(Generic[Input]):
         return changed
 
     def deadline(self, now: Millis) -> Millis:
-        return min(now + RESAMPLE_MS, *self._due.values()) if self._due else NEVER
+        """Returns when to sample again, which is soon while any input is settling."""
+        if not self._due:
+            return NEVER
+        return min(now + RESAMPLE_MS, *self._due.values())
