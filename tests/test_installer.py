@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from shutbox.settings.model import WebSettings
+from shutbox.settings.connections import WebSettings
 from shutbox.settings.reading import load
 
 INSTALLER = Path(__file__).parent.parent / "systemd/install.sh"

@@ -7,7 +7,7 @@ from functools import partial
 from statistics import median
 
 from scripts.benchmarks.timing import SlowOled
-from shutbox.app.loop import clock
+from shutbox.app.drivers import clock
 from shutbox.settings.model import Settings
 from shutbox.sim.simulator import Simulator
 
@@ -19,7 +19,7 @@ def main() -> None:
     oled, settings = SlowOled(400), Settings()
     simulator = Simulator(settings, clock(), oled=oled)
     threading.Thread(target=simulator.run, daemon=True).start()
-    box, ground = simulator.machine.box, simulator.header.ground
+    box, ground = simulator.assembly.box, simulator.header.ground
     times: dict[tuple[str, bool], list[float]] = {}
 
     def flip(effect: str, during: bool, tile: int, shut: bool) -> None:

@@ -51,11 +51,12 @@ def usual(oled: SlowOled) -> Ground:
 
 def ours(oled: SlowOled, settings: Settings | None = None) -> Ground:
     """Starts a box in mid-turn, and returns the function that grounds its pins."""
-    from shutbox.app.loop import Loop, clock
+    from shutbox.app.drivers import clock
+    from shutbox.app.loop import Loop
     from shutbox.sim.simulator import Simulator
 
     simulator = Simulator(settings or Settings(dice=DiceSettings("serial")), clock(), oled=oled)
-    threading.Thread(target=Loop(simulator.machine).run, daemon=True).start()
+    threading.Thread(target=Loop(simulator.assembly).run, daemon=True).start()
     time.sleep(0.5)
     simulator.throw_in_tray((6, 6))
     return simulator.header.ground

@@ -17,12 +17,13 @@ from tempfile import TemporaryDirectory
 
 from scripts.benchmarks.stats import played
 from scripts.benchmarks.timing import SlowOled
-from shutbox.app.loop import clock
+from shutbox.app.drivers import clock
 from shutbox.core.batches import LeaderboardQuery
 from shutbox.core.facts.common import Fact, MatchBegun, MatchEnded, TurnEnded
 from shutbox.core.facts.league import GAME, PlayersAdded, PlayersNamed, SeasonBegun
 from shutbox.core.values import replace
-from shutbox.settings.model import DiceSettings, RecordsSettings, Settings, WebSettings
+from shutbox.settings.connections import WebSettings
+from shutbox.settings.model import DiceSettings, RecordsSettings, Settings
 from shutbox.settings.preferences import Preferences
 from shutbox.sim.simulator import Simulator
 from shutbox.storage import history, league, ledger, rows, schema, standings

@@ -19,7 +19,8 @@ from urllib.request import urlopen
 
 from scripts.benchmarks.flip import PINS
 from scripts.benchmarks.timing import SlowOled
-from shutbox.app.loop import Loop, clock
+from shutbox.app.drivers import clock
+from shutbox.app.loop import Loop
 from shutbox.settings.model import Settings
 from shutbox.settings.reading import changed
 from shutbox.sim.simulator import Simulator
@@ -33,7 +34,7 @@ def flip(sections: dict[str, Any]) -> list[tuple[float, float]]:
     """Returns when each flip was made, and how many milliseconds its pixels took."""
     oled, settings = SlowOled(400), changed(Settings(), sections | {"dice": {"source": "serial"}})
     simulator = Simulator(settings, clock(), oled=oled, scoreboard=Scoreboard)
-    threading.Thread(target=Loop(simulator.machine).run, daemon=True).start()
+    threading.Thread(target=Loop(simulator.assembly).run, daemon=True).start()
     time.sleep(4)
     simulator.throw_in_tray((6, 6))
     time.sleep(1.5)

@@ -11,8 +11,10 @@ from statistics import median, quantiles
 from unittest.mock import patch
 
 from scripts.benchmarks.timing import SlowOled
-from shutbox.app.loop import Loop, clock
-from shutbox.settings.model import BoxSettings, DiceSettings, ExpandersSettings, Settings
+from shutbox.app.drivers import clock
+from shutbox.app.loop import Loop
+from shutbox.settings.model import BoxSettings, DiceSettings, Settings
+from shutbox.settings.wiring import ExpandersSettings
 from shutbox.sim.simulator import Simulator
 
 SPELLS = 6
@@ -31,7 +33,7 @@ def spell(settings: Settings) -> tuple[list[float], float]:
     """Runs a box, and returns each flip's milliseconds and the percentage of CPU used in mid-turn."""
     oled = SlowOled(400)
     simulator = Simulator(settings, clock(), oled=oled)
-    read, loop = simulator.expanders.read_i2c_block_data, Loop(simulator.machine)
+    read, loop = simulator.expanders.read_i2c_block_data, Loop(simulator.assembly)
 
     def read_slowly(address: int, register: int, length: int) -> list[int]:
         with oled.bus_busy_for(BYTES_A_READ):

@@ -10,8 +10,9 @@ from functools import partial
 from statistics import median
 
 from scripts.benchmarks.timing import SlowOled
-from shutbox.app.loop import clock
-from shutbox.settings.model import DiceSettings, Settings, WebSettings
+from shutbox.app.drivers import clock
+from shutbox.settings.connections import WebSettings
+from shutbox.settings.model import DiceSettings, Settings
 from shutbox.sim.simulator import Simulator
 from shutbox.web.scoreboard import Scoreboard
 

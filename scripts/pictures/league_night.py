@@ -38,7 +38,7 @@ def play(directory: str) -> None:
     with ScenarioRunner(Settings(records=RecordsSettings(directory))) as box:
 
         def ask(command: Command) -> None:
-            box.simulator.machine.inbox.append(
+            box.simulator.assembly.inbox.append(
                 Requested(command, lambda answer: answer.refusal and sys.exit(answer.refusal))
             )
             box.wait(0)
@@ -62,7 +62,7 @@ def play(directory: str) -> None:
                 ask(SetDate(datetime.fromisoformat("2026-11-19T20:05+00:00")))
             ask(SeatPlayers(tuple(chance.sample(NAMES, 2))))
             match()
-        members = {player.name: player for player in box.simulator.machine.status.league.roster.members}
+        members = {player.name: player for player in box.simulator.assembly.status.league.roster.members}
         ask(
             commands.DrawCup("The November Cup", [members[name] for name in chance.sample(NAMES, len(NAMES))])
         )

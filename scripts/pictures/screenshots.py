@@ -106,13 +106,13 @@ def animation(browser: Browser) -> None:
 
 
 def type_the_pairing_code(live: LiveSimulator, page: Page, tab: str) -> None:
-    machine = live.simulator.machine
-    machine.inbox.append(Requested(OfferPairing(), lambda _: None))
+    assembly = live.simulator.assembly
+    assembly.inbox.append(Requested(OfferPairing(), lambda _: None))
     page.set_viewport_size({"width": 390, "height": 800})
     page.goto(f"{page.url}host#{tab}")
     page.fill("[name=name]", "Landlord")
     page.fill(
-        "[name=code]", next(words for words in machine.box.public_state["screen"] if words[0].isdigit())
+        "[name=code]", next(words for words in assembly.box.public_state["screen"] if words[0].isdigit())
     )
 
 

@@ -59,8 +59,8 @@ def start(folder: Path, database: bytes, backup: bytes) -> tuple[dict[str, Any],
         list(history.listed(connection))
     with ScenarioRunner(settings_in(folder)) as runner:
         runner.wait(100)
-        assert runner.simulator.machine.store
-        state, advice = runner.state, runner.simulator.machine.store.advice
+        assert runner.simulator.assembly.store
+        state, advice = runner.state, runner.simulator.assembly.store.advice
     with closing(schema.open_to_read(folder / "backup.db")) as connection:
         checks.check(connection)
         facts = [fact for fact in history.listed(connection) if fact["kind"] != "fault"]

@@ -25,7 +25,7 @@ from shutbox.app.loop import Loop
 from shutbox.cli import shutbox
 from shutbox.core.events import Millis
 from shutbox.rules import Rules
-from shutbox.settings.model import TILE_PINS
+from shutbox.settings.wiring import TILE_PINS
 from shutbox.sim.fake_oled import FakeOled
 from shutbox.storage import history, schema
 
@@ -69,7 +69,7 @@ def live(folder: Path) -> None:
 
     def run_with_robot(loop: Loop, beside: Callable[[Millis], Millis]) -> None:
         def both(now: Millis) -> Millis:
-            robot.play(loop.machine.box.public_state, now)
+            robot.play(loop.assembly.box.public_state, now)
             return beside(now)
 
         run(loop, both)

@@ -89,14 +89,14 @@ def start_up(folder: Path) -> float:
     """Returns the seconds that a box takes to start on these records."""
     began = time.perf_counter()
     with closing(Simulator(kept_in(folder), 0)) as simulator:
-        simulator.machine.step(0)
+        simulator.assembly.step(0)
         return time.perf_counter() - began
 
 
 def high_scores(folder: Path) -> float:
     """Returns the seconds from asking the store for the high scores until they are on the panel."""
     with ScenarioRunner(kept_in(folder)) as runner:
-        store, board = runner.simulator.machine.store, runner.simulator.machine.shut_the_box.leaderboard_key
+        store, board = runner.simulator.assembly.store, runner.simulator.assembly.shut_the_box.leaderboard_key
         assert store
         runner.hold(Button.BACK)
         began = time.perf_counter()

@@ -10,7 +10,7 @@ from contextlib import closing
 import pytest
 from msgspec.structs import asdict
 
-from shutbox.app.lock import Lock
+from shutbox.app import lock
 from shutbox.core.events import NEVER, Button
 from shutbox.display.activity import View
 from shutbox.display.canvas import BLANK
@@ -133,19 +133,19 @@ class Cheat:
         self.back_to_the_game()
 
     def back_to_the_game(self):
-        box = self.runner.simulator.machine.box
+        box = self.runner.simulator.assembly.box
         for _ in range(2):
-            if box.top is not box.shell.game:
+            if box.top is not box.game:
                 self.runner.hold(Button.BACK)
 
 
 def rules_in_force(runner):
     """Without who plays, or what a player may switch."""
-    snapshots = runner.simulator.machine.box.shell.snapshots()
+    snapshots = runner.simulator.assembly.box.snapshots()
     shut, liars, kept = snapshots["shut"], snapshots["liars"].state.options, snapshots["choices"]
     setup = shut.table.setup
     return (
-        (runner.state["game"], kept.code, kept.always_locked, shut.by_button, shut.table.day),
+        (runner.state["game"], kept.code, kept.choices.get("always-locked"), shut.by_button, shut.table.day),
         (setup.rules, setup.preset, setup.coach, vars(setup.terms) | {"seats": None, "opponent": None}),
         asdict(liars) | {"seats": None},
     )
@@ -204,14 +204,14 @@ def test_no_cheat_works(name, tmp_path):
         ),
         *(("canoga", command) for command in ["SwitchSensor", "ShutDown", "SetPlayers", "ClearChips"]),
         *(("no chips", command) for command in ["Abandon", "CorrectRoll", "SetCode"]),
-        *(("fair", command) for command in ["BeginDay", "SetRule", "SetFormat", "SetPreset", "SwitchGame"]),
+        *(("fair", command) for command in ["BeginDay", "SetRule", "SetFormat", "SetPreset", "SetOption"]),
         *(("liars", command) for command in ["TakeBack", "Abandon", "Forfeit", "SkipPlayer", "SetOption"]),
     ],
 )
 def test_the_search_finds_a_guard_that_has_been_removed(name, unguarded, tmp_path, monkeypatch):
-    guard = Lock.needs_code
+    guard = lock.needs_code
     monkeypatch.setattr(
-        Lock, "needs_code", lambda lock, c, game: type(c).__name__ != unguarded and guard(lock, c, game)
+        lock, "needs_code", lambda context, c: type(c).__name__ != unguarded and guard(context, c)
     )
     with pytest.raises(CheatedError):
         search(name, 0, tmp_path, 1000)

@@ -41,7 +41,7 @@ def test_a_likely_roll_is_quicker_and_any_other_can_still_be_entered():
 @pytest.mark.parametrize("cancelled", [False, True])
 def test_a_reader_in_doubt_has_its_guess_confirmed_and_then_carries_on(cancelled):
     with ScenarioRunner(settings(dice={"source": "serial"})) as runner:
-        runner.simulator.machine.inbox.append(DiceRead((2, 5), 0.6))
+        runner.simulator.assembly.inbox.append(DiceRead((2, 5), 0.6))
         runner.wait(5000)
         assert runner.screen.id == "keypad"
         if cancelled:

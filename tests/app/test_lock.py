@@ -67,7 +67,7 @@ def test_a_keyed_roll_needs_the_code_while_the_tray_is_unplugged(tmp_path):
         runner.restart()
         runner.simulator.plug("tray", False)
         runner.wait(1100)
-        runner.simulator.machine.inbox.append(Thrown((6, 3), "keys"))
+        runner.simulator.assembly.inbox.append(Thrown((6, 3), "keys"))
         runner.wait(0)
         assert (runner.screen.id, runner.state["roll"]) == ("code", None)
 

@@ -17,7 +17,7 @@ from shutbox.core.language import NAMES
 from shutbox.core.system import Update
 from shutbox.display.first_start import StartingScreen
 from shutbox.hardware import splash
-from shutbox.settings.commands import Equip, LockAlways, SetDate, SetTimeZone
+from shutbox.settings.commands import SetDate
 from shutbox.settings.model import DisplaySettings
 from shutbox.sim.fake_oled import FakeOled
 from shutbox.storage import forgetting
@@ -58,7 +58,7 @@ def test_a_synchronised_clock_dates_a_match_and_outranks_a_phone(box, system, mo
     monkeypatch.setattr("time.time", lambda: datetime.fromisoformat("2027-07-01T12:00Z").timestamp())
     put(system, "run/systemd/timesync/synchronized")
     box.wait(20_000)
-    box.ask(SetTimeZone("Europe/Berlin"))
+    box.set_option("time-zone", "Europe/Berlin")
     box.ask(SetDate(datetime.fromisoformat("2031-01-01T00:00+01:00")))
     box.restart()
     box.turn(43)
@@ -152,7 +152,7 @@ def test_an_erased_name_leaves_the_sticks_backups_too(box, system, tmp_path):
     stick = approve_a_stick(box, system)
     box.wait(25 * HOUR_MS)
     assert len(files_with("Zosia", stick)) == 2
-    forgetting.ask_to_forget(box.simulator.machine.store.folder, "Zosia")
+    forgetting.ask_to_forget(box.simulator.assembly.store.folder, "Zosia")
     box.wait(120_000)
     (backup,) = stick.glob("shutbox/*")
     shutbox("restore", backup, "--records", tmp_path / "new")
@@ -185,13 +185,15 @@ def test_a_full_card_still_gives_the_stick_its_backup_with_the_play_that_is_held
     ) == (memory, True)
 
 
-def test_a_full_card_is_not_set_up_again_and_warns_before_it_is_shut_down(box, system):
+def test_a_full_card_loses_no_match_to_a_set_up_or_a_change_of_dice_and_warns_before_it_is_shut_down(
+    box, system
+):
     system.pass_seconds()
     with full_card():
         box.turn(43)
         choose(box, "This box", "Set up again", "Yes")
-        assert "nothing was done" in " ".join(box.screen.lines)
-        box.hold(Button.BACK)
+        box.set_option("dice", "keyed")
+        assert (box.state["turns"][0]["score"], box.state["faults"]) == (43, ["records"])
         choose(box, "Shut down")
         assert box.screen.title == "Lose unsaved play?"
     box.wait(4000)
@@ -217,7 +219,7 @@ def test_nothing_can_be_played_during_an_update_and_its_outcome_is_shown_once(bo
 
 def test_the_hotspots_code_can_be_scanned_and_leads_on_to_pairing(box, system):
     wifi = system.pass_seconds().wifi
-    box.simulator.machine.inbox.append(Serving("http://10.42.0.1:8080/", (), ()))
+    box.simulator.assembly.inbox.append(Serving("http://10.42.0.1:8080/", (), ()))
     choose(box, "Phones and TV", "Pair a phone")
     assert (
         eyes.qr_code(box.simulator.oled.frame()) == f"WIFI:T:WPA;S:shutbox-ab12;P:{wifi.hotspot_password};;"
@@ -242,9 +244,9 @@ def test_every_menu_of_a_real_box_fits_in_every_language(box, system, proofs):
     system.pass_seconds()
     box.wait(20_000)
     for language in NAMES:
-        box.ask(Equip("language", language))
+        box.set_option("language", language)
         box.hold(Button.BACK)
-        proofs.walk(box.simulator.machine.box.top, box.now, language, 5)
+        proofs.walk(box.simulator.assembly.box.top, box.now, language, 5)
         box.hold(Button.BACK)
 
 
@@ -266,7 +268,7 @@ def test_the_volume_sets_the_buzzers_duty_and_only_staff_raise_its_limit(box):
     box.hold(Button.BACK)
     set_a_code(box, [Button.NEXT] * 6)
     box.restart()
-    box.ask(LockAlways(True))
+    box.set_option("always-locked", True)
     choose(box, "Volume")
     medium, offered = duty_of_a_click(), [line.label for line in box.screen.lines]
     box.choose("Quiet")

@@ -17,7 +17,6 @@ from shutbox.display.message import message_pages
 from shutbox.display.pairing import ENDINGS, PairingScreen
 from shutbox.display.qr_screen import address_pages
 from shutbox.league import commands
-from shutbox.settings.commands import Equip
 from shutbox.sim.scenario_runner import ScenarioRunner
 from tests.support.boxes import final
 from tests.support.league import night
@@ -103,10 +102,10 @@ def test_the_gallery_fits_on_a_box_that_is_set_to_another_language(language, pro
 def test_every_menu_fits_in_every_language(game, preset, proofs, tmp_path):
     with night(tmp_path, "Ann", "Bob", box={"rows": 2, "game": game}, rules={"preset": preset}) as box:
         for language in NAMES:
-            box.ask(Equip("language", language))
+            box.set_option("language", language)
             box.hold(Button.BACK)
             assert box.screen.id == "menu"
-            proofs.walk(box.simulator.machine.box.top, box.now, language, 5)
+            proofs.walk(box.simulator.assembly.box.top, box.now, language, 5)
             box.hold(Button.BACK)
         if (game, preset) == ("shut", "classic"):
             box.ask(commands.DrawCup("Cup", ["Ann", "Bob"]))

@@ -12,7 +12,8 @@ from unittest.mock import patch
 import pytest
 
 from scripts.tools.pty_cable import PtyCable
-from shutbox.app.loop import Loop, clock
+from shutbox.app.drivers import clock
+from shutbox.app.loop import Loop
 from shutbox.sim.simulator import Simulator
 from tests.support.boxes import settings, until
 
@@ -26,7 +27,7 @@ class Table:
         self.step = 0
         self.box = Simulator(settings(dice={"source": "serial"}, match={"players": ["Maya", "Sam"]}), clock())
         os.set_blocking(self.box.cable.far_end, True)
-        loop = Loop(self.box.machine)
+        loop = Loop(self.box.assembly)
         thread = threading.Thread(target=loop.run, args=(self.box.bounce,))
         thread.start()
         for undo in (self.box.close, thread.join, loop.stop):
@@ -45,12 +46,12 @@ class Table:
         return pico
 
     def linked(self):
-        link = self.box.machine.drivers[-1].link
+        link = self.box.assembly.drivers.find("tray").link
         until(lambda: link.up and not self.state["faults"])
 
     @property
     def state(self):
-        return self.box.machine.box.public_state
+        return self.box.assembly.box.public_state
 
     def set(self, key=None, pockets=(None, None), ms=0, also=()):
         self.step += 1
@@ -77,7 +78,7 @@ class Table:
         for tile in tiles:
             self.box.header.ground(self.box.settings.box.pins[tile - 1], True)
         until(lambda: self.state["verdict"] == "legal" or self.state["over"])
-        link, replies = self.box.machine.drivers[-1].link, []
+        link, replies = self.box.assembly.drivers.find("tray").link, []
         with patch.object(
             link, "reply", lambda allowed: replies.append(sent := type(link).reply(link, allowed)) or sent
         ):

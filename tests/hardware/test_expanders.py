@@ -4,7 +4,7 @@ from unittest.mock import Mock
 
 import pytest
 
-from shutbox.app.loop import clock
+from shutbox.app.drivers import clock
 from shutbox.core.events import Button
 from shutbox.sim.scenario_runner import ScenarioRunner
 from shutbox.sim.simulator import Simulator
@@ -106,7 +106,7 @@ def test_the_buttons_and_the_other_rows_are_heard_while_a_row_hangs(monkeypatch)
     monkeypatch.setattr(simulator.expanders, "read_i2c_block_data", hanging)
     monkeypatch.setattr("shutbox.hardware.expanders.HUNG_RETRY_MS", 0)
     (thread := threading.Thread(target=simulator.run)).start()
-    box = simulator.machine.box
+    box = simulator.assembly.box
     try:
         until(lambda: box.public_state.get("faults") == ["row 1", "row 2"])
         simulator.header.ground(simulator.settings.buttons.roll, True)

@@ -194,6 +194,8 @@ def test_http_resumes_with_no_gap_and_no_repeat():
             box.roll(6, 3)
             first = read(stream, 3)
         box.flip(9)
+        stream = box.simulator.assembly.outputs.stream  # The state changes just before its event is sent.
+        until(lambda: stream.latest_id != first[-1]["id"])
         with listen() as newcomer, listen(first[-1]["id"]) as resumed, listen("before-7") as from_earlier:
             threading.Thread(target=box.simulator.throw_in_tray, args=[(2, 1)]).start()
             later = read(resumed, 3)

@@ -65,15 +65,6 @@ def test_a_mistake_beside_a_password_is_explained_without_it(line):
 def test_a_host_sets_up_and_tries_both_and_no_password_comes_back(
     broker, lights, tmp_path, caplog, monkeypatch
 ):
-    def save(name, **typed):
-        machine = box.simulator.machine
-        phone.do(name, **typed)
-        until(
-            lambda: (
-                box.simulator.machine is not machine and box.simulator.machine.box.shell.dispatcher.serving
-            )
-        )
-
     monkeypatch.setattr(guards, "BURST", 10_000)
     caplog.set_level(logging.DEBUG)
     (config := tmp_path / "box.toml").write_text(WAYS[0])
@@ -85,13 +76,13 @@ def test_a_host_sets_up_and_tries_both_and_no_password_comes_back(
         phone = paired(box, port)
         assert [
             phone.ask("/api/host/try-mqtt", {})[0],
-            phone.ask("/api/host/wled", {"url": "ftp://x"})[0],
+            phone.save("wled", {"url": "ftp://x"})[0],
         ] == [409, 409]
-        save("mqtt", url=broker.url, username="box", password="wrong")
+        phone.do("mqtt", url=broker.url, username="box", password="wrong")
         assert b"user name and password" in phone.ask("/api/host/try-mqtt", {})[1]
-        save("mqtt", url=broker.url, username="box", password=PASSWORD)
-        save("mqtt", url=broker.url, username="box")
-        save("wled", url=lights.url, foul=7)
+        phone.do("mqtt", url=broker.url, username="box", password=PASSWORD)
+        phone.do("mqtt", url=broker.url, username="box")
+        phone.do("wled", url=lights.url, foul=7)
         phone.do("try-mqtt")
         phone.do("try-wled", type="foul")
         assert (lights.changes[0], until(lambda: heard.events)[-1]["type"]) == ({"ps": 7}, "test")
@@ -105,10 +96,10 @@ def test_a_host_sets_up_and_tries_both_and_no_password_comes_back(
             PASSWORD.encode() in everything,
             b"s3cret" in everything,
         ) == (True, False, False)
-        save("mqtt", url=broker.url.replace("127.0.0.1", "localhost"), username="box")
+        phone.do("mqtt", url=broker.url.replace("127.0.0.1", "localhost"), username="box")
         assert not phone.read("/api/host")["mqtt"]["has_password"]
         box.roll(6, 3)
-        assert phone.ask("/api/host/wled", {"url": ""})[0] == 409  # a restart would interrupt the match
+        assert phone.save("wled", {"url": ""})[0] == 409
 
 
 def test_the_simulators_lights_follow_a_foul_and_go_back(browser):

@@ -54,7 +54,7 @@ def test_a_broker_that_is_down_or_restarts_is_a_fault_and_loses_no_fresh_event(b
 def test_a_refused_password_is_named_and_not_shown(broker, caplog):
     caplog.set_level(logging.DEBUG)
     with ScenarioRunner(settings(mqtt={"url": broker.url.replace("//", "//box:wrong@pw@")})) as runner:
-        (fault,) = runner.simulator.machine.status.faults
+        (fault,) = runner.simulator.assembly.status.faults
         assert (fault.title, "wrong" in fault.advice + caplog.text) == ("MQTT refused the login", False)
         runner.roll((6, 3))
         assert runner.state["roll"] == [6, 3]
@@ -71,7 +71,7 @@ def test_tls_needs_a_certificate_that_is_trusted(is_trusted, program, tmp_path):
     mqtt = broker.settings | ({"ca_file": str(certificate)} if is_trusted else {})
     try:
         with ScenarioRunner(settings(mqtt=mqtt)) as runner:
-            advice = [fault.advice for fault in runner.simulator.machine.status.faults]
+            advice = [fault.advice for fault in runner.simulator.assembly.status.faults]
             assert ["certificate verify failed" in each for each in advice] == [True] * (not is_trusted)
     finally:
         broker.stop()

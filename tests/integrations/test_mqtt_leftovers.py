@@ -3,13 +3,11 @@
 import pytest
 
 from shutbox.core.events import Requested
-from shutbox.settings.commands import ReplaceSection
 from shutbox.settings.connections import MqttSettings
 from shutbox.settings.last_good import LastGood
-from shutbox.settings.preferences import Override, digest_of, section_as_json
 from shutbox.sim.scenario_runner import ScenarioRunner
 from shutbox.system.installation import Installation
-from tests.support.boxes import settings, until
+from tests.support.boxes import option_command, settings, until
 from tests.support.listeners import PASSWORD, Broker
 
 NOTE = "mqtt-topics.json"
@@ -36,7 +34,7 @@ def box(records, mqtt, installation=None):
 def run_once(records, broker, mqtt):
     """Runs a box until it has published, and returns its id."""
     with box(records, mqtt) as runner:
-        box_id = runner.simulator.machine.status.preferences.box_id
+        box_id = runner.simulator.assembly.status.preferences.box_id
         until(lambda: f"shutbox/{mqtt['name'] or box_id}/state" in broker.retained())
     return box_id
 
@@ -63,11 +61,9 @@ def as_the_last_release_left_it(records, broker, name):
 
 
 def save_on_the_page(runner, **typed):
-    machine, section = runner.simulator.machine, MqttSettings(**typed)
-    override = Override(section_as_json(section), digest_of(machine.status.in_file.mqtt))
-    machine.inbox.append(Requested(ReplaceSection("mqtt", override, section.password), lambda _answer: None))
+    command = option_command(runner.simulator, "mqtt", MqttSettings(**typed))
+    runner.simulator.assembly.inbox.append(Requested(command, lambda _answer: None))
     runner.wait(0)
-    runner.restart()
 
 
 @pytest.mark.parametrize(("old", "new"), [("pub", "inn"), ("", "inn"), ("pub", "")])
@@ -84,7 +80,7 @@ def test_taking_mqtt_out_of_the_file_clears_the_broker_and_then_the_password(bro
         comes_to_hold(runner, broker, set())
         assert PASSWORD not in (records / NOTE).read_text()
         runner.restart()
-        assert [each.part for each in runner.simulator.machine.drivers if "mqtt" in each.part] == []
+        assert [each.part for each in runner.simulator.assembly.drivers.all if "mqtt" in each.part] == []
 
 
 def test_the_hosts_page_moves_the_device_and_then_removes_it(broker, other_broker, records):

@@ -30,7 +30,7 @@ def box(*names, **sections):
 
 
 def advice(runner):
-    return " ".join(fault.advice for fault in runner.simulator.machine.status.faults)
+    return " ".join(fault.advice for fault in runner.simulator.assembly.status.faults)
 
 
 def test_a_plugin_does_nothing_until_it_is_named(install):
@@ -124,7 +124,7 @@ def test_a_box_with_nothing_set_imports_none_of_this():
 import sys
 from shutbox.settings.model import Settings
 from shutbox.sim.simulator import Simulator
-Simulator(Settings(), 0).machine.step(0)
+Simulator(Settings(), 0).assembly.step(0)
 print([name for name in sys.modules if "integrations" in name or "paho" in name])
 """
     assert subprocess.check_output([sys.executable, "-c", program], text=True) == "[]\n"

@@ -37,7 +37,7 @@ class Box(ScenarioRunner):
 
     @property
     def driver(self):
-        return next(each for each in self.simulator.machine.drivers if each.part == "wled")
+        return next(each for each in self.simulator.assembly.drivers.all if each.part == "wled")
 
     def show(self, moment):
         self.driver.post([{"type": moment}])
@@ -150,7 +150,7 @@ def test_lights_that_stay_busy_are_called_busy_and_are_soon_put_back(lights):
         box.show("foul")
         lights.mishaps = repeat("busy")
         box.wait(2400)
-        (fault,) = box.simulator.machine.status.faults
+        (fault,) = box.simulator.assembly.status.faults
         assert (fault.title, "address" in fault.advice) == ("WLED is too busy", False)
         lights.mishaps = iter(())
         box.wait(1000)

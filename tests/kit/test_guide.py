@@ -6,7 +6,8 @@ from xml.etree import ElementTree
 from gpiozero.pins.mock import MockFactory
 from msgspec.structs import asdict
 
-from shutbox.settings.model import TILE_PINS, Settings
+from shutbox.settings.model import Settings
+from shutbox.settings.wiring import TILE_PINS
 from tests.kit.kicad import HW, ROOT
 
 

@@ -10,7 +10,7 @@ from shutbox.core.events import Button
 from shutbox.games.liars.play import commands as liars
 from shutbox.games.shut.play.commands import SeatPlayers, SetTerm
 from shutbox.league import commands
-from shutbox.settings.commands import EndMatch, SwitchGame
+from shutbox.settings.commands import EndMatch
 from shutbox.storage import checks, forgetting, standings, statistics, transfers
 from shutbox.storage.folder import copy_checked
 from tests.support.boxes import first_is_quick
@@ -66,7 +66,7 @@ class RandomActor:
         self.box.ask(self.chance.choice([commands.PauseCup(cup, paused), commands.CallCupOff(cup)]))
 
     def void(self):
-        if (matches := self.box.matches()) and not self.box.simulator.machine.status.in_play:
+        if (matches := self.box.matches()) and not self.box.simulator.assembly.status.in_play:
             self.box.void(self.chance.choice(matches[-3:] + matches).id)
 
     def add(self):
@@ -82,7 +82,7 @@ class RandomActor:
         self.box.ask(commands.RemovePlayer(*self.some(1)))
 
     def forget(self):
-        forgetting.ask_to_forget(self.box.simulator.machine.store.folder, *self.some(1))
+        forgetting.ask_to_forget(self.box.simulator.assembly.store.folder, *self.some(1))
         self.box.restart()
 
     def season(self):
@@ -90,13 +90,13 @@ class RandomActor:
         self.box.ask(commands.EndSeason(seasons) if self.box.league.season else commands.BeginSeason("Next"))
 
     def switch(self):
-        self.box.ask(SwitchGame(self.chance.choice(["shut", "shut", "liars"])))
+        self.box.set_option("game", self.chance.choice(["shut", "shut", "liars"]))
 
     def end(self):
-        self.box.ask(EndMatch(self.box.simulator.machine.status.match_token))
+        self.box.ask(EndMatch(self.box.simulator.assembly.status.match_token))
 
     def back_up_or_restore(self):
-        folder = self.box.simulator.machine.store.folder
+        folder = self.box.simulator.assembly.store.folder
         if self.backup.exists():
             ready = self.backup.with_name("ready.db")
             transfers.finish_copy(ready, (), transfers.copy_facts(self.backup, ready))
@@ -108,16 +108,16 @@ class RandomActor:
 
 
 def check(box):
-    machine = box.simulator.machine
-    recount, seated = Recount(machine.store.folder.database), machine.status.seated
+    assembly = box.simulator.assembly
+    recount, seated = Recount(assembly.store.folder.database), assembly.status.seated
     assert box.state["faults"] == []
     assert len({player.id for player in seated}) == len({player.name for player in seated}) == len(seated)
     assert all(len({*match["players"]}) == len(match["players"]) for match in recount.matches.values())
     for one, other, _ in (box.ties[tie.number] for tie in (box.league.cup.ready if box.league.cup else ())):
         assert one != other
-        assert {one, other} <= {*box.roster} or machine.status.games_in_play  # forgotten in mid-match
+        assert {one, other} <= {*box.roster} or assembly.status.games_in_play  # forgotten in mid-match
     with box.reading() as connection:
-        assert checks.snapshots(connection)["shut"].table.chips == machine.status.shut.table.chips
+        assert checks.snapshots(connection)["shut"].table.chips == assembly.status.shut.table.chips
         for season in (None, *box.league.seasons):
             table = standings.of_season(connection, season or 0)
             assert {

@@ -15,7 +15,7 @@ from shutbox.games.shut.play.commands import (
     SetTerm,
 )
 from shutbox.league import commands
-from shutbox.settings.commands import EndMatch, SetCode, SwitchGame
+from shutbox.settings.commands import EndMatch, SetCode
 from tests.support.league import night
 
 NAMES = ["Ann", "Bob", "Cy", "Di", "Eve"]
@@ -60,7 +60,7 @@ def test_a_mean_is_rounded_only_by_whoever_shows_it(tmp_path):
 
 def test_a_rename_shows_at_once_in_both_games_and_in_the_middle_of_a_match(tmp_path):
     with night(tmp_path, *NAMES) as box:
-        box.ask(SwitchGame("liars"))
+        box.set_option("game", "liars")
         box.ask(liars.SeatPlayers(("Ann", "Bob")))
         for _ in range(5):
             box.press(Button.ROLL)
@@ -89,7 +89,7 @@ def test_two_boxes_share_no_id_and_no_fact_holds_a_name(tmp_path):
 
 def test_a_request_from_a_stale_page_changes_nothing(tmp_path):
     with night(tmp_path, *NAMES) as box:
-        seen, token = box.player("Ann"), box.simulator.machine.status.match_token
+        seen, token = box.player("Ann"), box.simulator.assembly.status.match_token
         box.ask(commands.RenamePlayer("Ann", "Anna"))
         box.ask(commands.AddPlayers(["Ann"]))
         box.turn(43)
@@ -113,7 +113,7 @@ def test_a_request_from_a_stale_page_changes_nothing(tmp_path):
             with pytest.raises(UserError):
                 box.ask(stale)
         assert (box.league, box.state) == before
-        box.ask(EndMatch(box.simulator.machine.status.match_token))
+        box.ask(EndMatch(box.simulator.assembly.status.match_token))
         assert not box.state["in_play"]
 
 

@@ -1,11 +1,11 @@
 import json
 import re
-from importlib.resources import files
 
 import pytest
 
 from shutbox.core.errors import UserError
-from shutbox.settings.model import TILE_PINS, Settings
+from shutbox.settings.example import example
+from shutbox.settings.model import Settings
 from shutbox.settings.reading import load
 
 CLEAN = '[box]\ntiles = 10\n[rules]\nmoves = "two-tiles"\n[match]\nplayers = ["Zoë"]\n[web]\nenabled = true\n'
@@ -47,10 +47,9 @@ def test_names_in_a_central_european_file_are_read_rightly(read):
 
 
 def test_the_example_shows_the_defaults(read):
-    example = (files("shutbox.settings") / "example.toml").read_text()
-    assert read(example) == read("") == load(None) == Settings()
-    uncommented = read(re.sub(r"^# (\w+ = )", r"\1", example, flags=re.MULTILINE))
-    assert uncommented == read(f"box.tile_pins = {list(TILE_PINS[:9])}")
+    assert read(example()) == read("") == load(None) == Settings()
+    uncommented = read(re.sub(r"^# (\w+ = )", r"\1", example(), flags=re.MULTILINE))
+    assert uncommented == Settings()
 
 
 @pytest.mark.parametrize(

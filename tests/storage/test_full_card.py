@@ -12,7 +12,7 @@ import pytest
 
 from shutbox.core.events import Button, Phone, Requested
 from shutbox.league import commands
-from shutbox.settings.commands import Mute
+from shutbox.settings.commands import SetOption
 from shutbox.sim.scenario_runner import ScenarioRunner
 from shutbox.storage import statistics
 from tests.storage.test_released import SAMPLES
@@ -40,7 +40,7 @@ def test_only_whole_friendly_matches_are_lost_and_that_is_named(tmp_path, monkey
                 box.match(Cy=43, Di=42)
                 box.match(Ann=34, Guest=43)
                 box.match(Guest=34, Bob=43)
-            assert "Friendly matches dropped" in box.simulator.machine.store.advice
+            assert "Friendly matches dropped" in box.simulator.assembly.store.advice
             chips = box.state["chips"]
         box.wait(4000)
         assert box.state["faults"] == ["records"]
@@ -127,23 +127,25 @@ def test_no_run_of_refusals_fouls_or_choices_writes_more_than_the_allowance(tmp_
     monkeypatch.setattr("shutbox.app.saving.SPARE_WRITES", 10)
     with night(tmp_path) as box:
         box.roll((1, 1))
-        before, began = box.simulator.machine.store.saves, box.now
+        before, began = box.simulator.assembly.store.saves, box.now
         for count in range(41):
             box.press(Button.ROLL)
             box.flip([9], True)
             box.wait(600)
             box.flip([9], False)
             if count == 40:
-                box.ask(Mute(True))
-        assert box.simulator.machine.store.saves - before <= 2 * 10 + 1 + (box.now - began) // 60_000
+                box.set_option("sound", False)
+        assert box.simulator.assembly.store.saves - before <= 2 * 10 + 1 + (box.now - began) // 60_000
         answers = []
-        box.simulator.machine.inbox.append(Requested(Mute(False), answers.append, Phone("Sam", ""), "choose"))
+        box.simulator.assembly.inbox.append(
+            Requested(SetOption("sound", False, True), answers.append, Phone("Sam", ""), "choose")
+        )
         box.wait(0)
         assert "too many changes" in answers[0].refusal
         box.hold(Button.BACK)
         box.choose("sound")
         box.restart()  # a choice that was waiting for the allowance is saved as the box stops
-        assert not box.simulator.machine.box.shell.preferences.muted
+        assert box.simulator.assembly.settings.sound.enabled
 
 
 def test_a_roll_button_that_presses_itself_does_not_play_liars_dice_for_ever(tmp_path, monkeypatch):
@@ -152,7 +154,7 @@ def test_a_roll_button_that_presses_itself_does_not_play_liars_dice_for_ever(tmp
         saves = []
         for _ in range(30):
             box.press(Button.ROLL)
-            saves.append(box.simulator.machine.store.saves)
+            saves.append(box.simulator.assembly.store.saves)
         assert (box.state["faults"], saves[11]) == (["roll button"], saves[-1])
         box.press(Button.NEXT)
         assert box.state["faults"] == []

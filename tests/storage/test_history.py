@@ -78,7 +78,7 @@ def test_one_changed_copy_of_a_figure_or_a_name_is_found_and_repaired_with_no_ba
     (tmp_path / "backup.db").unlink()
     with night(tmp_path) as box:
         assert box.figures("Ann", "Bob") == before
-        assert "Nothing was lost" in box.simulator.machine.store.advice
+        assert "Nothing was lost" in box.simulator.assembly.store.advice
 
 
 def test_a_state_that_would_not_load_is_never_saved(tmp_path, monkeypatch):

@@ -155,7 +155,7 @@ def test_a_league_in_an_awkward_state_opens_whole(sample, tmp_path):
                 "matches": [[match["players"], match["winners"]] for match in box.history()],
                 "state": {key: box.state.get(key) for key in then["state"]},
             } == then
-            kept = box.simulator.machine.status.preferences
+            kept = box.simulator.assembly.status.preferences
             assert (box.state["faults"], len(kept.code), kept.phones[0].name) == ([], 6, "Landlord")
             box.restart()
     assert shutbox("backup", tmp_path / "copy.db", "--records", tmp_path).returncode == 0

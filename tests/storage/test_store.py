@@ -4,12 +4,13 @@ import subprocess
 import sys
 from contextlib import closing
 from pathlib import Path
-from unittest.mock import Mock
+from unittest.mock import Mock, patch
 
 import pytest
 
 from scripts.soaks import bit_flips, kills
 from shutbox.core.errors import UserError
+from shutbox.core.events import NEVER
 from shutbox.sim.scenario_runner import ScenarioRunner
 from shutbox.storage import history, schema
 from tests.support.boxes import final, first_is_quick, moments, settings, shutbox
@@ -30,7 +31,7 @@ def kinds(folder):
 
 def test_commits_are_synced(kept):
     with ScenarioRunner(settings(**kept)) as runner:
-        pragma = runner.simulator.machine.store.connection.execute
+        pragma = runner.simulator.assembly.store.connection.execute
         assert (pragma("PRAGMA journal_mode").fetchone(), pragma("PRAGMA synchronous").fetchone()) == (
             ("wal",),
             (2,),
@@ -50,14 +51,13 @@ def test_every_roll_move_and_foul_is_kept(kept, tmp_path):
 
 def test_a_roll_and_a_finished_turn_wait_for_a_stalled_store_and_a_flip_does_not(kept):
     with ScenarioRunner(settings(**kept)) as runner:
-        machine, panel = runner.simulator.machine, runner.simulator.oled.frame
+        assembly, panel = runner.simulator.assembly, runner.simulator.oled.frame
 
         def stalled(action, *arguments):
             before = panel()
-            machine.drivers.remove(machine.store)
-            action(*arguments)
-            runner.wait(200)
-            machine.drivers.append(machine.store)
+            with patch.object(assembly.store, "step", return_value=NEVER):
+                action(*arguments)
+                runner.wait(200)
             return panel() != before
 
         assert not stalled(runner.roll, (1, 1))
@@ -75,12 +75,10 @@ def test_a_roll_and_a_finished_turn_wait_for_a_stalled_store_and_a_flip_does_not
 
 def test_a_store_that_never_answers_is_named_and_play_goes_on(kept):
     with ScenarioRunner(settings(**kept)) as runner:
-        machine = runner.simulator.machine
-        machine.drivers.remove(machine.store)
-        runner.roll((6, 3))
-        runner.wait(1000)
+        with patch.object(runner.simulator.assembly.store, "step", return_value=NEVER):
+            runner.roll((6, 3))
+            runner.wait(1000)
         assert (runner.state["roll"], runner.state["faults"]) == ([6, 3], ["disk"])
-        machine.drivers.append(machine.store)
         runner.wait(0)
         assert runner.state["faults"] == []
 
@@ -89,7 +87,7 @@ def test_a_store_that_never_answers_is_named_and_play_goes_on(kept):
 def test_a_disk_that_takes_no_writes_warns_and_later_catches_up(pragma, kept, tmp_path):
     with ScenarioRunner(settings(**kept)) as runner:
         runner.roll((6, 6))
-        runner.simulator.machine.store.connection.execute(f"PRAGMA {pragma}")
+        runner.simulator.assembly.store.connection.execute(f"PRAGMA {pragma}")
         presses = 0
         while not runner.state["faults"] and presses < 190:
             runner.roll((1, 1))
@@ -252,7 +250,7 @@ def test_in_a_file_with_no_checksums_a_score_must_fit_its_tiles(tmp_path):
     altered(tmp_path, "UPDATE facts SET details = replace(details, '43', '13'), score = 13 WHERE score = 43")
     with ScenarioRunner(settings(records={"directory": str(tmp_path)})) as runner:
         assert [score["score"] for score in runner.state["best_of_the_rest"]] == [22, 34]
-        assert "Lost from the history: fact 5." in runner.simulator.machine.store.advice
+        assert "Lost from the history: fact 5." in runner.simulator.assembly.store.advice
 
 
 def test_records_that_have_fallen_behind_their_backup_do_not_replace_it(kept, tmp_path):

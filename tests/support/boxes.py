@@ -13,6 +13,8 @@ from unittest.mock import patch
 import pytest
 
 from shutbox.cli import main
+from shutbox.settings.commands import SetOption
+from shutbox.settings.entries import OPTIONS
 from shutbox.settings.model import Settings
 from shutbox.settings.reading import changed
 from shutbox.sim.playback import play
@@ -90,3 +92,8 @@ def first_is_quick(values):
     """Returns the parameters of a search. `make test` runs the first, and `make test-slow` the others."""
     first, *others = values
     return [first, *(pytest.param(each, marks=pytest.mark.slow) for each in others)]
+
+
+def option_command(simulator, id, value):
+    """Returns the command that changes an option from the value that the box has now."""
+    return SetOption(id, OPTIONS[id].value_in(simulator.assembly.settings), value)

@@ -10,7 +10,7 @@ from shutbox.league import commands
 from shutbox.rules.seats import Player
 from shutbox.sim.scenario_runner import ScenarioRunner
 from shutbox.storage import disputes, history, schema, standings
-from tests.support.boxes import settings
+from tests.support.boxes import option_command, settings
 
 # By score: each roll, and the tiles that are shut for it.
 TURNS = {
@@ -25,7 +25,7 @@ TURNS = {
 class Night(ScenarioRunner):
     @property
     def league(self):
-        return self.simulator.machine.status.league
+        return self.simulator.assembly.status.league
 
     @property
     def seated(self):
@@ -55,12 +55,15 @@ class Night(ScenarioRunner):
             command = replace(command, players=[*map(self.player, command.players)])
         elif isinstance(command, commands.GiveWalkover):
             command = replace(command, winner=self.player(command.winner).id)
-        self.simulator.machine.inbox.append(Requested(command, answers.append, phone))
+        self.simulator.assembly.inbox.append(Requested(command, answers.append, phone))
         self.wait(0)
         (answer,) = answers
         if answer.refusal:
             raise UserError(answer.refusal)
         return answer
+
+    def set_option(self, id, value):
+        return self.ask(option_command(self.simulator, id, value))
 
     def stand_the_tiles_up(self):
         self.lift_all()
@@ -84,7 +87,7 @@ class Night(ScenarioRunner):
 
     @contextmanager
     def reading(self):
-        with closing(schema.open_to_read(self.simulator.machine.store.folder.database)) as connection:
+        with closing(schema.open_to_read(self.simulator.assembly.store.folder.database)) as connection:
             yield connection
 
     def matches(self):

@@ -6,8 +6,8 @@ import threading
 from contextlib import closing, contextmanager
 from unittest.mock import patch
 
-from shutbox.app.loop import clock
-from shutbox.core.events import Button, Held, Pressed
+from shutbox.app.drivers import clock
+from shutbox.core.events import Button, Held, Pressed, Requested
 from shutbox.sim.simulator import Simulator
 from shutbox.web.scoreboard import Scoreboard
 from tests.support.boxes import settings, until
@@ -27,7 +27,7 @@ def reserved_port():
 
 
 def all_that_is_kept(box):
-    with closing(sqlite3.connect(box.simulator.machine.store.folder.database)) as connection:
+    with closing(sqlite3.connect(box.simulator.assembly.store.folder.database)) as connection:
         return list(connection.iterdump())
 
 
@@ -38,7 +38,7 @@ class Live:
 
     @property
     def state(self):
-        return self.simulator.machine.box.public_state
+        return self.simulator.assembly.box.public_state
 
     def roll(self, *dice):
         before = self.state
@@ -59,7 +59,7 @@ class Live:
         self._report(Held(Button.BACK))
         until(lambda: self.state["screen_id"] == "menu")
         for label in ("Staff", *labels):
-            while (screen := self.simulator.machine.box.view.content).lines[screen.chosen].label != label:
+            while (screen := self.simulator.assembly.box.view.content).lines[screen.chosen].label != label:
                 self._press_until_it_shows("next")
             self._press_until_it_shows("roll")
 
@@ -78,34 +78,37 @@ class Live:
         """Moves the box's clock on. It stays ahead until the box is closed."""
         self.clock_lead += length
 
+    def request(self, command):
+        self._report(Requested(command, lambda _answer: None))
+
     def count_a_step(self, now):
         self._steps += 1
         return self.simulator.bounce(now)
 
     def _report(self, event):
         """Returns once the box has handled the event. It does not go by a pin, so nothing has to be timed."""
-        (inbox := self.simulator.machine.inbox).append(event)
+        (inbox := self.simulator.assembly.inbox).append(event)
         until(lambda: not inbox, every=0.002)
         taken_in = self._steps
         until(lambda: self._steps > taken_in, every=0.002)
 
     def _press_until_it_shows(self, button):
-        before = self.simulator.machine.box.view.content
+        before = self.simulator.assembly.box.view.content
         self.press(button)
-        until(lambda: self.simulator.machine.box.view.content != before)
+        until(lambda: self.simulator.assembly.box.view.content != before)
 
 
 @contextmanager
 def live_box(port, installation=None, **sections):
     chosen = {"dice": {"source": "serial"}, "web": {"enabled": True, "port": port}} | sections
     simulator = Simulator(settings(**chosen), clock(), scoreboard=Scoreboard, installation=installation)
-    live, box = Live(simulator, port), simulator.machine.box
+    live, box = Live(simulator, port), simulator.assembly.box
     thread = threading.Thread(target=simulator.run, args=[live.count_a_step])
-    faster_clock = patch("shutbox.app.loop.clock", lambda: clock() + live.clock_lead)
+    faster_clock = patch("shutbox.app.drivers.clock", lambda: clock() + live.clock_lead)
     faster_clock.start()
     thread.start()
     try:
-        until(lambda: box.shell.dispatcher.serving or "web" in box.public_state.get("faults", ()))
+        until(lambda: box.state.serving or "web" in box.public_state.get("faults", ()))
         yield live
     finally:
         simulator.stop()

@@ -24,7 +24,19 @@ class Phone:
             return response.status, response.read()
 
     def do(self, action, **body):
-        assert self.ask(f"/api/host/{action}", body) == (200, b"{}")
+        assert self.save(action, body) == (200, b"{}")
+
+    def save(self, action, body):
+        """Sends a form as a page does that has just been drawn."""
+        return self.ask(f"/api/host/{action}", self.form(action) | body)
+
+    def form(self, action):
+        """Returns the field with which a form says what it showed, if it has one."""
+        if action == "seat":
+            return {"was": self.read("/api/host")["seated"]}
+        if action in ("mqtt", "wled", "camera-area"):
+            return {"was": self.read("/api/host")[action.replace("-", "_")]["version"]}
+        return {}
 
     def choose(self, setting, value):
         shown = self.read("/api/host")

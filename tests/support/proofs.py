@@ -7,6 +7,7 @@ from itertools import combinations
 from PIL import ImageChops
 
 from shutbox.app.box import Box
+from shutbox.app.presenting import with_warning
 from shutbox.core.language import NAMES, speaking
 from shutbox.display.canvas import WIDTH, Canvas
 from shutbox.display.menu import Menu
@@ -44,12 +45,12 @@ class Proofs:
         self.faults, self._long_names = set(), []
         present = Box._present
 
-        def presenting(box, now):
+        def presenting(box):
             before = box.view
-            present(box, now)
+            present(box)
             if box.view != before:
                 for language in NAMES:
-                    self._check_the_box(box, now, language)
+                    self._check_the_box(box, box.context().now, language)
 
         monkeypatch.setattr(Box, "_present", presenting)
 
@@ -82,7 +83,7 @@ class Proofs:
     def _check_the_box(self, box, now, language):
         with speaking(language):
             top = box.top
-            self.check(box.shell.with_warning(top.view(now), top, now), language)
+            self.check(with_warning(box.context(), top.view(now)), language)
             if type(top) is Menu:  # a list gets its words as it opens, so open it in this language
                 items = top._listed()
                 for effect in items[top._place_in(items)].choose():

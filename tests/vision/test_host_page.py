@@ -54,7 +54,7 @@ def test_a_host_sees_the_tray_marks_it_tries_a_throw_and_takes_a_clip(box, brows
         page.get_by_text("Save the area").click()
         until(
             lambda: (
-                page.wait_for_timeout(50) or box.simulator.machine.settings.camera.area == (10, 20, 99, 100)
+                page.wait_for_timeout(50) or box.simulator.assembly.settings.camera.area == (10, 20, 99, 100)
             )
         )
     (config := tmp_path / "box.toml").write_text(
@@ -71,7 +71,7 @@ def test_no_picture_is_made_unasked_and_a_trial_cannot_swallow_a_roll_in_a_match
     assert (camera.view, phone.ask("/api/host/camera-trial", {"is_on": True})[0]) == (None, 409)
     box.flip(9)
     box.roll(1, 2)
-    assert phone.ask("/api/host/camera-area", {"area": [50, 0, 55, 100]})[0] == 409
+    assert phone.save("camera-area", {"area": [50, 0, 55, 100]})[0] == 409
 
 
 @pytest.mark.slow
@@ -82,7 +82,7 @@ def test_a_throw_for_a_clip_begins_no_match(box, monkeypatch):
         clip = waiting.submit(phone.ask, "/api/host/clip.avi")
         until(lambda: box.simulator.camera.clip)
         box.simulator.throw_in_tray((2, 6))
-        until(lambda: box.simulator.machine.box.view.content.dice)
+        until(lambda: box.simulator.assembly.box.view.content.dice)
         assert clip.result()[0] == 200
     assert (box.state["in_play"], box.state["screen_id"]) == (False, "start")
 
@@ -103,3 +103,11 @@ def test_the_page_has_words_for_every_doubt():
         set(get_args(Reason)) - set(REASONS) - {rule.name for rule in RULES if rule.outcome != "ask"}
     )
     assert without_words == {"unclear face", "still rolling"}  # the default, and one for recordings only
+
+
+def test_a_stale_area_undoes_nothing(box):
+    phone = Phone(int(box.address.split(":")[2][:-1])).pair(box)
+    as_drawn = phone.form("camera-area")
+    phone.do("camera-area", area=[10, 10, 90, 90])
+    assert phone.ask("/api/host/camera-area", as_drawn | {"area": [0, 0, 50, 50]})[0] == 409
+    assert phone.read("/api/host")["camera_area"]["area"] == [10, 10, 90, 90]

@@ -21,7 +21,7 @@ STREAMS = "/api/feed", "/api/events"
 
 def every_route(box):
     app = site("board.html", dict, Feed(), str)
-    box.simulator.machine._api().add_to(app)
+    box.simulator.assembly.routes().add_to(app)
     routes = (route for route in app.router.routes() if isinstance(route.resource, web.Resource))
     return {
         (route.method, re.sub(r"\{\w+\}", "1", route.resource.canonical))
@@ -36,7 +36,7 @@ def test_unpaired_no_route_changes_anything_or_gives_the_hosts_things_away(box, 
     for stranger.cookie in (
         "",
         "shutbox=",
-        f"shutbox={box.simulator.machine.box.shell.preferences.phones[0].digest}",
+        f"shutbox={box.simulator.assembly.box.state.preferences.phones[0].digest}",
     ):
         for method, path in every_route(box) - {("GET", stream) for stream in STREAMS}:
             body = {"code": "000000", "name": "Ann", "turn": 1} if method == "POST" else None
@@ -95,7 +95,7 @@ def test_pairing_is_behind_the_lock_and_its_code_runs_out(tmp_path):
     with night(tmp_path) as box:
         set_a_code(box, [Button.NEXT] * 6)
         box.restart()
-        box.simulator.machine.inbox.append(Serving("http://127.0.0.1/", (), ()))
+        box.simulator.assembly.inbox.append(Serving("http://127.0.0.1/", (), ()))
         box.hold(Button.BACK)
         for label in ("Phones and TV", "Pair a phone"):
             box.choose(label)
@@ -115,7 +115,7 @@ def test_the_scoreboard_is_switched_off_and_on_at_the_box(box, port):
 
 
 def preferences(box):
-    return box.simulator.machine.box.shell.preferences
+    return box.simulator.assembly.box.state.preferences
 
 
 @pytest.mark.parametrize("from_the_phone", [True, False])
@@ -139,7 +139,7 @@ def test_the_code_is_in_no_answer_and_no_request_can_set_it(box, port):
     assert phone.ask_and_confirm(box, "code", {"code": ["roll"] * 6})[0] == 200
     assert preferences(box).code == ()
     box.press(*CODE * 2)
-    phone.choose("sound", "True")
+    phone.choose("sound", "False")
     answers = [
         phone.ask(path)[1] for method, path in every_route(box) if method == "GET" and path not in STREAMS
     ]
@@ -152,7 +152,7 @@ def test_what_cannot_be_undone_needs_a_yes_and_the_code_at_the_box(box, port):
     phone.do("add-players", names=["Ann", "Anna", "Bob"])
     phone.do("begin-season", name="Winter")
     phone.set_a_code(box)
-    phone.choose("locked", "True")
+    phone.choose("always-locked", "True")
     box.roll(1, 1)
     box.flip(2)
     box.roll(1, 1)
@@ -167,7 +167,7 @@ def test_what_cannot_be_undone_needs_a_yes_and_the_code_at_the_box(box, port):
         ("end-season", {"season": 1}, "End Winter"),
         ("call-off-cup", {"cup": 1}, "Call The Cup off"),
         ("remove-code", {}, "Remove the code"),
-        ("choose", {"setting": "locked", "value": "False", "was": "True"}, "only in Pub and Fair"),
+        ("choose", {"setting": "always-locked", "value": "False", "was": "True"}, "only in Pub and Fair"),
     ]:
         status, shown = phone.ask_and_confirm(box, action, body, agree=False)
         assert (status, shown.startswith("Sam asks"), words in shown) == (409, True, True)
@@ -181,8 +181,14 @@ def test_what_cannot_be_undone_needs_a_yes_and_the_code_at_the_box(box, port):
         assert (asked.done(), len(phone.read("/api/league")["roster"])) == (False, 3)
         box.press(*CODE)
         assert (asked.result()[0], phone.read("/api/league")["roster"]) == (200, ["Ann", "Bob"])
-    changes = [(each["phone"], each["change"]) for each in phone.read("/api/host")["changes"]]
-    assert changes[:3] == [("Sam", "merge"), ("Sam", "draw-cup"), ("Sam", "choose locked True")]
+    changes = [
+        (each["phone"], each["change"], each.get("about")) for each in phone.read("/api/host")["changes"]
+    ]
+    assert changes[:3] == [
+        ("Sam", "merge", "Anna → Ann"),
+        ("Sam", "draw-cup", "The Cup"),
+        ("Sam", "choose", "Locked: Always"),
+    ]
 
 
 def test_a_question_that_nobody_answers_runs_out(box, port, monkeypatch):
@@ -201,11 +207,11 @@ def test_restoring_an_old_backup_keeps_the_box_locked(from_the_phone, port, tmp_
         phone.set_a_code(box)
         phone.choose("preset", "pub")
         if from_the_phone:
-            machine = box.simulator.machine
+            store = box.simulator.assembly.store
             assert (
                 phone.ask_and_confirm(box, "restore", (tmp_path / "old.db").read_bytes(), code=CODE)[0] == 200
             )
-            until(lambda: box.simulator.machine is not machine)
+            until(lambda: box.simulator.assembly.store is not store)
     if not from_the_phone:
         assert shutbox("restore", tmp_path / "old.db", "--records", tmp_path / "records").returncode == 0
     with live_box(port, **kept) as box:

@@ -25,8 +25,8 @@ from tests.support.phone import Phone
 def test_a_bad_restore_changes_nothing(box, port, monkeypatch):
     phone = Phone(port).pair(box)
     phone.do("add-players", names=["Ann"])
-    good, machine = phone.ask("/api/host/backup")[1], box.simulator.machine
-    until(lambda: machine.status.preferences.last_copy)
+    good, assembly = phone.ask("/api/host/backup")[1], box.simulator.assembly
+    until(lambda: assembly.status.preferences.last_copy)
     phone.do("add-players", names=["Cy"])  # which is answered once everything has been saved
     before = all_that_is_kept(box)
     too_new = good[:60] + (99).to_bytes(4) + good[64:]
@@ -35,8 +35,8 @@ def test_a_bad_restore_changes_nothing(box, port, monkeypatch):
         assert (status, b"Nothing was changed" in said) == (409, True)
     monkeypatch.setattr(files, "LARGEST_BACKUP_MIB", 0)
     assert b"over the limit" in phone.ask("/api/host/restore", good)[1]
-    assert (all_that_is_kept(box), box.simulator.machine) == (before, machine)
-    assert {path.name.split(".")[0] for path in machine.store.folder.directory.glob("*[!e]")} <= {
+    assert (all_that_is_kept(box), box.simulator.assembly) == (before, assembly)
+    assert {path.name.split(".")[0] for path in assembly.store.folder.directory.glob("*[!e]")} <= {
         "records",
         "backup",
         "box",
@@ -184,7 +184,7 @@ def test_a_download_that_stalls_is_dropped_and_is_not_taken_for_a_backup(
     monkeypatch.setattr(files, "STALL_SECONDS", 0.2)
     phone = Phone(port).pair(box)
     with slow_download(port, phone) as stalled:
-        until(lambda: not list(box.simulator.machine.store.folder.directory.glob("transfer-*")))
+        until(lambda: not list(box.simulator.assembly.store.folder.directory.glob("transfer-*")))
         with pytest.raises((IncompleteRead, ConnectionError)):
             stalled.read()
     assert phone.read("/api/host")["upkeep"]["last_copy"] is None

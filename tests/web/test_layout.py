@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from scripts.tools.translations import LANGUAGES
-from shutbox.app.loop import clock
+from shutbox.app.drivers import clock
 from tests.support.boxes import until
 from tests.support.live import live_box, reserved_port
 from tests.web.test_league_night import play, screen  # noqa: F401 - a fixture

@@ -220,6 +220,6 @@ def test_a_list_is_shown_and_can_be_read_another_way_before_anyone_is_added(scre
                 phone.locator("dialog label", has_text=label).locator("select").select_option(option)
             expect(phone.locator("body")).to_have_attribute("aria-busy", "false")
             expect(phone.locator("dialog li")).to_have_text(shown)
-        assert box.simulator.machine.status.league.roster.members == []
+        assert box.simulator.assembly.status.league.roster.members == []
         tap(phone, "Add")
         expect(phone.get_by_role("link", name="Dale Renée")).to_be_visible()

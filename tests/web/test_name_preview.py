@@ -26,7 +26,7 @@ def preview(open_page, box, port, raw, language="en"):
 
 
 def roster(box):
-    return [player.name for player in box.simulator.machine.status.league.roster.members]
+    return [player.name for player in box.simulator.assembly.status.league.roster.members]
 
 
 @pytest.mark.parametrize("language", ["en", "de"])

@@ -91,7 +91,7 @@ def test_connections_that_ask_for_nothing_are_capped_too(monkeypatch):
 def test_the_panels_qr_code_scans():
     address = "http://192.168.100.200:8080/"
     with ScenarioRunner(settings()) as runner:
-        runner.simulator.machine.inbox.append(
+        runner.simulator.assembly.inbox.append(
             Serving(address, tuple(map(bytes, segno.make_qr(address).matrix)))
         )
         runner.hold(Button.BACK)

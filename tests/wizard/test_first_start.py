@@ -108,8 +108,8 @@ def test_a_backup_on_a_stick_makes_it_the_same_box(has_wiring, system, tmp_path)
     with night(tmp_path / "old", "Ann") as old:
         set_a_code(old, [Button.NEXT] * 6)
         details = BoxDetails(text if has_wiring else None, "red-lion", "IE")
-        transfers.write_backup(old.simulator.machine.store, stick / "red-lion_0007_undated.db", details)
-        box_id = old.simulator.machine.status.preferences.box_id
+        transfers.write_backup(old.simulator.assembly.store, stick / "red-lion_0007_undated.db", details)
+        box_id = old.simulator.assembly.status.preferences.box_id
     builder = Builder(settings(), system)
 
     def script():
@@ -136,7 +136,7 @@ def test_a_backup_on_a_stick_makes_it_the_same_box(has_wiring, system, tmp_path)
     )
     assert (state.name, state.wifi.country, saved.box.first_start) == ("red-lion", "IE", False)
     with night(default_directory()) as new:
-        kept = new.simulator.machine.status.preferences
+        kept = new.simulator.assembly.status.preferences
         assert (new.roster, kept.box_id, kept.code, new.screen.id) == (["Ann"], box_id, (), "unlocked")
 
 

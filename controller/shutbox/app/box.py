@@ -2,15 +2,16 @@
 
 import logging
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from msgspec import Struct
 
+from shutbox.app import decisions, idle_timer, lock, phone_requests, presenting, reactions
 from shutbox.app.idle import DarkScreen
 from shutbox.app.saving import Saving
-from shutbox.app.shell import Shell
-from shutbox.core.batches import Batch, LeaderboardQuery
+from shutbox.app.state import BoxState, Context, Outcome
+from shutbox.core.batches import LeaderboardQuery, Snapshot
 from shutbox.core.commands import Command
 from shutbox.core.events import (
     Answer,
@@ -30,31 +31,32 @@ from shutbox.core.events import (
     Thrown,
     Tick,
 )
-from shutbox.core.facts.common import Fact
+from shutbox.core.facts.common import Fact, MatchBegun
 from shutbox.core.language import _, speaking
 from shutbox.core.troubles import Trouble
+from shutbox.core.values import replace
 from shutbox.display.activity import (
     Activity,
     Close,
     Confirmed,
-    Effects,
+    Effect,
     Open,
-    PowerOff,
-    Rebuild,
     Reply,
     RollDice,
+    SystemEffect,
     View,
-    Work,
 )
 from shutbox.display.camera_trial import CameraTrial
 from shutbox.display.canvas import BLANK, Frame
+from shutbox.games.game import Game
 from shutbox.hardware.sensing.input_decoder import InputDecoder
 from shutbox.hardware.sensing.reading import Reading
+from shutbox.league.organiser import Organiser
 from shutbox.rules.house import Roll
 
 POLL_MS = 16
-POLL_WHEN_BUSY_MS, BUSY_MS = 3, 2000  # a flip is likeliest just after a roll, or after another flip
-POLL_WHEN_DARK_MS = 50  # still shorter than a press
+POLL_WHEN_BUSY_MS, BUSY_MS = 3, 2000  # A flip is likeliest just after a roll, or after another flip.
+POLL_WHEN_DARK_MS = 50  # This is still shorter than a press.
 
 log = logging.getLogger(__name__)
 
@@ -62,47 +64,48 @@ log = logging.getLogger(__name__)
 class Ports(Struct, frozen=True):
     """The box's whole view of the hardware. None of these may block."""
 
+    inputs: InputDecoder
     read_inputs: Callable[[Millis], Reading]
-    inbox: deque[Event]  # what the drivers have to report
+    inbox: deque[Event]  # The drivers put their reports here.
     show: Callable[[Frame], None]
-    play: Callable[[Sound, int], None]  # at this volume
+    play: Callable[[Sound, int], None]  # It takes the sound and its volume.
     throw: Callable[[int], Roll]
-    save: Callable[[Batch], None] | None
-    power_off: Callable[[], object]
-    rebuild: Callable[[Rebuild], object]
-    work: Callable[[Command], object]
-    publish: Callable[[list[Flipped | Fact]], object]  # is given what has happened, once it has been saved
+    saving: Saving
+    carry_out: Callable[[SystemEffect], object]
+    publish: Callable[[list[Flipped | Fact]], object]  # It is given what has happened, once that is saved.
 
 
 class Box:
-    """Keeps the stack of activities, hands each event down it, and carries out the effects."""
+    """Holds the box's state and its stack of activities, hands them events, and applies the effects."""
 
-    def __init__(self, shell: Shell, inputs: InputDecoder, ports: Ports, now: Millis) -> None:
-        self.shell, self.inputs, self._ports = shell, inputs, ports
-        self._saving = Saving(ports.save)
+    def __init__(
+        self, state: BoxState, games: Sequence[Game], organiser: Organiser, ports: Ports, now: Millis
+    ) -> None:
+        self.state, self.games, self.organiser = state, games, organiser
+        self.inputs, self._ports, self._saving = ports.inputs, ports, ports.saving
+        self.view: View = DarkScreen()  # This is the one on the display.
+        self.public_state: dict[str, Any] = {}  # It is replaced whole, so that another thread may read it.
+        self._games_by_id = {game.id: game for game in games}
         self._overlays: list[Activity] = []
         self._sound: Sound | None = None
         self._unpublished: list[Flipped | Fact] = []
-        self._answers: list[Callable[[Answer], object]] = []  # to requests that are being saved
-        self.view: View = DarkScreen()  # the one on the panel
+        self._answers: list[Callable[[Answer], object]] = []  # These wait until their requests are saved.
         self._frame, self._row_shown = BLANK, 1
         self._drawn_for: Flipped | None = None
         self._drawn_ahead: tuple[View, Frame] | None = None
-        self._due = self._busy_until = now
-        self.public_state: dict[str, Any] = {}  # replaced whole, so that another thread may read it
-        self._language, self._covered = shell.equipment.language, False
-        self._apply(shell.switched_on(inputs.buttons_down, now), None, now)
+        self._now = self._due = self._busy_until = now
+        self._language, self._covered = state.settings.box.language, False
+        self._commit(reactions.switch_on(self.context(), self.inputs.buttons_down))
 
-    def poll_ms(self, now: Millis) -> Millis:
-        """Returns how long the pins may go unread."""
-        if now < self._busy_until:
-            return POLL_WHEN_BUSY_MS
-        return POLL_WHEN_DARK_MS if self._frame == BLANK else POLL_MS
+    @property
+    def game(self) -> Game:
+        """The game that is chosen."""
+        return self._games_by_id[self.state.settings.box.game]
 
     @property
     def top(self) -> Activity:
         """The activity that has the buttons and the display."""
-        return self._stack[-1]
+        return self._overlays[-1] if self._overlays else self.game
 
     @property
     def trial_throws(self) -> tuple[DiceRead, ...] | None:
@@ -114,159 +117,227 @@ class Box:
         """Whether something has happened that must not be shown yet."""
         return self._saving.waiting
 
+    def context(self) -> Context:
+        """Returns everything that a decision may read, as it is now."""
+        return Context(
+            self.state,
+            self.game,
+            self.games,
+            self.organiser,
+            self.top,
+            self.inputs.standing,
+            self._now,
+            self.context,
+        )
+
+    def snapshots(self) -> dict[str, Snapshot]:
+        """Returns what must be stored for play to resume, by name."""
+        snapshots: list[Snapshot] = [self.state.preferences, *(game.snapshot() for game in self.games)]
+        return {snapshot.name: snapshot for snapshot in snapshots}
+
+    def poll_ms(self, now: Millis) -> Millis:
+        """Returns how long the pins may go unread."""
+        if now < self._busy_until:
+            return POLL_WHEN_BUSY_MS
+        return POLL_WHEN_DARK_MS if self._frame == BLANK else POLL_MS
+
     def step(self, now: Millis) -> Millis:
         """Does whatever is due. Returns when to step again if no pin moves and no driver reports."""
-        events = self.inputs.sample(self._ports.read_inputs(now), now)
-        if events or self._ports.inbox or now >= self._due or self.inputs.settling_to:
+        self._now = now
+        if events := self._gather_events():
             with speaking(self._language):
-                self._step(events, now)
+                for event in events:
+                    self._handle(event)
+                self._review()
+            self._save()
+            self._change_language()
+            with speaking(self._language):
+                self._present()
+            while self._answers and not self.is_saving:
+                self._answers.pop(0)(Answer(saved=self._saving.has_written_all_awaited))
+            self._due = self._next_tick()
+        elif self.inputs.settling_to not in (None, self._drawn_for):
+            with speaking(self._language):
+                self._draw_ahead()
         return min(self._due, self.inputs.deadline())
 
     def close(self) -> None:
         """Hands the store anything that was waiting for the write allowance."""
-        self._saving.send(self.shell.snapshots(), self._saving.leaderboard, 0, awaited=True)
+        self._saving.send(self.snapshots(), self._saving.leaderboard, self._now, awaited=True)
 
-    def _step(self, events: list[Event], now: Millis) -> None:
+    def _commit(self, outcome: Outcome) -> None:
+        """Puts an outcome's state in force, and applies its effects. The state changes nowhere else."""
+        before, self.state = self.state, outcome.state
+        if self.state.settings is not before.settings:
+            for game in self.games:
+                game.use_settings(self.state.settings)
+        self._apply(outcome.effects)
+
+    def _gather_events(self) -> list[Event]:
+        events = self.inputs.sample(self._ports.read_inputs(self._now), self._now)
         while self._ports.inbox:
             events.append(self._ports.inbox.popleft())
-        if now >= self._due:
+        if self._now >= self._due:
             events.insert(0, Tick())
-        if self.view.content.is_fleeting and self.inputs.settling_to:
-            events.append(Settling())  # so that the panel is put back while the tile settles, and not after
-        if events:
-            for event in events:
-                self._handle(event, now)
-            self._apply(self.shell.requests.review(self.top, now), None, now)
-            self._tell_the_game_if_covered(now)
-            self._save(now)
-            self._change_language()
-            with speaking(self._language):
-                self._present(now)
-            while self._answers and not self.is_saving:
-                self._answers.pop(0)(Answer(saved=self._saving.has_written_all_awaited))
-            waits = (activity.deadline() for activity in self._stack)
-            self._due = min(self.shell.deadline(self.view, now), self._saving.deadline, *waits)
-        elif (flip := self.inputs.settling_to) and flip != self._drawn_for:
-            self._draw_ahead(flip, now)
+        if self.inputs.settling_to and self.view.content.is_fleeting:
+            events.append(Settling())  # The animation then ends while the tile settles, and not afterwards.
+        return events
 
-    @property
-    def _stack(self) -> list[Activity]:
-        return [self.shell.game, *self._overlays]
-
-    def _handle(self, event: Event, now: Millis) -> None:
+    def _handle(self, event: Event) -> None:
         if isinstance(event, Saved):
             self._saving.answered(event)
             event = Health("disk", None)
-        elif isinstance(event, Flipped | Thrown | DiceRead):
-            self._busy_until = now + BUSY_MS
-            self._unpublished += [event] if isinstance(event, Flipped) else []
-        if isinstance(event, DiceEvent | Held) and self.shell.dispatcher.is_updating:
-            return  # whatever is played now could be undone with the update
+        if isinstance(event, Flipped | Thrown | DiceRead):
+            self._busy_until = self._now + BUSY_MS
+        if isinstance(event, Flipped):
+            self._unpublished.append(event)
+        if isinstance(event, DiceEvent | Held) and self.state.is_updating:
+            return  # Whatever is played now could be undone with the update.
         top = self.top
-        self._apply(self.shell.handle(event, top, now), None, now)
+        self._commit(reactions.react(self.context(), event))
         if isinstance(event, Requested):
-            self._apply(self._request(event, now), None, now)
-        is_a_trial = isinstance(top, CameraTrial) and isinstance(event, DiceEvent)
-        for activity in [top] if isinstance(event, Pressed | Held) or is_a_trial else self._stack:
-            if activity in self._stack and not (isinstance(event, Tick) and now < activity.deadline()):
-                self._apply(activity.handle(event, now), activity, now)
+            self._answer(event)
+        self._pass_on(event, top)
 
-    def _tell_the_game_if_covered(self, now: Millis) -> None:
-        if self._covered != bool(self._overlays):
-            self._covered = not self._covered
-            self._apply(self.shell.game.handle(Covered(self._covered), now), self.shell.game, now)
-
-    def _change_language(self) -> None:
-        if self._language != self.shell.equipment.language:
-            self._language, self._drawn_ahead = self.shell.equipment.language, None
-            self.view = DarkScreen()  # so that even the same view is drawn again
-            self._close(None)  # their words are in the old one
-
-    def _request(self, request: Requested, now: Millis) -> Effects:
-        if request.phone and not self._saving.has_allowance(now):
-            yield Reply(request, _("That is too many changes. Wait a minute, and try again."))
+    def _answer(self, request: Requested) -> None:
+        if request.phone and not self._saving.has_allowance(self._now):
+            request.answer(Answer(_("That is too many changes. Wait a minute, and try again.")))
         else:
-            yield from self.shell.requests.handle(request, self.top, now)
+            self._commit(phone_requests.answer(self.context(), request))
 
-    def _apply(self, effects: Effects, source: Activity | None, now: Millis) -> None:
+    def _pass_on(self, event: Event, top: Activity) -> None:
+        """Gives a button or a trial throw to the top activity, and any other event to all of them."""
+        if isinstance(event, Flipped | Health):  # The other games must still know how the tiles stand.
+            for game in self.games:
+                if game is not self.game:
+                    game.handle_unseen(event, self._now)
+        is_a_trial = isinstance(top, CameraTrial) and isinstance(event, DiceEvent)
+        activities = [top] if isinstance(event, Pressed | Held) or is_a_trial else self._stack
+        for activity in activities:
+            is_early = isinstance(event, Tick) and self._now < activity.deadline()
+            if activity in self._stack and not is_early:
+                self._apply(activity.handle(event, self._now), source=activity)
+
+    @property
+    def _stack(self) -> list[Activity]:
+        return [self.game, *self._overlays]
+
+    def _apply(self, effects: Iterable[Effect], source: Activity | None = None) -> None:
         for effect in effects:
             match effect:
                 case Command():
-                    self._apply(self.shell.submit(effect, now), None, now)
+                    self._commit(decisions.decide_at_the_box(self.context(), effect))
+                case Confirmed():
+                    self._commit(phone_requests.confirmed(self.context()))
                 case Sound():
                     self._sound = effect
+                case Fact():
+                    self._record(effect)
                 case Open(activity):
                     self._overlays.append(activity)
-                case Close(everything):
-                    self._close(None if everything else source)
+                case Close():
+                    self._close(effect, source)
                 case RollDice(count):
-                    self._handle(Thrown(self._ports.throw(count), "box"), now)
-                case Fact():
-                    log.debug("%s", effect)
-                    self._saving.add(self.shell.game.id, effect, now)
-                    self._unpublished.append(effect)
+                    self._handle(Thrown(self._ports.throw(count), "box"))
                 case Pressed():
-                    self._handle(effect, now)
+                    self._handle(effect)
+                case Reply():
+                    self._reply(effect)
                 case _:
-                    self._apply_rarer(effect, now)
+                    self._ports.carry_out(effect)
 
-    def _apply_rarer(self, effect: PowerOff | Rebuild | Work | Reply | Confirmed, now: Millis) -> None:
-        match effect:
-            case PowerOff():
-                self._ports.power_off()
-            case Rebuild():
-                self._ports.rebuild(effect)
-            case Work(job):
-                self._ports.work(job)
-            case Reply(request, refusal) if refusal:
-                request.answer(Answer(refusal))
-            case Reply(request):
-                self._answers.append(request.answer)
-            case Confirmed():
-                self._apply(self.shell.requests.confirmed(self.top, now), None, now)
+    def _record(self, fact: Fact) -> None:
+        state = self.state
+        if isinstance(fact, MatchBegun):
+            fact = replace(fact, date=state.calendar.date(self._now), box=state.preferences.box_id)
+            self._commit(Outcome(replace(state, matches_begun=state.matches_begun + 1)))
+        log.debug("%s", fact)
+        self._saving.add(self.game.id, fact, self._now)
+        self._unpublished.append(fact)
 
-    def _close(self, activity: Activity | None) -> None:
-        """Closes this overlay and those above it. Anything that is not an overlay closes them all."""
-        lowest = self._overlays.index(activity) if activity and activity in self._overlays else 0
-        del self._overlays[lowest:]
+    def _close(self, close: Close, source: Activity | None) -> None:
+        """Closes the overlay that asks, and those above it. Anything else that asks closes them all."""
+        if source and source in self._overlays and not close.everything:
+            del self._overlays[self._overlays.index(source) :]
+        else:
+            self._overlays.clear()
 
-    def _save(self, now: Millis) -> None:
-        if now >= self._saving.gives_up_at:
+    def _reply(self, reply: Reply) -> None:
+        if reply.refusal:
+            reply.request.answer(Answer(reply.refusal))
+        else:
+            self._answers.append(reply.request.answer)
+
+    def _review(self) -> None:
+        """Notices what the events have changed for a waiting phone, for the game and for the faults."""
+        self._commit(phone_requests.review(self.context()))
+        if self._covered != bool(self._overlays):
+            self._covered = not self._covered
+            self._apply(self.game.handle(Covered(self._covered), self._now), source=self.game)
+        if self._now >= self._saving.gives_up_at:
             self._saving.give_up()
-            self._handle(Health("disk", Trouble.DISK_SLOW), now)
-        self._apply(self.shell.review_faults(now), None, now)
-        key = self.shell.game.leaderboard_key
-        query = LeaderboardQuery(key, self.shell.dispatcher.calendar.day(now)) if key else None
-        self._saving.send(self.shell.snapshots(), query, now, bool(self._answers))
+            self._handle(Health("disk", Trouble.DISK_SLOW))
+        self._commit(reactions.review_the_faults(self.context()))
 
-    def _present(self, now: Millis) -> None:
-        if self._saving.waiting and self.public_state:  # then only the tiles may be seen to move
-            self._show(self.view.moved(self.inputs.standing))
-            rows = [sorted(standing) for standing in self.inputs.standing]
-            in_play = (
-                {"open": rows[self._row_shown - 1]} if self._row_shown else {}
-            )  # the computer opponent has no physical tiles
-            self.public_state = self.public_state | {"rows": rows} | in_play
+    def _save(self) -> None:
+        query = None
+        if key := self.game.leaderboard_key:
+            query = LeaderboardQuery(key, self.state.calendar.day(self._now))
+        self._saving.send(self.snapshots(), query, self._now, awaited=bool(self._answers))
+
+    def _change_language(self) -> None:
+        if self._language != self.state.settings.box.language:
+            self._language, self._drawn_ahead = self.state.settings.box.language, None
+            self.view = DarkScreen()  # Even the same view is then drawn again.
+            self._overlays.clear()  # Their words are in the old language.
+
+    def _present(self) -> None:
+        if self.is_saving and self.public_state:
+            self._present_the_tiles_alone()
             return
-        self._show(self.shell.with_warning(self.top.view(now), self.top, now))
-        if self._sound and not self.shell.preferences.muted:
-            self._ports.play(self._sound, self.shell.preferences.loudness)
-        self._sound, self._row_shown = None, self.shell.game.row
+        context, sound = self.context(), self.state.settings.sound
+        self._show(presenting.with_warning(context, self.top.view(self._now)))
+        if self._sound and sound.enabled:
+            self._ports.play(self._sound, sound.loudness)
+        self._sound, self._row_shown = None, self.game.row
         screen = {"screen": list(self._frame.words), "screen_id": self.view.content.id}
-        self.public_state = self.shell.public_state(self.top, now) | screen
+        self.public_state = presenting.public_state(context) | screen
         happened, self._unpublished = self._unpublished, []
         self._ports.publish(happened)
 
-    def _show(self, view: View) -> None:
-        if view != self.view:
-            ahead = self._drawn_ahead
-            self.view, self._frame = ahead if ahead and ahead[0] == view else (view, view.frame())
-            self._drawn_for = None
-            self._ports.show(self._frame)
+    def _present_the_tiles_alone(self) -> None:
+        """Shows the tiles moving, and keeps everything else back until the store has answered."""
+        self._show(self.view.moved(self.inputs.standing))
+        rows = [sorted(standing) for standing in self.inputs.standing]
+        moved: dict[str, Any] = {"rows": rows}
+        if self._row_shown:  # Robo's row is 0, since it has no tiles of its own.
+            moved["open"] = rows[self._row_shown - 1]
+        self.public_state = self.public_state | moved
 
-    def _draw_ahead(self, flip: Flipped, now: Millis) -> None:
+    def _show(self, view: View) -> None:
+        if view == self.view:
+            return
+        if self._drawn_ahead and self._drawn_ahead[0] == view:
+            self.view, self._frame = self._drawn_ahead
+        else:
+            self.view, self._frame = view, view.frame()
+        self._drawn_for = None
+        self._ports.show(self._frame)
+
+    def _draw_ahead(self) -> None:
         """Draws the screen that a flip will probably lead to, while that flip is still settling."""
-        self._drawn_for = flip
-        if preview := self.top.preview(flip, now):
-            view = self.shell.with_warning(preview, self.top, now)
+        self._drawn_for = flip = self.inputs.settling_to
+        if flip and (preview := self.top.preview(flip, self._now)):
+            view = presenting.with_warning(self.context(), preview)
             self._drawn_ahead = view, view.frame()
+
+    def _next_tick(self) -> Millis:
+        context, state = self.context(), self.state
+        deadlines = [activity.deadline() for activity in self._stack]
+        deadlines += [self._saving.deadline, idle_timer.deadline(context), lock.deadline(state)]
+        deadlines.append(state.calendar.next_day_at(self._now))
+        if state.question:
+            deadlines.append(state.question.ends_at)
+        if not isinstance(self.view, DarkScreen):
+            deadlines.append(presenting.next_warning_change(context))
+        return min(deadlines)

@@ -1,7 +1,5 @@
 """An untouched box invites a player, and then goes dark, because lit pixels burn in."""
 
-from msgspec import Struct
-
 from shutbox.app.resume import ResumeOffer
 from shutbox.core.events import NEVER, Button, Event, Flipped, Millis, Pressed, Tick
 from shutbox.core.language import _
@@ -10,18 +8,11 @@ from shutbox.display.activity import Activity, Close, Effects, Open, View
 from shutbox.display.canvas import HEADLINE, WIDTH, Canvas
 from shutbox.display.faults import WarningScreen
 from shutbox.games.game import Game
+from shutbox.settings.model import DisplaySettings
 
 POSE_MS = 4000
 DEMONSTRATION_BEAT_MS = 1600
 DEMONSTRATES_FOR_MS = 3600_000
-
-
-class IdleTimes(Struct, frozen=True):
-    """How long an untouched box waits before it invites a player, and before it goes dark."""
-
-    attract_after: Millis
-    dark_after: Millis
-    walk_off_after: Millis
 
 
 class AttractScreen(View, frozen=True):
@@ -76,12 +67,13 @@ class Idle(Activity):
 
     gives_way = True
 
-    def __init__(self, game: Game, times: IdleTimes, now: Millis) -> None:
+    def __init__(self, game: Game, display: DisplaySettings, now: Millis) -> None:
         self._game, self.demonstration = game, game.demonstration(now)
-        lit_for = times.dark_after - times.attract_after
-        self._dark_at = now + (max(lit_for, DEMONSTRATES_FOR_MS) if self.demonstration else lit_for)
-        self._interval = DEMONSTRATION_BEAT_MS if self.demonstration else POSE_MS
-        self._pose, self._due = 0, now + self._interval if now < self._dark_at else NEVER
+        lit_for, self._interval = (display.dark_s - display.idle_s) * 1000, POSE_MS
+        if self.demonstration:
+            lit_for, self._interval = max(lit_for, DEMONSTRATES_FOR_MS), DEMONSTRATION_BEAT_MS
+        self._dark_at, self._pose = now + lit_for, 0
+        self._due = self._next_pose_at(now)
 
     @property
     def dark(self) -> bool:
@@ -93,9 +85,10 @@ class Idle(Activity):
 
     def handle(self, event: Event, now: Millis) -> Effects:
         if isinstance(event, Tick):
-            self._pose, self._due = self._pose + 1, now + self._interval if now < self._dark_at else NEVER
-            self.demonstration = None if self.dark else self.demonstration
-            if self.demonstration:
+            self._pose, self._due = self._pose + 1, self._next_pose_at(now)
+            if self.dark:
+                self.demonstration = None
+            elif self.demonstration:
                 self.demonstration.beat(now)
         elif isinstance(event, Flipped | Pressed):
             yield Close()
@@ -113,11 +106,12 @@ class Idle(Activity):
         teasers, turn = self._game.teasers, self._pose % (len(self._game.teasers) + 1)
         if self.dark:
             return DarkScreen()
-        return (
-            TeaserScreen(teasers[turn - 1], self._pose)
-            if turn
-            else AttractScreen(_(self._game.title), self._pose)
-        )
+        if turn:
+            return TeaserScreen(teasers[turn - 1], self._pose)
+        return AttractScreen(_(self._game.title), self._pose)
 
     def deadline(self) -> Millis:
         return self._due
+
+    def _next_pose_at(self, now: Millis) -> Millis:
+        return now + self._interval if now < self._dark_at else NEVER

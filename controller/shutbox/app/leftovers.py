@@ -4,14 +4,14 @@ from contextlib import suppress
 from pathlib import Path
 from zlib import crc32
 
-from msgspec import MsgspecError, Struct, json
+from msgspec import Struct
 
 from shutbox.core.errors import UserError
-from shutbox.core.values import replace
+from shutbox.settings.choices import chosen_values
 from shutbox.settings.connections import MqttSettings, WledSettings
 from shutbox.settings.last_good import LastGood
 from shutbox.settings.model import Settings
-from shutbox.settings.preferences import Preferences
+from shutbox.settings.preferences import Choices
 from shutbox.settings.reading import parse
 from shutbox.storage.folder import default_directory
 from shutbox.system.installation import Installation
@@ -29,10 +29,6 @@ class Leftovers(Struct, frozen=True):
     unnoted_brokers: list[MqttSettings] = []  # A release that kept no note may have published to these.
 
     @property
-    def exist(self) -> bool:
-        return self.has_topics or bool(self.lights_notes)
-
-    @property
     def topics_note(self) -> Path | None:
         return self.folder / TOPICS_NOTE if self.folder else None
 
@@ -44,7 +40,7 @@ class Leftovers(Struct, frozen=True):
 
 
 def find_leftovers(
-    folder: Path | None, in_file: Settings, preferences: Preferences, installation: Installation
+    folder: Path | None, in_file: Settings, choices: Choices, installation: Installation
 ) -> Leftovers:
     """Looks for notes in the records folder, and for the brokers of a release that kept no notes."""
     if not folder:
@@ -53,19 +49,14 @@ def find_leftovers(
     try:
         return Leftovers(folder, lights_notes, has_topics=(folder / TOPICS_NOTE).read_bytes() != NO_TOPICS)
     except OSError:
-        brokers = [each for each in _known_brokers(in_file, preferences, installation) if each.url]
+        brokers = [each for each in _known_brokers(in_file, choices, installation) if each.url]
         return Leftovers(folder, lights_notes, has_topics=bool(brokers), unnoted_brokers=brokers)
 
 
-def _known_brokers(
-    in_file: Settings, preferences: Preferences, installation: Installation
-) -> list[MqttSettings]:
+def _known_brokers(in_file: Settings, choices: Choices, installation: Installation) -> list[MqttSettings]:
     """Returns the [mqtt] sections of the settings file, the host's page and the last good settings."""
     brokers = [in_file.mqtt]
-    if saved := preferences.sections.get("mqtt"):
-        with suppress(MsgspecError):
-            section = json.decode(saved.chosen, type=MqttSettings)
-            brokers.append(replace(section, password=preferences.passwords.get("mqtt", "")))
+    brokers += [value for option, value in chosen_values(choices) if option.id == "mqtt"]
     if path := installation.settings_path:
         text = LastGood(path, default_directory()).text
         if text and text != installation.settings_text:

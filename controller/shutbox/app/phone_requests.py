@@ -1,90 +1,96 @@
-"""Passes a phone's commands to the dispatcher, after asking at the box about any that cannot be undone."""
+"""Answers a phone's requests, after asking at the box about any that cannot be undone.
 
-from shutbox.app.dispatcher import Dispatcher, Refusal
+The web server has already checked that the phone is paired.
+"""
+
+from shutbox.app import lock
+from shutbox.app.decisions import REFUSALS, decide
 from shutbox.app.resume import ResumeOffer
+from shutbox.app.state import BoxState, Context, Outcome, Question
 from shutbox.core.errors import UserError, WithdrawnError
-from shutbox.core.events import NEVER, Millis, Phone, Requested, Sound
+from shutbox.core.events import Phone, Requested, Sound
 from shutbox.core.facts.common import PhoneAsked
 from shutbox.core.language import _
 from shutbox.core.values import replace
-from shutbox.display.activity import Activity, Close, Confirmed, Effect, Effects, Open, Reply
+from shutbox.display.activity import Close, Confirmed, Effect, Effects, Open, Reply
 from shutbox.display.code_pad import CodePad
 from shutbox.display.confirmation import ANSWER_WITHIN_MS, Confirmation
 from shutbox.display.pairing import START_AGAIN, Pairing
 from shutbox.settings.commands import Pair, Withdraw
 
 
-class PhoneRequests:
-    """Answers each request from the web server, which has already checked who is asking."""
+def answer(context: Context, request: Requested) -> Outcome:
+    """Refuses a request, obeys it, or asks for a yes at the box."""
+    if isinstance(request.command, Withdraw):
+        withdrawn = _withdraw(context.state, request.command.phone)
+        return Outcome(withdrawn.state, [*withdrawn.effects, Reply(request)])
+    try:
+        _check_can_be_heard(context, request)
+        outcome = decide(context, request.command, request.phone)
+    except REFUSALS as error:
+        return Outcome(context.state, [Reply(request, str(error))])
+    if request.question and request.phone:
+        return _ask_at_the_box(context, request, request.phone, request.question)
+    return Outcome(outcome.state, _obey(context, request, outcome))
 
-    def __init__(self, dispatcher: Dispatcher) -> None:
-        self._dispatcher = dispatcher
-        self._unconfirmed: Requested | None = None
-        self.deadline = NEVER  # for the confirmation
 
-    def handle(self, request: Requested, top: Activity, now: Millis) -> Effects:
-        if isinstance(request.command, Withdraw):
-            yield from self._withdraw(request.command.phone)
-            yield Reply(request)
-            return
-        outcome = self._obstacle(request, top) or self._dispatcher.dispatch(
-            request.command, now, request.phone
+def confirmed(context: Context) -> Outcome:
+    """Decides the waiting request afresh, since the box may have changed while its question was shown."""
+    question = context.state.question
+    if not question:
+        return Outcome(context.state)
+    context = replace(context, state=replace(context.state, question=None))
+    return answer(context, replace(question.request, question=None))
+
+
+def review(context: Context) -> Outcome:
+    """Tells the phone when its question has been turned down, pushed aside by play, or left too long."""
+    state, question = context.state, context.state.question
+    if question and context.now >= question.ends_at:
+        reason = _("Nobody answered at the box in a minute, so nothing was changed.")
+        return Outcome(
+            replace(state, question=None), [Close(everything=True), Reply(question.request, reason)]
         )
-        if isinstance(outcome, Refusal):
-            yield Reply(request, outcome.reason)
-        elif request.question and request.phone:
-            self._unconfirmed, self.deadline, self._dispatcher.lock.opened = (
-                request,
-                now + ANSWER_WITHIN_MS,
-                False,
-            )
-            asking = Confirmation(request.phone.name, request.question, self._confirm)
-            yield from (Close(everything=True), Open(asking), Sound.OOPS)
-        else:
-            yield from [PhoneAsked(request.phone.name, request.change)] if request.phone else ()
-            yield from outcome
-            if isinstance(top, ResumeOffer) and not self._dispatcher.game.in_play:
-                yield Close(everything=True)
-            yield Reply(request)
+    if question and not isinstance(context.top, Confirmation | CodePad):
+        reason = _("That was not confirmed on the box, so nothing was changed.")
+        return Outcome(replace(state, question=None), [Reply(question.request, reason)])
+    return Outcome(state)
 
-    def confirmed(self, top: Activity, now: Millis) -> Effects:
-        """Dispatches the request again, since the box may have changed while the question was shown."""
-        request, self._unconfirmed, self.deadline = self._unconfirmed, None, NEVER
-        yield from self.handle(replace(request, question=None), top, now) if request else ()
 
-    def review(self, top: Activity, now: Millis) -> Effects:
-        """Tells the phone when its question has been turned down, pushed aside by play, or left too long."""
-        if self._unconfirmed and now >= self.deadline:
-            yield Close(everything=True)
-            yield from self._refuse(_("Nobody answered at the box in a minute, so nothing was changed."))
-        elif self._unconfirmed and not isinstance(top, Confirmation | CodePad):
-            yield from self._refuse(_("That was not confirmed on the box, so nothing was changed."))
+def _check_can_be_heard(context: Context, request: Requested) -> None:
+    if context.state.is_updating:
+        raise UserError(_("The box is being updated. Try again in a few minutes."))
+    if request.question and context.state.question:
+        raise UserError(_("The box is waiting for the answer to another question. Try again in a minute."))
+    if isinstance(request.command, Pair):
+        if not isinstance(context.top, Pairing):
+            raise UserError(_("The box is not showing a code.") + " " + _(START_AGAIN))
+        context.top.admit(request.command.code)
 
-    def _withdraw(self, phone: Phone) -> Effects:
-        if self._unconfirmed and self._unconfirmed.phone == phone:
-            yield Close(everything=True)
-            yield from self._refuse(str(WithdrawnError()))
 
-    def _refuse(self, reason: str) -> Effects:
-        request, self._unconfirmed, self.deadline = self._unconfirmed, None, NEVER
-        if request:
-            yield Reply(request, reason)
+def _ask_at_the_box(context: Context, request: Requested, phone: Phone, words: str) -> Outcome:
+    def agreed() -> list[Effect]:
+        if context.latest().state.preferences.code:  # A stranger may be the one who is at the box.
+            return [lock.ask_for_the_code(lambda: [Confirmed()])]
+        return [Confirmed()]
 
-    def _obstacle(self, request: Requested, top: Activity) -> Refusal | None:
-        if self._dispatcher.is_updating:
-            return Refusal(_("The box is being updated. Try again in a few minutes."))
-        if request.question and self._unconfirmed:
-            return Refusal(_("The box is waiting for the answer to another question. Try again in a minute."))
-        if isinstance(request.command, Pair):
-            if not isinstance(top, Pairing):
-                return Refusal(_("The box is not showing a code.") + " " + _(START_AGAIN))
-            try:
-                top.admit(request.command.code)
-            except UserError as error:
-                return Refusal(str(error))
-        return None
+    question = Question(request, ends_at=context.now + ANSWER_WITHIN_MS)
+    state = replace(context.state, question=question, is_lock_open=False)
+    return Outcome(state, [Close(everything=True), Open(Confirmation(phone.name, words, agreed)), Sound.OOPS])
 
-    def _confirm(self) -> list[Effect]:
-        """Accepts the request, after the code if there is one, since a stranger may be at the box."""
-        lock = self._dispatcher.lock
-        return [lock.ask(lambda: [Confirmed()]) if lock.preferences.code else Confirmed()]
+
+def _obey(context: Context, request: Requested, outcome: Outcome) -> Effects:
+    if request.phone and request.change:
+        date = outcome.state.calendar.date(context.now)
+        yield PhoneAsked(request.phone.name, request.change, request.details, date)
+    yield from outcome.effects
+    if isinstance(context.top, ResumeOffer) and not context.game.in_play:
+        yield Close(everything=True)
+    yield Reply(request)
+
+
+def _withdraw(state: BoxState, phone: Phone) -> Outcome:
+    if not state.question or state.question.request.phone != phone:
+        return Outcome(state)
+    refusal = Reply(state.question.request, str(WithdrawnError()))
+    return Outcome(replace(state, question=None), [Close(everything=True), refusal])

@@ -78,7 +78,7 @@ class Saving:
     def send(
         self, snapshots: dict[str, Snapshot], leaderboard: LeaderboardQuery | None, now: Millis, awaited: bool
     ) -> None:
-        """An `awaited` batch is sent at once, and the box waits for the answer."""
+        """Sends a batch if anything has changed. An `awaited` one is sent at once, and waited for."""
         facts, self._held_until = [fact for _, fact in self._facts], NEVER
         if self._save is None or not (facts or snapshots != self._sent or leaderboard != self.leaderboard):
             self._facts = []
@@ -88,7 +88,8 @@ class Saving:
         elif not self.has_allowance(now):
             self._held_until = self._allowance.next_write_at
             return
-        self._allowance.spend(-WRITES_A_ROLL if any(isinstance(fact, PLAY) for fact in facts) else 1, now)
+        is_play = any(isinstance(fact, PLAY) for fact in facts)
+        self._allowance.spend(-WRITES_A_ROLL if is_play else 1, now)
         rerank = leaderboard != self.leaderboard or any(
             isinstance(fact, CHANGE_HIGH_SCORES) for fact in facts
         )
@@ -97,9 +98,16 @@ class Saving:
         self._facts = []
 
     def answered(self, answer: Saved) -> None:
-        self._written = answer.batch if answer.written else self._written
+        """Notes how far the store has got."""
+        if answer.written:
+            self._written = answer.batch
         if answer.batch >= self._awaited:
             self.gives_up_at = NEVER
 
+    def begin_again(self) -> None:
+        """Makes the next batch ask for the leaderboard, which games that were just built do not have."""
+        self.leaderboard = None
+
     def give_up(self) -> None:
+        """Stops waiting for a slow disk."""
         self.gives_up_at = NEVER

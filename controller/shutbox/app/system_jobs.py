@@ -46,7 +46,7 @@ class SystemJobs(Driver):
         self.wake()
 
     def step(self, now: Millis) -> Millis:
-        with speaking(self._status().equipment.language):
+        with speaking(self._status().settings.box.language):
             while self._jobs:
                 job = self._jobs.popleft()
                 try:

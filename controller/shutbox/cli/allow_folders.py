@@ -13,7 +13,7 @@ from shutbox.storage.folder import SERVICE_HOME
 @click.command("allow-folders")
 def command() -> None:
     """Let the service write in the folders that /etc/shutbox.toml names, and restart it."""
-    folders = sandbox.folders_named(options.installed_settings(None))
+    folders = sandbox.folders_named(options.settings_in_the_file(None))
     text = sandbox.drop_in(folders)
     try:
         for folder in folders:

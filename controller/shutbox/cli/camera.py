@@ -30,7 +30,7 @@ def command(config: Path | None, area: str | None, save: Path | None, sim: bool)
     from shutbox.sim.render.clips import two_dice
     from shutbox.vision import pictures, sources
 
-    settings = options.settings_in_force(config)
+    settings = options.settings_of_the_box(config)
     if area:
         settings = changed(settings, {"camera": {"area": area.split(",")}})
     camera = settings.camera

@@ -30,7 +30,7 @@ COLOURS = {"ok": "green", "note": "yellow", "FAIL": "red"}
 def command(config: Path | None, flip: bool, sim: bool) -> None:
     """Check every part, and give the cure for each failure. Stand the tiles up first."""
     logging.disable()  # the drivers' warnings are among the findings
-    settings = options.settings_in_force(config)
+    settings = options.settings_of_the_box(config)
     with TemporaryDirectory() as scratch:
         bench, folder = Bench(), options.records_folder(config, None)
         if sim:

@@ -15,7 +15,7 @@ from shutbox.rules import Rules, Solver
 from shutbox.rules.house import CHOICES, FACES, Roll, Tiles, check_position
 from shutbox.rules.seats import MAX_PLAYERS
 from shutbox.rules.winning import MAX_POSITIONS, Contest, possible_scores, solver_to_win, winning
-from shutbox.settings.reading import SECTIONS
+from shutbox.settings.entries import KEYS
 from shutbox.settings.values import convert
 
 HEADINGS = {
@@ -53,7 +53,7 @@ def command(
     **house: str | None,
 ) -> None:
     """Exact odds and best moves. Each figure is for the play that is best for it."""
-    kinds = SECTIONS["box"] | SECTIONS["rules"]
+    kinds = {key: entry.kind for key, entry in (KEYS["box"] | KEYS["rules"]).items()}
     given = {key: value for key, value in house.items() if value is not None}
     rules = Rules(
         **{key: convert(value, kinds[key], f"--{key.replace('_', '-')}") for key, value in given.items()}

@@ -5,7 +5,9 @@ from pathlib import Path
 import click
 
 from shutbox.core.errors import UserError
+from shutbox.settings.choices import settings_in_force
 from shutbox.settings.model import Settings
+from shutbox.settings.preferences import Preferences
 from shutbox.settings.reading import load
 from shutbox.storage.folder import SERVICE_HOME, Folder, as_the_service_sees, records_directory
 
@@ -36,27 +38,37 @@ def _directory(records: Path | None) -> Path | None:
 
 
 def settings_path(config: Path | None) -> Path | None:
-    return config or (INSTALLED_SETTINGS if INSTALLED_SETTINGS.exists() else None)
+    """Returns the settings file: the one that --config names, or else the installed one if there is one."""
+    if not config and INSTALLED_SETTINGS.exists():
+        return INSTALLED_SETTINGS
+    return config
 
 
-def installed_settings(config: Path | None) -> Settings:
+def settings_in_the_file(config: Path | None) -> Settings:
+    """Returns what the file alone says, for a command that changes it or that looks for the records."""
     return load(settings_path(config))
 
 
-def settings_in_force(config: Path | None) -> Settings:
-    """Returns the settings with what the host has chosen on the box's page, such as the tray's area."""
-    from shutbox.storage.transfers import preferences_in, present_snapshots  # few commands need it
-
-    settings = installed_settings(config)
+def settings_of_the_box(config: Path | None, records: Path | None = None) -> Settings:
+    """Returns the settings that are in force on the box."""
+    in_file = settings_in_the_file(config)
     try:
-        return preferences_in(present_snapshots(records_folder(config, None))).applied_to(settings)
-    except PermissionError:  # without sudo, the parts can still be checked
-        return settings
+        preferences = stored_preferences(records_folder(config, records))
+    except PermissionError:  # Without sudo, `doctor` can still check the parts and name the cure.
+        preferences = Preferences()
+    return settings_in_force(in_file, preferences.choices)
+
+
+def stored_preferences(folder: Folder) -> Preferences:
+    """Returns the box's preferences from its records."""
+    from shutbox.storage.transfers import preferences_in, present_snapshots  # Few commands need these.
+
+    return preferences_in(present_snapshots(folder))
 
 
 def records_folder(config: Path | None, records: Path | None) -> Folder:
     """Returns the records folder. Where the service is installed, the default is the service's folder."""
-    settings = installed_settings(config)
+    settings = settings_in_the_file(config)
     directory = settings.records.directory
     if records is None and not (config and directory) and SERVICE_HOME.exists():
         records = as_the_service_sees(directory or "")

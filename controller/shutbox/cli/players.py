@@ -63,7 +63,7 @@ def command(
             raise UserError(
                 "--forget cannot be given with --import, --json, --csv or --xlsx. Run it by itself."
             )
-        click.echo(_forget(checked(forget), folder, options.installed_settings(config)))
+        click.echo(_forget(checked(forget), folder, options.settings_of_the_box(config, records)))
         return
     if listed:
         say = partial(click.echo, err=as_json or as_csv)

@@ -5,10 +5,11 @@ import platform
 import re
 import sqlite3
 import zipfile
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import closing, suppress
 from importlib import metadata
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -23,9 +24,12 @@ from shutbox.core.values import replace
 from shutbox.core.version import version
 from shutbox.hardware.discovery.bench import Bench
 from shutbox.hardware.factory import pi_model
+from shutbox.settings.choices import settings_in_force
+from shutbox.settings.entries import KEYS
 from shutbox.settings.model import Settings
+from shutbox.settings.preferences import Preferences
 from shutbox.settings.reading import parse, salvage
-from shutbox.storage import schema, transfers
+from shutbox.storage import schema
 from shutbox.storage.folder import SERVICE_HOME, Folder, as_the_service_sees, records_directory
 from shutbox.system.client import Helper
 from shutbox.system.host import Host
@@ -47,14 +51,12 @@ def command(file: Path, config: Path | None, records: Path | None) -> None:
     logging.disable()
     if file.suffix.lower() != ".zip":
         raise UserError(f"The report is a zip file, so end the name {file} in .zip.")
-    settings, mistake = _settings(options.settings_path(config))
-    named = settings.records.directory
-    usual = (
-        as_the_service_sees(named or "")
-        if SERVICE_HOME.exists() and not config
-        else records_directory(settings)
-    )
-    folder, system = Folder(records or usual), Helper().state() or SystemState()
+    in_file, mistake = _settings(options.settings_path(config))
+    if not (records or config) and SERVICE_HOME.exists():
+        records = as_the_service_sees(in_file.records.directory or "")
+    folder, system = Folder(records or records_directory(in_file)), Helper().state() or SystemState()
+    preferences = options.stored_preferences(folder)
+    settings = settings_in_force(in_file, preferences.choices)
     findings = system_checks.everything(Bench(), settings, folder)
     parts = {
         "version.txt": _versions(system),
@@ -62,7 +64,7 @@ def command(file: Path, config: Path | None, records: Path | None) -> None:
         "doctor.txt": "\n".join(f"{each.grade:5} {each.part:9} {each.text}" for each in findings),
         "log.txt": _log(),
     }
-    names = _names(folder, settings, system)
+    names = [*_private_words(in_file), *_private_words(settings), *_names(folder, preferences, system)]
     try:
         with replacing(file) as unfinished, zipfile.ZipFile(unfinished, "w", zipfile.ZIP_DEFLATED) as report:
             for name, text in parts.items():
@@ -74,21 +76,40 @@ def command(file: Path, config: Path | None, records: Path | None) -> None:
 
 
 def without(names: Iterable[str], text: str) -> str:
+    """Returns the text with each name hidden, and with anything that it quotes from the settings."""
     text = ABOUT_THE_SETTINGS.sub(lambda line: QUOTED.sub("[hidden]", line[0]), text)
-    words = sorted((name for name in {*names} if re.search(r"[^\W\d]", name)), key=len, reverse=True)
-    pattern = "|".join(map(re.escape, words))
-    return re.sub(rf"(?<!\w)(?:{pattern})(?!\w)", "[name]", text, flags=re.IGNORECASE) if words else text
+    words = {name for name in names if re.search(r"[^\W\d]", name) and name.lower() != "shutbox"}
+    if not words:
+        return text
+    pattern = "|".join(map(re.escape, sorted(words, key=len, reverse=True)))
+    return re.sub(rf"(?<!\w)(?:{pattern})(?!\w)", "[name]", text, flags=re.IGNORECASE)
 
 
 def _anonymous(settings: Settings) -> Settings:
     """Returns the settings with a question mark in place of each name of a person, an account or the box."""
-    mqtt, wled = settings.mqtt.public(), settings.wled.public()
-    return replace(
-        settings,
-        match=replace(settings.match, players=("?",) * len(settings.match.players), handicaps=None),
-        mqtt=replace(mqtt, username=mqtt.username and "?", name=mqtt.name and "?"),
-        wled=replace(wled, username=wled.username and "?"),
-    )
+    settings = replace(settings, mqtt=settings.mqtt.public(), wled=settings.wled.public())
+    for section, key, value in _private_values(settings):
+        hidden = "?" if isinstance(value, str) else ("?",) * len(value)
+        settings = replace(settings, **{section: replace(getattr(settings, section), **{key: hidden})})
+    return settings
+
+
+def _private_values(settings: Settings) -> Iterator[tuple[str, str, Any]]:
+    """Yields the section, the key and the value of each private setting that has a value."""
+    for section, keys in KEYS.items():
+        for key, entry in keys.items():
+            value = getattr(getattr(settings, section), key)
+            if value and entry.declaration.is_private:
+                yield section, key, value
+
+
+def _private_words(settings: Settings) -> Iterator[str]:
+    settings = replace(settings, mqtt=settings.mqtt.public(), wled=settings.wled.public())
+    for _section, _key, value in _private_values(settings):
+        if isinstance(value, str):
+            yield value
+        else:
+            yield from value
 
 
 def _settings(path: Path | None) -> tuple[Settings, str]:
@@ -135,20 +156,12 @@ def _own_log() -> str:
         return f"The journal cannot be read ({error})."
 
 
-def _names(folder: Folder, settings: Settings, system: SystemState) -> list[str]:
-    """Returns the names of the players, the phones, the networks and the accounts."""
-    names = [
-        *settings.match.players,
-        *(settings.match.handicaps or ()),
-        *(stick.label for stick in system.sticks),
-    ]
+def _names(folder: Folder, preferences: Preferences, system: SystemState) -> list[str]:
+    """Returns the names of the players, the phones, the USB sticks and the networks."""
+    names = [phone.name for phone in preferences.phones] + [stick.label for stick in system.sticks]
     if wifi := system.wifi:
         names += [wifi.network, wifi.problem_network, wifi.hotspot_password]
     for path in (folder.database, folder.backup):
         with suppress(sqlite3.Error, OSError), closing(schema.open_to_read(path)) as connection:
             names += [name for (name,) in connection.execute("SELECT name FROM players")]
-    preferences = transfers.preferences_in(transfers.present_snapshots(folder))
-    names += [phone.name for phone in preferences.phones]
-    for each in (settings, preferences.applied_to(settings)):
-        names += [each.mqtt.split().username, each.mqtt.name, each.wled.split().username]
-    return [name for name in names if name.lower() != "shutbox"]
+    return names

@@ -2,7 +2,7 @@
 
 import os
 import sqlite3
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 
 import click
@@ -12,7 +12,7 @@ from shutbox.core.errors import UserError
 from shutbox.core.folders import cure_for_writing
 from shutbox.settings.reading import parse
 from shutbox.settings.writing import restore_settings
-from shutbox.storage import schema, transfers
+from shutbox.storage import restoring, schema, transfers
 from shutbox.storage.box_details import BoxDetails, read_details
 from shutbox.storage.folder import Folder
 from shutbox.system.client import Helper
@@ -65,6 +65,12 @@ def _check_the_settings(file: Path, details: BoxDetails, path: Path) -> None:
         raise UserError(f"{path} cannot be written. Use sudo, or name another file with --config.")
 
 
+def _has_matches(folder: Folder) -> bool:
+    with suppress(sqlite3.Error), closing(schema.open_to_read(folder.database)) as connection:
+        return connection.execute("SELECT 1 FROM matches LIMIT 1").fetchone() is not None
+    return False
+
+
 def _stage(file: Path, folder: Folder, cleanup: ExitStack, same_box: bool) -> None:
     """Does everything that needs room on the card, before any record is replaced."""
     ready = folder.directory / "to-restore.part"
@@ -73,9 +79,15 @@ def _stage(file: Path, folder: Folder, cleanup: ExitStack, same_box: bool) -> No
         cleanup.callback(folder.give_to_its_owner)
         cleanup.callback(ready.unlink, missing_ok=True)
         ready.unlink(missing_ok=True)
-        snapshots = transfers.copy_facts(file, ready)
+        snapshots: transfers.Snapshots = transfers.copy_facts(file, ready)
         present = transfers.present_snapshots(folder)
-        transfers.finish_copy(ready, (), transfers.with_the_lock_in_force(snapshots, present, same_box))
+        if same_box:
+            snapshots = restoring.as_the_same_box(snapshots, present)
+        elif transfers.preferences_in(present).choices or _has_matches(folder):
+            snapshots = restoring.on_a_working_box(snapshots, present)
+        else:
+            snapshots = restoring.on_an_unused_box(snapshots, present)
+        transfers.finish_copy(ready, (), snapshots)
         folder.give_to_its_owner()
         transfers.stage(ready, folder)
     except (sqlite3.Error, OSError) as error:

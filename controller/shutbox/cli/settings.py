@@ -9,9 +9,11 @@ from msgspec.structs import asdict
 from shutbox.cli import options
 from shutbox.core.errors import UserError
 from shutbox.core.values import replace
+from shutbox.settings.entries import SECTIONS
+from shutbox.settings.example import example
 from shutbox.settings.model import Settings
-from shutbox.settings.reading import SECTIONS, changed, load, parse_toml
-from shutbox.settings.writing import example, update
+from shutbox.settings.reading import changed, load, parse_toml
+from shutbox.settings.writing import update
 
 
 @click.command("settings")
@@ -32,7 +34,7 @@ def command(check: Path | None, changes: tuple[str, ...], config: Path | None) -
         raise UserError(f"--check only reads. To change that file, give --config {check} with --set.")
     if changes:
         sections = parse_toml("\n".join(changes))
-        changed(options.installed_settings(config if config and config.exists() else None), sections)
+        changed(options.settings_in_the_file(config if config and config.exists() else None), sections)
         update(config or options.INSTALLED_SETTINGS, sections)
         click.echo(f"{config or options.INSTALLED_SETTINGS} is changed.", err=True)
     elif path := check or config:

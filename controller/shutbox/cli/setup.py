@@ -65,10 +65,10 @@ def set_up(bench: Bench, settings: Settings, path: Path, is_kit: bool = False) -
 def _set_up_this_box(path: Path, is_kit: bool) -> None:
     settings = load(None)
     if path.exists():
-        settings = options.settings_in_force(path)
+        settings = options.settings_of_the_box(path)
     outcome = set_up(Bench(), settings, path, is_kit)
     click.echo(f"Saved in {path}.")
-    in_force = options.settings_in_force(path)
+    in_force = options.settings_of_the_box(path)
     if in_force.dice.source != outcome.dice:
         click.echo("Other dice were chosen on the box, and still apply. Change them in its Staff menu.")
     if in_force.box.language != outcome.language:

@@ -245,8 +245,10 @@ class Requested(Struct, frozen=True):
     command: Command
     answer: Callable[[Answer], object]
     phone: Phone | None = None  # the paired phone that asks
-    change: str = ""  # what the records call it
-    question: str | None = None  # for a change that cannot be undone, which must be confirmed at the box
+    change: str = ""  # This is what the records call it. Without it, the request is not recorded.
+    question: str | None = None  # A change that cannot be undone must be confirmed at the box, with this.
+    details: str = ""  # These say what the change is about, such as whose name it is.
+    is_automatic: bool = False  # The page has sent it unasked, so it does not wake an idle box.
 
 
 class Serving(Struct, frozen=True):

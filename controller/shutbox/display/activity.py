@@ -21,7 +21,7 @@ class View(Struct, frozen=True):
 
     @property
     def is_fleeting(self) -> bool:
-        """Whether it is a frame of something that a flip would end."""
+        """Whether this view is a frame of an animation that a flip would end."""
         return False
 
     @property
@@ -90,10 +90,12 @@ class PowerOff(Struct, frozen=True):
     """Shut the Pi down."""
 
 
-class Rebuild(Struct, frozen=True):
-    """Close the box and build it again, with the Pi left on."""
+class ReopenRecords(Struct, frozen=True):
+    """Close the records and open them again, which finishes restoring a backup or erasing a name."""
 
-    set_up_first: bool = False
+
+class RunSetUp(Struct, frozen=True):
+    """Stop play, and run the set-up wizard on the display."""
 
 
 class Work(Struct, frozen=True):
@@ -110,11 +112,14 @@ class Reply(Struct, frozen=True):
 
 
 class Confirmed(Struct, frozen=True):
-    """Somebody at the box has agreed to what a phone asked for."""
+    """Obey the phone whose question somebody at the box has agreed to."""
 
+
+# These effects reach beyond the box, so whatever runs the box carries them out.
+SystemEffect: TypeAlias = PowerOff | ReopenRecords | RunSetUp | Work
 
 # A press among the effects is passed on to whichever activity is then on top.
 Effect: TypeAlias = (
-    Command | Fact | Sound | Open | Close | RollDice | PowerOff | Rebuild | Work | Reply | Confirmed | Pressed
+    Command | Fact | Sound | Open | Close | RollDice | Reply | Confirmed | Pressed | SystemEffect
 )
 Effects: TypeAlias = Iterator[Effect]

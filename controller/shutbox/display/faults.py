@@ -1,6 +1,9 @@
 """Tracks which parts have failed, and shows them on the display."""
 
 from collections.abc import Iterable, Iterator
+from typing import Self
+
+from msgspec import Struct
 
 from shutbox.core.events import NEVER, Health, Millis
 from shutbox.core.facts.common import FaultFound
@@ -37,32 +40,35 @@ class WarningScreen(View, frozen=True):
         canvas.invert(0, 0, WIDTH, 11)
 
 
-class Faults:
+class Faults(Struct, frozen=True):
     """The current faults: those that the drivers report, and those that the game detects."""
 
-    def __init__(self) -> None:
-        self.current: tuple[Health, ...] = ()  # the newest first. Replaced whole, so any thread may read it
-        self._reported: dict[str, Health] = {}
-        self._since: Millis = 0
-        self._recorded: dict[str, Millis] = {}
+    current: tuple[Health, ...] = ()  # The newest comes first.
+    reported: dict[str, Health] = {}  # This is each driver's latest report, by its part.
+    since: Millis = 0  # The newest fault began at this time.
+    recorded_at: dict[str, Millis] = {}  # This is when each part's fault was last recorded.
 
-    def note(self, health: Health) -> None:
-        self._reported[health.part] = health
+    def noted(self, health: Health) -> Self:
+        """Returns the faults with a driver's report, which counts from the next review."""
+        return replace(self, reported=self.reported | {health.part: health})
 
-    def review(self, of_the_game: Iterable[Health], now: Millis) -> Iterator[FaultFound]:
-        by_part = self._reported | {fault.part: fault for fault in of_the_game}
-        faults = [fault for fault in by_part.values() if fault.trouble]
-        known, new = (
-            {fault.part for fault in self.current},
-            [fault for fault in faults if fault not in self.current],
-        )
-        self.current = (*reversed(new), *(fault for fault in self.current if fault in faults))
-        for fault in new:
-            self._since = now
-            # A loose wire must not fill the records.
-            if fault.part not in known and now - self._recorded.get(fault.part, -NEVER) >= BETWEEN_RECORDS_MS:
-                self._recorded[fault.part] = now
-                yield FaultFound(fault.part, fault.as_recorded)
+    def reviewed(self, detected: Iterable[Health], now: Millis) -> tuple[Self, list[FaultFound]]:
+        """Returns the faults as they now are, and the facts that record any new ones."""
+        by_part = self.reported | {fault.part: fault for fault in detected}
+        present = [fault for fault in by_part.values() if fault.trouble]
+        new = [fault for fault in present if fault not in self.current]
+        lasting = [fault for fault in self.current if fault in present]
+        if not new:
+            return replace(self, current=tuple(lasting)), []
+        to_record = [fault for fault in new if self._is_worth_recording(fault.part, now)]
+        recorded_at = self.recorded_at | {fault.part: now for fault in to_record}
+        faults = replace(self, current=(*reversed(new), *lasting), since=now, recorded_at=recorded_at)
+        return faults, [FaultFound(fault.part, fault.as_recorded) for fault in to_record]
+
+    def _is_worth_recording(self, part: str, now: Millis) -> bool:
+        """Returns False for a part that has just been recorded, so that a loose wire cannot fill the card."""
+        was_at_fault = any(fault.part == part for fault in self.current)
+        return not was_at_fault and now - self.recorded_at.get(part, -NEVER) >= BETWEEN_RECORDS_MS
 
     def items(self) -> Iterator[Item]:
         """Yields the menu line that leads to each fault's cause and cure."""
@@ -77,9 +83,16 @@ class Faults:
             )
 
     def over(self, view: View, now: Millis) -> View:
-        spell = int((now - self._since) // SPELL_MS) % (len(self.current) + SPELLS_BETWEEN)
-        view = view.beneath if type(view) is WarningScreen and spell < len(self.current) else view
-        return WarningScreen(view, self.current[spell].title) if spell < len(self.current) else view
+        """Returns a view under each fault's warning in turn, and then for a while under none."""
+        spell = int((now - self.since) // SPELL_MS) % (len(self.current) + SPELLS_BETWEEN)
+        if spell >= len(self.current):
+            return view
+        if type(view) is WarningScreen:
+            view = view.beneath
+        return WarningScreen(view, self.current[spell].title)
 
     def next_change(self, now: Millis) -> Millis:
-        return now + SPELL_MS - (now - self._since) % SPELL_MS if self.current else NEVER
+        """Returns when `over` next gives a different warning."""
+        if not self.current:
+            return NEVER
+        return now + SPELL_MS - (now - self.since) % SPELL_MS

@@ -1,4 +1,4 @@
-"""What the shell needs of a game."""
+"""What the box needs of a game."""
 
 from abc import abstractmethod
 from collections.abc import Callable, Iterable, Sequence
@@ -13,6 +13,7 @@ from shutbox.games.description import Description
 from shutbox.games.players import PlayerChange
 from shutbox.rules.presets import CLASSIC, Preset
 from shutbox.rules.seats import Player
+from shutbox.settings.model import Settings
 
 Roster: TypeAlias = Callable[[], Sequence[str]]  # those who have played lately come first
 Loss: TypeAlias = Literal["turn", "signature"]  # The second is the chance to sign a high score.
@@ -104,6 +105,9 @@ class Game(Activity):
     def teasers(self) -> list[tuple[str, str]]:
         """Messages of two lines each, for the idle screen."""
         return []
+
+    def use_settings(self, settings: Settings) -> None:
+        """Takes the settings that are in force, after any option has been changed."""
 
     def demonstration(self, now: Millis) -> Demonstration | None:
         return None

@@ -1,4 +1,4 @@
-"""Settings that are each possible, but not together."""
+"""Refuses settings whose types are right, but which cannot work."""
 
 import re
 from collections.abc import Iterator
@@ -6,6 +6,7 @@ from pathlib import Path
 
 from msgspec.structs import asdict
 
+from shutbox.core.dates import is_time_zone
 from shutbox.core.errors import UserError
 from shutbox.rules.house import RulesError
 from shutbox.rules.seats import NAME_RULE, is_name
@@ -30,6 +31,7 @@ def check(settings: Settings) -> None:
     for name in settings.match.players:
         check_name(name)
     _check_host(settings.web.host)
+    _check_time_zone(settings.box.time_zone)
     _check_connections(settings)
     _check_folder("[records] directory", settings.records.directory)
     _check_folder("[camera] keep_unsure", settings.camera.keep_unsure)
@@ -82,6 +84,12 @@ def _check_host(host: str) -> None:
     except ValueError:
         cure = 'Give an address alone, such as "0.0.0.0". The port has its own key.'
         raise UserError(f"[web] host cannot be {host[:60]!r}. {cure}") from None
+
+
+def _check_time_zone(zone: str) -> None:
+    if zone and not is_time_zone(zone):
+        cure = 'Give its name in the tz database, such as "Europe/London".'
+        raise UserError(f'[box] time_zone cannot be "{zone[:60]}". {cure}')
 
 
 def _check_connections(settings: Settings) -> None:

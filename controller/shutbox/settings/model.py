@@ -1,45 +1,97 @@
-"""Every setting, with its default. A range beside a type is the range of values that it may take."""
+"""The table of settings. Each entry gives a setting's name, type, default and comment.
+
+An entry with a `Key` exists only in the settings file. An entry with an `Option` can also be changed on the
+box and on the host's page. The example file, the menu, the page, backups and reports are all derived from
+these entries. A range beside a type is the range of values that it may take.
+"""
 
 from collections.abc import Sequence
 from typing import Annotated, Literal
 
 from msgspec import Struct, field
 
-from shutbox.core.language import Language
+from shutbox.core.language import N_, NAMES, Language, Translated
 from shutbox.rules.formats import FORMATS
 from shutbox.rules.house import BoxSize, Moves, OneDie, Rules, Scoring, ShutBy, StrayDie
 from shutbox.rules.match import FormatId, Terms
 from shutbox.rules.presets import PresetId
 from shutbox.rules.seats import MAX_ROWS, Player, Seat, Skill, seats_for
-from shutbox.settings.connections import MqttSettings, PluginsSettings, WledSettings
-from shutbox.settings.conventions import cure_for_address, cure_for_expander, cure_for_pin
+from shutbox.settings.connections import MqttSettings, PluginsSettings, WebSettings, WledSettings
+from shutbox.settings.declarations import Key, Option
+from shutbox.settings.special_options import ConnectionOption, ReachOption, VolumeOption
+from shutbox.settings.wiring import (
+    EXPANDER_ADDRESSES,
+    TILE_PINS,
+    ButtonsSettings,
+    BuzzerSettings,
+    DisplayAddress,
+    ExpandersSettings,
+    Level,
+    Pin,
+)
 
-Pin = Annotated[int, range(28), cure_for_pin]
 TileNumbers = tuple[Annotated[int, range(1, 13)], ...]
-Level = Literal["low", "high"]
 DiceSource = Literal["button", "keyed", "serial", "camera", "plugin"]
+Volume = Annotated[int, range(1, 4)]
 
-# Free of I2C, SPI and the UART.
-TILE_PINS = (4, 5, 6, 12, 13, 16, 17, 18, 19, 20, 21, 22)
-EXPANDER_ADDRESSES = range(0x20, 0x28)
+GAMES = Translated({"shut": N_("Shut the Box"), "liars": N_("Liar's Dice")})
+VOLUMES = Translated({1: N_("Quiet"), 2: N_("Medium"), 3: N_("Loud")})
+DICE: Translated[DiceSource] = Translated(
+    {
+        "button": N_("The box's own"),
+        "keyed": N_("Keyed in"),
+        "serial": N_("Tray"),
+        "camera": N_("Camera"),
+        "plugin": N_("Plug-in"),
+    }
+)
 
 
 class BoxSettings(Struct, frozen=True):
     """The [box] section: the tiles, their wiring, the game and the language."""
 
-    tiles: BoxSize = 9
-    tile_pins: tuple[Pin, ...] | None = None
-    shut_level: Level | tuple[Level, ...] = "low"
-    settle_ms: Annotated[int, range(501)] = 15
-    game: Literal["shut", "liars"] = "shut"
-    loom_pin: Pin | None = None
-    rows: Annotated[int, range(1, MAX_ROWS + 1)] = 1
-    shut_by: ShutBy = "down"
-    language: Language = "en"
-    first_start: bool = False
+    tiles: Annotated[BoxSize, Key("9, 10 or 12")] = 9
+    tile_pins: Annotated[
+        tuple[Pin, ...] | None, Key(f"lists each tile's pin, and begins {list(TILE_PINS)} unless you set it.")
+    ] = None
+    shut_level: Annotated[
+        Level | tuple[Level, ...], Key("""what a shut tile's pin reads: "low" or "high", or a list of them""")
+    ] = "low"
+    settle_ms: Annotated[int, range(501), Key("how long a reading must hold, 0 to 500")] = 15
+    game: Annotated[
+        Literal["shut", "liars"],
+        Option(
+            'or "liars"',
+            id="game",
+            label=N_("Game"),
+            names=GAMES,
+            menu="setup",
+            between_matches=True,
+            goes_with_the_records=True,
+        ),
+    ] = "shut"
+    loom_pin: Annotated[Pin | None, Key("names a pin that the tiles' plug joins to ground, such as 27.")] = (
+        None
+    )
+    rows: Annotated[int, range(1, MAX_ROWS + 1), Key("1 to 4. More than one needs an expander for each")] = 1
+    shut_by: Annotated[ShutBy, Key('how a tile is shut; or "up", "slid"')] = "down"
+    language: Annotated[
+        Language, Option('or "de", "fr", "es"', id="language", label=N_("Language"), names=NAMES, place=5)
+    ] = "en"
+    time_zone: Annotated[
+        str,
+        Option(
+            'such as "Europe/London". Without one, the first paired phone gives its own',
+            id="time-zone",
+            label=N_("Time zone"),
+            names=None,
+        ),
+    ] = ""
+    first_start: Annotated[bool, Key("true asks for the wiring on the display at the next start")] = False
 
     @property
     def pins(self) -> tuple[int, ...]:
+        """The pin of each tile, with tile 1 first."""
         return (self.tile_pins or TILE_PINS)[: self.tiles]
 
     @property
@@ -48,145 +100,284 @@ class BoxSettings(Struct, frozen=True):
         return _wiring(self.pins, self.shut_level)
 
 
-class ExpandersSettings(Struct, frozen=True):
-    """The [expanders] section. Its lists have an entry for each row."""
-
-    addresses: tuple[Annotated[int, EXPANDER_ADDRESSES, cure_for_expander], ...] | None = None
-    inputs: tuple[tuple[Annotated[int, range(16)], ...], ...] | None = None
-    shut_levels: tuple[Level | tuple[Level, ...], ...] | None = None
-    interrupt_pin: Pin | None = None
-    bus: Annotated[int, range(32)] = 1
-
-
-class ButtonsSettings(Struct, frozen=True):
-    """The [buttons] section: each button's pin."""
-
-    roll: Pin = 23
-    next: Pin = 24
-    back: Pin = 25
-
-
-class BuzzerSettings(Struct, frozen=True):
-    """The [buzzer] section."""
-
-    pin: Pin = 26
-
-
 class DisplaySettings(Struct, frozen=True):
     """The [display] section."""
 
-    driver: Literal["ssd1306", "sh1106", "ssd1309"] = "ssd1306"
-    bus: Annotated[int, range(32)] = 1
-    address: Annotated[int, range(0x08, 0x78), cure_for_address] = 0x3C
-    reset_pin: Pin | None = None
-    upside_down: bool = False
-    large: bool = False
-    idle_s: Annotated[int, range(5, 3601)] = 180
-    dark_s: Annotated[int, range(5, 86401)] = 600
-    walk_off_s: Annotated[int, range(20, 3601)] = 90
+    driver: Annotated[Literal["ssd1306", "sh1106", "ssd1309"], Key('or "sh1106", "ssd1309"')] = "ssd1306"
+    bus: Annotated[int, range(32), Key("/dev/i2c-1")] = 1
+    address: Annotated[
+        DisplayAddress, Key("some are 0x3D, as is a seven-pin one with DC on 3.3 V", written_as="0x3C")
+    ] = 0x3C
+    reset_pin: Annotated[
+        Pin | None, Key("names the pin that a seven-pin display's RST is on, such as 7.")
+    ] = None
+    upside_down: Annotated[bool, Key("true turns the picture round")] = False
+    large: Annotated[
+        bool,
+        Option(
+            "dice, one number and pictures, with no small print",
+            id="large",
+            label=N_("Large mode"),
+            place=4,
+            needs_code="never",
+        ),
+    ] = False
+    idle_s: Annotated[int, range(5, 3601), Key("untouched this long, the display invites a player")] = 180
+    dark_s: Annotated[int, range(5, 86401), Key("untouched this long, the display goes dark")] = 600
+    walk_off_s: Annotated[
+        int, range(20, 3601), Key("at a fair, an untouched turn is cleared after this long")
+    ] = 90
+
+
+class SoundSettings(Struct, frozen=True):
+    """The [sound] section."""
+
+    enabled: Annotated[
+        bool, Option("false silences the buzzer", id="sound", label=N_("Sound"), place=1, needs_code="never")
+    ] = True
+    volume: Annotated[
+        Volume,
+        VolumeOption(
+            "1 to 3",
+            id="volume",
+            label=N_("Volume"),
+            names=VOLUMES,
+            place=2,
+            allows=lambda settings, level: level <= settings.sound.volume_limit,
+            needs_code="never",
+        ),
+    ] = 3
+    volume_limit: Annotated[
+        Volume,
+        Option(
+            "the highest volume that a player may choose",
+            id="volume-limit",
+            label=N_("Limit"),
+            long_label=N_("Volume limit"),
+            names=VOLUMES,
+            menu="volume",
+            place=3,
+        ),
+    ] = 3
+
+    @property
+    def loudness(self) -> int:
+        """The volume, held down to its limit."""
+        return min(self.volume, self.volume_limit)
+
+
+def _is_a_possible_source(settings: "Settings", source: DiceSource) -> bool:
+    if source != "plugin":
+        return True
+    return bool(settings.plugins.enabled) or settings.dice.source == "plugin"
 
 
 class DiceSettings(Struct, frozen=True):
     """The [dice] section: where rolls come from."""
 
-    source: DiceSource = "button"
-    port: str | None = None
-    baud: Literal[9600, 19200, 38400, 57600, 115200] = 115200
-    corrections: bool = True
-    stray_dice: bool = True
+    source: Annotated[
+        DiceSource,
+        Option(
+            'the box rolls; or "keyed", "serial", "camera", "plugin"',
+            id="dice",
+            label=N_("Dice"),
+            names=DICE,
+            place=6,
+            is_listed=lambda settings: settings.box.game == "shut",
+            allows=_is_a_possible_source,
+            between_matches=True,
+        ),
+    ] = "button"
+    port: Annotated[str | None, Key("names a home-made serial reader, under /dev/serial/by-id/.")] = None
+    baud: Annotated[Literal[9600, 19200, 38400, 57600, 115200], Key("for a home-made serial reader")] = 115200
+    corrections: Annotated[bool, Key("whether players may put a wrong reading right")] = True
+    stray_dice: Annotated[bool, Key("whether they may declare that a die left the tray")] = True
 
 
 class CameraSettings(Struct, frozen=True):
     """The [camera] section."""
 
-    device: str = "auto"
-    area: tuple[Annotated[int, range(101)], ...] = (0, 0, 100, 100)
-    keep_unsure: str | None = None
+    device: Annotated[str, Key('a Pi camera, or else USB camera 0; or "pi", "1", "/dev/video2", a file')] = (
+        "auto"
+    )
+    area: Annotated[
+        tuple[Annotated[int, range(101)], ...],
+        Option(
+            "the tray's left, top, right and bottom, in percent of the picture",
+            id="camera-area",
+            label=N_("Camera"),
+            names=None,
+            between_matches=True,
+        ),
+    ] = (0, 0, 100, 100)
+    keep_unsure: Annotated[
+        str | None, Key("names a folder for the last 200 pictures that could not be read.")
+    ] = None
 
 
 class RulesSettings(Struct, frozen=True):
     """The [rules] section: the preset and the house rules."""
 
-    preset: PresetId = "classic"
-    moves: Moves = "any"
-    one_die: OneDie = "choice"
-    scoring: Scoring = "golf"
-    stray_die: StrayDie = "reroll"
-    start_shut: TileNumbers = ()
+    preset: Annotated[
+        PresetId, Key('or "pub", "strict", "kids", "fair", "thai"; any key that you set outranks it')
+    ] = "classic"
+    moves: Annotated[Moves, Key('or "two-tiles", "strict", "kids", "thai", "subtract"')] = "any"
+    one_die: Annotated[OneDie, Key('or "low-total", "never"')] = "choice"
+    scoring: Annotated[Scoring, Key('or "missionary", "digital"')] = "golf"
+    stray_die: Annotated[StrayDie, Key('or "end-turn", "reopen"')] = "reroll"
+    start_shut: Annotated[TileNumbers, Key("tiles that every turn begins without, such as [1, 2, 3]")] = ()
 
 
 class MatchSettings(Struct, frozen=True):
     """The [match] section: the players, the format and the stakes."""
 
-    format: FormatId = "single"
-    players: tuple[str, ...] = ("Player 1",)
-    rounds: Annotated[int, range(1, 100)] = 5
-    limit: Annotated[int, range(1, 10**16)] | None = None
-    ante: Annotated[int, range(1000)] = 0
-    handicaps: dict[str, TileNumbers] | None = None
-    opponent: Skill = "off"
+    format: Annotated[
+        FormatId, Key('or "rounds", "tournament", "knockout", "canoga", "race", "one-roll"')
+    ] = "single"
+    players: Annotated[tuple[str, ...], Key("1 to 8 names, of up to 20 characters", is_private=True)] = (
+        "Player 1",
+    )
+    rounds: Annotated[int, range(1, 100), Key('for "rounds"')] = 5
+    limit: Annotated[
+        Annotated[int, range(1, 10**16)] | None,
+        Key('is 100 for "tournament" and 45 for "knockout", unless you set it.'),
+    ] = None
+    ante: Annotated[int, range(1000), Key('chips, for "single" and "canoga"')] = 0
+    handicaps: Annotated[
+        dict[str, TileNumbers] | None,
+        Key("has tiles that one player begins without, such as { Maya = [8, 9] }.", is_private=True),
+    ] = None
+    opponent: Annotated[Skill, Key('or "easy", "fair", "best": the box takes the last seat')] = "off"
 
 
 class CoachSettings(Struct, frozen=True):
     """The [coach] section."""
 
-    enabled: bool = True
+    enabled: Annotated[bool, Key("false also takes it out of the menu")] = True
 
 
 class LockSettings(Struct, frozen=True):
     """The [lock] section."""
 
-    button_reset: bool = True
+    always: Annotated[
+        bool,
+        Option(
+            "true locks a box that has a code under every preset, and not only Pub and Fair",
+            id="always-locked",
+            label=N_("Locked"),
+            names=Translated({False: N_("In Pub and Fair"), True: N_("Always")}),
+            menu="lock",
+            place=7,
+            needs_code="always",
+            questions={False: N_("Lock the box only in Pub and Fair?")},
+        ),
+    ] = False
+    button_reset: Annotated[bool, Key("whether holding all three buttons at switch-on removes the code")] = (
+        True
+    )
+
+
+class SigningSettings(Struct, frozen=True):
+    """The [signing] section: how names reach the leaderboard."""
+
+    from_phones: Annotated[
+        bool,
+        Option(
+            "whether visitors may type their names on their own phones",
+            id="visitors",
+            label=N_("Visitors type names"),
+            menu="phones",
+            place=8,
+        ),
+    ] = False
+    approve: Annotated[
+        bool,
+        Option(
+            "whether such a name waits for approval",
+            id="approval",
+            label=N_("Approve names"),
+            menu="phones",
+            place=9,
+            is_listed=lambda settings: settings.signing.from_phones,
+        ),
+    ] = True
 
 
 class LiarsSettings(Struct, frozen=True):
-    """The [liars] section."""
+    """The [liars] section: the rules of Liar's Dice."""
 
-    dice: Annotated[int, range(1, 7)] = 5
+    dice: Annotated[int, range(1, 7), Key("each, 1 to 6")] = 5
     wild_ones: bool = False
     spot_on: bool = False
-    aloud: bool = False
-    odds: bool = True
-
-
-class WebSettings(Struct, frozen=True):
-    """The [web] section."""
-
-    enabled: bool = False
-    host: str = "127.0.0.1"
-    port: Annotated[int, range(65536)] = 8080
-    names: tuple[str, ...] = ()
+    aloud: Annotated[bool, Key("true: enter only the bid that was called")] = False
+    odds: Annotated[bool, Key("show the chance that a bid holds")] = True
 
 
 class RecordsSettings(Struct, frozen=True):
     """The [records] section."""
 
-    directory: str | None = None
+    directory: Annotated[
+        str | None,
+        Key(
+            "is the service's /var/lib/shutbox, or else ~/.local/share/shutbox, unless you set it."
+            " After changing it, or [camera] keep_unsure, run `sudo shutbox allow-folders`."
+        ),
+    ] = None
 
 
 class Settings(Struct, frozen=True):
-    """The whole settings file."""
+    """The whole settings file. The comment of each entry stands beside that section's heading."""
 
     box: BoxSettings = field(default_factory=BoxSettings)
-    expanders: ExpandersSettings = field(default_factory=ExpandersSettings)
-    buttons: ButtonsSettings = field(default_factory=ButtonsSettings)
+    expanders: Annotated[
+        ExpandersSettings, Key("a TCA9555 or PCA9555 for each row. `shutbox setup` fills this in")
+    ] = field(default_factory=ExpandersSettings)
+    buttons: Annotated[ButtonsSettings, Key("each between its pin and ground")] = field(
+        default_factory=ButtonsSettings
+    )
     buzzer: BuzzerSettings = field(default_factory=BuzzerSettings)
     display: DisplaySettings = field(default_factory=DisplaySettings)
+    sound: SoundSettings = field(default_factory=SoundSettings)
     dice: DiceSettings = field(default_factory=DiceSettings)
     camera: CameraSettings = field(default_factory=CameraSettings)
     rules: RulesSettings = field(default_factory=RulesSettings)
     match: MatchSettings = field(default_factory=MatchSettings)
     coach: CoachSettings = field(default_factory=CoachSettings)
     lock: LockSettings = field(default_factory=LockSettings)
-    liars: LiarsSettings = field(default_factory=LiarsSettings)
-    web: WebSettings = field(default_factory=WebSettings)
+    signing: SigningSettings = field(default_factory=SigningSettings)
+    liars: Annotated[LiarsSettings, Key("Liar's Dice")] = field(default_factory=LiarsSettings)
+    web: Annotated[
+        WebSettings,
+        ReachOption(
+            "the scoreboard",
+            id="reach",
+            label=N_("Scoreboard"),
+            names=Translated({"off": N_("Off"), "network": N_("On"), "pi": N_("TV only")}),
+            menu="phones",
+            place=0,
+            is_on_the_page=False,  # A phone could shut itself out.
+        ),
+    ] = field(default_factory=WebSettings)
     records: RecordsSettings = field(default_factory=RecordsSettings)
-    mqtt: MqttSettings = field(default_factory=MqttSettings)
-    wled: WledSettings = field(default_factory=WledSettings)
+    mqtt: Annotated[
+        MqttSettings,
+        ConnectionOption(
+            "events and Home Assistant",
+            id="mqtt",
+            label=N_("MQTT and Home Assistant"),
+            names=None,
+            between_matches=True,
+        ),
+    ] = field(default_factory=MqttSettings)
+    wled: Annotated[
+        WledSettings,
+        ConnectionOption("lights", id="wled", label=N_("WLED lights"), names=None, between_matches=True),
+    ] = field(default_factory=WledSettings)
     plugins: PluginsSettings = field(default_factory=PluginsSettings)
 
     @property
     def house_rules(self) -> Rules:
+        """The rules that the [box] and [rules] sections give."""
         rules = self.rules
         return Rules(
             self.box.tiles, rules.moves, rules.one_die, rules.scoring, rules.stray_die, rules.start_shut
@@ -194,6 +385,7 @@ class Settings(Struct, frozen=True):
 
     @property
     def terms(self) -> Terms:
+        """The players, the format and the stakes that the [match] section gives."""
         match, rows = self.match, self.box.rows
         handicaps = (match.handicaps or {}).items()
         known = [Seat(Player.named(name), start_shut=tuple(sorted({*tiles}))) for name, tiles in handicaps]
@@ -208,12 +400,14 @@ class Settings(Struct, frozen=True):
 
     @property
     def expander_wiring(self) -> dict[int, dict[int, tuple[int, bool]]]:
-        """For each expander's address, in row order: each tile's input, and whether it is high when shut."""
-        rows, them = self.box.rows, self.expanders
-        inputs = them.inputs or [range(self.box.tiles)] * rows
-        levels = them.shut_levels or [self.box.shut_level] * rows
-        addresses = them.addresses or EXPANDER_ADDRESSES[:rows]
-        return dict(zip(addresses, map(_wiring, inputs, levels), strict=True)) if self.uses_expanders else {}
+        """Each tile's input and whether that is high when shut, by each expander's address in row order."""
+        if not self.uses_expanders:
+            return {}
+        rows, expanders = self.box.rows, self.expanders
+        inputs = expanders.inputs or [range(self.box.tiles)] * rows
+        levels = expanders.shut_levels or [self.box.shut_level] * rows
+        addresses = expanders.addresses or EXPANDER_ADDRESSES[:rows]
+        return dict(zip(addresses, map(_wiring, inputs, levels), strict=True))
 
 
 def _wiring(inputs: Sequence[int], level: Level | tuple[Level, ...]) -> dict[int, tuple[int, bool]]:

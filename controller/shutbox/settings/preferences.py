@@ -1,37 +1,25 @@
-"""What has been chosen on the box itself, outside any game, and what the lock must remember."""
+"""What the box stores about itself: the options that were chosen on it, its lock and its paired phones."""
 
-from typing import ClassVar, Literal, Self, TypeAlias
-from zlib import crc32
+from typing import Any, ClassVar, Literal, Self, TypeAlias
 
-from msgspec import Struct, json
+from msgspec import Struct, convert, json
 
 from shutbox.core.events import Button, Phone
-from shutbox.core.language import Language
-from shutbox.core.values import replace
-from shutbox.settings.connections import Connection
-from shutbox.settings.model import CameraSettings, DiceSource, Settings
+from shutbox.settings.earlier_choices import earlier_choices
 
 Code: TypeAlias = tuple[Button, ...]
-Reach: TypeAlias = Literal["off", "pi", "network"]
 
 CODE_LENGTH = 6
-LOUDEST = 3
 
 
-class Equipment(Struct, frozen=True):
-    """The settings that can be changed with no keyboard."""
+class Choice(Struct, frozen=True):
+    """A value chosen for an option. It outranks the settings file, until that key is edited there."""
 
-    dice: DiceSource = "button"
-    scoreboard: Reach = "off"
-    language: Language = "en"
-    size: Literal["usual", "large"] = "usual"
+    value: Any  # It is in its JSON form.
+    in_file: str | None = None  # This is the fingerprint of the file's value, or None until that is known.
 
 
-class Override(Struct, frozen=True):
-    """A choice that outranks a setting, until that is edited in the file."""
-
-    chosen: str
-    in_file: str
+Choices: TypeAlias = dict[str, Choice]  # by the option's id
 
 
 class LastCopy(Struct, frozen=True):
@@ -42,78 +30,36 @@ class LastCopy(Struct, frozen=True):
 
 
 class Preferences(Struct, frozen=True):
-    """The box's own choices, the lock's state and the paired phones.
+    """The snapshot of the box itself, as opposed to a game's.
 
     Its fields are stored as they are, so a new one needs a default, and none may be renamed.
     """
 
     name: ClassVar[str] = "choices"
-    version: ClassVar[int] = 2
+    version: ClassVar[int] = 3
 
-    muted: bool = False
+    choices: Choices = {}
     code: Code = ()
-    always_locked: bool = False
-    game: str | None = None
-    wrong_codes: int = 0  # since the last right one
-    removed_code: Code = ()  # by the three buttons, until staff have seen that
-    hours_since_removal: int = 0  # for which the box has been on
-    phones: tuple[Phone, ...] = ()  # that are paired
-    overrides: dict[str, Override] = {}  # by `Equipment`'s fields
-    visitors_sign: bool = False  # their own turns, from their own phones
-    approve_names: bool = True  # such a name is shown only once the host has approved it
-    box_id: str = ""  # random, and chosen at the first start
-    volume: int = LOUDEST  # from 1
-    volume_limit: int = LOUDEST
-    time_zone: str = ""
-    last_day: str | None = None  # the latest that a phone gave, to judge the next one by
-    stick: str = ""  # the id of the USB stick that gets a backup each day
+    wrong_codes: int = 0  # These are counted since the last right one.
+    removed_code: Code = ()  # The three buttons removed this, and staff have not seen the notice yet.
+    hours_since_removal: int = 0  # Only the hours for which the box is on count.
+    code_left_out: bool = False  # These came from a backup that left the code out, and kept its phones.
+    phones: tuple[Phone, ...] = ()  # These are paired with the box.
+    box_id: str = ""  # It is random, and is chosen at the first start.
+    last_day: str | None = None  # The next date from a phone is compared with this one.
+    stick: str = ""  # This is the id of the USB stick that gets a backup each day.
     last_copy: LastCopy | None = None
-    code_left_out: bool = False  # of the backup that these came from, whose phones were paired under it
-    sections: dict[str, Override] = {}  # whole sections of the settings, as JSON, from the host's page
-    passwords: dict[str, str] = {}  # for those sections
-
-    @property
-    def loudness(self) -> int:
-        return min(self.volume, self.volume_limit)
-
-    def in_force(self, in_file: Equipment) -> Equipment:
-        chosen = {
-            part: each.chosen
-            for part, each in self.overrides.items()
-            if each.in_file == getattr(in_file, part)
-        }
-        return replace(in_file, **chosen)  # type: ignore[arg-type]
-
-    def applied_to(self, settings: Settings) -> Settings:
-        """Returns the settings with the sections that the host has chosen, unless the file's have changed."""
-        for name, override in self.sections.items():
-            if override.in_file == digest_of(in_file := getattr(settings, name)):
-                section = json.decode(override.chosen, type=type(in_file))
-                if isinstance(section, Connection):
-                    section = replace(section, password=self.passwords.get(name, ""))
-                if isinstance(section, CameraSettings):  # the host chooses only the area
-                    section = replace(in_file, area=section.area)
-                settings = replace(settings, **{name: section})
-        return settings
 
     def encode(self) -> bytes:
         return json.encode(self)
 
     @classmethod
     def decode(cls, version: int, kept: bytes) -> Self:
-        preferences = json.decode(kept, type=cls)
+        """Decodes the stored form of this version or of any earlier one."""
+        fields = json.decode(kept, type=dict[str, Any])
+        if version < 3:
+            fields["choices"] = earlier_choices(fields)
+        preferences = convert(fields, cls)
         if {len(preferences.code), len(preferences.removed_code)} - {0, CODE_LENGTH}:
             raise ValueError("a code is not six presses")
         return preferences
-
-
-def section_as_json(section: Struct) -> str:
-    return json.encode(section.public() if isinstance(section, Connection) else section).decode()
-
-
-def digest_of(section: Struct) -> str:
-    """Shows whether a section has been edited. It holds too few bits of a password to reveal it."""
-    if isinstance(section, CameraSettings):
-        return str(section.area)
-    password = section.split().password if isinstance(section, Connection) else ""
-    return f"{section_as_json(section)} {crc32(password.encode()) % 256 if password else ''}"

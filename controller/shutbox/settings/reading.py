@@ -5,7 +5,7 @@ import tomllib
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, get_type_hints
+from typing import Any
 
 from shutbox.core.errors import UserError, suggest
 from shutbox.core.files import read_text
@@ -13,14 +13,10 @@ from shutbox.core.values import replace
 from shutbox.rules.presets import PRESETS, PresetId
 from shutbox.settings.checks import check
 from shutbox.settings.connections import as_quoted
+from shutbox.settings.entries import KEYS
 from shutbox.settings.limits import TOO_DEEP, check_line_lengths, check_nesting
 from shutbox.settings.model import Settings
 from shutbox.settings.values import convert, plain
-
-SECTIONS = {
-    name: {key: hint for key, hint in get_type_hints(kind, include_extras=True).items() if key != "schemes"}
-    for name, kind in get_type_hints(Settings).items()
-}
 
 MAX_SALVAGED_LINES = 500
 
@@ -40,7 +36,7 @@ def parse(text: str, path: Path | None) -> Settings:
 
 
 def salvage(text: str) -> Settings:
-    """From a file that does not load, the lines that do."""
+    """Returns the settings from each line that can be read, in a file that has a mistake."""
     settings, heading = Settings(), ""
     for line in text.split("\n")[:MAX_SALVAGED_LINES]:
         if line.lstrip().startswith("["):
@@ -70,7 +66,7 @@ def parse_toml(text: str) -> dict[str, Any]:
 
 
 def changed(settings: Settings, changes: Mapping[str, Any]) -> Settings:
-    """`settings`, with the sections and keys of `changes` laid over it."""
+    """Returns the settings with some keys changed. `changes` is as TOML gives it, by section and key."""
     values: dict[tuple[str, str], Any] = {}
     for heading, keys in changes.items():
         section = _section(heading, keys)
@@ -78,7 +74,7 @@ def changed(settings: Settings, changes: Mapping[str, Any]) -> Settings:
             key = _key(section, spelling)
             if (section, key) in values:
                 raise UserError(f"[{section}] {key} is set twice. Remove one of them.")
-            values[section, key] = convert(value, SECTIONS[section][key], f"[{section}] {key}")
+            values[section, key] = convert(value, KEYS[section][key].kind, f"[{section}] {key}")
     for (section, key), value in (_preset(values.get(("rules", "preset"), "classic")) | values).items():
         settings = replace(settings, **{section: replace(getattr(settings, section), **{key: value})})
     check(settings)
@@ -92,22 +88,22 @@ def _preset(name: PresetId) -> dict[tuple[str, str], Any]:
 
 def _section(heading: str, keys: object) -> str:
     section = plain(heading)
-    if isinstance(keys, dict) and section in SECTIONS:
+    if isinstance(keys, dict) and section in KEYS:
         return section
     if isinstance(keys, dict):
-        raise UserError(f"There is no section [{heading}]. {suggest(section, SECTIONS)}")
-    raise UserError(f'"{heading}" is outside any section. {_home_of(section) or suggest(section, SECTIONS)}')
+        raise UserError(f"There is no section [{heading}]. {suggest(section, KEYS)}")
+    raise UserError(f'"{heading}" is outside any section. {_home_of(section) or suggest(section, KEYS)}')
 
 
 def _key(section: str, spelling: str) -> str:
     key = plain(spelling)
-    if key not in SECTIONS[section]:
+    if key not in KEYS[section]:
         raise UserError(
-            f'[{section}] has no key "{spelling}". {_home_of(key) or suggest(key, SECTIONS[section])}'
+            f'[{section}] has no key "{spelling}". {_home_of(key) or suggest(key, KEYS[section])}'
         )
     return key
 
 
 def _home_of(key: str) -> str:
-    homes = [f"[{section}]" for section, keys in SECTIONS.items() if key in keys]
+    homes = [f"[{section}]" for section, keys in KEYS.items() if key in keys]
     return f"It belongs under {' or '.join(homes)}." if homes else ""

@@ -10,11 +10,12 @@ from shutbox.core.errors import UserError, suggest
 
 
 def plain(word: str) -> str:
-    """A key or a choice without its letter case, and however its words were joined."""
+    """Returns a key or a choice in lower case, with underscores between its words."""
     return word.strip().lower().replace("-", "_").replace(" ", "_")
 
 
 def convert(value: object, kind: Any, name: str) -> Any:
+    """Returns a value from TOML as the type `kind`, or raises a UserError about the setting `name`."""
     origin, arguments = get_origin(kind), get_args(kind)
     if origin in (Union, UnionType):
         return convert(value, _fitting(value, arguments), name)
@@ -60,8 +61,10 @@ def _choice(value: object, choices: tuple[object, ...], name: str) -> object:
 def _whole_number(
     value: object, allowed: range, name: str, cure_for: Callable[[object], str] | None = None
 ) -> int:
-    """`cure_for` knows a number that was written in another convention."""
-    number = int(value) if isinstance(value, str) and value.strip().isdecimal() and len(value) < 20 else value
+    """Returns a number that is in range. `cure_for` explains one that was written in another convention."""
+    number = value
+    if isinstance(value, str) and value.strip().isdecimal() and len(value) < 20:
+        number = int(value)
     if isinstance(number, float) and number.is_integer():
         number = int(number)
     if type(number) is not int or number not in allowed:

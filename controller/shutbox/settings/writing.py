@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
-from importlib.resources import files
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -12,6 +11,7 @@ from msgspec.structs import asdict
 from shutbox.core.errors import UserError
 from shutbox.core.files import read_text, write_private_text
 from shutbox.settings.connections import without_what_looks_like_a_password
+from shutbox.settings.example import example
 from shutbox.settings.model import Settings
 from shutbox.settings.reading import changed, lower_keywords, parse_toml, salvage
 from shutbox.settings.values import plain
@@ -24,10 +24,6 @@ SERVICE_GROUP = "shutbox"
 def update(path: Path, changes: Changes) -> None:
     """Changes some keys in a file. A key that is given None is removed."""
     _save(path, edited(read_text(path) if path.exists() else example(), changes))
-
-
-def example() -> str:
-    return (files("shutbox.settings") / "example.toml").read_text("utf-8")
 
 
 def edited(text: str, changes: Changes) -> str:

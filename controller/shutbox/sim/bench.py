@@ -15,17 +15,8 @@ from shutbox.hardware.discovery.bench import Bench, Name
 from shutbox.hardware.discovery.learning import wiring_of
 from shutbox.hardware.discovery.probe import Input
 from shutbox.hardware.tray import Port
-from shutbox.settings.model import (
-    EXPANDER_ADDRESSES,
-    TILE_PINS,
-    BoxSettings,
-    ButtonsSettings,
-    CameraSettings,
-    DisplaySettings,
-    ExpandersSettings,
-    Level,
-    Settings,
-)
+from shutbox.settings.model import BoxSettings, CameraSettings, DisplaySettings, Settings
+from shutbox.settings.wiring import EXPANDER_ADDRESSES, TILE_PINS, ButtonsSettings, ExpandersSettings, Level
 from shutbox.sim.cable import Cable
 from shutbox.sim.fake_expanders import FakeExpanders
 from shutbox.sim.fake_oled import FakeOled

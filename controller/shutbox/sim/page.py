@@ -14,16 +14,16 @@ from aiohttp import web
 from msgspec import MsgspecError
 from msgspec.json import decode, encode
 
-from shutbox.app.loop import clock
+from shutbox.app.drivers import clock
 from shutbox.core.driver import Report
 from shutbox.core.events import Button, Millis
 from shutbox.core.values import replace
 from shutbox.hardware import dice
 from shutbox.hardware.sensing.buttons import STEADY_MS
-from shutbox.settings.model import Settings, WebSettings
+from shutbox.settings.connections import WebSettings, is_loopback
+from shutbox.settings.model import Settings
 from shutbox.sim.fake_lights import FakeLights
 from shutbox.sim.simulator import BOUNCE_MS, Simulator
-from shutbox.web.address import is_loopback
 from shutbox.web.scoreboard import Scoreboard, Site
 
 PUBLISH_MS = 15
@@ -87,14 +87,17 @@ class LiveSimulator:
                 with suppress(OSError):
                     self._tiles_file.write_bytes(encode(self.simulator.rows))
             settling = self.simulator.settings.box.settle_ms + 3 * BOUNCE_MS + STEADY_MS
-            self._hands_free = now + settling + 2 * self.simulator.machine.box.poll_ms(now)
+            self._hands_free = now + settling + 2 * self.simulator.assembly.box.poll_ms(now)
         pitches = self.simulator.header.pitches
         while pitches:
             self._notes.append((self._notes[-1][0] + 1 if self._notes else 1, int(now), pitches.popleft()))
         return self.simulator.bounce(now)
 
     def news_of_the_hardware(self) -> dict[str, Any]:
-        simulator = self.simulator
+        """Returns the state of the display, the buzzer, the tiles and the lights, for the page."""
+        simulator, lights = self.simulator, None
+        if simulator.lights and not simulator.assembly.settings.wled.url:
+            lights = simulator.lights.state
         return {
             "pixels": base64.b64encode(simulator.oled.frame().pixels).decode(),
             "asleep": not any(simulator.oled.frame().pixels),
@@ -102,10 +105,8 @@ class LiveSimulator:
             "rows": [sorted(standing) for standing in simulator.rows],
             "tiles": simulator.settings.box.tiles,
             "shut_by": simulator.settings.box.shut_by,
-            "lights": None
-            if simulator.machine.settings.wled.url
-            else simulator.lights and simulator.lights.state,
-            "source": simulator.machine.settings.dice.source,
+            "lights": lights,
+            "source": simulator.assembly.settings.dice.source,
         }
 
     async def take_order(self, request: web.Request) -> web.Response:

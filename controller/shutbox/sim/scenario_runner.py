@@ -27,7 +27,7 @@ OPENING_PITCHES = {tune[0][0]: sound.value for sound, tune in TUNES.items()}
 
 
 class ScenarioRunner:
-    """It knows only what the panel shows. Each action returns once it has taken effect."""
+    """Plays a simulated box, going only by its display. Each action returns once it has taken effect."""
 
     def __init__(
         self, settings: Settings, header: Header | None = None, installation: Installation | None = None
@@ -49,14 +49,14 @@ class ScenarioRunner:
 
     @property
     def state(self) -> dict[str, Any]:
-        return self.simulator.machine.box.public_state
+        return self.simulator.assembly.box.public_state
 
     @property
     def screen(self) -> View:
-        return self.simulator.machine.box.view.content
+        return self.simulator.assembly.box.view.content
 
     def heard(self) -> list[str]:
-        """The tunes that have begun on the buzzer's pin since this was last asked."""
+        """Returns the tunes that have begun on the buzzer's pin since this was last called."""
         pitches = self.simulator.header.pitches
         sounds = [OPENING_PITCHES[pitch] for pitch in pitches if pitch in OPENING_PITCHES]
         pitches.clear()
@@ -102,12 +102,12 @@ class ScenarioRunner:
         self.press(button, HOLD_MS + BOUNCE_MS)
 
     def roll(self, roll: Roll) -> None:
-        if self.simulator.machine.settings.dice.source == "button":
+        if self.simulator.assembly.settings.dice.source == "button":
             self._come_to_the_game()
             self.simulator.loaded_roll = roll
             self.press(Button.ROLL)
             self.simulator.loaded_roll = None
-        elif self.simulator.machine.settings.dice.source == "keyed":
+        elif self.simulator.assembly.settings.dice.source == "keyed":
             self.key_in(roll)
         else:
             self.simulator.throw_in_tray(roll)
@@ -116,14 +116,14 @@ class ScenarioRunner:
                 self.wait(50)
 
     def guess(self, roll: Roll) -> None:
-        """As a camera would that is in two minds."""
-        if self.simulator.machine.settings.dice.source not in ("camera", "serial", "plugin"):
+        """Reports a throw as a camera does when it is not sure of the faces."""
+        if self.simulator.assembly.settings.dice.source not in ("camera", "serial", "plugin"):
             raise UserError('Only a reader guesses. Put `set dice.source = "camera"` above the first step.')
-        self.simulator.machine.inbox.append(DiceRead(roll, 0.5))
+        self.simulator.assembly.inbox.append(DiceRead(roll, 0.5))
         self.wait(0)
 
     def key_in(self, roll: Roll) -> None:
-        """On the keypad, which is opened first if need be, and cancelled if it does not offer this roll."""
+        """Enters a roll on the keypad. It opens the keypad if need be, and cancels one without this roll."""
         roll = tuple(sorted(roll, reverse=True))
         if isinstance(self.screen, KeypadScreen) and not self._key_for(roll):
             self.hold(Button.BACK)
@@ -138,7 +138,10 @@ class ScenarioRunner:
                 self.press(Button.NEXT)
             self.press(Button.ROLL)
         while isinstance(self.screen, KeypadScreen):
-            self.press(key) if (key := self._key_for(roll)) else self.hold(Button.BACK)
+            if key := self._key_for(roll):
+                self.press(key)
+            else:
+                self.hold(Button.BACK)
 
     def choose(self, wanted: str) -> None:
         """Steps down the open menu to the line with this id or label, and presses ROLL.
@@ -163,12 +166,12 @@ class ScenarioRunner:
         raise UserError(f'No open menu has "{wanted}". {cure}')
 
     def restart(self) -> None:
-        self.simulator.machine.close()
+        self.simulator.assembly.close()
         self.simulator.switch_on(self.now)
         self.wait(0)
 
     def _come_to_the_game(self) -> None:
-        """Past the screens on which ROLL does not roll."""
+        """Leaves any screen on which ROLL does not roll."""
         if isinstance(self.screen, PlayersScreen) and not self.screen.starts:
             self.hold(Button.BACK)
         while self.screen.id in ("attract", "dark", "resume"):
@@ -192,19 +195,18 @@ class ScenarioRunner:
 
     def _highlighted(self) -> Line | None:
         screen = self.screen
-        return (
-            screen.lines[screen.chosen]
-            if isinstance(screen, ListScreen) and screen.chosen is not None
-            else None
-        )
+        if isinstance(screen, ListScreen) and screen.chosen is not None:
+            return screen.lines[screen.chosen]
+        return None
 
     def _until_quiet(self) -> Millis:
+        """Steps the box and its drivers until nothing more is due now, and returns when something next is."""
         while True:
-            if (machine := self.simulator.machine).rebuild:
-                machine.close()
-                self.simulator.switch_on(self.now, machine.box.shell)
-                continue
-            due = min(self.simulator.bounce(self.now), machine.step(self.now))
-            due = min([due, *(driver.step(self.now) for driver in machine.drivers)])
-            if not (machine.wakeup.wait(0) or machine.inbox or machine.rebuild) and due > self.now:
+            assembly = self.simulator.assembly
+            if assembly.interruption:
+                self.simulator.resume(self.now)
+            due = min(self.simulator.bounce(self.now), assembly.step(self.now))
+            due = min([due, *(driver.step(self.now) for driver in assembly.drivers.all)])
+            has_news = assembly.wakeup.wait(0) or assembly.inbox or assembly.interruption
+            if due > self.now and not has_news:
                 return due

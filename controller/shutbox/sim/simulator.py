@@ -1,4 +1,4 @@
-"""A whole simulated box: the real machine, and hands to work the stand-in hardware beneath it."""
+"""A whole simulated box: the real code, and methods that work the stand-in hardware beneath it."""
 
 import heapq
 import random
@@ -8,9 +8,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any
 
-from shutbox.app.loop import Loop, clock
-from shutbox.app.machine import Hardware, Machine
-from shutbox.app.shell import Shell
+from shutbox.app import drivers
+from shutbox.app.assembly import Assembly
+from shutbox.app.fitting import Hardware
+from shutbox.app.loop import Loop
 from shutbox.core.driver import Driver, Report
 from shutbox.core.events import NEVER, Button, Millis, Thrown
 from shutbox.core.values import replace
@@ -36,7 +37,7 @@ HEADER = 0
 
 
 class Simulator:
-    """A machine on stand-in hardware, with methods that work that hardware."""
+    """A box on stand-in hardware, with methods that work that hardware."""
 
     def __init__(
         self,
@@ -67,43 +68,50 @@ class Simulator:
         self.loaded_roll: Roll | None = None  # how the box's own dice will fall
         self._edges: list[tuple[Millis, tuple[int, int], bool]] = []
         self.power_off: Callable[[], object] = lambda: None
-        self.camera: RenderedCamera | None = None
+        self._camera: RenderedCamera | None = None
         self._chance = random.Random(0)
         self.plug("loom", True)
         self.switch_on(now)
 
-    def switch_on(self, now: Millis, before: Shell | None = None) -> None:
-        """With no records, the box remembers only what `before` knew."""
-        directory = self.settings.records.directory
-        records = Path(directory).expanduser() if directory else None
-        hardware = Hardware(
-            self.header.factory,
-            self.oled.open_bus,
-            self._throw,
-            self._fit_camera,
-            records,
-            self.power_off,
-            lambda bus: self.expanders,
-            self._scoreboard,
-            self.cable.open,
-            self.installation,
-            before.snapshots() if before else {},
-            before.dispatcher.organiser.league if before else None,
-            self.lights,
-            self._on_events,
-        )
-        self.camera = None
-        self.machine = Machine(self.settings, hardware, now)
+    @property
+    def camera(self) -> "RenderedCamera | None":
+        """The stand-in for the camera, while the camera is the source of the dice."""
+        return self._camera if self._camera in self.assembly.drivers.all else None
+
+    def switch_on(self, now: Millis) -> None:
+        """Starts the box, which remembers only what is in its records."""
+        self.assembly = Assembly(self.settings, self._hardware(), now)
+
+    def resume(self, now: Millis) -> None:
+        """Goes on after the box has asked to be interrupted, as the service does."""
+        self.assembly.resume(self.settings, self._hardware(), now)
 
     def run(self, beside: Callable[[Millis], Millis] = lambda now: NEVER) -> None:
-        """In real time, until `stop`."""
+        """Runs the box in real time, until `stop` is called."""
         while not self._stopped:
-            self._loop = Loop(self.machine)
-            if self._stopped:  # just now, on another thread
+            self._loop = Loop(self.assembly)
+            if self._stopped:  # Another thread has just called `stop`.
                 self._loop.stop()
             self._loop.run(beside)
-            if self.machine.rebuild:
-                self.switch_on(clock(), self.machine.box.shell)
+            if self.assembly.interruption:
+                self.resume(drivers.clock())
+
+    def _hardware(self) -> Hardware:
+        directory = self.settings.records.directory
+        return Hardware(
+            pin_factory=self.header.factory,
+            open_bus=self.oled.open_bus,
+            throw=self._throw,
+            camera=self._fit_camera,
+            records=Path(directory).expanduser() if directory else None,
+            power_off=self.power_off,
+            open_smbus=lambda bus: self.expanders,
+            scoreboard=self._scoreboard,
+            open_port=self.cable.open,
+            installation=self.installation,
+            lights=self.lights,
+            on_events=self._on_events,
+        )
 
     def stop(self) -> None:
         self._stopped = True
@@ -132,8 +140,8 @@ class Simulator:
     def throw_in_tray(self, roll: Roll) -> None:
         if self.camera:
             self.camera.throw(roll)
-        elif self.machine.settings.dice.source == "plugin":  # in place of the plug-in's own dice
-            self.machine.inbox.append(Thrown(roll, "reader"))
+        elif self.assembly.settings.dice.source == "plugin":  # in place of the plug-in's own dice
+            self.assembly.inbox.append(Thrown(roll, "reader"))
         else:
             self.cable.send(f"ROLL {' '.join(map(str, roll))}\r\n".encode())
 
@@ -156,14 +164,14 @@ class Simulator:
             self.header.ground(self.settings.box.loom_pin, plugged)
 
     def bounce(self, now: Millis) -> Millis:
-        """Move the contacts that are due. Returns when the next one is."""
+        """Moves the contacts that are due to move, and returns when the next one is due."""
         while self._edges and self._edges[0][0] <= now:
             _, (address, pin), grounded = heapq.heappop(self._edges)
             self._ground(address, pin, grounded)
         return self._edges[0][0] if self._edges else NEVER
 
     def close(self) -> None:
-        self.machine.close()
+        self.assembly.close()
 
     @property
     def _wiring(self) -> list[tuple[int, dict[int, tuple[int, bool]]]]:
@@ -171,9 +179,10 @@ class Simulator:
         return list(self.settings.expander_wiring.items()) or [(HEADER, self.settings.box.wiring)]
 
     def _ground(self, address: int, pin: int, grounded: bool) -> None:
-        self.header.ground(pin, grounded) if address == HEADER else self.expanders.ground(
-            address, pin, grounded
-        )
+        if address == HEADER:
+            self.header.ground(pin, grounded)
+        else:
+            self.expanders.ground(address, pin, grounded)
 
     def _interrupt(self, raised: bool) -> None:
         if (pin := self.settings.expanders.interrupt_pin) is not None:
@@ -189,8 +198,8 @@ class Simulator:
         require_opencv()
         from shutbox.sim.camera import RenderedCamera
 
-        self.camera = RenderedCamera(camera, report, referee)
-        return self.camera
+        self._camera = RenderedCamera(camera, report, referee)
+        return self._camera
 
     def _throw(self, count: int) -> Roll:
         return self.loaded_roll or dice.throw(count)
@@ -198,6 +207,6 @@ class Simulator:
 
 @contextmanager
 def with_records(settings: Settings) -> Iterator[Settings]:
-    """Where the settings name no records directory, one that lasts only as long as this."""
+    """Yields the settings with a temporary records directory, unless they name one already."""
     with TemporaryDirectory(prefix="shutbox-") as passing:
         yield replace(settings, records=RecordsSettings(settings.records.directory or passing))

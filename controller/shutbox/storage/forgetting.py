@@ -31,11 +31,11 @@ from shutbox.storage.repair import repair
 
 ANONYMOUS = "Anonymous"
 # The facts that hold text which someone typed, and the field that holds it.
-TYPED: dict[type[Fact], str] = {
-    MatchVoided: "reason",
-    CupDrawn: "name",
-    SeasonBegun: "name",
-    PhoneAsked: "phone",
+TYPED: dict[type[Fact], tuple[str, ...]] = {
+    MatchVoided: ("reason",),
+    CupDrawn: ("name",),
+    SeasonBegun: ("name",),
+    PhoneAsked: ("phone", "about"),
 }
 KEPT_COPY = re.compile(r"(damaged|replaced)-\d+\.(db|backup)|to-restore\.db")
 # Unfinished files, an old cache, and logs whose database has gone. Other files may not be the box's.
@@ -165,8 +165,8 @@ def _erase(connection: sqlite3.Connection, roster: Roster, person: Person) -> No
         for turn in turns:
             ledger.erase_signatures(connection, "amends = ?", turn)
         for row in list(rows.fact_rows(connection, "game = 'league' OR kind = 'phone'")):
-            if (fact := row.decode_if_valid()) and (field := TYPED.get(type(fact))):
-                changed = replace(fact, **{field: without_name(getattr(fact, field))})
+            if (fact := row.decode_if_valid()) and (fields := TYPED.get(type(fact))):
+                changed = replace(fact, **{field: without_name(getattr(fact, field)) for field in fields})
                 rows.FactRow.of(row.id, row.game, changed, row.clock).write(connection)
         derived.rebuild(connection)
     anonymous = (name for number in count(1) if not roster.called(name := f"{ANONYMOUS} {number}"))

@@ -6,7 +6,7 @@ import threading
 from collections import deque
 from contextlib import closing, suppress
 from enum import Enum, auto
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from shutbox.core.batches import Batch, Snapshot
 from shutbox.core.driver import Driver, Report
@@ -20,8 +20,6 @@ from shutbox.settings.commands import Restart
 from shutbox.storage import checks, leaderboards, league, ledger, rows, schema
 from shutbox.storage.backlog import Backlog
 from shutbox.storage.folder import SMALL_BYTES, Folder
-
-S = TypeVar("S", bound=Snapshot)
 
 DISK_ERRORS = (sqlite3.Error, OSError)
 RETRY_MS = 3000
@@ -79,10 +77,10 @@ class Store(Driver):
         self._imports_seen_to = self._today_began_at
         self._backlog = Backlog(records_were_read=self._at_start is not None)
 
-    def recall(self, kind: type[S]) -> S | None:
-        """Returns a snapshot as it was when the box started."""
-        snapshot = (self._at_start or {}).get(kind.name)
-        return snapshot if isinstance(snapshot, kind) else None
+    @property
+    def snapshots_at_start(self) -> dict[str, Snapshot]:
+        """The snapshots as they were when the records were opened, by name."""
+        return self._at_start or {}
 
     def post(self, message: Batch | sqlite3.Error) -> None:
         """Queues a batch to save, or damage that has been found."""

@@ -7,12 +7,11 @@ from pathlib import Path
 
 from shutbox.core.batches import Snapshot
 from shutbox.core.errors import UserError
-from shutbox.core.events import Phone
 from shutbox.core.facts.common import Fact
 from shutbox.core.files import sync_directory
 from shutbox.core.language import _
 from shutbox.core.values import replace
-from shutbox.games.shut.snapshot import ShutSnapshot
+from shutbox.settings.choices import without_secrets
 from shutbox.settings.preferences import Preferences
 from shutbox.storage import checks, derived, ledger, rows, schema
 from shutbox.storage.box_details import BoxDetails, write_details
@@ -39,7 +38,7 @@ def copy_facts(source: Path, target: Path) -> dict[str, Snapshot]:
 
 
 def checked_copy(sent: Path, ready: Path) -> Snapshots:
-    """Does what `copy_facts` does, for a file that a user has chosen."""
+    """Copies the facts of a file that a user has chosen, and explains why if it is no valid backup."""
     try:
         return copy_facts(sent, ready)
     except schema.TooNewError as error:
@@ -75,47 +74,9 @@ def _without_the_code(snapshots: Snapshots) -> Snapshots:
     """Leaves out the code and the passwords. A pairing stays, since it is only a digest of a secret."""
     kept = preferences_in(snapshots)
     had_a_code = bool(kept.code) or kept.code_left_out
-    kept = replace(kept, code=(), removed_code=(), wrong_codes=0, passwords={}, code_left_out=had_a_code)
+    kept = replace(kept, code=(), removed_code=(), wrong_codes=0, code_left_out=had_a_code)
+    kept = replace(kept, choices=without_secrets(kept.choices))
     return {**snapshots, kept.name: kept}
-
-
-def with_the_lock_in_force(backup: Snapshots, present: Snapshots, same_box: bool = False) -> Snapshots:
-    """Returns the backup's snapshots, changed so that restoring them cannot weaken the present lock.
-
-    Unless it is the `same_box` on a new card, it keeps its own id, so that no two boxes share one.
-    """
-    ours, theirs = preferences_in(present), preferences_in(backup)
-    if not (ours.code or ours.removed_code):
-        return backup if same_box else {**backup, theirs.name: replace(theirs, box_id=ours.box_id)}
-    our_game, their_game = present.get(ShutSnapshot.name), backup.get(ShutSnapshot.name)
-    stays_locked = (
-        isinstance(our_game, ShutSnapshot)
-        and isinstance(their_game, ShutSnapshot)
-        and their_game.table.setup.preset.locked
-        and their_game.setup_from_file.preset == our_game.setup_from_file.preset  # or the file's would apply
-    )
-    was_locked = isinstance(our_game, ShutSnapshot) and our_game.table.setup.preset.locked
-    kept = replace(
-        ours,
-        always_locked=ours.always_locked or theirs.always_locked or (was_locked and not stays_locked),
-        **{field: getattr(theirs, field) for field in ("muted", "game", "overrides")},
-    )
-    return {**backup, kept.name: kept}
-
-
-def with_the_equipment_in_use(backup: Snapshots, present: Snapshots, asked_by: Phone) -> Snapshots:
-    """Keeps the present phones and equipment, so that the phone which restores can still reach the box."""
-    ours, theirs = preferences_in(present), preferences_in(backup)
-    fields = ("overrides", "sections", "passwords", "stick", "last_copy", "last_day")
-    equipment = {field: getattr(ours, field) for field in fields}
-    phones = (asked_by,) if theirs.code and not ours.code else ours.phones  # a first code ends other pairings
-    return {**backup, theirs.name: replace(theirs, phones=phones, code_left_out=False, **equipment)}
-
-
-def with_this_phone(backup: Snapshots, phone: Phone) -> Snapshots:
-    """Adds the phone that restores a whole box to those that were paired with it."""
-    theirs = preferences_in(backup)
-    return {**backup, theirs.name: replace(theirs, phones=tuple(dict.fromkeys((*theirs.phones, phone))))}
 
 
 def present_snapshots(folder: Folder) -> Snapshots:

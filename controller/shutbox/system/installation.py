@@ -14,5 +14,5 @@ class Installation(Struct, frozen=True):
     root: Path = Path("/")
     settings_path: Path | None = None
     settings_text: str | None = None  # that the box is running on
-    is_newly_set_up: bool = False  # so the file's dice and language outrank those chosen earlier
+    options_answered: tuple[str, ...] = ()  # The wizard has just written these, so earlier choices end.
     awaits_a_backup: bool = False  # which will bring its settings with it

@@ -1,7 +1,8 @@
 """The address at which a phone can reach the box."""
 
-import ipaddress
 import socket
+
+from shutbox.settings.connections import is_loopback
 
 
 def address_of(listener: socket.socket) -> str:
@@ -18,10 +19,3 @@ def _own_address() -> str:
     adapters = sorted(ifaddr.get_adapters(), key=lambda adapter: not adapter.name.startswith("w"))
     addresses = (str(each.ip) for adapter in adapters for each in adapter.ips if each.is_IPv4)
     return next((address for address in addresses if not is_loopback(address)), "127.0.0.1")
-
-
-def is_loopback(host: str | None) -> bool:
-    try:
-        return host == "localhost" or ipaddress.ip_address(host or "").is_loopback
-    except ValueError:
-        return False

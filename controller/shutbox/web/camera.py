@@ -4,7 +4,7 @@ import asyncio
 from base64 import b64encode
 from contextlib import suppress
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from aiohttp import web
 from msgspec import Meta, Struct
@@ -12,7 +12,6 @@ from msgspec import Meta, Struct
 from shutbox.core.errors import UserError
 from shutbox.core.events import Reason
 from shutbox.core.language import N_, _
-from shutbox.core.values import replace
 from shutbox.hardware.camera import Camera
 from shutbox.settings.checks import is_an_area
 from shutbox.settings.commands import TryTheCamera
@@ -44,10 +43,11 @@ class Area(Struct):
     """The tray's left, top, right and bottom, in percent of the picture."""
 
     area: tuple[Percent, Percent, Percent, Percent]
+    was: str  # This is the version of the area that the page showed.
 
 
 class CameraRoutes:
-    """The box holds only the latest picture, in memory, and only while a host is looking."""
+    """The camera's routes. The box holds only the latest picture, in memory, and only while a host looks."""
 
     def __init__(self, context: RequestContext) -> None:
         self._context = context
@@ -65,22 +65,32 @@ class CameraRoutes:
             for read in status.trial_throws or ()
         ]
         problems = [fault.title for fault in status.faults if fault.part == "camera"]
+        picture = None
+        if view and not problems:
+            picture = b64encode(view.picture).decode()
+            problems = [_(problem) for problem in view.problems]
         return web.json_response(
             {
-                "picture": b64encode(view.picture).decode() if view and not problems else None,
-                "problems": problems or [_(problem) for problem in (view.problems if view else ())],
+                "picture": picture,
+                "problems": problems,
                 "faces": view.faces if view else [],
                 "is_a_trial": status.trial_throws is not None,
                 "trials": trials,
             }
         )
 
+    def area_as_json(self) -> dict[str, Any] | None:
+        """Returns the tray's area for the page, or None if the dice do not come from the camera."""
+        settings = self._context.status.settings
+        if settings.dice.source != "camera":
+            return None
+        return {"area": settings.camera.area, "version": self._context.version_of("camera-area")}
+
     async def set_area(self, marked: Area, ask: Ask) -> None:
         if not is_an_area(marked.area):
             raise UserError(_("That area is too small. Drag its corners farther apart."))
-        await self._context.replace_section(
-            "camera", replace(self._context.status.settings.camera, area=marked.area), ask
-        )
+        details = ", ".join(map(str, marked.area))
+        await self._context.set_option("camera-area", marked.area, marked.was, ask, details)
 
     async def switch_the_trial(self, command: TryTheCamera, ask: Ask | None = None) -> None:
         """Begins or ends trial throws. They change nothing that is stored, so the request is not recorded."""

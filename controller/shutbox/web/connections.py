@@ -26,6 +26,7 @@ TRIAL_SECONDS = 9
 class Broker(Struct):
     """An MQTT broker. An empty address switches it off."""
 
+    was: str  # This is the version of the section that the form showed.
     url: Text
     username: Text = ""
     password: Text = ""
@@ -34,6 +35,7 @@ class Broker(Struct):
 class Lights(Struct):
     """WLED lights, and the owner's presets. An empty address switches them off."""
 
+    was: str  # This is the version of the section that the form showed.
     url: Text
     roll: Preset = 0
     foul: Preset = 0
@@ -41,14 +43,14 @@ class Lights(Struct):
     box_shut: Preset = 0
 
 
-class Moment(Struct):
+class LightEffect(Struct):
     """The effect to try."""
 
     type: Literal["roll", "foul", "new_leader", "box_shut"]
 
 
 class Connections:
-    """Never sends a password to a page."""
+    """The forms for MQTT and WLED. A page is never sent a password."""
 
     def __init__(self, context: RequestContext) -> None:
         self._context = context
@@ -58,7 +60,7 @@ class Connections:
             "mqtt": (Broker, lambda typed, ask: self._save("mqtt", typed, ask)),
             "wled": (Lights, lambda typed, ask: self._save("wled", typed, ask)),
             "try-mqtt": (Nothing, lambda _nothing, _ask: self._try("mqtt", self._trial())),
-            "try-wled": (Moment, lambda moment, _ask: self._try("wled", to_builtins(moment))),
+            "try-wled": (LightEffect, lambda effect, _ask: self._try("wled", to_builtins(effect))),
         }
 
     def as_json(self) -> dict[str, Any]:
@@ -66,15 +68,26 @@ class Connections:
         mqtt, wled = status.settings.mqtt, status.settings.wled
         topic = f"shutbox/{mqtt.name or status.preferences.box_id}"
         return {
-            "mqtt": asdict(mqtt.public()) | {"has_password": bool(mqtt.split().password), "topic": topic},
-            "wled": asdict(wled.public()) | {"is_on": bool(self._context.driver("wled"))},
+            "mqtt": {
+                **asdict(mqtt.public()),
+                "version": self._context.version_of("mqtt"),
+                "has_password": bool(mqtt.split().password),
+                "topic": topic,
+            },
+            "wled": {
+                **asdict(wled.public()),
+                "version": self._context.version_of("wled"),
+                "is_on": bool(self._context.driver("wled")),
+            },
         }
 
     async def _save(self, name: str, typed: Broker | Lights, ask: Ask) -> None:
         """Keeps the old password only for the same address and user, so that it cannot be sent elsewhere."""
         old: Connection = getattr(self._context.status.settings, name).split()
         fields = {"username": "", "password": ""} | asdict(typed) | {"url": typed.url.strip()}
-        if not (new := replace(old, **fields)).is_valid:
+        del fields["was"]
+        new = replace(old, **fields)
+        if not new.is_valid:
             example = f"{old.schemes[0]}://192.168.1.20"
             raise UserError(
                 _("That is not an address. It should look like {example}").format(example=example)
@@ -82,7 +95,9 @@ class Connections:
         new = new.split()
         if new.url == old.url and (new.username == old.username or (name == "wled" and not new.username)):
             new = replace(new, username=old.username, password=new.password or old.password)
-        await self._context.replace_section(name, new, ask, new.password if new.url else "")
+        if not new.url:
+            new = replace(new, password="")
+        await self._context.set_option(name, new, typed.was, ask, details=new.url or _("Off"))
 
     def _trial(self) -> dict[str, Any]:
         trial: dict[str, Any] = to_builtins(Trial(id=f"{new_id()}-1", game=self._context.status.game))  # type: ignore[arg-type]

@@ -3,29 +3,33 @@
 import asyncio
 import sqlite3
 from collections import Counter
-from collections.abc import Awaitable, Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from contextlib import closing, contextmanager, suppress
-from typing import TypeAlias
-
-from msgspec import Struct
+from typing import Any, Protocol
 
 from shutbox.core.commands import Command
 from shutbox.core.driver import Driver, Report
-from shutbox.core.errors import UserError, WithdrawnError
+from shutbox.core.errors import OutOfDateError, UserError, WithdrawnError
 from shutbox.core.events import Answer, Millis, Phone, Requested
 from shutbox.core.language import _
-from shutbox.settings.commands import ReplaceSection, Restart, Withdraw
-from shutbox.settings.preferences import Override, digest_of, section_as_json
+from shutbox.settings.commands import Restart, SetOption, Withdraw
+from shutbox.settings.entries import OPTIONS
 from shutbox.storage import schema
 from shutbox.storage.folder import Folder
 from shutbox.storage.store import Store
 from shutbox.system.client import Helper
 from shutbox.web.status import Status
 
-Ask: TypeAlias = Callable[..., Awaitable[None]]  # takes a command, and any question that must be confirmed
-
 RESTART_SECONDS = 0.3
+
+
+class Ask(Protocol):
+    """Sends one of a paired phone's commands to the box. `Requested` describes the arguments."""
+
+    async def __call__(
+        self, command: Command, question: str | None = None, *, details: str = "", is_automatic: bool = False
+    ) -> None: ...
 
 
 class NotSavedError(Exception):
@@ -40,9 +44,9 @@ class RequestContext:
         status: Callable[[], Status],
         store: Store | None,
         report: Report,
-        drivers: Sequence[Driver] = (),
+        find_driver: Callable[[str], Driver | None],
     ) -> None:
-        self._status, self._store, self.report, self._drivers = status, store, report, drivers
+        self._status, self._store, self.report, self.driver = status, store, report, find_driver
         self.now: Millis = 0  # on the box's clock, at the server's last step
         self._cancellations = Counter[Phone]()
 
@@ -66,30 +70,31 @@ class RequestContext:
             raise UserError(_("This box cannot do that. Install it again with --hotspot, or from an image."))
         return helper
 
-    def driver(self, part: str) -> Driver | None:
-        return next((driver for driver in self._drivers if driver.part == part), None)
+    def version_of(self, id: str) -> str:
+        """Returns the text with which a form says what value it showed for an option. It holds no secret."""
+        option = OPTIONS[id]
+        return option.fingerprint(option.without_secrets(option.value_in(self.status.settings)))
 
-    async def replace_section(self, name: str, section: Struct, ask: Ask, password: str = "") -> None:
-        """Saves a section of the settings, and restarts the game on it."""
-        override = Override(section_as_json(section), digest_of(getattr(self.status.in_file, name)))
-        await ask(ReplaceSection(name, override, password))
-        self.restart_soon()
+    async def set_option(self, id: str, value: Any, version_shown: str, ask: Ask, details: str) -> None:
+        """Saves an option from a form, unless the form showed a value that has since been changed."""
+        was = OPTIONS[id].value_in(self.status.settings)
+        if version_shown != self.version_of(id):
+            raise OutOfDateError
+        await ask(SetOption(id, was, to=value), details=details)
 
     @contextmanager
     def reading(self) -> Iterator[sqlite3.Connection]:
         with closing(schema.open_to_read(self.folder.database)) as connection:
             yield connection
 
-    async def ask(
-        self, command: Command, phone: Phone | None = None, change: str = "", question: str | None = None
-    ) -> None:
-        """Sends a command, and returns once the box has obeyed and saved it.
+    async def ask(self, command: Command, phone: Phone | None = None, change: str = "", **more: Any) -> None:
+        """Sends a command, and returns once the box has obeyed and saved it. Otherwise it raises the reason.
 
-        Otherwise it raises the reason.
+        The arguments are fields of `Requested`.
         """
         answered = Future[Answer]()
-        answered.set_running_or_notify_cancel()  # so that a phone which goes away cannot cancel it
-        self.report(Requested(command, answered.set_result, phone, change, question))
+        answered.set_running_or_notify_cancel()  # A phone that goes away must not cancel it.
+        self.report(Requested(command, answered.set_result, phone, change, **more))
         answer = await asyncio.wrap_future(answered)
         if answer.refusal:
             raise UserError(answer.refusal)
@@ -103,10 +108,15 @@ class RequestContext:
         """
         cancellations = self._cancellations[phone]
 
-        async def ask(command: Command, question: str | None = None, change: str = name) -> None:
+        async def ask(
+            command: Command, question: str | None = None, *, details: str = "", is_automatic: bool = False
+        ) -> None:
             if question and self._cancellations[phone] != cancellations:
                 raise WithdrawnError
-            await self.ask(command, phone, change, question)
+            change = "" if is_automatic else name
+            await self.ask(
+                command, phone, change, question=question, details=details, is_automatic=is_automatic
+            )
 
         return ask
 
@@ -117,7 +127,7 @@ class RequestContext:
             await self.ask(Withdraw(phone))
 
     def restart_soon(self) -> None:
-        """Restarts the game after a short delay, so that the phone gets its answer first."""
+        """Has the records opened again after a short delay, so that the phone gets its answer first."""
         asyncio.get_running_loop().call_later(
             RESTART_SECONDS, self.report, Requested(Restart(), lambda _: None)
         )

@@ -20,7 +20,7 @@ from shutbox.core.language import _
 from shutbox.games.shut.snapshot import ShutSnapshot
 from shutbox.settings.commands import InstallUpdate, Restore
 from shutbox.settings.preferences import Preferences
-from shutbox.storage import spreadsheets, standings, transfers
+from shutbox.storage import restoring, spreadsheets, standings, transfers
 from shutbox.system.requests import CheckUpdate
 from shutbox.system.restoring import become_the_same_box
 from shutbox.web import guards
@@ -132,12 +132,9 @@ class Files:
                 ShutSnapshot.name: ShutSnapshot.of(status.shut),
             }
             is_a_new_card = status.installation.awaits_a_backup
-            merged = transfers.with_the_lock_in_force(backup, present, is_a_new_card)
-            if is_a_new_card:
-                merged = transfers.with_this_phone(merged, phone)
-            else:
-                merged = transfers.with_the_equipment_in_use(merged, present, phone)
-            transfers.finish_copy(ready, [(status.game, PhoneAsked(phone.name, "restore"))], merged)
+            merge = restoring.as_the_same_box if is_a_new_card else restoring.on_a_working_box
+            change = PhoneAsked(phone.name, "restore", date=status.calendar.date(context.now))
+            transfers.finish_copy(ready, [(status.game, change)], merge(backup, present, phone))
             transfers.stage(ready, context.folder)
             become = partial(
                 become_the_same_box, backup=sent, present_settings=status.installation.settings_text or ""
@@ -159,7 +156,7 @@ class Files:
                 version = await asyncio.to_thread(helper.call, CheckUpdate(), file)
         question = _("Install version {version}?").format(version=version)
         with suppress(NotSavedError):  # unpacking has begun, and can keep the card busy
-            await ask(InstallUpdate(version), question)
+            await ask(InstallUpdate(version), question, details=version)
         return web.json_response({})
 
     @asynccontextmanager

@@ -23,7 +23,7 @@ from shutbox.league import commands as league
 from shutbox.league.name_lists import read_names
 from shutbox.league.roster import checked
 from shutbox.rules.seats import MAX_PLAYERS, Player, appearance, names_for, same_name
-from shutbox.settings import commands as shell
+from shutbox.settings import commands as box
 from shutbox.storage import disputes, forgetting, history
 from shutbox.web import choices, guards
 from shutbox.web.camera import Area, CameraRoutes
@@ -33,6 +33,7 @@ from shutbox.web.guards import Nothing
 from shutbox.web.results import as_json, find_match
 from shutbox.web.status import Status
 from shutbox.web.upkeep import Upkeep, get_countries
+from shutbox.web.wording import details_of, listed, question_about
 
 Id = Annotated[int, Meta(ge=0, lt=10**15)]
 
@@ -50,7 +51,7 @@ COMMANDS: dict[str, type[Command]] = {
     "call-off-cup": league.CallCupOff,
     "walkover": league.GiveWalkover,
     "undo-walkover": league.UndoWalkover,
-    "end-match": shell.EndMatch,
+    "end-match": box.EndMatch,
     "review-name": shut.ReviewName,
 }
 
@@ -59,6 +60,7 @@ class Seating(Struct):
     """Who plays next."""
 
     players: list[Player]
+    was: list[str]  # These are the names that the page showed as seated.
     guests: Annotated[int, Meta(ge=0, le=MAX_PLAYERS)] = 0
 
 
@@ -98,7 +100,7 @@ class Showing(Struct, frozen=True):
     step: Id = 0
 
 
-class Host:
+class HostRoutes:
     """The routes of the host's page."""
 
     def __init__(self, context: RequestContext) -> None:
@@ -106,18 +108,19 @@ class Host:
         self._connections = Connections(context)
         self._camera = CameraRoutes(context)
         self._showing, self._shown_at = Showing(), self._now
+        self._one_at_a_time = asyncio.Lock()  # Two phones must not both pass a check on the same status.
 
     def routes(self) -> list[web.RouteDef]:
         actions: dict[str, tuple[type[Any], Callable[[Any, Ask], Awaitable[None]]]] = {
             **{name: (kind, self._send) for name, kind in COMMANDS.items()},
             "seat": (Seating, self._seat),
             "choose": (Chosen, self._choose),
-            "code": (Nothing, lambda _nothing, ask: self._send(shell.OfferCode(), ask)),
-            "remove-code": (Nothing, lambda _nothing, ask: self._send(shell.SetCode(()), ask)),
+            "code": (Nothing, lambda _nothing, ask: self._send(box.OfferCode(), ask)),
+            "remove-code": (Nothing, lambda _nothing, ask: self._send(box.SetCode(()), ask)),
             **self._upkeep.actions(),
             **self._connections.actions(),
             "camera-area": (Area, self._camera.set_area),
-            "camera-trial": (shell.TryTheCamera, self._camera.switch_the_trial),
+            "camera-trial": (box.TryTheCamera, self._camera.switch_the_trial),
             "draw-cup": (league.DrawCup, self._draw_cup),
             "forget": (Name, self._forget),
             "season-rules": (Numbered, self._use_the_seasons_rules),
@@ -153,7 +156,7 @@ class Host:
                 "phone": guards.paired_phone(request, status.preferences).name,
                 "date": status.calendar.date(self._context.now),
                 "recent_first": status.league.roster.recent_first,
-                "seated": [shown_name(player.name) for player in status.seated],
+                "seated": _seated(status),
                 "off_season": bool(season and not season.is_played_by(state.table.setup.as_agreed())),
                 "not_counted": _why_not_counted(status) if season else None,
                 "chips": {
@@ -162,7 +165,10 @@ class Host:
                 "pool": state.table.chips.pool,
                 "in_play": status.match_token if status.in_play else None,
                 "rules": {id: choice.as_json() for id, choice in choices.of_the_rules(status).items()},
-                "box": {id: choice.as_json() for id, choice in choices.of_the_box(status).items()},
+                "box": {
+                    id: choice.as_json()
+                    for id, choice in choices.of_the_options(status.settings, are_rules=False).items()
+                },
                 "has_code": bool(status.preferences.code),
                 "faults": [{"name": fault.title, "advice": fault.explanation} for fault in status.faults],
                 "signed": state.board.signed,
@@ -175,9 +181,7 @@ class Host:
                 "showing": self.showing,
                 "upkeep": self._upkeep.as_json(),
                 **self._connections.as_json(),
-                "camera_area": status.settings.camera.area
-                if status.settings.dice.source == "camera"
-                else None,
+                "camera_area": self._camera.area_as_json(),
             }
         )
 
@@ -190,27 +194,11 @@ class Host:
         return web.json_response({})
 
     async def _send(self, command: Command, ask: Ask) -> None:
-        await ask(command, self._question(command))
-
-    def _question(self, command: Command) -> str | None:
-        """Returns what the box asks before a change that cannot be undone, or that weakens the lock."""
-        now = self._context.status.league
-        match command:
-            case league.MergePlayers(player, into):
-                return _("Merge {name} into {other}, for good?").format(name=player.name, other=into.name)
-            case league.EndSeason() if now.season:
-                return _("End {name}, for good?").format(name=now.season.name)
-            case league.CallCupOff() if now.cup:
-                return _("Call {name} off, with no winner?").format(name=now.cup.name)
-            case shell.OfferCode() if self._context.status.preferences.code:
-                return _("Change the code?")
-            case shell.OfferCode():
-                return _("Set a code, and unpair every other phone?")
-            case shell.SetCode():
-                return _("Remove the code, and unlock the box?")
-            case shell.LockAlways(always=False):
-                return _("Lock the box only in Pub and Fair?")
-        return _("End this match with no result?") if isinstance(command, shell.EndMatch) else None
+        await ask(
+            command,
+            question_about(command, self._context.status),
+            details=details_of(command, self._context.status),
+        )
 
     def _changes(self) -> list[PhoneAsked]:
         with suppress(UserError, sqlite3.Error), self._context.reading() as connection:
@@ -232,7 +220,7 @@ class Host:
 
     async def _unpair(self, request: web.Request) -> web.Response:
         phone = guards.paired_phone(request, self._context.status.preferences)
-        await self._context.ask(shell.Unpair(phone.digest), phone, "unpair")
+        await self._context.ask(box.Unpair(phone.digest), phone, "unpair")
         return web.json_response({})
 
     async def _withdraw(self, request: web.Request) -> web.Response:
@@ -250,17 +238,28 @@ class Host:
                     fewest=fewest, most_players=MAX_PLAYERS, count=count
                 )
             )
-        await ask((shut.SeatPlayers if is_shut else liars.SeatPlayers)(names_for(count, names)))
+        seat = shut.SeatPlayers if is_shut else liars.SeatPlayers
+        async with self._one_at_a_time:
+            if seating.was != _seated(self._context.status):
+                raise OutOfDateError
+            await ask(seat(names_for(count, names)), details=listed(names_for(count, names)))
 
     async def _choose(self, chosen: Chosen, ask: Ask) -> None:
-        before = self._context.status
-        choice = (choices.of_the_rules(before) | choices.of_the_box(before)).get(chosen.setting)
-        if not choice:
-            raise UserError(_("That cannot be chosen just now. Someone may just have changed the rules."))
-        command = choice.command(chosen.value, chosen.was)
-        await ask(command, self._question(command), f"choose {chosen.setting} {chosen.value}")
-        if self._context.status.equipment.dice != before.equipment.dice:
-            self._context.restart_soon()  # reached only once saved, since a restart would lose a backlog
+        async with self._one_at_a_time:
+            status = self._context.status
+            selectors = choices.of_the_rules(status) | choices.of_the_options(
+                status.settings, are_rules=False
+            )
+            if chosen.setting not in selectors:
+                raise UserError(_("That cannot be chosen just now. Someone may just have changed the rules."))
+            selector = selectors[chosen.setting]
+            value = selector.value_of(chosen.value, chosen.was)
+            command, details = selector.take(value), f"{selector.label}: {selector.names[value]}"
+            question = question_about(command, status)
+            if not question:
+                await ask(command, details=details)
+        if question:  # Other phones must not wait for the answer. The box checks the option again after it.
+            await ask(command, question, details=details)
 
     async def _forget(self, typed: Name, ask: Ask) -> None:
         folder, name = self._context.folder, checked(typed.name)
@@ -276,20 +275,21 @@ class Host:
                 _("The SD card has no room to do that, so the name was not erased. Free some space.")
             )
         try:
-            await ask(shell.Forget(), _("Erase the name {name}, for good?").format(name=name))
+            await ask(box.Forget(), _("Erase the name {name}, for good?").format(name=name))
         except NotSavedError:
             raise NotSavingError from None
         forgetting.ask_to_forget(folder, name)
         self._context.restart_soon()
 
     async def _draw_cup(self, draw: league.DrawCup, ask: Ask) -> None:
-        await ask(replace(draw, players=SystemRandom().sample(draw.players, len(draw.players))))
+        shuffled = SystemRandom().sample(draw.players, len(draw.players))
+        await ask(replace(draw, players=shuffled), details=draw.name)
 
     async def _use_the_seasons_rules(self, seen: Numbered, ask: Ask) -> None:
         season = self._context.status.league.season
         if not season or season.number != seen.number:
             raise OutOfDateError
-        await ask(shut.SetAgreed(season.rules))
+        await ask(shut.SetAgreed(season.rules), details=season.name)
 
     async def _void(self, voiding: Voiding, ask: Ask) -> None:
         status = self._context.status
@@ -300,10 +300,14 @@ class Host:
             void = disputes.void_of(connection, match, voiding.reason)
         names = [*map(status.league.roster.name_of, match.begun.players)]
         players = f" {_('v')} ".join(names) if len(names) < 3 else f"{names[0]}, …"
-        await ask(void, _("Void {players}, for good?").format(players=players))
+        await ask(void, _("Void {players}, for good?").format(players=players), details=players)
 
     async def _show(self, showing: Showing, ask: Ask) -> None:
         self._showing, self._shown_at = showing, self._now
+
+
+def _seated(status: Status) -> list[str]:
+    return [shown_name(player.name) for player in status.seated]
 
 
 def _why_not_counted(status: Status) -> str | None:

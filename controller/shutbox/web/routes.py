@@ -20,7 +20,7 @@ from shutbox.web.chances import LiveChances
 from shutbox.web.context import NotSavedError, RequestContext
 from shutbox.web.downloads import Files
 from shutbox.web.event_feed import EventFeed
-from shutbox.web.host import Host, Id
+from shutbox.web.host import HostRoutes, Id
 from shutbox.web.moving import Moving
 from shutbox.web.results import Results
 
@@ -44,7 +44,7 @@ class Api:
 
     def __init__(self, context: RequestContext, names: Iterable[str], stream: Stream) -> None:
         self._context, self._names, self._events = context, names, EventFeed(stream)
-        self._results, self._host, self._chances = Results(context), Host(context), LiveChances()
+        self._results, self._host, self._chances = Results(context), HostRoutes(context), LiveChances()
         self._summarised: object = None
         self._summary, self._revision = b"", 0
 
@@ -78,7 +78,7 @@ class Api:
 
     def news(self) -> dict[str, Any]:
         status = self._context.status
-        signable = status.shut.signable if status.preferences.visitors_sign else []
+        signable = status.shut.signable if status.settings.signing.from_phones else []
         return {
             "league": self._revision,
             "win_chances": self._chances.by_id,
@@ -101,7 +101,7 @@ class Api:
 
     @property
     def _language(self) -> Language:
-        return self._context.status.equipment.language
+        return self._context.status.settings.box.language
 
     @web.middleware
     async def _in_the_boxs_language(self, request: web.Request, handler: Handler) -> web.StreamResponse:
@@ -126,12 +126,12 @@ class Api:
         return guards.with_pairing(web.json_response({}), secret)
 
     async def _sign(self, request: web.Request) -> web.Response:
-        if not self._context.status.preferences.visitors_sign:
+        if not self._context.status.settings.signing.from_phones:
             raise web.HTTPForbidden(
                 text=_("Sign on the box itself. Whoever runs it can let visitors type their names.")
             )
         signature = await guards.body(request, Signature)
-        waits = self._context.status.preferences.approve_names
+        waits = self._context.status.settings.signing.approve
         await self._context.ask((OfferName if waits else SignScore)(checked(signature.name), signature.turn))
         return web.json_response({"waits": waits})
 

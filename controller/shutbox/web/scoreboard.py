@@ -11,7 +11,7 @@ from shutbox.core.driver import Driver, Report
 from shutbox.core.events import NEVER, Millis, Serving
 from shutbox.core.troubles import Trouble
 from shutbox.display.qr_screen import qr_code
-from shutbox.settings.model import WebSettings
+from shutbox.settings.connections import WebSettings
 from shutbox.web.address import address_of
 
 if TYPE_CHECKING:
@@ -81,10 +81,15 @@ class Scoreboard(Driver):
             self._announce(address_of(self._listener))
         busy = self._routes.work(now)
         self._publish(self._news() | self._routes.news() | {"address": self._address})
-        return now + (BUSY_MS if busy else WATCHED_MS if self._feed.watched else UNWATCHED_MS)
+        if busy:
+            return now + BUSY_MS
+        return now + (WATCHED_MS if self._feed.watched else UNWATCHED_MS)
 
     def wait(self, timeout: Millis) -> None:
-        self._server.serve(timeout / 1000) if self._server else super().wait(timeout)
+        if self._server:
+            self._server.serve(timeout / 1000)
+        else:
+            super().wait(timeout)
 
     def close(self) -> None:
         if self._server:

@@ -10,7 +10,9 @@ MAX_CONNECTIONS = 200  # so that a crowd cannot use up the files that the record
 SEND_BUFFER = 16 * 1024  # small, so that a stalled page is noticed
 
 
-class _Refusal(asyncio.Protocol):
+class _HangUp(asyncio.Protocol):
+    """Closes a connection that is over the limit."""
+
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         transport.close()
 
@@ -46,7 +48,7 @@ class Server:
 
         def welcome() -> asyncio.Protocol:
             if len(self._handlers.connections) + len(arriving) >= MAX_CONNECTIONS:
-                return _Refusal()
+                return _HangUp()
             # aiohttp counts a connection only from the loop's next round, and a burst arrives within one.
             arriving.add(handler := self._handlers())
             loop.call_soon(arriving.remove, handler)

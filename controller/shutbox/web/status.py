@@ -9,7 +9,7 @@ from shutbox.games.shut.play.state import State
 from shutbox.league.state import League
 from shutbox.rules.seats import Player
 from shutbox.settings.model import Settings
-from shutbox.settings.preferences import Equipment, Preferences
+from shutbox.settings.preferences import Preferences
 from shutbox.storage.box_details import BoxDetails
 from shutbox.system.installation import Installation
 
@@ -17,23 +17,24 @@ from shutbox.system.installation import Installation
 class Status(Struct, frozen=True):
     """The box at one moment. It is replaced whole, and only once what it shows has been saved."""
 
-    game: str  # the id of the one that is chosen
-    titles: dict[str, str]  # of each game, by id, in English
     seated: tuple[Player, ...]
     games_in_play: list[str]
     match_token: str
     shut: State
     league: League
     preferences: Preferences
-    equipment: Equipment
     lacks_a_code: bool
     faults: tuple[Health, ...]
     calendar: Calendar
     system: SystemState | None
     installation: Installation
-    settings: Settings  # that are in force
-    in_file: Settings
+    settings: Settings  # These are the ones in force.
     trial_throws: tuple[DiceRead, ...] | None  # It is None unless the camera is being tried.
+
+    @property
+    def game(self) -> str:
+        """The id of the game that is chosen."""
+        return self.settings.box.game
 
     @property
     def in_play(self) -> bool:
@@ -45,7 +46,9 @@ class Status(Struct, frozen=True):
 
     @property
     def details(self) -> BoxDetails:
-        settings = None if self.installation.awaits_a_backup else self.installation.settings_text
+        """What a backup holds besides the records."""
         return BoxDetails(
-            settings, self.system.name if self.system else "", self.wifi.country if self.wifi else ""
+            settings=None if self.installation.awaits_a_backup else self.installation.settings_text,
+            name=self.system.name if self.system else "",
+            country=self.wifi.country if self.wifi else "",
         )

@@ -64,28 +64,32 @@ class Upkeep:
             "wifi": wifi and {key: getattr(wifi, key) for key in shown},
             "last_copy": status.preferences.last_copy,
             "has_stick": bool(status.preferences.stick),
-            "time_zone": status.preferences.time_zone,
+            "time_zone": status.settings.box.time_zone,
             "is_synchronised": status.calendar.is_synchronised,
             "awaits_a_backup": status.installation.awaits_a_backup,
         }
 
     async def _set_date(self, today: Today, ask: Ask) -> None:
-        """Takes the first phone's time zone, so that a visitor from abroad does not change it."""
-        kept = self._context.status.preferences
-        if (
-            today.zone != kept.time_zone
-            and (today.is_sure or not kept.time_zone)
-            and is_time_zone(today.zone)
-        ):
-            await ask(commands.SetTimeZone(today.zone))
+        """Takes a phone's date. Only the first phone gives its time zone, so a visitor cannot change that.
+
+        A page sends this unasked after each restart, which is no change worth listing.
+        """
+        status = self._context.status
+        zone = status.settings.box.time_zone
+        if today.zone != zone and (today.is_sure or not zone) and is_time_zone(today.zone):
+            change = commands.SetOption("time-zone", was=zone, to=today.zone)
+            await ask(change, details=today.zone, is_automatic=not today.is_sure)
         calendar = self._context.status.calendar
         if calendar.is_synchronised:
             return
-        _check_is_plausible(today, kept.last_day)
+        _check_is_plausible(today, status.preferences.last_day)
         known = calendar.at(self._context.now)
         has_moved = known and not calendar.zone and known.utcoffset() != today.local.utcoffset()
         if not known or abs(known - today.local) > DATE_DRIFT or has_moved:
-            await ask(commands.SetDate(today.local))
+            details = today.local.strftime("%Y-%m-%d %H:%M")
+            await ask(
+                commands.SetDate(today.local), details=details, is_automatic=not (known or today.is_sure)
+            )
 
     async def _join(self, chosen: Network, ask: Ask) -> None:
         await self._change_the_wifi(requests.JoinWifi(chosen.country, chosen.network, chosen.password), ask)

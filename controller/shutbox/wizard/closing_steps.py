@@ -5,10 +5,10 @@ from importlib.util import find_spec
 
 from shutbox.core.events import NEVER, Sound
 from shutbox.core.language import _
-from shutbox.display.staff_menu import DICE
 from shutbox.hardware.buzzer import Buzzer
 from shutbox.hardware.discovery.probe import where
 from shutbox.hardware.discovery.wiring import USABLE_PINS
+from shutbox.settings.model import DICE
 from shutbox.wizard import changes
 from shutbox.wizard.flow import Back, Destination, Outcome, Wizard
 
@@ -44,11 +44,9 @@ def ask_for_the_buzzer_pin(wizard: Wizard) -> Destination:
 def ask_for_the_dice(wizard: Wizard) -> Destination:
     """Asks where the rolls come from. The source that is now in force is always among the options."""
     in_force = wizard.answers.dice
-    sources = dict(DICE)
+    sources = {source: name for source, name in DICE.items() if source != "plugin" or in_force == "plugin"}
     if in_force != "camera" and not find_spec("cv2"):
         del sources["camera"]
-    if in_force == "plugin":
-        sources["plugin"] = _("Plug-in")
     dice = wizard.front_end.choose(_("Dice"), sources, default=in_force)
     if dice is None:
         return Back.TO_WELCOME

@@ -9,7 +9,7 @@ from shutbox.core.language import _
 from shutbox.core.system import SystemState, Update
 from shutbox.display.jobs import UpdateNotice
 from shutbox.settings.writing import edited
-from shutbox.storage import transfers
+from shutbox.storage import restoring, transfers
 from shutbox.storage.folder import Folder, records_directory
 from shutbox.system import requests
 from shutbox.system.restoring import become_the_same_box
@@ -80,7 +80,7 @@ def _restore(wizard: Wizard, box: BoxFrontEnd, name: str) -> bool:
         with sent.open("wb") as file:
             box.helper.call(requests.ReadBackup(name), file)
         backup = transfers.checked_copy(sent, ready)
-        kept = transfers.with_the_lock_in_force(backup, transfers.present_snapshots(folder), True)
+        kept = restoring.as_the_same_box(backup, transfers.present_snapshots(folder))
         transfers.finish_copy(ready, (), kept)
         transfers.stage(ready, folder)
         try:

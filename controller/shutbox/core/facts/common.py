@@ -137,12 +137,14 @@ class CodeRefused(Fact, frozen=True):
     kind, decisive = "wrong code", True
 
 
-class PhoneAsked(Fact, frozen=True):
+class PhoneAsked(Fact, frozen=True, omit_defaults=True):
     """A paired phone made this change. Any facts that say more follow it."""
 
     kind = "phone"
     phone: str
     change: str
+    about: str = ""  # This says whom or what the change is about.
+    date: str | None = None  # It is local, in ISO 8601, if the box knew it.
 
 
 class MatchesLost(Fact, frozen=True, omit_defaults=True):

@@ -1,6 +1,6 @@
 """Joins the referee to the buttons and the panel. The game's one mutable value is `ShutTheBox.state`."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 from shutbox.core.commands import Command
@@ -15,8 +15,9 @@ from shutbox.games.description import Description
 from shutbox.games.game import LeagueGame, Loss, Roster
 from shutbox.games.players import PlayerChange, with_players
 from shutbox.games.shut import demonstration
+from shutbox.games.shut.config import config_from
 from shutbox.games.shut.play import commands, loose_wires, permissions, referee
-from shutbox.games.shut.play.state import Config, State
+from shutbox.games.shut.play.state import Config, DiceInput, State
 from shutbox.games.shut.play.verdict import Verdict
 from shutbox.games.shut.public_state import public_state
 from shutbox.games.shut.snapshot import ShutSnapshot, first_state
@@ -27,6 +28,7 @@ from shutbox.games.shut.ui.presentation import Presentation
 from shutbox.rules.house import Rows
 from shutbox.rules.presets import Preset
 from shutbox.rules.seats import Player, names_for, seats_for
+from shutbox.settings.model import Settings
 
 LOOSE_WIRE_ADVICE = N_(
     "The whole row changed at one instant, as when its ground wire or its cable comes out. Check those."
@@ -48,11 +50,17 @@ class ShutTheBox(LeagueGame):
         sensed: Rows,
         now: Millis,
         roster: Roster = tuple,
-        is_large: Callable[[], bool] = bool,
     ) -> None:
         self.state = first_state(config, snapshot, sensed, now)
-        self._is_large = is_large
+        self._is_large = False
         self._ui = Controller(lambda: self.state, roster)
+
+    def use_settings(self, settings: Settings) -> None:
+        self._is_large = settings.display.large
+        config, state = config_from(settings), self.state
+        if config.thrower != state.config.thrower:  # A doubt about a throw ends with the reader that had it.
+            state = replace(state, dice_input=DiceInput(trust=state.dice_input.trust))
+        self.state = replace(state, config=config)
 
     def handle(self, event: Event, now: Millis) -> Effects:
         return self._ui.handle(event, now)
@@ -125,7 +133,7 @@ class ShutTheBox(LeagueGame):
     def _screen(self, state: State, presentation: Presentation) -> View:
         moment = describe(state, presentation)
         usual = panel.screen(state, moment, presentation, self._ui.coach)
-        if not self._is_large() or usual.id in ("call", "row-lost", "key-in"):
+        if not self._is_large or usual.id in ("call", "row-lost", "key-in"):
             return usual
         from shutbox.games.shut.ui import large  # most boxes never need it
 

@@ -19,7 +19,8 @@ from shutbox.hardware.factory import is_pi_5, open_factory, pi_model
 from shutbox.hardware.oled import open_i2c
 from shutbox.hardware.tca9555 import SHORT_ADVICE, ShortCircuitError, check_for_short, open_smbus
 from shutbox.hardware.tray import Port, open_serial_port
-from shutbox.settings.model import EXPANDER_ADDRESSES, CameraSettings, DisplaySettings
+from shutbox.settings.model import CameraSettings, DisplaySettings
+from shutbox.settings.wiring import EXPANDER_ADDRESSES
 
 Name: TypeAlias = int | str | tuple[int, int]  # It names a tile, a button, or a row and a tile.
 

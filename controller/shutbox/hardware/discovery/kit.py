@@ -7,7 +7,7 @@ from shutbox.core.errors import UserError
 from shutbox.core.events import Button
 from shutbox.core.language import _
 from shutbox.hardware.tca9555 import checked_levels_of, has_signature
-from shutbox.settings.model import ButtonsSettings, BuzzerSettings
+from shutbox.settings.wiring import ButtonsSettings, BuzzerSettings
 
 INTERRUPT_PIN, RESET_PIN = 4, 7
 # The bonnet has its buttons and its buzzer on the default pins.

@@ -9,7 +9,8 @@ from shutbox.core.language import N_, Translated, _
 from shutbox.hardware.discovery.bench import Bench, Name
 from shutbox.hardware.discovery.probe import Input, Movement, NoMovement, Probe, where
 from shutbox.rules.house import ShutBy
-from shutbox.settings.model import Level, Settings
+from shutbox.settings.model import Settings
+from shutbox.settings.wiring import Level
 
 PATIENCE_MS = 60_000
 TILE_QUIET_MS, BUTTON_QUIET_MS = 150, 30  # A knock can move a tile for longer than a button is tapped.

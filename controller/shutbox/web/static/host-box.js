@@ -6,7 +6,7 @@ import { brokerCard, lightsCard } from "./host-connections.js";
 import { act, ask, buttons, choices, fileButton, saver, sayToConfirm, send, sendToConfirm } from "./host-controls.js";
 import { clockCard, clockShown, versionCard, wifiCard } from "./host-upkeep.js";
 import { _ } from "./language.js";
-import { day } from "./matches.js";
+import { day, dayAndTime } from "./matches.js";
 import { card, list, note } from "./pages.js";
 import { upload } from "./requests.js";
 
@@ -52,7 +52,7 @@ export function theBox(box) {
     [box.wled, () => lightsCard(box.wled)],
     [box.mqtt, () => brokerCard(box.mqtt)],
     [box.signed, () => cardUnlessEmpty(_("Names on the leaderboard"), box.signed.map(({ fact, name, score }) => [`${name}: ${score}`, remover(fact)]))],
-    [box.changes, () => cardOrNone(_("Changes from phones"), box.changes.map(({ phone, change }) => [described(change, box), element("small", "", phone)]))],
+    [box.changes, () => cardOrNone(_("Changes from phones"), box.changes.map(changeLine))],
     [clockShown(box), () => clockCard(box)],
     [[upkeep.version, upkeep.name, upkeep.update], () => versionCard(upkeep)],
     [box.phone, () => card(_("This phone"), note(_("Paired as {phone}.", { phone: box.phone })), buttons(button(_("Unpair this phone"), unpair)))],
@@ -60,13 +60,12 @@ export function theBox(box) {
 }
 
 /**
- * @param {string} change
- * @param {HostState} box
+ * Says what was changed, by which phone, and when. A change of a setting has no name, since its details say it all.
+ * @param {HostState["changes"][number]} change
  */
-function described(change, box) {
-  const [action, setting, ...words] = change.split(" ");
-  const [choice, value] = [box.rules[setting] ?? box.box[setting], words.join(" ")];
-  return CHANGES[action] ?? `${choice?.label ?? setting}: ${choice?.options.find(([option]) => option === value)?.[1] ?? value}`;
+function changeLine({ phone, change, about, date }) {
+  const what = [CHANGES[change], about].filter(Boolean).join(": ") || change.replace("choose ", "");
+  return element("span", "", what, note(`${phone}, ${dayAndTime(date ?? null)}`));
 }
 
 /**

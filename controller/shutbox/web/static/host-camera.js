@@ -49,9 +49,9 @@ function marker(area, picture) {
 /** @param {CameraView["trials"][number]} trial */
 const trialLine = ({ dice, doubt }) => [element("b", "", dice.join(" + ") || "?"), element("small", "", doubt ? `${_("It would ask.")} ${doubt}` : _("It would count."))];
 
-/** @param {number[]} saved */
+/** @param {NonNullable<HostState["camera_area"]>} saved */
 function setUp(saved) {
-  const area = [...saved];
+  const area = [...saved.area];
   const canvas = withAttributes(element("canvas", ""), { role: "img", "aria-label": _("What the camera sees") });
   const [findings, trials] = [element("div", ""), element("div", "")];
   let isTrying = false;
@@ -93,7 +93,7 @@ function setUp(saved) {
     element("div", "view", canvas, marker(area, canvas)),
     note(_("Drag the corners to the edges of the tray. Leave the tiles out.")),
     findings,
-    buttons(button(_("Save the area"), () => act("camera-area", { area }, _("Saved")), "main"), trying, button(_("Record a clip"), record)),
+    buttons(button(_("Save the area"), () => act("camera-area", { area, was: saved.version }, _("Saved")), "main"), trying, button(_("Record a clip"), record)),
     trials,
   ];
 }

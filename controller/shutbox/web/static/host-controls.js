@@ -173,12 +173,37 @@ export function fileButton(label, chosen) {
  */
 export const saver = (label, name) => button(label, () => attempt(async () => _("Saved as {name}", { name: await download(`/api/host/${name}`) })));
 
+/** @type {Map<string, unknown>} What each form showed when the host began to fill it in. */
+const editedFrom = new Map();
+
+/**
+ * Notes what a form showed at the host's first edit. A redraw keeps what is typed, which can hide another phone's change.
+ * @param {string} action
+ * @param {unknown} shown
+ */
+export function beginEditing(action, shown) {
+  if (!editedFrom.has(action)) editedFrom.set(action, shown);
+}
+
+/**
+ * Sends a form, which the box refuses if another phone has changed the same thing since the editing began.
+ * @param {string} action
+ * @param {unknown} shown
+ * @param {object} body
+ * @param {string} done
+ */
+export function sendEdit(action, shown, body, done) {
+  const was = editedFrom.get(action) ?? shown;
+  editedFrom.delete(action);
+  return send(action, { ...body, was }, done);
+}
+
 /** @param {Settings} settings */
 export function choices(settings) {
-  return Object.entries(settings).map(([setting, { label, current, options }]) => {
+  return Object.entries(settings).map(([setting, { label, current, options, confirmed_at_the_box: confirmed }]) => {
     const select = element("select", "", ...options.map(([value, name]) => new Option(name, value, false, value === current)));
     select.onchange = async () => {
-      const sending = setting === "locked" && select.value === "False" ? sendToConfirm : send;
+      const sending = confirmed.includes(select.value) ? sendToConfirm : send;
       if (!(await attempt(() => sending("choose", { setting, value: select.value, was: current }, _("Saved"))))) select.value = current;
     };
     return element("label", "choice", label, select);

@@ -1,7 +1,7 @@
 // The host's Tonight tab: who is playing, the chips, the rules and the television.
 
 import { button, element, upTo, withAttributes } from "./dom.js";
-import { act, ask, buttons, choices, picker, sendToConfirm } from "./host-controls.js";
+import { act, ask, attempt, beginEditing, buttons, choices, picker, sendEdit, sendToConfirm } from "./host-controls.js";
 import { _, ngettext, signedChips } from "./language.js";
 import { card, link, list, note } from "./pages.js";
 
@@ -9,6 +9,8 @@ const MOST_GUESTS = 8;
 
 /** @type {string[]} */
 const picked = [];
+/** @type {string[]} */
+let seatedNow = [];
 
 /**
  * @param {HostState} box
@@ -16,6 +18,7 @@ const picked = [];
  * @returns {Part[]}
  */
 export function tonight(box, { cup, season }) {
+  seatedNow = box.seated;
   const calling = cup?.running && !cup.paused && cup;
   return [
     [[box.seated, box.in_play, box.faults.length, box.needs_a_code, box.waiting.length, box.not_counted], () => atTheBox(box)],
@@ -52,9 +55,13 @@ function nextMatch({ recent_first: roster }) {
   const order = note("");
   const guests = withAttributes(element("select", "", ...[0, ...upTo(MOST_GUESTS)].map((count) => new Option(String(count)))), { name: "guests" });
   const invitation = roster.length ? _("Tap them in the order of play.") : _("Add names under Players.");
-  const names = picker(roster, picked, (players) => (order.textContent = players.map(({ name }) => name).join(" → ") || invitation));
+  const names = picker(roster, picked, (players) => {
+    order.textContent = players.map(({ name }) => name).join(" → ") || invitation;
+    if (players.length) beginEditing("seat", seatedNow);
+  });
   const seat = async () => {
-    if (!(await act("seat", { players: names.players(), guests: Number(guests.value) }, _("They are seated")))) return;
+    const seating = { players: names.players(), guests: Number(guests.value) };
+    if (!(await attempt(() => sendEdit("seat", seatedNow, seating, _("They are seated"))))) return;
     guests.value = "0";
     names.pick([]);
   };

@@ -15,11 +15,14 @@ const OUTCOMES = { unfinished: _("Unfinished"), finished: _("Finished"), forfeit
  */
 export const day = (date) => (date ? new Date(`${date.slice(0, 10)}T12:00`).toLocaleDateString(language === "en" ? undefined : language, { dateStyle: "medium" }) : _("Date unknown"));
 
+/** @param {string | null} date */
+export const dayAndTime = (date) => (date ? `${day(date)}, ${date.slice(11, 16)}` : day(null));
+
 /** @param {Match} match */
 function about(match) {
   const won = match.winners.length > 0 && _("Won by {winner}", { winner: match.winners.map(shownName).join(", ") });
   const outcome = match.outcome === "void" ? _("Void: {void_reason}", { void_reason: match.void_reason }) : won || OUTCOMES[match.outcome];
-  return [outcome, ...match.counts_for, match.date ? `${day(match.date)}, ${match.date.slice(11, 16)}` : day(null)];
+  return [outcome, ...match.counts_for, dayAndTime(match.date)];
 }
 
 /** @param {Match[]} matches */

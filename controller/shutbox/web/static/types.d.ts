@@ -216,7 +216,7 @@ interface Replay {
   steps: Step[];
 }
 
-type Settings = Record<string, { label: string; current: string; options: [string, string][] }>;
+type Settings = Record<string, { label: string; current: string; options: [string, string][]; confirmed_at_the_box: string[] }>;
 
 interface Upkeep {
   version: string;
@@ -233,9 +233,9 @@ interface Upkeep {
 
 interface HostState {
   upkeep: Upkeep;
-  camera_area: number[] | null;
-  mqtt: { url: string; username: string; has_password: boolean; topic: string };
-  wled: { url: string; is_on: boolean } & Record<LightMoment, number>;
+  camera_area: { area: number[]; version: string } | null;
+  mqtt: { url: string; username: string; has_password: boolean; topic: string; version: string };
+  wled: { url: string; is_on: boolean; version: string } & Record<LightMoment, number>;
   phone: string;
   date: string | null;
   recent_first: Player[];
@@ -252,7 +252,7 @@ interface HostState {
   faults: { name: string; advice: string }[];
   signed: { fact: number; name: string; score: number }[];
   waiting: { turn: number; name: string; score: number }[];
-  changes: { phone: string; change: string }[];
+  changes: { phone: string; change: string; about?: string; date?: string }[];
   showing: Showing;
 }
 

@@ -7,24 +7,27 @@ from contextlib import closing, suppress
 from pathlib import Path
 
 from shutbox.app import early_start, start_failure, systemd
-from shutbox.app.loop import Loop, clock
-from shutbox.app.machine import Hardware, Machine
+from shutbox.app.assembly import Assembly
+from shutbox.app.drivers import clock
+from shutbox.app.fitting import Hardware
+from shutbox.app.loop import Loop
 from shutbox.app.status import StatusFile
 from shutbox.core.errors import UserError
 from shutbox.core.events import NEVER, Health, Millis, Requested
 from shutbox.core.files import read_text
-from shutbox.core.language import N_, Language
+from shutbox.core.language import N_
 from shutbox.core.troubles import Trouble
+from shutbox.display.activity import RunSetUp
 from shutbox.hardware.factory import open_factory
 from shutbox.settings.commands import ShowWifi
 from shutbox.settings.last_good import LastGood
-from shutbox.settings.model import DiceSource, DisplaySettings
+from shutbox.settings.model import DisplaySettings, Settings
 from shutbox.settings.reading import parse, salvage
 from shutbox.storage.folder import default_directory, records_directory
 from shutbox.system.client import Helper
 from shutbox.system.installation import Installation
 
-PROVEN_MS = 5000  # settings that have played this long are good, and a crash after it is no failure to start
+PROVEN_MS = 5000  # Settings that have played this long are good, and a later crash is no failure to start.
 PAGE_MS = 5000
 AWAITS_BACKUP = Health(
     "setup",
@@ -39,27 +42,36 @@ class StoppedError(Exception):
     """The service was told to stop during the first start's questions."""
 
 
-class Launcher:
-    """Builds and runs the box, and builds it again after a restart or a failure to start."""
+class Service:
+    """The process on a real box. It reads the settings, runs the wizard or the game, and tells systemd."""
 
     def __init__(self, path: Path | None) -> None:
         self._path = path
         self._last_good = LastGood(path, default_directory()) if path else None
         self._watchdog, self._status = systemd.Watchdog(), StatusFile()
+        self._assembly: Assembly | None = None
         self._loop: Loop | None = None
-        self._dice: DiceSource | None = None  # These two were in force when the box last played.
-        self._language: Language | None = None
+        self._options_answered: tuple[str, ...] = ()  # The wizard has just written these in the settings.
         self._asking_proves_at = NEVER
-        self._stopped = self._proven = self._must_set_up = self._is_newly_set_up = False
+        self._stopped = self._proven = self._must_set_up = False
 
     def run(self) -> None:
-        """Runs until stopped.
-
-        The service shows a failure to start and retries, and a run by hand raises it.
-        """
+        """Runs until stopped. A failure to start is shown and retried under systemd, and raised by hand."""
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, self._stop)
         early_start.wait_for_the_devices()
+        try:
+            self._run_until_stopped()
+        finally:
+            self._close_the_box()
+        systemd.notify("STOPPING=1")
+
+    def _close_the_box(self) -> None:
+        assembly, self._assembly = self._assembly, None
+        if assembly:
+            assembly.close()
+
+    def _run_until_stopped(self) -> None:
         logged = ""
         while not self._stopped:
             try:
@@ -69,10 +81,12 @@ class Launcher:
             except Exception as error:
                 if self._proven or not systemd.is_service():
                     raise
-                if logged != (logged := _explained(error)):
-                    log.error("The box cannot start: %s", logged, exc_info=not isinstance(error, UserError))
-                self._show(logged)
-        systemd.notify("STOPPING=1")
+                self._close_the_box()
+                reason = _explained(error)
+                if reason != logged:
+                    log.error("The box cannot start: %s", reason, exc_info=not isinstance(error, UserError))
+                    logged = reason
+                self._show(reason)
 
     def _stop(self, *_signal: object) -> None:
         self._stopped = True
@@ -93,6 +107,7 @@ class Launcher:
         except Exception as error:
             if self._proven or not spare or spare == text or not self._last_good:
                 raise
+            self._close_the_box()
             advice = (
                 f"{_explained(error)} Then switch off and on."
                 f" Meanwhile the box plays on its last good settings, which are in {self._last_good.path}"
@@ -100,23 +115,30 @@ class Launcher:
             self._play(spare, Health("settings", Trouble.BAD_SETTINGS, advice))
 
     def _set_up_or_play(self, text: str) -> None:
-        if not (parse(text, self._path).box.first_start or self._must_set_up):
-            return self._play(text)
-        from shutbox.wizard.first_start import set_up_on_the_box  # few starts need it
+        in_file = parse(text, self._path)
+        if in_file.box.first_start or self._must_set_up:
+            self._set_up(text, self._assembly.settings if self._assembly else in_file)
+        else:
+            self._play(text)
+
+    def _set_up(self, text: str, in_force: Settings) -> None:
+        from shutbox.wizard.first_start import set_up_on_the_box  # Few starts need it.
 
         self._must_set_up = self._proven = False
         self._asking_proves_at = clock() + PROVEN_MS
         log.info("The box is being set up")
         with systemd.busy():
-            outcome = set_up_on_the_box(text, self._keep_alive, dice=self._dice, language=self._language)
-        self._is_newly_set_up = outcome.kind == "set up"
+            outcome = set_up_on_the_box(
+                text, self._keep_alive, dice=in_force.dice.source, language=in_force.box.language
+            )
+        answers = {"dice": outcome.dice, "language": outcome.language}
+        self._options_answered = tuple(id for id, answer in answers.items() if answer)
         if outcome.temporary_settings:
             self._play(outcome.temporary_settings, AWAITS_BACKUP)
-        return None
 
     def _keep_alive(self) -> None:
         self._watchdog.feed(clock())
-        if clock() >= self._asking_proves_at:  # a new card may need an update before it can take its backup
+        if clock() >= self._asking_proves_at:  # A new card may need an update before it can take its backup.
             self._asking_proves_at = NEVER
             systemd.say_it_has_played()
         if self._stopped:
@@ -128,41 +150,47 @@ class Launcher:
             Helper(),
             settings_path=self._path,
             settings_text=text,
-            is_newly_set_up=self._is_newly_set_up or is_temporary,
+            options_answered=self._options_answered,
             awaits_a_backup=is_temporary,
         )
-        self._is_newly_set_up = False
+        self._options_answered = ()
         with closing(open_factory()) as factory:
             hardware = Hardware(
-                factory,
+                pin_factory=factory,
                 records=records_directory(settings),
                 power_off=self._power_off,
                 installation=installation,
             )
             with systemd.busy():
-                machine, proven_at = Machine(settings, hardware, clock()), clock() + PROVEN_MS
+                if self._assembly:
+                    self._assembly.resume(settings, hardware, clock())
+                else:
+                    self._assembly = Assembly(settings, hardware, clock())
+            assembly, proven_at = self._assembly, clock() + PROVEN_MS
             if fault:
                 log.warning("%s: %s", fault.trouble, fault.advice)
-                machine.inbox.append(fault)
+                assembly.inbox.append(fault)
             if is_temporary:
-                machine.inbox.append(Requested(ShowWifi(), lambda _answer: None))
+                assembly.inbox.append(Requested(ShowWifi(), lambda _answer: None))
 
             def look_after_the_service(now: Millis) -> Millis:
                 nonlocal proven_at
-                self._status.write(machine.box.shell.faults.current)
+                self._status.write(assembly.box.state.faults.current)
                 if now >= proven_at and not is_temporary:
                     proven_at = NEVER
                     self._prove(text)
-                    early_start.keep_the_splash(settings.display, machine.box.shell.equipment.language)
+                    early_start.keep_the_splash(settings.display, assembly.settings.box.language)
                 return self._watchdog.feed(now)
 
-            self._loop = Loop(machine)
+            self._loop = Loop(assembly)
             if self._stopped:
                 self._loop.stop()
             log.info("The box is ready to play")
-            self._loop.run(beside=look_after_the_service)
-        self._dice, self._language = machine.settings.dice.source, machine.box.shell.equipment.language
-        self._must_set_up = bool(machine.rebuild and machine.rebuild.set_up_first)
+            try:
+                self._loop.run(beside=look_after_the_service)
+            finally:
+                assembly.pause()
+        self._must_set_up = isinstance(assembly.interruption, RunSetUp)
         if not is_temporary:
             self._prove(text)
 

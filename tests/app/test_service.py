@@ -7,12 +7,15 @@ from pathlib import Path
 import pytest
 from gpiozero import InputDevice
 
-from shutbox.app.launcher import Launcher
+from shutbox.app.service import Service
 from shutbox.app.status import read_faults
 from shutbox.core.errors import UserError
+from shutbox.core.events import Requested
 from shutbox.hardware.sensing.input_decoder import InputDecoder
+from shutbox.settings.commands import SetOption, SetUpAgain
 from shutbox.sim.fake_oled import FakeOled
 from shutbox.sim.header import MockHeader
+from shutbox.wizard.flow import Outcome
 from tests.support.boxes import until
 from tests.support.eyes import shows
 
@@ -33,14 +36,14 @@ def with_a_bug(tiles, parts, first, settle_ms):
     return InputDecoder(tiles, parts, first, settle_ms)
 
 
-class Service:
+class Pi:
     def __init__(self, folder, patch):
         self.folder, self.path, self.oled = folder, folder / "box.toml", FakeOled("sh1106", 0x3D)
-        patch.setattr("shutbox.app.machine.InputDecoder", with_a_bug)
+        patch.setattr("shutbox.app.fitting.InputDecoder", with_a_bug)
         patch.setattr("smbus2.SMBus", lambda port: self.oled)
         patch.setattr("signal.signal", lambda number, handler: setattr(self, "stop", handler))
-        patch.setattr("shutbox.app.launcher.open_factory", self.open_factory)
-        patch.setattr("shutbox.app.launcher.PAGE_MS", 200)
+        patch.setattr("shutbox.app.service.open_factory", self.open_factory)
+        patch.setattr("shutbox.app.service.PAGE_MS", 200)
         for name in ("NOTIFY_SOCKET", "STATE_DIRECTORY", "RUNTIME_DIRECTORY"):
             patch.setenv(name, str(folder))
 
@@ -52,7 +55,8 @@ class Service:
     @contextmanager
     def running_on(self, text):
         self.path.write_text(text)
-        thread = threading.Thread(target=Launcher(self.path).run)
+        self.service = Service(self.path)
+        thread = threading.Thread(target=self.service.run)
         thread.start()
         try:
             yield
@@ -66,7 +70,7 @@ class Service:
 
 @pytest.fixture
 def service(tmp_path, monkeypatch):
-    return Service(tmp_path, monkeypatch)
+    return Pi(tmp_path, monkeypatch)
 
 
 @pytest.mark.parametrize("mishap", SPOILT)
@@ -105,4 +109,35 @@ def test_by_hand_the_reason_is_an_error_as_ever(service, monkeypatch):
     monkeypatch.delenv("NOTIFY_SOCKET")
     service.path.write_text(SPOILT["a typo"][0])
     with pytest.raises(UserError, match="playres"):
-        Launcher(service.path).run()
+        Service(service.path).run()
+
+
+@pytest.mark.parametrize(
+    ("outcome", "dice"),
+    [
+        (Outcome("left"), "keyed"),
+        (Outcome("awaits a backup", GOOD, language="en"), "keyed"),
+        (Outcome("set up", dice="button", language="en"), "button"),
+    ],
+    ids=["left", "awaits a backup", "set up"],
+)
+def test_only_an_answer_to_the_wizard_ends_a_choice_of_dice(outcome, dice, service, monkeypatch):
+    def ask(command):
+        answers = []
+        assembly._receive(Requested(command, answers.append))
+        return until(lambda: answers)[0].refusal
+
+    def wizard(text, keep_alive, dice, language):
+        seen.append((dice, ask(SetOption("sound", True, False))))
+        return outcome
+
+    seen = []
+    monkeypatch.setattr("shutbox.wizard.first_start.set_up_on_the_box", wizard)
+    with service.running_on(GOOD):
+        assembly = until(lambda: service.service._assembly)
+        ask(SetOption("dice", "button", "keyed"))
+        store, box = assembly.store, assembly.box
+        assembly.inbox.append(Requested(SetUpAgain(), lambda _answer: None))
+        until(lambda: assembly.box is not box)
+        assert (assembly.settings.dice.source, assembly.store) == (dice, store)
+    assert seen == [("keyed", "The box is being set up. Try again when that is done.")]

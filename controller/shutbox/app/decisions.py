@@ -1,0 +1,137 @@
+"""Decides what a command does, whether it comes from a button, a sensor or a phone."""
+
+from shutbox.app import lock
+from shutbox.app.state import BoxState, Context, Outcome
+from shutbox.core.commands import Command
+from shutbox.core.errors import MatchInPlayError, NotSavingError, OutOfDateError, UserError
+from shutbox.core.events import Millis, Phone, Sound
+from shutbox.core.language import _
+from shutbox.core.values import replace
+from shutbox.display.activity import Close, Effect, Effects, Open, PowerOff, ReopenRecords, RunSetUp, Work
+from shutbox.display.camera_trial import CameraTrial
+from shutbox.display.jobs import waiting_for
+from shutbox.display.menu import Pager
+from shutbox.display.message import message_pages
+from shutbox.display.pairing import offer_pairing
+from shutbox.display.shutting_down import ShuttingDownScreen
+from shutbox.display.staff_menu import ask_for_a_new_code, suggest_a_code
+from shutbox.display.wifi import WifiPages
+from shutbox.league.commands import LeagueCommand
+from shutbox.rules.house import RulesError
+from shutbox.settings import commands
+from shutbox.settings.choices import with_choice
+from shutbox.settings.entries import OPTIONS
+from shutbox.vision import require_opencv
+
+REFUSALS = (UserError, RulesError)
+
+
+def decide_at_the_box(context: Context, command: Command) -> Outcome:
+    """Passes a command from the box's own controls through the lock, and shows any refusal on the display."""
+    if lock.needs_code(context, command):
+        return Outcome(context.state, [lock.ask_for_the_code(lambda: [command], gives_way=True)])
+    try:
+        return decide(context, command)
+    except REFUSALS as error:
+        reason = Pager(message_pages(_("Not done"), str(error)))
+        return Outcome(context.state, [Open(reason), Sound.REFUSED])
+
+
+def decide(context: Context, command: Command, phone: Phone | None = None) -> Outcome:
+    """Returns what a command would do, or raises one of the `REFUSALS` with the reason why it cannot."""
+    state, game = context.state, context.game
+    match command:
+        case commands.EndMatch(token):
+            if token != state.match_token or not game.in_play:
+                raise UserError(_("That match is over already, so nothing was ended."))
+            return decide(context, game.abandon, phone)
+        case commands.SetOption():
+            return Outcome(_set_option(context, command))
+        case commands.SetCode(()) if not state.preferences.code:
+            raise OutOfDateError
+        case commands.SetCode():
+            return lock.set_code(state, command)
+        case lock.TryCode():
+            return lock.try_code(state, command, context.now)
+        case commands.BoxCommand():
+            _check_the_moment(context, command)
+            return Outcome(_state_after(state, command, context.now), _effects_of(context, command, phone))
+        case LeagueCommand():
+            return Outcome(state, context.organiser.decide(command, context.now))
+    if not isinstance(command, game.takes):
+        raise UserError(_("The box is playing {game}. Change the game first.").format(game=_(game.title)))
+    return Outcome(state, _follow_the_game(context, game.decide(command, context.now), phone))
+
+
+def _set_option(context: Context, command: commands.SetOption) -> BoxState:
+    state, option = context.state, OPTIONS[command.id]
+    if command.was != option.value_in(state.settings) or not option.allows(state.settings, command.to):
+        raise OutOfDateError
+    if option.between_matches and context.game.in_play:
+        raise MatchInPlayError
+    changed = state.with_choices(with_choice(state.preferences.choices, option, command.to, state.in_file))
+    if changed.settings.dice.source == "camera" != state.settings.dice.source:
+        require_opencv()
+    return changed
+
+
+def _check_the_moment(context: Context, command: commands.BoxCommand) -> None:
+    """Refuses a command that would end the match in play, or lose play that the card has not taken."""
+    closes_the_records = isinstance(command, commands.Forget | commands.InstallUpdate)
+    stops_play = isinstance(command, commands.Restore | commands.FindUpdate | commands.SetUpAgain)
+    begins_a_trial = command == commands.TryTheCamera(is_on=True)
+    if context.game.in_play and (closes_the_records or stops_play or begins_a_trial):
+        raise MatchInPlayError
+    if context.state.holds_unsaved_play and closes_the_records:
+        raise NotSavingError
+
+
+def _state_after(state: BoxState, command: commands.BoxCommand, now: Millis) -> BoxState:
+    preferences, calendar = state.preferences, state.calendar
+    match command:
+        case commands.Pair(phone=paired):
+            preferences = replace(preferences, phones=(*preferences.phones, paired), code_left_out=False)
+        case commands.Unpair(digest):
+            others = tuple(phone for phone in preferences.phones if phone.digest != digest)
+            preferences = replace(preferences, phones=others)
+        case commands.SetDate(local):
+            preferences = replace(preferences, last_day=local.date().isoformat())
+            calendar = calendar.told(local, now)
+        case commands.BackUpToStick(stick):
+            preferences = replace(preferences, stick=stick)
+        case commands.StopStickBackups():
+            preferences = replace(preferences, stick="")
+    return replace(state, preferences=preferences, calendar=calendar)
+
+
+def _effects_of(context: Context, command: commands.BoxCommand, phone: Phone | None) -> list[Effect]:
+    state, latest = context.state, context.latest
+    is_a_hotspot = state.wifi is not None and state.wifi.mode == "hotspot"
+    match command:
+        case commands.OfferCode():
+            return [Open(ask_for_a_new_code(phone))]
+        case commands.OfferPairing(has_joined) if has_joined or not is_a_hotspot:
+            return [Open(offer_pairing(state.preferences, state.serving, context.now))]
+        case commands.OfferPairing() | commands.ShowWifi():
+            return [Open(WifiPages(lambda: latest().state.wifi, lambda: bool(latest().state.serving)))]
+        case commands.TryTheCamera(is_on=True):
+            return [Close(everything=True), Open(CameraTrial())]
+        case commands.TryTheCamera():
+            return [Close(everything=True)]
+        case commands.ShutDown():
+            return [Open(Pager([ShuttingDownScreen()])), PowerOff()]
+        case commands.Restart():
+            return [ReopenRecords()]
+        case commands.SetUpAgain():
+            return [RunSetUp()]
+        case commands.Job():
+            return [*waiting_for(command), Work(command)]
+    return []
+
+
+def _follow_the_game(context: Context, effects: Effects, phone: Phone | None) -> Effects:
+    """Yields a game's effects and the league's, and then suggests a code if the new preset wants one."""
+    preset = context.game.preset
+    yield from context.organiser.follow(context.game, effects, context.now)
+    if context.game.preset != preset and lock.lacks_a_code(context):
+        yield Open(suggest_a_code(phone))

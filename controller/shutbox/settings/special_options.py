@@ -1,0 +1,55 @@
+"""The options whose value is not simply one key of the settings."""
+
+from typing import TYPE_CHECKING, Any, get_args
+from zlib import crc32
+
+from msgspec import ValidationError, json
+
+from shutbox.core.values import replace
+from shutbox.settings.connections import Connection, Reach
+from shutbox.settings.declarations import Option
+
+if TYPE_CHECKING:
+    from shutbox.settings.model import Settings
+
+
+class VolumeOption(Option, frozen=True, eq=False, kw_only=True):
+    """The volume, which is shown no higher than its limit."""
+
+    def value_in(self, settings: "Settings") -> int:
+        return settings.sound.loudness
+
+
+class ReachOption(Option, frozen=True, eq=False, kw_only=True):
+    """Who can reach the scoreboard, which `enabled` and `host` decide together."""
+
+    def value_in(self, settings: "Settings") -> Reach:
+        return settings.web.reach
+
+    def applied(self, settings: "Settings", value: Reach) -> "Settings":
+        return replace(settings, web=settings.web.with_reach(value))
+
+    def decoded(self, stored: object) -> Any:
+        if stored not in get_args(Reach):
+            raise ValidationError(f"{stored} is not a reach")
+        return stored
+
+
+class ConnectionOption(Option, frozen=True, eq=False, kw_only=True):
+    """A whole section that holds an address and a password, which a form on the host's page replaces."""
+
+    def value_in(self, settings: "Settings") -> Any:
+        return getattr(settings, self.path[0])
+
+    def applied(self, settings: "Settings", value: Any) -> "Settings":
+        return replace(settings, **{self.path[0]: value})
+
+    def without_secrets(self, value: Connection) -> Connection:
+        return value.public()
+
+    def fingerprint(self, value: Connection) -> str:
+        """Returns the section as JSON, with eight bits of a checksum in place of the password."""
+        public = json.encode(value.public()).decode()
+        if password := value.split().password:
+            return f"{public} {crc32(password.encode()) % 256}"
+        return f"{public} "

@@ -1,0 +1,88 @@
+"""Decides which of a box's own preferences a restored backup replaces, and which stay."""
+
+from shutbox.core.events import Phone
+from shutbox.core.values import replace
+from shutbox.games.shut.snapshot import ShutSnapshot
+from shutbox.settings.entries import OPTIONS
+from shutbox.settings.preferences import Choice, Choices, Preferences
+from shutbox.storage.transfers import Snapshots, preferences_in
+
+ALWAYS_LOCKED = "always-locked"
+
+
+def as_the_same_box(backup: Snapshots, present: Snapshots, asked_by: Phone | None = None) -> Snapshots:
+    """Returns the snapshots that make a new card the box that the backup came from."""
+    preferences = _with_the_present_lock(preferences_in(backup), backup, present)
+    if asked_by and asked_by not in preferences.phones:
+        preferences = replace(preferences, phones=(*preferences.phones, asked_by))
+    return {**backup, preferences.name: preferences}
+
+
+def on_an_unused_box(backup: Snapshots, present: Snapshots) -> Snapshots:
+    """Returns the backup's snapshots with this box's own id, so that no two boxes share one."""
+    preferences = replace(preferences_in(backup), box_id=preferences_in(present).box_id)
+    return {**backup, preferences.name: _with_the_present_lock(preferences, backup, present)}
+
+
+def on_a_working_box(backup: Snapshots, present: Snapshots, asked_by: Phone | None = None) -> Snapshots:
+    """Returns the backup's games, with the options, the phones and the id that this box has now.
+
+    A box with no code takes the backup's. Like any first code, that ends the pairings that were made without
+    it, apart from that of the phone which restores.
+    """
+    ours, theirs = preferences_in(present), preferences_in(backup)
+    preferences = replace(ours, choices=_merged(ours.choices, theirs.choices))
+    if not (ours.code or ours.removed_code):
+        preferences = _with_the_lock_of(theirs, preferences)
+        if not theirs.code:
+            preferences = replace(preferences, phones=ours.phones, code_left_out=False)
+        elif asked_by:
+            preferences = replace(preferences, phones=(asked_by,))
+    return {**backup, preferences.name: _with_the_present_lock(preferences, backup, present)}
+
+
+def _merged(ours: Choices, theirs: Choices) -> Choices:
+    """Returns our choices, with the backup's in their place for the options that go with the records."""
+    with_the_records = {id for id, option in OPTIONS.items() if option.goes_with_the_records}
+    kept = {id: choice for id, choice in ours.items() if id not in with_the_records}
+    return kept | {id: Choice(choice.value) for id, choice in theirs.items() if id in with_the_records}
+
+
+def _with_the_lock_of(source: Preferences, preferences: Preferences) -> Preferences:
+    return replace(
+        preferences,
+        code=source.code,
+        wrong_codes=source.wrong_codes,
+        removed_code=source.removed_code,
+        hours_since_removal=source.hours_since_removal,
+        code_left_out=source.code_left_out,
+        phones=source.phones,
+    )
+
+
+def _with_the_present_lock(preferences: Preferences, backup: Snapshots, present: Snapshots) -> Preferences:
+    """Returns the preferences changed so that the restore cannot weaken the lock of either side."""
+    ours, theirs = preferences_in(present), preferences_in(backup)
+    must_lock = _is_always_locked(theirs)
+    if ours.code or ours.removed_code:
+        others = {id: choice for id, choice in preferences.choices.items() if id != ALWAYS_LOCKED}
+        preferences = _with_the_lock_of(ours, replace(preferences, choices=others))
+        must_lock = must_lock or _is_always_locked(ours) or _would_unlock_the_game(backup, present)
+    if not must_lock:
+        return preferences
+    return replace(preferences, choices=preferences.choices | {ALWAYS_LOCKED: Choice(True)})
+
+
+def _is_always_locked(preferences: Preferences) -> bool:
+    choice = preferences.choices.get(ALWAYS_LOCKED)
+    return bool(choice and choice.value)
+
+
+def _would_unlock_the_game(backup: Snapshots, present: Snapshots) -> bool:
+    ours, theirs = present.get(ShutSnapshot.name), backup.get(ShutSnapshot.name)
+    if not (isinstance(ours, ShutSnapshot) and ours.table.setup.preset.locked):
+        return False
+    if not isinstance(theirs, ShutSnapshot):
+        return True
+    takes_the_files_preset = theirs.setup_from_file.preset != ours.setup_from_file.preset
+    return takes_the_files_preset or not theirs.table.setup.preset.locked

@@ -1,0 +1,68 @@
+"""The words about a phone's command: what the box asks first, and what the list of changes says."""
+
+from collections.abc import Sequence
+
+from shutbox.core.commands import Command
+from shutbox.core.language import _, shown_name
+from shutbox.league import commands as league
+from shutbox.settings import commands as box
+from shutbox.settings.entries import OPTIONS
+from shutbox.web.status import Status
+
+MOST_NAMES = 8
+
+
+def question_about(command: Command, status: Status) -> str | None:
+    """Returns what the box asks before a change that cannot be undone, or that weakens the lock."""
+    season, cup = status.league.season, status.league.cup
+    match command:
+        case league.MergePlayers(player, into):
+            return _("Merge {name} into {other}, for good?").format(name=player.name, other=into.name)
+        case league.EndSeason() if season:
+            return _("End {name}, for good?").format(name=season.name)
+        case league.CallCupOff() if cup:
+            return _("Call {name} off, with no winner?").format(name=cup.name)
+        case box.OfferCode() if status.preferences.code:
+            return _("Change the code?")
+        case box.OfferCode():
+            return _("Set a code, and unpair every other phone?")
+        case box.SetCode():
+            return _("Remove the code, and unlock the box?")
+        case box.EndMatch():
+            return _("End this match with no result?")
+        case box.SetOption(id, to=value) if value in OPTIONS[id].questions:
+            return _(OPTIONS[id].questions[value])
+    return None
+
+
+def details_of(command: Command, status: Status) -> str:
+    """Returns whom or what a command is about. A visitor's signature is never among the details."""
+    season, cup = status.league.season, status.league.cup
+    match command:
+        case league.AddPlayers(names):
+            return listed(names)
+        case league.RenamePlayer(player, to):
+            return f"{player.name} → {to}"
+        case league.MergePlayers(player, into):
+            return f"{player.name} → {into.name}"
+        case league.RemovePlayer(player):
+            return player.name
+        case league.BeginSeason(name):
+            return name
+        case league.EndSeason() if season:
+            return season.name
+        case league.GiveWalkover(winner=winner) if winner in status.league.roster.names:
+            return status.league.roster.name_of(winner)
+        case league.CupCommand() if cup:
+            return cup.name
+        case box.EndMatch():
+            return listed([player.name for player in status.seated])
+    return ""
+
+
+def listed(names: Sequence[str]) -> str:
+    """Returns the first few names, and how many more there are."""
+    first = ", ".join(shown_name(" ".join(name.split())) for name in names[:MOST_NAMES])
+    if len(names) <= MOST_NAMES:
+        return first
+    return f"{first} +{len(names) - MOST_NAMES}"
