@@ -15,7 +15,7 @@ from shutbox.hardware.sensing.input_decoder import InputDecoder
 from shutbox.settings.commands import SetOption, SetUpAgain
 from shutbox.sim.fake_oled import FakeOled
 from shutbox.sim.header import MockHeader
-from shutbox.wizard.flow import Outcome
+from shutbox.wizard.flow import Finish
 from tests.support.boxes import until
 from tests.support.eyes import shows
 
@@ -113,15 +113,15 @@ def test_by_hand_the_reason_is_an_error_as_ever(service, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("outcome", "dice"),
+    ("finish", "dice"),
     [
-        (Outcome("left"), "keyed"),
-        (Outcome("awaits a backup", GOOD, language="en"), "keyed"),
-        (Outcome("set up", dice="button", language="en"), "button"),
+        (Finish("left"), "keyed"),
+        (Finish("awaits a backup", GOOD, language="en"), "keyed"),
+        (Finish("set up", dice="button", language="en"), "button"),
     ],
     ids=["left", "awaits a backup", "set up"],
 )
-def test_only_an_answer_to_the_wizard_ends_a_choice_of_dice(outcome, dice, service, monkeypatch):
+def test_only_an_answer_to_the_wizard_ends_a_choice_of_dice(finish, dice, service, monkeypatch):
     def ask(command):
         answers = []
         assembly._receive(Requested(command, answers.append))
@@ -129,7 +129,7 @@ def test_only_an_answer_to_the_wizard_ends_a_choice_of_dice(outcome, dice, servi
 
     def wizard(text, keep_alive, dice, language):
         seen.append((dice, ask(SetOption("sound", True, False))))
-        return outcome
+        return finish
 
     seen = []
     monkeypatch.setattr("shutbox.wizard.first_start.set_up_on_the_box", wizard)

@@ -12,7 +12,7 @@ from shutbox.sim.bench import as_a_kit, wired_anyhow
 from shutbox.storage import transfers
 from shutbox.storage.box_details import BoxDetails
 from shutbox.storage.folder import default_directory
-from shutbox.wizard.flow import Outcome
+from shutbox.wizard.flow import Finish
 from tests.app.test_lock import set_a_code
 from tests.support import eyes
 from tests.support.boxes import settings
@@ -96,7 +96,7 @@ def test_run_again_and_left_alone_or_cancelled_it_changes_nothing(system):
         yield from builder.sees("Language")
         builder._move("back", True)
 
-    assert [builder.follow(script) for script in (iter(()), cancelling())] == [Outcome("left")] * 2
+    assert [builder.follow(script) for script in (iter(()), cancelling())] == [Finish("left")] * 2
     assert system.host.settings.read_text() == "box.tiles = 10"
 
 
@@ -167,7 +167,7 @@ def test_run_again_it_starts_on_the_dice_and_language_in_force(dice, system):
             yield from builder.answers(question)
         yield from builder.answers("Fertig", last=True)
 
-    assert builder.follow(script(), dice=dice, language="de") == Outcome("set up", dice=dice, language="de")
+    assert builder.follow(script(), dice=dice, language="de") == Finish("set up", dice=dice, language="de")
     saved = load(system.host.settings)
     assert (saved.dice.source, saved.box.language) == (dice, "de")
 
@@ -200,7 +200,7 @@ def test_back_leaves_the_tiles_and_walking_away_discards_every_answer(system, mo
         yield from builder.presses("back")
         yield from builder.sees("Welcome")
 
-    assert builder.follow(script(), dice="keyed") == Outcome("left", dice=None, language=None)
+    assert builder.follow(script(), dice="keyed") == Finish("left", dice=None, language=None)
     assert system.host.settings.read_text() == ""
 
 

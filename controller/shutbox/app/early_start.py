@@ -1,4 +1,4 @@
-"""What the service needs because it starts before the rest of the system is ready."""
+"""Lets the service start before the rest of the system is ready."""
 
 import os
 import time
@@ -13,12 +13,12 @@ from shutbox.hardware.factory import DEVICES, pi_model
 from shutbox.hardware.oled import transfers_for
 from shutbox.settings.model import DisplaySettings
 
-BOOT_SECONDS = 60  # since the kernel started. A device that is missing after that is a fault
+BOOT_SECONDS = 60  # A device that is still missing this long after the kernel started is a fault.
 PAUSE_SECONDS = 0.05
 
 
 def wait_for_the_devices() -> None:
-    """Waits for any pins or bus that only udev has a driver for. Then it ends the splash."""
+    """Waits until udev has set up the pins and the I2C bus, and then ends the "Starting" screen."""
     while (
         pi_model() and time.monotonic() < BOOT_SECONDS and not (_may_use("gpiochip*") and _may_use("i2c-*"))
     ):

@@ -94,9 +94,9 @@ class Service:
             self._loop.stop()
 
     def _play_on_any_settings(self) -> None:
-        text, spare = None, self._last_good.text if self._last_good else ""
+        text, spare = None, self._last_good_text()
         try:
-            text = read_text(self._path) if self._path else ""
+            text = self._file_text()
             if spare and not text:
                 raise UserError(
                     f"{self._path} is empty, as a power cut can leave a file. Replace it, or delete it."
@@ -114,6 +114,12 @@ class Service:
             )
             self._play(spare, Health("settings", Trouble.BAD_SETTINGS, advice))
 
+    def _file_text(self) -> str:
+        return read_text(self._path) if self._path else ""
+
+    def _last_good_text(self) -> str:
+        return self._last_good.text if self._last_good else ""
+
     def _set_up_or_play(self, text: str) -> None:
         in_file = parse(text, self._path)
         if in_file.box.first_start or self._must_set_up:
@@ -128,13 +134,13 @@ class Service:
         self._asking_proves_at = clock() + PROVEN_MS
         log.info("The box is being set up")
         with systemd.busy():
-            outcome = set_up_on_the_box(
+            finish = set_up_on_the_box(
                 text, self._keep_alive, dice=in_force.dice.source, language=in_force.box.language
             )
-        answers = {"dice": outcome.dice, "language": outcome.language}
+        answers = {"dice": finish.dice, "language": finish.language}
         self._options_answered = tuple(id for id, answer in answers.items() if answer)
-        if outcome.temporary_settings:
-            self._play(outcome.temporary_settings, AWAITS_BACKUP)
+        if finish.temporary_settings:
+            self._play(finish.temporary_settings, AWAITS_BACKUP)
 
     def _keep_alive(self) -> None:
         self._watchdog.feed(clock())
@@ -210,9 +216,9 @@ class Service:
 
     def _display(self) -> DisplaySettings:
         """Returns the best guess at how the display is wired."""
-        text = self._last_good.text if self._last_good else ""
+        text = self._last_good_text()
         with suppress(UserError):
-            text = text or (read_text(self._path) if self._path else "")
+            text = text or self._file_text()
         return salvage(text).display
 
     def _wait_for_a_page(self) -> None:

@@ -10,7 +10,7 @@ from shutbox.games.game import Loss
 
 
 class StillPlayingScreen(View, frozen=True):
-    """Asks the question, and counts the seconds down."""
+    """Asks whether anyone is still there, and counts down the seconds that are left."""
 
     id = "still-playing"
 
@@ -33,7 +33,7 @@ class StillPlayingScreen(View, frozen=True):
 
 
 class StillPlaying(Activity):
-    """Any press, flip or throw answers the question. The turn is cleared away if none comes in time."""
+    """Warns that the box is about to clear a turn or a score. Any press, flip or throw stops it."""
 
     gives_way = True
 

@@ -19,7 +19,7 @@ from shutbox.system import requests
 from shutbox.system.client import Helper
 from shutbox.web.status import Status
 
-LOOK_MS = 60_000  # also gives a network the time to supply the date
+LOOK_MS = 60_000  # The first wait also gives a network the time to supply the date.
 DAY_MS, RETRY_MS = 24 * 3600_000, 3600_000
 STICK_MISSING = N_(
     "A backup is due, and its USB stick is not plugged in. Plug it in,"
@@ -28,7 +28,7 @@ STICK_MISSING = N_(
 
 
 class SystemJobs(Driver):
-    """Does one job at a time, on its own thread."""
+    """Sends the system helper one job at a time, and makes the daily backup, on its own thread."""
 
     part = "stick"
 

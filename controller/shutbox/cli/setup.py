@@ -18,7 +18,7 @@ from shutbox.settings.model import Settings
 from shutbox.settings.reading import load
 from shutbox.sim import terminal
 from shutbox.sim.bench import SimulatedBench, as_a_kit, wired_anyhow
-from shutbox.wizard.flow import Outcome, Wizard
+from shutbox.wizard.flow import Finish, Wizard
 from shutbox.wizard.in_a_terminal import TerminalFrontEnd
 from shutbox.wizard.running import run
 
@@ -45,7 +45,7 @@ def command(config: Path | None, is_kit: bool, sim: bool, rows: int | None) -> N
         _set_up_this_box(config or options.INSTALLED_SETTINGS, is_kit)
 
 
-def set_up(bench: Bench, settings: Settings, path: Path, is_kit: bool = False) -> Outcome:
+def set_up(bench: Bench, settings: Settings, path: Path, is_kit: bool = False) -> Finish:
     """Pauses the service, and runs the wizard from `settings`. It raises a UserError if nothing is saved."""
     if not bench.pause_service(lambda: click.confirm("The service has the pins. Stop it for now?", True)):
         raise UserError(

@@ -11,7 +11,7 @@ class Snapshot(Protocol):
     """A frozen value that lets play resume after a power cut."""
 
     name: ClassVar[str]
-    version: ClassVar[int]  # of that form
+    version: ClassVar[int]  # This is the version of the stored form.
 
     def encode(self) -> bytes: ...
 
@@ -21,7 +21,7 @@ class Snapshot(Protocol):
 
 
 class LeaderboardQuery(Struct, frozen=True):
-    """Which high scores the box wants to be told."""
+    """Asks the store for the leaderboard of one set of rules."""
 
     key: str
     today: str | None = None  # if the box knows the date
@@ -33,4 +33,4 @@ class Batch(Struct, frozen=True):
     number: int
     facts: tuple[tuple[str, Fact], ...] = ()  # each with its game
     snapshots: dict[str, Snapshot] = field(default_factory=dict)
-    leaderboard: LeaderboardQuery | None = None  # to be answered afterwards
+    leaderboard: LeaderboardQuery | None = None  # The store answers this after it has written the batch.

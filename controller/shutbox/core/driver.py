@@ -1,4 +1,4 @@
-"""What the drivers have in common. They own no threads: whoever runs the box calls `step` and `wait`."""
+"""The base class of the drivers. A driver owns no thread: `app/drivers.py` calls `step` and `wait`."""
 
 import logging
 import threading
@@ -35,12 +35,12 @@ class Wakeup:
 class Driver(ABC):
     """A part that may block, fail and come back. It reports its own faults."""
 
-    part: str  # its name among the faults
+    part: str  # This is its name in the list of faults.
 
     def __init__(self, report: Report) -> None:
         self._report = report
         self._trouble: Trouble | None = None
-        self.advice = ""  # while it is in trouble
+        self.advice = ""  # This gives the cause and the cure of its present fault.
         self._woken = Wakeup()
 
     @abstractmethod

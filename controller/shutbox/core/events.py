@@ -55,11 +55,11 @@ class Flipped(Struct, frozen=True):
 
 
 class Settling(Struct, frozen=True):
-    """A tile has begun to move while the panel shows something fleeting."""
+    """A tile has begun to move while the display shows an animation, which should now end."""
 
 
 class Covered(Struct, frozen=True):
-    """Whether something else, such as a menu, has the panel in place of the game."""
+    """A menu or another screen has covered the game on the display, or has uncovered it."""
 
     covered: bool
 
@@ -84,7 +84,7 @@ class Thrown(Struct, frozen=True):
 
 
 class DiceMoving(Struct, frozen=True):
-    """A reader sees that a throw has begun, or has been told one die of it."""
+    """A dice reader sees that a throw has begun, or one die of a throw has been tapped in on the tray."""
 
     half_entered: bool = False
 
@@ -93,7 +93,8 @@ class Unsure(Struct, frozen=True):
     """A tray saw a throw, and cannot say what fell."""
 
 
-USUAL_CONFIDENCE = 0.8  # above which a camera is believed, until players show that it is better or worse
+# A camera is believed above this confidence, until players' corrections move the threshold.
+USUAL_CONFIDENCE = 0.8
 
 
 # Why the camera counted a throw, ignored the dice, or asked about them. docs/camera.md explains each.
@@ -121,9 +122,9 @@ class DiceRead(Struct, frozen=True):
     """A camera's reading of a throw. The referee decides whether to believe it, or to ask."""
 
     roll: Roll
-    confidence: float  # in the faces, up to 1. It is 0 if a die is missing, or they may not have been thrown.
+    confidence: float  # It is up to 1, and is 0 if a die is missing or the dice may not have been thrown.
     reason: Reason = "arrived"
-    was_thrown: bool = True  # or there is evidence that they were put there
+    was_thrown: bool = True  # It is False if there is evidence that a hand put the dice there.
 
 
 DiceEvent = Thrown | DiceMoving | Unsure | DiceRead
@@ -134,18 +135,18 @@ class Tick(Struct, frozen=True):
 
 
 class LeftAlone(Struct, frozen=True):
-    """Nobody has touched the box for a good while."""
+    """Nobody has touched the box, and the idle screen is about to come up."""
 
 
 @dataclass(frozen=True)
 class Health:
-    """A part has failed in this way, or works again if `trouble` is None."""
+    """A part of the box has a fault, or works again if `trouble` is None."""
 
     part: str
     trouble: Trouble | None
     advice: str = field(default="", compare=False)  # the cause and the cure, in full
-    tile: int | None = None  # if the part is its sensor
-    row: int | None = None  # if the part is that row's, or the row itself
+    tile: int | None = None  # It is set if the part is a tile's sensor.
+    row: int | None = None  # It is set if the part is a row, or belongs to one.
 
     @classmethod
     def of_tile(cls, tile: int, trouble: Trouble | None, row: int = 1, rows: int = 1) -> "Health":
@@ -177,10 +178,10 @@ class Health:
 
 
 class Saved(Struct, frozen=True):
-    """The store has tried to write every batch up to this one."""
+    """The store has tried to write every batch up to the one with this number."""
 
     batch: int
-    written: bool  # or they are only held in memory
+    written: bool  # It is False if they are only held in memory.
 
 
 class HighScore(Struct, frozen=True):
@@ -200,8 +201,8 @@ class Leaderboard(Struct, frozen=True):
     """The store's answer: the best turns under one set of rules."""
 
     key: str
-    scores: tuple[HighScore, ...] = ()  # of those that did not shut the box
-    shut: tuple[HighScore, ...] = ()  # the latest that did
+    scores: tuple[HighScore, ...] = ()  # These turns did not shut the box.
+    shut: tuple[HighScore, ...] = ()  # These are the latest turns that shut the box.
     shut_in_all: int = 0
     shut_today: int = 0
     better_than: int | None = None  # the percentage of other turns that the latest one beat
@@ -229,14 +230,14 @@ class Phone(Struct, frozen=True):
     """A phone that is paired with the box."""
 
     name: str
-    digest: str  # of the secret that it holds
+    digest: str  # This is the digest of the secret in the phone's cookie.
 
 
 class Answer(Struct, frozen=True):
     """The box's answer to a request."""
 
     refusal: str | None = None  # the reason, if nothing was changed
-    saved: bool = True  # or the change is in force, but a power cut would lose it
+    saved: bool = True  # It is False if the change is in force, but a power cut would lose it.
 
 
 class Requested(Struct, frozen=True):

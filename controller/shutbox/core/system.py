@@ -19,7 +19,7 @@ WIFI_PROBLEMS: Translated[WifiProblem] = Translated(
 
 
 class Wifi(Struct, frozen=True):
-    """What the radio is doing."""
+    """The state of the Wi-Fi: its mode, its network and any problem."""
 
     mode: Literal["starting", "joining", "joined", "hotspot", "wired"] = "starting"
     network: str = ""  # the name of the network that it is on, or is joining
@@ -60,7 +60,7 @@ class Update(Struct, frozen=True):
 
 
 class SystemState(Struct, frozen=True):
-    """What the system helper publishes. Two versions may share it, so each field has a default."""
+    """The state that the system helper publishes. Other versions read it, so each field has a default."""
 
     name: str = ""  # the host name
     wifi: Wifi | None = None  # None if the box does not manage its Wi-Fi

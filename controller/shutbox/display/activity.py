@@ -14,10 +14,10 @@ from shutbox.rules.house import Rows
 
 
 class View(Struct, frozen=True):
-    """What the panel should show. Views are values: the box redraws when one differs from the last."""
+    """A screen, as a frozen value. The box redraws the display when the view differs from the last one."""
 
-    header_rows = 37  # how many rows, from the top, say what matters most
-    banner_rows = 12  # how many a warning hides, so that it cuts nothing in half
+    header_rows = 37  # A question that covers the screen leaves this many rows of pixels at the top.
+    banner_rows = 12  # A warning hides this many rows of pixels, so that it cuts nothing in half.
 
     @property
     def is_fleeting(self) -> bool:
@@ -50,7 +50,7 @@ class View(Struct, frozen=True):
 class Activity(ABC):
     """Something that can have the buttons and the display, such as a game or a menu."""
 
-    gives_way = False  # whether holding BACK over it opens the menu, as it does over a game
+    gives_way = False  # If it is True, holding BACK opens the menu, as it does over a game.
 
     @abstractmethod
     def handle(self, event: Event, now: Millis) -> "Effects": ...
@@ -75,7 +75,7 @@ class Open(Struct, frozen=True):
 
 
 class Close(Struct, frozen=True):
-    """Leave this activity and those over it, or everything down to the game."""
+    """Close the activity that asks and any above it, or with `everything`, all but the game."""
 
     everything: bool = False
 

@@ -29,14 +29,14 @@ class Line(Struct, frozen=True):
 
 
 class Item(Struct, frozen=True):
-    """A line of a menu. `choose` gives what choosing it does."""
+    """A line of a menu. `choose` returns the effects of choosing it."""
 
     id: str
     label: str
     choose: Callable[[], Iterable[Effect]]
     value: str = ""
-    leads_to: Command | None = None  # such a command. If the lock would stop it, the code is asked for first
-    group: Group | None = None  # the line of the main menu that it is under
+    leads_to: Command | None = None  # If the lock would stop this command, the code is asked for first.
+    group: Group | None = None  # It is listed under this line of the main menu.
 
 
 Pages: TypeAlias = dict[str, list[Line]]  # by title
@@ -67,14 +67,17 @@ class ListScreen(View, frozen=True):
                 canvas.invert(0, top - 1, WIDTH, top + ROW_HEIGHT - 1)
         if self.chosen is not None:
             widgets.button_bar(canvas, roll=_("ok"), next=_("down"), back=pgettext("button", "out"))
+        elif self.pages > 1:
+            widgets.button_bar(canvas, next=_("more"), back=_("done"))
         else:
-            widgets.button_bar(canvas, **({"next": _("more")} if self.pages > 1 else {}), back=_("done"))
+            widgets.button_bar(canvas, back=_("done"))
 
 
 def paged(lines: Sequence[Line]) -> list[tuple[Line, ...]]:
-    return [tuple(lines[first : first + ROWS]) for first in range(0, len(lines), ROWS)] or [
-        (Line(_("Nothing yet")),)
-    ]
+    """Splits lines into pages. An empty list gets one page, which says so."""
+    if not lines:
+        return [(Line(_("Nothing yet")),)]
+    return [tuple(lines[first : first + ROWS]) for first in range(0, len(lines), ROWS)]
 
 
 def is_next(event: Event) -> bool:
@@ -126,7 +129,7 @@ class Menu(Activity):
 
 
 class Pager(Activity):
-    """Screens to read. NEXT turns the page, and any other press leaves."""
+    """Shows some screens one at a time. NEXT turns the page, and any other press leaves."""
 
     def __init__(self, pages: Sequence[View]) -> None:
         self._pages, self._page = pages, 0
@@ -143,7 +146,7 @@ class Pager(Activity):
 
 
 class Listing(Pager):
-    """Lines to read, under their titles."""
+    """Shows lists of lines, a page at a time, each under its title."""
 
     def __init__(self, id: str, pages: Pages) -> None:
         titled = [(title, page) for title, lines in pages.items() for page in paged(lines)]
@@ -151,22 +154,26 @@ class Listing(Pager):
 
 
 def grouped(group: Group, items: Iterable[Item]) -> list[Item]:
+    """Returns the items, placed under one line of the main menu."""
     return [replace(item, group=group) for item in items]
 
 
 def does(id: str, label: str, *effects: Effect, value: str = "") -> Item:
+    """Returns an item that has these effects."""
     return Item(id, label, lambda: effects, value)
 
 
 def opens(
     id: str, label: str, activity: Callable[[], Activity], value: str = "", leads_to: Command | None = None
 ) -> Item:
+    """Returns an item that opens an activity."""
     return Item(id, label, lambda: [Open(activity())], value, leads_to)
 
 
 def submenu(
     id: str, label: str, items: Callable[[], Iterable[Item]], value: str = "", leads_to: Command | None = None
 ) -> Item:
+    """Returns an item that opens another menu."""
     return opens(id, label, partial(Menu, id, label, items), value, leads_to)
 
 

@@ -47,13 +47,14 @@ class Pairing(Activity):
         self._ending: str | None = None
 
     def admit(self, typed: str) -> None:
-        """Raises a UserError unless that is the code. It works once."""
+        """Raises a UserError unless the typed digits are the pairing code, which is accepted only once."""
         if self._ending:
             raise UserError(_("That code is no longer good.") + " " + _(START_AGAIN))
         if "".join(typed.split()) != self._digits:
             self._guesses += 1
-            self._ending = "guessed" if self._guesses >= GUESSES else None
-            cure = _(START_AGAIN) if self._ending else _("Type the six digits that the box shows.")
+            cure = _("Type the six digits that the box shows.")
+            if self._guesses >= GUESSES:
+                self._ending, cure = "guessed", _(START_AGAIN)
             raise UserError(_("That is not the code.") + " " + cure)
         self._ending = "paired"
 

@@ -1,4 +1,4 @@
-"""Cures for numbers that are right, but written in another common way."""
+"""Explains a pin or an address that was written in another common convention, such as a header position."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""A copy of the settings that the box last played on, for the day when the file will not do."""
+"""Keeps a copy of the settings that the box last played on, to use if the file cannot be read."""
 
 import logging
 from contextlib import suppress

@@ -5,7 +5,6 @@ box and on the host's page. The example file, the menu, the page, backups and re
 these entries. A range beside a type is the range of values that it may take.
 """
 
-from collections.abc import Sequence
 from typing import Annotated, Literal
 
 from msgspec import Struct, field
@@ -28,6 +27,7 @@ from shutbox.settings.wiring import (
     ExpandersSettings,
     Level,
     Pin,
+    tile_wiring,
 )
 
 TileNumbers = tuple[Annotated[int, range(1, 13)], ...]
@@ -97,7 +97,7 @@ class BoxSettings(Struct, frozen=True):
     @property
     def wiring(self) -> dict[int, tuple[int, bool]]:
         """Each tile's pin, and whether that is high when the tile is shut."""
-        return _wiring(self.pins, self.shut_level)
+        return tile_wiring(self.pins, self.shut_level)
 
 
 class DisplaySettings(Struct, frozen=True):
@@ -407,9 +407,4 @@ class Settings(Struct, frozen=True):
         inputs = expanders.inputs or [range(self.box.tiles)] * rows
         levels = expanders.shut_levels or [self.box.shut_level] * rows
         addresses = expanders.addresses or EXPANDER_ADDRESSES[:rows]
-        return dict(zip(addresses, map(_wiring, inputs, levels), strict=True))
-
-
-def _wiring(inputs: Sequence[int], level: Level | tuple[Level, ...]) -> dict[int, tuple[int, bool]]:
-    levels = (level,) * len(inputs) if isinstance(level, str) else level
-    return {tile: (each, levels[tile - 1] == "high") for tile, each in enumerate(inputs, 1)}
+        return dict(zip(addresses, map(tile_wiring, inputs, levels), strict=True))

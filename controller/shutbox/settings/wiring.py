@@ -1,5 +1,6 @@
 """The sections of the settings that only describe wiring. They belong to the table in `model.py`."""
 
+from collections.abc import Sequence
 from typing import Annotated, Literal
 
 from msgspec import Struct
@@ -50,3 +51,9 @@ class BuzzerSettings(Struct, frozen=True):
     """The [buzzer] section."""
 
     pin: Pin = 26
+
+
+def tile_wiring(inputs: Sequence[int], level: Level | tuple[Level, ...]) -> dict[int, tuple[int, bool]]:
+    """Returns each tile's input, and whether that is high when the tile is shut."""
+    levels = (level,) * len(inputs) if isinstance(level, str) else level
+    return {tile: (each, levels[tile - 1] == "high") for tile, each in enumerate(inputs, 1)}

@@ -170,8 +170,12 @@ class Results:
         counts_for = [f"{cup.name}, {words.round_name(tie.left)}"] if cup and tie else []
         if_void = None  # what becomes of the cup
         if cup and tie and len(match.winners) == 1:
-            is_past = cup is not league.cup or cup.called_off
-            if_void = "no winner" if is_past else "walkover" if league.absent_from(tie) else "replay"
+            if cup is not league.cup or cup.called_off:
+                if_void = "no winner"
+            elif league.absent_from(tie):
+                if_void = "walkover"
+            else:
+                if_void = "replay"
         return shown | {
             "turns": [turn | {"id": id} for id, turn in zip(match.turns, shown["turns"], strict=True)],
             "rules": words.agreed(begun.rules) if match.game == "shut" else _("Liar's Dice"),

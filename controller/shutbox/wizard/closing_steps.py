@@ -10,7 +10,7 @@ from shutbox.hardware.discovery.probe import where
 from shutbox.hardware.discovery.wiring import USABLE_PINS
 from shutbox.settings.model import DICE
 from shutbox.wizard import changes
-from shutbox.wizard.flow import Back, Destination, Outcome, Wizard
+from shutbox.wizard.flow import Back, Destination, Finish, Wizard
 
 
 def try_the_buzzer(wizard: Wizard) -> Destination:
@@ -62,7 +62,7 @@ def save_the_settings(wizard: Wizard) -> Destination:
         wizard.front_end.note(f"GPIO {reset_pin} is in use, so the display is saved with no reset pin.")
         reset_pin = None
     wizard.front_end.save(changes.of_a_whole_box(answers, reset_pin))
-    return Outcome("set up", dice=answers.dice, language=answers.language)
+    return Finish("set up", dice=answers.dice, language=answers.language)
 
 
 def _beep(wizard: Wizard) -> None:

@@ -9,7 +9,7 @@ from shutbox.hardware.discovery.bench import Bench
 from shutbox.settings.model import DiceSource
 from shutbox.settings.reading import parse
 from shutbox.system.client import Helper
-from shutbox.wizard.flow import Outcome, Wizard
+from shutbox.wizard.flow import Finish, Wizard
 from shutbox.wizard.on_the_box import BoxFrontEnd
 from shutbox.wizard.running import run
 
@@ -22,7 +22,7 @@ def set_up_on_the_box(
     language: Language | None = None,
     bench: Bench | None = None,
     helper: Helper | None = None,
-) -> Outcome:
+) -> Finish:
     """Runs the wizard on the box's display and buttons, and returns how it ended.
 
     It calls `keep_alive` about every 10 ms while it waits, and releases the hardware if that raises.

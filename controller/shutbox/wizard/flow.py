@@ -18,7 +18,7 @@ from shutbox.settings.model import DiceSource, DisplaySettings, Settings
 from shutbox.wizard.front_end import FrontEnd
 
 
-class Outcome(Struct, frozen=True):
+class Finish(Struct, frozen=True):
     """How the wizard ended.
 
     `dice` and `language` are the person's answers where those now apply. They are None if the question was
@@ -83,4 +83,4 @@ class Wizard:
 
 
 Step: TypeAlias = Callable[[Wizard], "Destination"]
-Destination: TypeAlias = Step | Back | Outcome
+Destination: TypeAlias = Step | Back | Finish

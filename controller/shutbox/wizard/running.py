@@ -1,15 +1,15 @@
-"""Runs the wizard's steps, one after another, until one of them returns an outcome."""
+"""Runs the wizard's steps, one after another, until one of them returns a `Finish`."""
 
 from shutbox.core.errors import UserError
 from shutbox.core.language import Language, _, speaking
-from shutbox.wizard.flow import Answers, Back, Destination, Outcome, Step, Wizard
+from shutbox.wizard.flow import Answers, Back, Destination, Finish, Step, Wizard
 from shutbox.wizard.opening_steps import find_the_buttons, welcome
 
 
-def run(wizard: Wizard) -> Outcome:
+def run(wizard: Wizard) -> Finish:
     """Runs the wizard from its first step. It raises a UserError if the buttons cannot even be looked for."""
     destination: Destination = find_the_buttons
-    while not isinstance(destination, Outcome):
+    while not isinstance(destination, Finish):
         if destination is Back.OUT or wizard.front_end.is_abandoned:
             destination = _leave(wizard)
         elif destination is Back.TO_WELCOME:
@@ -39,8 +39,8 @@ def _leave(wizard: Wizard) -> Destination:
         wizard.answers = Answers.starting_from(wizard.settings)
         return find_the_buttons
     if wizard.has_restored_records:
-        return Outcome("restored")
-    return Outcome("left")
+        return Finish("restored")
+    return Finish("left")
 
 
 def _language_of_the_questions(wizard: Wizard) -> Language:

@@ -14,7 +14,7 @@ from shutbox.storage.folder import Folder, records_directory
 from shutbox.system import requests
 from shutbox.system.restoring import become_the_same_box
 from shutbox.wizard import changes
-from shutbox.wizard.flow import Back, Destination, Outcome, Wizard
+from shutbox.wizard.flow import Back, Destination, Finish, Wizard
 from shutbox.wizard.on_the_box import BoxFrontEnd
 from shutbox.wizard.tile_steps import ask_for_the_tile_count
 
@@ -38,7 +38,7 @@ def restore_from_a_stick(wizard: Wizard, box: BoxFrontEnd) -> Destination:
         raise UserError(problem.format(error=error)) from None
     wizard.has_restored_records = True
     if has_wiring:
-        return Outcome("restored")
+        return Finish("restored")
     if not box.tell(_("Restored"), _("That backup has no wiring that fits, so the tiles come next.")):
         return Back.TO_WELCOME
     return ask_for_the_tile_count
@@ -51,7 +51,7 @@ def await_a_phone(wizard: Wizard, box: BoxFrontEnd) -> Destination:
         return Back.TO_WELCOME
     temporary = changes.until_a_restore(wizard)
     temporary["web"] = {"enabled": True, "host": "0.0.0.0"}
-    return Outcome(
+    return Finish(
         "awaits a backup",
         temporary_settings=edited(box.settings_text, temporary),
         language=wizard.answers.language,
