@@ -3,5 +3,6 @@
 from shutbox.rules.house import Rules, RulesError
 from shutbox.rules.liars import bid_chance
 from shutbox.rules.solver import Solver
+from shutbox.rules.verdict import Ruling, Verdict
 
-__all__ = ["Rules", "RulesError", "Solver", "bid_chance"]
+__all__ = ["Rules", "RulesError", "Ruling", "Solver", "Verdict", "bid_chance"]

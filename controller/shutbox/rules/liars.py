@@ -99,7 +99,13 @@ class Round:
 
 
 def bid_chance(need: int, unseen: int, wild: bool = False) -> float:
-    """The chance that at least `need` of `unseen` dice match."""
+    """Returns the chance that at least `need` of the `unseen` dice show a given face.
+
+    With `wild`, ones count as that face too.
+
+    >>> round(bid_chance(need=3, unseen=10), 3), round(bid_chance(need=3, unseen=10, wild=True), 3)
+    (0.225, 0.701)
+    """
     if not 0 <= unseen <= MAX_UNSEEN:
         raise RulesError(f"There cannot be {unseen} unseen dice. Give 0 to {MAX_UNSEEN}.")
     matching = 2 if wild else 1

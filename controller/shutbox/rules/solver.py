@@ -1,4 +1,4 @@
-"""Exact best play, for any payoff of the tiles left at the end of a turn."""
+"""Finds the best play exactly, for any payoff of the tiles that are left at the end of a turn."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -9,42 +9,74 @@ from typing import TypeAlias
 from shutbox.rules.house import FACES, Rules, RulesError, Tiles, check_position, check_roll
 
 Payoff: TypeAlias = Callable[[Tiles], float]
-Outcomes: TypeAlias = tuple[tuple[int, tuple[int, ...]], ...]  # how many rolls offer each set of moves
+Outcomes: TypeAlias = tuple[tuple[int, tuple[int, ...]], ...]  # How many rolls offer each set of moves.
 
 SLICE = 128
 
 
 class Solver:
-    """Plays for the highest mean payoff, or for the lowest. A payoff of Fractions gives exact answers.
+    """Finds the play with the highest mean payoff, or with the lowest.
 
-    A position is a bit mask, and a move only clears bits. So, solved in rising order, each position finds
-    the ones that it leads to solved already.
+    `payoff` gives the worth of a turn from the tiles that it leaves. If it returns Fractions, the answers
+    are exact.
+
+    >>> from fractions import Fraction
+    >>> Solver(Rules(), lambda left: Fraction(not left)).value({7})
+    Fraction(1, 6)
     """
 
     def __init__(self, rules: Rules, payoff: Payoff, *, lowest: bool = False) -> None:
-        self._rules, self._payoff, self._sign = rules, payoff, -1 if lowest else 1
+        self._rules = rules
+        self._payoff = payoff
+        self._sign = -1 if lowest else 1
+        # A position is a bit mask, which is its place in this list. A move only clears bits, so when
+        # positions are solved in rising order, each leads only to ones that have been solved already.
         self._values: list[float] = []
 
     @classmethod
     def to_shut(cls, rules: Rules) -> "Solver":
+        """Returns a solver whose values are the chance of shutting the box.
+
+        >>> round(Solver.to_shut(Rules()).value(), 4)
+        0.0976
+        """
         return cls(rules, lambda standing: not standing)
 
     @classmethod
     def for_score(cls, rules: Rules) -> "Solver":
+        """Returns a solver whose values are the lowest mean score that can be reached.
+
+        >>> round(Solver.for_score(Rules()).value({7}), 2)
+        5.83
+        """
         return cls(rules, rules.score, lowest=True)
 
     @classmethod
     def to_beat(cls, rules: Rules, score: int) -> "Solver":
+        """Returns a solver whose values are the chance of scoring less than `score`.
+
+        >>> round(Solver.to_beat(Rules(), 8).value({7, 8}), 3)
+        0.162
+        """
         return cls(rules, lambda standing: rules.score(standing) < score)
 
     def value(self, standing: Iterable[int] | None = None) -> float:
-        """The mean payoff before a roll, from these tiles or from the start of a turn."""
+        """Returns the mean payoff before a roll, from these tiles or else from the start of a turn.
+
+        >>> round(Solver.to_shut(Rules()).value({8}), 3)
+        0.139
+        """
         position = self._rules.opening if standing is None else check_position(self._rules, standing)
         mask = self._solved_to(position)
         return self._payoff_of(self._values[mask])
 
     def moves(self, standing: Iterable[int], roll: Sequence[int]) -> dict[Tiles, float]:
-        """The value of each legal move, best first."""
+        """Returns the value of each legal move, best first.
+
+        >>> values = Solver.to_shut(Rules()).moves({1, 2, 3}, (2, 1))
+        >>> [(sorted(move), round(value, 3)) for move, value in values.items()]
+        [([3], 0.222), ([1, 2], 0.167)]
+        """
         position, roll = check_position(self._rules, standing), check_roll(roll)
         if len(roll) not in self._rules.dice_allowed(position):
             thrown, needed = ("One die", "two dice") if len(roll) == 1 else ("Two dice", "one die")
@@ -54,7 +86,11 @@ class Solver:
         return dict(sorted(values.items(), key=lambda item: -self._sign * item[1]))
 
     def dice(self, standing: Iterable[int]) -> dict[int, float]:
-        """The value of each number of dice that may be thrown, best first."""
+        """Returns the value of each number of dice that may be thrown, best first.
+
+        >>> {count: round(value, 3) for count, value in Solver.to_shut(Rules()).dice({5}).items()}
+        {1: 0.167, 2: 0.111}
+        """
         position = check_position(self._rules, standing)
         mask, stuck = self._solved_to(position), self._sign * self._payoff(position)
         allowed = self._rules.dice_allowed(position)
@@ -64,7 +100,7 @@ class Solver:
         }
 
     def _payoff_of(self, gain: float) -> float:
-        return self._sign * gain + 0  # adding 0 turns -0.0 into 0.0
+        return self._sign * gain + 0  # Adding 0 turns -0.0 into 0.0.
 
     def _solved_to(self, position: Tiles) -> int:
         mask = _mask(position)
@@ -73,7 +109,9 @@ class Solver:
 
     def _extend(self, end: int) -> None:
         rules, values = self._rules, self._values
-        outcomes = {count: _outcomes(rules, count) for count in (1, 2)} if len(values) < end else {}
+        if len(values) >= end:
+            return
+        outcomes = {count: _outcomes(rules, count) for count in (1, 2)}
         for mask in range(len(values), end):
             position = _position(mask)
             stuck = self._sign * self._payoff(position)
@@ -95,7 +133,7 @@ class Solver:
 
 
 class RaceSolver(Solver):
-    """For when a dead roll only passes: shutting the box is worth less for each roll that it takes."""
+    """Plays to shut the box in the fewest rolls, for a match in which a dead roll only passes the dice."""
 
     WORTH_A_ROLL_LATER = 0.9
 
@@ -103,9 +141,11 @@ class RaceSolver(Solver):
         super().__init__(rules, lambda standing: not standing)
 
     def _mean(self, mask: int, stuck: float, dice: int, outcomes: Outcomes) -> float:
+        if not mask:
+            return 1.0
         dead = sum(ways for ways, moves in outcomes if all(mask & move != move for move in moves)) / 6**dice
         later = self.WORTH_A_ROLL_LATER
-        return later * super()._mean(mask, 0, dice, outcomes) / (1 - later * dead) if mask else 1.0
+        return later * super()._mean(mask, 0, dice, outcomes) / (1 - later * dead)
 
 
 def in_slices(solver: Solver) -> Iterator[None]:
@@ -116,7 +156,7 @@ def in_slices(solver: Solver) -> Iterator[None]:
 
 
 def endings(solver: Solver, standing: Tiles) -> dict[Tiles, float]:
-    """The chance of each position in which the turn may end, played the solver's way from before a roll."""
+    """Returns the chance of each position in which a turn may end, if the solver plays it from `standing`."""
     rules, values, ends = solver._rules, solver._values, dict[Tiles, float]()
     reached = [0.0] * solver._solved_to(standing) + [1.0]
     for mask in (mask for mask in reversed(range(len(reached))) if reached[mask]):
@@ -134,7 +174,7 @@ def endings(solver: Solver, standing: Tiles) -> dict[Tiles, float]:
 
 @cache
 def _outcomes(rules: Rules, dice: int) -> Outcomes:
-    """Rolls that offer the same moves are one outcome: under `any`, 36 rolls are 11."""
+    """Groups the rolls that offer the same moves. Under the rule `any`, the 36 rolls make 11 groups."""
     offers = (rules.legal_moves(rules.all_tiles, roll) for roll in product(FACES, repeat=dice))
     return tuple(
         (ways, moves) for moves, ways in Counter(tuple(map(_mask, offer)) for offer in offers).items()
@@ -149,6 +189,6 @@ def _position(mask: int) -> Tiles:
     return _LOW[mask & 63] | _HIGH[mask >> 6]
 
 
-# Half a mask at a time, since a set for each of 4,096 positions would hold 2 MB.
+# These convert half a mask at a time, since a set for each of the 4,096 positions would take 2 MB.
 _LOW = [frozenset(tile for tile in range(1, 7) if half >> tile - 1 & 1) for half in range(64)]
 _HIGH = [frozenset(tile + 6 for tile in half) for half in _LOW]

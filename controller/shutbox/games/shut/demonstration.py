@@ -9,10 +9,10 @@ from shutbox.display.activity import View
 from shutbox.games.game import Game
 from shutbox.games.shut.play.setup import Setup
 from shutbox.games.shut.play.state import Config, State
-from shutbox.games.shut.play.verdict import Verdict
 from shutbox.rules.formats import FORMATS
 from shutbox.rules.match import Terms
 from shutbox.rules.seats import Player, Seat
+from shutbox.rules.verdict import Verdict
 
 BEATS_ON_A_RESULT = 3
 SEAT = Seat(Player("demo", "Demo"), played_by="box")

@@ -17,7 +17,6 @@ from shutbox.games.players import PlayerChange, with_players
 from shutbox.games.shut import demonstration
 from shutbox.games.shut.play import commands, loose_wires, permissions, referee
 from shutbox.games.shut.play.state import Config, State
-from shutbox.games.shut.play.verdict import Verdict
 from shutbox.games.shut.public_state import public_state
 from shutbox.games.shut.snapshot import ShutSnapshot, first_state
 from shutbox.games.shut.ui import panel, words
@@ -27,6 +26,7 @@ from shutbox.games.shut.ui.presentation import Presentation
 from shutbox.rules.house import Rows
 from shutbox.rules.presets import Preset
 from shutbox.rules.seats import Player, names_for, seats_for
+from shutbox.rules.verdict import Verdict
 
 LOOSE_WIRE_ADVICE = N_(
     "The whole row changed at one instant, as when its ground wire or its cable comes out. Check those."

@@ -5,10 +5,10 @@ from shutbox.display.activity import RollDice
 from shutbox.games.shut.coach import Coach
 from shutbox.games.shut.play.commands import SenseTiles
 from shutbox.games.shut.play.state import State
-from shutbox.games.shut.play.verdict import Verdict
 from shutbox.rules.aims import Aim
 from shutbox.rules.house import Roll, Tiles
 from shutbox.rules.seats import BOX_ROW
+from shutbox.rules.verdict import Verdict
 from shutbox.rules.winning import Contest, winning
 
 PAUSES_MS = {Verdict.READY: 1500, Verdict.LEGAL: 1500, Verdict.WAITING: 1800, Verdict.PARTIAL: 600}

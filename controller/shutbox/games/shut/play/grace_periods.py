@@ -7,7 +7,7 @@ from msgspec import Struct
 from shutbox.core.events import NEVER, Millis
 from shutbox.core.facts.shut import Thrower
 from shutbox.core.values import replace
-from shutbox.games.shut.play.verdict import Ruling, Verdict
+from shutbox.rules.verdict import Ruling, Verdict
 
 Position: TypeAlias = frozenset[tuple[int, int]]  # each row and tile that stands, on the rows in play
 

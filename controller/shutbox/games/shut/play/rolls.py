@@ -17,8 +17,8 @@ from shutbox.games.shut.play.grace_periods import THROW_MS
 from shutbox.games.shut.play.state import Change, State
 from shutbox.games.shut.play.table import Table
 from shutbox.games.shut.play.trust import Guess
-from shutbox.games.shut.play.verdict import Verdict
 from shutbox.rules.house import Roll, Tiles
+from shutbox.rules.verdict import Verdict
 
 WRONG_COUNT = ("two_dice", "one_die")
 

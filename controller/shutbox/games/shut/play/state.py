@@ -18,9 +18,9 @@ from shutbox.games.shut.play.setup import Setup
 from shutbox.games.shut.play.stuck_tiles import StuckTileMonitor
 from shutbox.games.shut.play.table import Table
 from shutbox.games.shut.play.trust import Guess, Trust
-from shutbox.games.shut.play.verdict import Ruling, Verdict, judge, judge_between_turns
 from shutbox.rules.house import NO_TILES, Roll, ShutBy, Tiles
 from shutbox.rules.seats import BOX_ROW, BOX_SEAT, Player
+from shutbox.rules.verdict import Ruling, Verdict, judge_before_roll, judge_between_turns
 
 # A change of state: it yields the facts as they happen, and returns the new state.
 Change: TypeAlias = Generator[Fact, None, "State"]
@@ -333,9 +333,13 @@ class State(Struct, frozen=True, dict=True):
 
     def _ruling_on(self, row: int, player: Player) -> Ruling:
         turn, standing = self.table.turn_of(player), self.standing_on(row)
-        if self.table.turn:
-            return replace(judge(self.table.rules, turn.committed, turn.roll, standing), row=row)
-        return replace(judge_between_turns(turn.committed, standing), row=row)
+        if not self.table.turn:
+            ruling = judge_between_turns(turn.committed, standing)
+        elif turn.roll:
+            ruling = self.table.rules.judge(at_roll=turn.committed, roll=turn.roll, standing=standing)
+        else:
+            ruling = judge_before_roll(turn.committed, standing)
+        return ruling if ruling.row == row else replace(ruling, row=row)
 
     @property
     def _ahead_of_roll(self) -> bool:

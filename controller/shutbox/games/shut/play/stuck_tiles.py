@@ -9,7 +9,7 @@ from shutbox.core.events import NEVER, Millis
 from shutbox.core.values import replace
 from shutbox.games.shut.play.sensors import Sensors
 from shutbox.games.shut.play.table import Table
-from shutbox.games.shut.play.verdict import Ruling
+from shutbox.rules.verdict import Ruling
 
 BETWEEN_TRIES_MS = 3000  # any sooner is a double press
 INSISTING_MS = 8000

@@ -13,12 +13,12 @@ from shutbox.games.description import Description
 from shutbox.games.shut.coach import Coach
 from shutbox.games.shut.play.state import State
 from shutbox.games.shut.play.table import Result, Table
-from shutbox.games.shut.play.verdict import Verdict
 from shutbox.games.shut.ui import hints, in_turn, listings, words
 from shutbox.games.shut.ui.presentation import Presentation
 from shutbox.games.shut.ui.screens import ResultScreen
 from shutbox.rules.house import NO_TILES
 from shutbox.rules.seats import BOX_ROW
+from shutbox.rules.verdict import Verdict
 
 STRIP = WIDTH - 4
 NAME_IN_A_CALL = 38

@@ -4,9 +4,9 @@ from shutbox.core.language import _
 from shutbox.games.description import Announcement, Captions, Description, LastTurn, Tune, title_of
 from shutbox.games.shut.coach import Coach
 from shutbox.games.shut.play.state import State
-from shutbox.games.shut.play.verdict import Verdict
 from shutbox.games.shut.ui import words
 from shutbox.games.shut.ui.presentation import Presentation
+from shutbox.rules.verdict import Verdict
 
 
 def captions(

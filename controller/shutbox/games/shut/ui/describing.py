@@ -7,10 +7,10 @@ from shutbox.core.language import shown_name
 from shutbox.games.description import Description, LastRoll, LastTurn, Line, Prompt
 from shutbox.games.shut.play.state import State
 from shutbox.games.shut.play.table import Table
-from shutbox.games.shut.play.verdict import Verdict
 from shutbox.games.shut.ui.presentation import Presentation
 from shutbox.rules.house import FACES, Roll, Rules, Tiles
 from shutbox.rules.seats import BOX_ROW, Player
+from shutbox.rules.verdict import Verdict
 
 MOST_TILES_FOR_A_LAST_ROLL = 3
 

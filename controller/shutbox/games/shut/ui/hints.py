@@ -5,10 +5,10 @@ from shutbox.core.values import replace
 from shutbox.display.menu import Line
 from shutbox.games.shut.coach import Advice, Choice, Coach, Slip
 from shutbox.games.shut.play.state import State
-from shutbox.games.shut.play.verdict import Verdict
 from shutbox.games.shut.ui import words
 from shutbox.games.shut.ui.screens import TurnScreen
 from shutbox.rules.house import Tiles
+from shutbox.rules.verdict import Verdict
 
 
 def hinted(screen: TurnScreen, state: State, coach: Coach) -> TurnScreen:

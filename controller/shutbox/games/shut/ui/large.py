@@ -9,11 +9,11 @@ from shutbox.display.widgets import UNTHROWN
 from shutbox.games.description import Description, LastTurn
 from shutbox.games.shut.coach import Coach
 from shutbox.games.shut.play.state import State
-from shutbox.games.shut.play.verdict import Verdict
 from shutbox.games.shut.ui import words
 from shutbox.games.shut.ui.moments import TUMBLE
 from shutbox.games.shut.ui.presentation import Presentation
 from shutbox.rules.house import Roll
+from shutbox.rules.verdict import Verdict
 
 TOP = HEIGHT - SIZE - 3
 MOST_DIGITS = 4  # at twice the size

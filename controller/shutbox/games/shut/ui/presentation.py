@@ -11,8 +11,8 @@ from shutbox.core.facts.shut import DieStrayed, Fouled, Refusal, RollCorrected, 
 from shutbox.core.values import replace
 from shutbox.games.description import Highlight
 from shutbox.games.shut.play.state import State
-from shutbox.games.shut.play.verdict import Verdict
 from shutbox.games.shut.ui.moments import Flourish, highlight_of
+from shutbox.rules.verdict import Verdict
 
 Notice: TypeAlias = (
     Refusal | Literal["throw", "other_die", "other_die_or_hold", "mistaken", "corrected", "strayed"]

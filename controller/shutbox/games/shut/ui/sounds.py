@@ -6,8 +6,8 @@ from shutbox.core.events import Sound
 from shutbox.core.facts.common import Fact
 from shutbox.core.facts.shut import Fouled, Rolled, RollRefused, Scored
 from shutbox.games.shut.play.state import State
-from shutbox.games.shut.play.verdict import Verdict
 from shutbox.games.shut.ui.presentation import Presentation
+from shutbox.rules.verdict import Verdict
 
 
 def sound_of(before: State, state: State, facts: Sequence[Fact]) -> Sound | None:

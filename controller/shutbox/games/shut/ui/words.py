@@ -10,13 +10,13 @@ from shutbox.display.canvas import Named, Text
 from shutbox.display.motions import Motion
 from shutbox.games.description import Description, Highlight, LastRoll, Line
 from shutbox.games.shut.play.table import Table
-from shutbox.games.shut.play.verdict import Ruling, Verdict
 from shutbox.games.shut.ui.presentation import Notice
 from shutbox.rules import formats
 from shutbox.rules.house import Roll, Rules, Tiles
 from shutbox.rules.match import FormatId, Standing, Term, Terms
 from shutbox.rules.presets import PresetId
 from shutbox.rules.seats import Player, PlayerId, Skill
+from shutbox.rules.verdict import Ruling, Verdict
 
 MAX_NAMED = 3  # more tiles than this cannot be read at a glance; the arrows still mark them all
 
