@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from shutbox.games.shut.play.state import State
-from shutbox.games.shut.play.verdict import Verdict
 from shutbox.rules.house import Rules
 from shutbox.rules.solver import Solver, endings, in_slices
+from shutbox.rules.verdict import Verdict
 from shutbox.rules.winning import MAX_POSITIONS, Contest, Winning
 
 
