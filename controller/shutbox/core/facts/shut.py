@@ -14,7 +14,7 @@ Thrower = Literal["box", "reader", "keys"]
 # The camera was believed, or it asked and its guess stood, or it asked and something else was keyed in.
 CameraOutcome = Literal["sure", "confirmed", "changed"]
 Ending = Literal["dead roll", "shut box", "stray die", "given up", "left", "passed", "beaten", "stalled"]
-Refusal = Literal["first_roll_stands", "tiles_first", "too_soon", "two_dice", "one_die"]
+RefusalReason = Literal["first_roll_stands", "tiles_first", "too_soon", "two_dice", "one_die"]
 
 
 class Rolled(Fact, frozen=True, omit_defaults=True):
@@ -38,7 +38,7 @@ class RollRefused(Fact, frozen=True):
     kind = "refusal"
     player: PlayerId
     dice: Dice
-    reason: Refusal
+    reason: RefusalReason
 
 
 class ThrowDoubted(Fact, frozen=True):

@@ -13,7 +13,7 @@ from shutbox.games.players import PlayerChange, encode_as, load_seats, with_play
 from shutbox.games.shut import stored
 from shutbox.games.shut.play.flips import accepts_the_score
 from shutbox.games.shut.play.grace_periods import GracePeriods
-from shutbox.games.shut.play.replay_log import Moment, ReplayLog
+from shutbox.games.shut.play.replay_log import ReplayLog, ReplayStep
 from shutbox.games.shut.play.sensors import Sensors
 from shutbox.games.shut.play.setup import Setup
 from shutbox.games.shut.play.state import Config, DiceInput, State
@@ -66,7 +66,7 @@ class ShutSnapshot:
             **_store_table(self.table),
             "setup_from_file": _store_setup(self.setup_from_file),
             "by_button": self.by_button,
-            "replay": tuple(map(astuple, self.replay.moments)),
+            "replay": tuple(map(astuple, self.replay.steps)),
             "trust": (self.trust.bar, self.trust.streak),
             "names_waiting": self.names_waiting,
             "before_roll": self.before_roll and _store_table(self.before_roll),
@@ -78,12 +78,12 @@ class ShutSnapshot:
     def decode(cls, version: int, kept: bytes) -> Self:
         game = convert(stored.upgraded(version, json.decode(kept)), stored.Game, str_keys=True)
         _check(table := _load_table(game), game)
-        moments = (Moment(each[0], Player.with_id(each[1]), *each[2:]) for each in game.replay)
+        steps = (ReplayStep(each[0], Player.with_id(each[1]), *each[2:]) for each in game.replay)
         return cls(
             table,
             _load_setup(game.setup_from_file),
             tuple(game.by_button),
-            ReplayLog(tuple(moments)),
+            ReplayLog(tuple(steps)),
             Trust(*game.trust or ()),
             game.names_waiting,
             _load_table(game.before_roll) if game.before_roll else None,

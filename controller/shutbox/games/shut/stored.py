@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from shutbox.core.facts.shut import Ending
 from shutbox.games.players import StoredSeat, seats_of_version_1
-from shutbox.games.shut.play.replay_log import MomentKind
+from shutbox.games.shut.play.replay_log import StepKind
 from shutbox.rules.house import BoxSize, Moves, OneDie, Roll, Scoring, StrayDie, Tiles
 from shutbox.rules.match import FormatId
 from shutbox.rules.presets import PresetId
@@ -81,8 +81,8 @@ class Result(Struct):
     new_best: bool
 
 
-# One step of the replay, with the fields of `replay_log.Moment`. It has no keys, so the row fits one page.
-Moment: TypeAlias = tuple[MomentKind, str, Roll, Tiles, Tiles, int, bool, int]
+# This has the fields of a `ReplayStep`, without their keys, so that a snapshot fits one page of the database.
+StoredStep: TypeAlias = tuple[StepKind, str, Roll, Tiles, Tiles, int, bool, int]
 
 
 class Table(Struct, kw_only=True):
@@ -104,7 +104,7 @@ class Game(Table, kw_only=True):
 
     setup_from_file: Setup
     by_button: list[dict[int, bool]]  # for each row
-    replay: list[Moment]
+    replay: list[StoredStep]
     trust: tuple[float, int] | None = None  # in the camera: the bar, and the streak
     names_waiting: dict[int, tuple[str, int]] = {}  # by turn, each with its score
     before_roll: Table | None = None
@@ -157,7 +157,7 @@ def _from_version_1(old: dict[str, Any]) -> dict[str, Any]:
         }
     if last := table["last"]:
         last["player"] = UNIDENTIFIED + last["player"]
-    moments = old["moments"]
+    steps = old["moments"]
     return {
         **table,
         "setup": setup(table),
@@ -165,13 +165,13 @@ def _from_version_1(old: dict[str, Any]) -> dict[str, Any]:
         "chips": by_id(table["purse"]["chips"]),
         "fouls": [UNIDENTIFIED + name for name in table["fouls"]],
         "by_button": [old["by_button"]],
-        "replay": [_moment(*pair) for pair in zip([*moments[:1], *moments], moments, strict=False)],
+        "replay": [_step_from_version_1(*pair) for pair in zip([*steps[:1], *steps], steps, strict=False)],
     }
 
 
-def _moment(before: dict[str, Any], moment: dict[str, Any]) -> dict[str, Any]:
+def _step_from_version_1(before: dict[str, Any], step: dict[str, Any]) -> dict[str, Any]:
     """Converts a step of version 1, which kept a caption such as 'Shut 9' or 'Scored 43'."""
-    word, _, rest = moment["caption"].partition(" ")
+    word, _, rest = step["caption"].partition(" ")
     kinds = {
         "Rolled": "roll",
         "Refused": "refusal",
@@ -180,6 +180,6 @@ def _moment(before: dict[str, Any], moment: dict[str, Any]) -> dict[str, Any]:
         "Stray": "stray die",
     }
     if word == "Scored":  # a score of a million or more was left out
-        return moment | {"kind": "score", "flipped": [], "score": int(rest or 10**6)}
-    flipped = [int(rest)] if rest.isdecimal() else [*{*before["standing"]} ^ {*moment["standing"]}]
-    return moment | {"kind": kinds.get(word, "flip"), "flipped": flipped, "score": 0}
+        return step | {"kind": "score", "flipped": [], "score": int(rest or 10**6)}
+    flipped = [int(rest)] if rest.isdecimal() else [*{*before["standing"]} ^ {*step["standing"]}]
+    return step | {"kind": kinds.get(word, "flip"), "flipped": flipped, "score": 0}

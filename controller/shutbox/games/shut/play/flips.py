@@ -4,7 +4,7 @@ from shutbox.core.events import NEVER
 from shutbox.core.facts.shut import Fouled
 from shutbox.core.values import replace
 from shutbox.games.shut.play import commands, loose_wires, turns
-from shutbox.games.shut.play.replay_log import Moment
+from shutbox.games.shut.play.replay_log import ReplayStep
 from shutbox.games.shut.play.sensors import Sensors
 from shutbox.games.shut.play.state import Change, State
 
@@ -67,8 +67,8 @@ def _flipped(before: State, row: int, sensors: Sensors) -> State:
         grace = replace(grace, called=grace.called & state.fouled_rows, follows_a_pause=follows_a_pause)
         state = replace(state, grace=grace)
     if row in state.judged and table.turn:
-        moment = Moment("flip", state.judged[row], table.last_roll, sensors.standing, flipped, row=row)
-        return replace(state, replay=state.replay.with_moment(moment))
+        step = ReplayStep("flip", state.judged[row], table.last_roll, sensors.standing, flipped, row=row)
+        return replace(state, replay=state.replay.with_step(step))
     return replace(state, before_roll=None) if accepts_the_score(state, row) else state
 
 

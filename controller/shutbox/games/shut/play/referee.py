@@ -7,7 +7,7 @@ from shutbox.core.facts.shut import RollRefused
 from shutbox.core.values import replace
 from shutbox.games.league_news import LeagueNews, MakeResultFinal, Refund
 from shutbox.games.shut.play import commands, flips, loose_wires, rolls, setting_up, signing, turns
-from shutbox.games.shut.play.replay_log import Moment, MomentKind
+from shutbox.games.shut.play.replay_log import ReplayStep, StepKind
 from shutbox.games.shut.play.state import Change, State
 from shutbox.games.shut.play.stuck_tiles import StuckTileMonitor, one_tile_wanted
 from shutbox.rules.seats import PlayerId
@@ -82,9 +82,9 @@ def _tidied(state: State, facts: list[Fact]) -> State:
     wanted = one_tile_wanted(table, state.ruling, state.sensors_on(state.ruling.row))
     stuck = state.stuck.watching(wanted, state.now)
 
-    def seen(kind: MomentKind, player: PlayerId) -> Moment:
+    def seen(kind: StepKind, player: PlayerId) -> ReplayStep:
         seat = next(seat for seat in table.terms.seats if seat.player.id == player)
-        return Moment(kind, seat.player, table.last_roll, state.standing_on(seat.row), row=seat.row)
+        return ReplayStep(kind, seat.player, table.last_roll, state.standing_on(seat.row), row=seat.row)
 
     for fact in facts:
         replay = replay.with_fact(fact, seen)

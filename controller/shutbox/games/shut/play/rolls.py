@@ -4,7 +4,7 @@ from shutbox.core.errors import OutOfDateError
 from shutbox.core.facts.shut import (
     CameraOutcome,
     DieStrayed,
-    Refusal,
+    RefusalReason,
     RollCorrected,
     Rolled,
     RollRefused,
@@ -140,7 +140,7 @@ def _has_ended(before: State, state: State) -> bool:
     return before.table.turn is not None and state.table.turn is None
 
 
-def _refusal(state: State, position: Tiles | None, roll: Roll) -> Refusal | None:
+def _refusal(state: State, position: Tiles | None, roll: Roll) -> RefusalReason | None:
     if position is None:
         rolled = state.ruling.verdict in (Verdict.WAITING, Verdict.PARTIAL)
         return "first_roll_stands" if rolled else "tiles_first"

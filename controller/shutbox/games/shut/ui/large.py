@@ -10,7 +10,7 @@ from shutbox.games.description import Description, LastTurn
 from shutbox.games.shut.coach import Coach
 from shutbox.games.shut.play.state import State
 from shutbox.games.shut.ui import words
-from shutbox.games.shut.ui.moments import TUMBLE
+from shutbox.games.shut.ui.highlights import TUMBLE
 from shutbox.games.shut.ui.presentation import Presentation
 from shutbox.rules.house import Roll
 from shutbox.rules.verdict import Verdict

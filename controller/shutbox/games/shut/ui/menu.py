@@ -63,7 +63,7 @@ def _ways_out(state: State) -> Iterator[Item]:
 def _results(state: State, coach: Coach) -> Iterator[Item]:
     if state.table.match:
         yield opens("scores", _("Scores"), lambda: Listing("scores", listings.scores(state.table, coach)))
-    if state.replay.moments:
+    if state.replay.steps:
         yield opens("last-turn", _("Last turn"), partial(Replay, state))
 
 

@@ -7,7 +7,7 @@ from shutbox.games.description import Description
 from shutbox.games.shut.coach import Coach
 from shutbox.games.shut.play.state import State
 from shutbox.games.shut.ui import between_turns, hints, in_turn, words
-from shutbox.games.shut.ui.moments import TUMBLE
+from shutbox.games.shut.ui.highlights import TUMBLE
 from shutbox.games.shut.ui.presentation import Presentation
 from shutbox.games.shut.ui.screens import CallScreen, ResultScreen, TurnScreen
 from shutbox.rules.seats import BOX_ROW

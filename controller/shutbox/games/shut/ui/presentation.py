@@ -7,15 +7,23 @@ from msgspec import Struct
 
 from shutbox.core.events import NEVER, Millis
 from shutbox.core.facts.common import Fact, Skipped
-from shutbox.core.facts.shut import DieStrayed, Fouled, Refusal, RollCorrected, Rolled, RollRefused, Scored
+from shutbox.core.facts.shut import (
+    DieStrayed,
+    Fouled,
+    RefusalReason,
+    RollCorrected,
+    Rolled,
+    RollRefused,
+    Scored,
+)
 from shutbox.core.values import replace
 from shutbox.games.description import Highlight
 from shutbox.games.shut.play.state import State
-from shutbox.games.shut.ui.moments import Flourish, highlight_of
+from shutbox.games.shut.ui.highlights import Flourish, highlight_of
 from shutbox.rules.verdict import Verdict
 
 Notice: TypeAlias = (
-    Refusal | Literal["throw", "other_die", "other_die_or_hold", "mistaken", "corrected", "strayed"]
+    RefusalReason | Literal["throw", "other_die", "other_die_or_hold", "mistaken", "corrected", "strayed"]
 )
 
 News: TypeAlias = Literal["roll", "legal", "foul", "turn", "call"]
