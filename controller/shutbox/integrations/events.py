@@ -4,7 +4,7 @@ from typing import Any, Literal, TypeAlias
 
 from msgspec import Struct
 
-from shutbox.core.facts.shut import Ending, Refusal, Thrower
+from shutbox.core.facts.shut import Ending, RefusalReason, Thrower
 
 EventJson: TypeAlias = dict[str, Any]
 
@@ -40,7 +40,7 @@ class RollRefused(Event, frozen=True, tag="roll_refused"):
     """Dice were thrown, and did not count."""
 
     player: str
-    reason: Refusal
+    reason: RefusalReason
 
 
 class Flip(Event, frozen=True, tag="flip"):
