@@ -37,7 +37,7 @@ def public_state(state: State, presentation: Presentation, coach: Coach) -> dict
         "seats": [{"player": shown_name(seat.player.name), "row": seat.row} for seat in table.terms.seats],
         "shut_by": state.config.shut_by,
         "tiles": table.rules.tiles,
-        "last_roll": list(table.last_roll) or None,
+        "last_roll": list(state.order.last_roll) or None,
         "last_turn": {"player": last.player, "score": last.score}
         if last and last.score is not None
         else None,

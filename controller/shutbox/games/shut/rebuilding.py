@@ -20,6 +20,7 @@ from shutbox.core.facts.shut import (
 from shutbox.core.values import replace
 from shutbox.games.shut.play.setup import Setup
 from shutbox.games.shut.play.table import Table
+from shutbox.games.shut.play.turn_order import order_of
 from shutbox.games.shut.snapshot import ShutSnapshot
 from shutbox.rules.chips import Purse
 from shutbox.rules.formats import FORMATS
@@ -62,12 +63,10 @@ def _in_turn(table: Table, fact: Fact) -> Table:
             return table if again_from else _passing(table, "stray die")
         case Fouled(player):
             return table.fouled(Player.with_id(player))
-        case Scored() if table.order.passes_dice:
-            return table.finished_together() if table.in_play else table
         case Scored(ending=ending, standing=left):
-            return table.playing(replace(turn, committed=frozenset(left))).finished(ending)
+            return order_of(table).after_recorded_score(ending, frozenset(left))
         case Skipped():
-            return table.without_player()
+            return order_of(table).without_player()
     return _between_turns(table, fact)
 
 
@@ -97,7 +96,7 @@ def _between_turns(table: Table, fact: Fact) -> Table:
 
 
 def _passing(table: Table, ending: Ending) -> Table:
-    return table.order.continued(table, ending) or table
+    return order_of(table).continued(ending) or table
 
 
 def _agreed(setup: Setup, begun: MatchBegun) -> Setup:

@@ -19,6 +19,7 @@ from shutbox.games.shut.play.setup import Setup
 from shutbox.games.shut.play.state import Config, DiceInput, State
 from shutbox.games.shut.play.table import Play, Result, Table, Turn
 from shutbox.games.shut.play.trust import Guess, Trust
+from shutbox.games.shut.play.turn_order import order_of
 from shutbox.rules.chips import Purse
 from shutbox.rules.formats import FORMATS
 from shutbox.rules.house import FACES, Rows, Rules, check_roll
@@ -142,18 +143,16 @@ def _check(table: Table, game: stored.Game) -> None:
         all(set(by_button) <= rules.all_tiles for by_button in game.by_button),
         all(set(dice) <= set(FACES) for _, _, dice, *_ in game.replay),
         not last or last.score == rules.score(last.turn.committed),
-        not table.turn or (table.in_play and table.turn.roll in (None, table.last_roll)),
+        not table.turn or (table.in_play and table.turn.roll in (None, table.turn.last_roll)),
     ]
     if match:
         latest = {turn.player: turn.score for turn in match.turns}
+        scored = order_of(table).scored_result
         sound += [
             set(match.this_round) <= set(terms.players) >= {*match.still_in, *latest},
             match.this_round.items() <= latest.items(),
             match.over or len(match.this_round) < len(match.still_in),
-            not last
-            or last.ending == "left"
-            or table.order.passes_dice
-            or latest.get(last.player) == last.score,
+            not scored or latest.get(scored.player) == scored.score,
         ]
     if not all(sound):
         raise ValueError("the match does not add up")

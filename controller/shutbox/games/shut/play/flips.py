@@ -67,7 +67,9 @@ def _flipped(before: State, row: int, sensors: Sensors) -> State:
         grace = replace(grace, called=grace.called & state.fouled_rows, follows_a_pause=follows_a_pause)
         state = replace(state, grace=grace)
     if row in state.judged and table.turn:
-        step = ReplayStep("flip", state.judged[row], table.last_roll, sensors.standing, flipped, row=row)
+        step = ReplayStep(
+            "flip", state.judged[row], before.order.last_roll, sensors.standing, flipped, row=row
+        )
         return replace(state, replay=state.replay.with_step(step))
     return replace(state, before_roll=None) if accepts_the_score(state, row) else state
 

@@ -35,7 +35,7 @@ def _obey(state: State, command: Command) -> Change:
             return (yield from rolls.obey(state, command))
         case commands.PassTime():
             return (yield from flips.pass_time((yield from rolls.pass_time(state))))
-        case commands.GiveUpTurn() if person_to_play and not state.table.order.passes_dice:
+        case commands.GiveUpTurn() if person_to_play and state.order.allows_giving_up:
             return (yield from turns.give_up(state))
         case commands.SkipPlayer() if person_to_play and len(state.table.current_match.still_in) > 1:
             return (yield from turns.skip(state))
@@ -84,7 +84,7 @@ def _tidied(state: State, facts: list[Fact]) -> State:
 
     def seen(kind: StepKind, player: PlayerId) -> ReplayStep:
         seat = next(seat for seat in table.terms.seats if seat.player.id == player)
-        return ReplayStep(kind, seat.player, table.last_roll, state.standing_on(seat.row), row=seat.row)
+        return ReplayStep(kind, seat.player, state.order.last_roll, state.standing_on(seat.row), row=seat.row)
 
     for fact in facts:
         replay = replay.with_fact(fact, seen)

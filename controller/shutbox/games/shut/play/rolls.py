@@ -26,12 +26,12 @@ WRONG_COUNT = ("two_dice", "one_die")
 def obey(state: State, command: commands.DiceCommand) -> Change:
     if _is_from_a_reader(command):
         state = yield from _confirm_guess(state)
-    if state.table.is_the_box(state.table.roller) and _is_of_real_dice(command):
+    if state.table.is_the_box(state.order.roller) and _is_of_real_dice(command):
         return state
     if state.throw_in_doubt and _is_from_a_reader(command):
         match command:
             case commands.Throw(roll) | commands.ReadThrow(roll, was_thrown=True):
-                yield RollRefused(state.table.roller.id, list(roll), "first_roll_stands")
+                yield RollRefused(state.order.roller.id, list(roll), "first_roll_stands")
         return state
     return (yield from _obey(state, command))
 
@@ -112,7 +112,7 @@ def _read(state: State, guess: Guess) -> Change:
     if not (is_news and state.position_for_roll("reader")):
         return state
     if guess.stands:
-        yield ThrowDoubted(state.table.roller.id, list(guess.roll))
+        yield ThrowDoubted(state.order.roller.id, list(guess.roll))
     return state.with_dice(guess=guess)
 
 
@@ -128,7 +128,7 @@ def _throw(state: State, roll: Roll, by: Thrower, position: Tiles | None, guess:
     """Counts a roll or refuses it. `guess` is what a reader made of the same dice."""
     if refusal := _refusal(state, position, roll):
         yield RollRefused(
-            (state.table.player if position is None else state.table.roller).id, list(roll), refusal
+            (state.table.player if position is None else state.order.roller).id, list(roll), refusal
         )
         return state
     assert position is not None
@@ -178,7 +178,7 @@ def _count(state: State, roll: Roll, by: Thrower, guess: Guess | None = None) ->
 
 
 def _correct(state: State, before_roll: Table, roll: Roll | None) -> Change:
-    was, dice = list(state.table.last_roll), list(roll) if roll else None
+    was, dice = list(state.order.last_roll), list(roll) if roll else None
     yield RollCorrected(before_roll.player.id, was, dice, reopens_turn=state.table.turn is None)
     if roll and state.dice_input.taken_guess and sorted(roll) != sorted(was):
         state = state.with_dice(trust=state.dice_input.trust.after_mistake(state.dice_input.taken_guess))

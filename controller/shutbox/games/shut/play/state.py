@@ -18,6 +18,7 @@ from shutbox.games.shut.play.setup import Setup
 from shutbox.games.shut.play.stuck_tiles import StuckTileMonitor
 from shutbox.games.shut.play.table import Table
 from shutbox.games.shut.play.trust import Guess, Trust
+from shutbox.games.shut.play.turn_order import TurnOrder, order_of
 from shutbox.rules.house import NO_TILES, Roll, ShutBy, Tiles
 from shutbox.rules.seats import BOX_ROW, BOX_SEAT, Player
 from shutbox.rules.verdict import Ruling, Verdict, judge_before_roll, judge_between_turns
@@ -67,6 +68,11 @@ class State(Struct, frozen=True, dict=True):
     league: LeagueNews = field(default_factory=LeagueNews)
 
     @cached_property
+    def order(self) -> TurnOrder:
+        """Who plays next at this state's table."""
+        return order_of(self.table)
+
+    @cached_property
     def row(self) -> int:
         """The row of tiles that is in play."""
         return self.table.row_of(self.table.player)
@@ -91,7 +97,7 @@ class State(Struct, frozen=True, dict=True):
     def judged(self) -> dict[int, Player]:
         """The rows that the referee watches, and whose they are. The one in play comes first."""
         table = self.table
-        others = table.order.others_in_turn(table)
+        others = self.order.others_in_turn
         seats = (table.terms.seat_of(player) for player in others)
         return {self.row: table.player} | {
             seat.row: seat.player for seat in seats if not self.sensors_on(seat.row).away
@@ -107,6 +113,11 @@ class State(Struct, frozen=True, dict=True):
         return next((ruling for ruling in self._rulings if ruling.lift or ruling.shut), self._rulings[0])
 
     @property
+    def legal_position(self) -> Tiles | None:
+        """The tiles that stand, if they show a legal move that is not yet final."""
+        return self.standing if self.ruling.verdict == Verdict.LEGAL else None
+
+    @property
     def fouled_rows(self) -> frozenset[int]:
         return frozenset(ruling.row for ruling in self._rulings if ruling.verdict == Verdict.FOUL)
 
@@ -117,7 +128,7 @@ class State(Struct, frozen=True, dict=True):
     @property
     def thrower(self) -> Thrower:
         """What throws the next roll. The buttons stand in for a reader that is away or unsure."""
-        if self.table.is_the_box(self.table.roller):
+        if self.table.is_the_box(self.order.roller):
             return "box"
         return "keys" if self.dice_input.reader_away or self.dice_input.guess else self.config.thrower
 
@@ -150,7 +161,7 @@ class State(Struct, frozen=True, dict=True):
         """Returns whether the tiles that were shut ahead of the roll are a legal move for it."""
         table, position = self.table, self.position_for_roll("keys")
         before = self.rolling_from(position) if position else NO_TILES
-        down = before - self.standing_on(table.row_of(table.roller))
+        down = before - self.standing_on(table.row_of(self.order.roller))
         return len(roll) in self.dice_allowed and bool(down) and down in table.rules.legal_moves(before, roll)
 
     @property
@@ -170,7 +181,7 @@ class State(Struct, frozen=True, dict=True):
 
     def rolling_from(self, position: Tiles) -> Tiles:
         """Returns the tiles that the next roll is for, if the move in hand leaves `position`."""
-        roller = self.table.roller
+        roller = self.order.roller
         return position if roller == self.table.player else self.table.turn_of(roller).committed
 
     @property
@@ -197,7 +208,7 @@ class State(Struct, frozen=True, dict=True):
     @property
     def awaited(self) -> Player:
         """Whom the box is waiting for."""
-        return self.table.roller if self.ruling.may_roll else self.table.player
+        return self.order.roller if self.ruling.may_roll else self.table.player
 
     @property
     def awaits_the_box(self) -> bool:
@@ -252,7 +263,7 @@ class State(Struct, frozen=True, dict=True):
     @property
     def may_call_stray_die(self) -> bool:
         permitted = self.config.stray_dice and self.config.thrower != "box"
-        permitted &= not self.table.is_the_box(self.table.roller)
+        permitted &= not self.table.is_the_box(self.order.roller)
         return permitted and self.ruling.may_roll and bool(self.standing)
 
     @property
@@ -289,7 +300,7 @@ class State(Struct, frozen=True, dict=True):
         table = self.table
         if self.ruling.verdict != Verdict.LEGAL:
             return NEVER
-        stalls = table.playing(table.current_turn.moved_to(self.standing)).stalled
+        stalls = order_of(table.playing(table.current_turn.moved_to(self.standing))).is_stalled()
         return self.grace.since + BRUSH_MS if stalls or not self.standing else NEVER
 
     @property
@@ -343,13 +354,13 @@ class State(Struct, frozen=True, dict=True):
 
     @property
     def _ahead_of_roll(self) -> bool:
-        rollers_row = self.table.row_of(self.table.roller)
+        rollers_row = self.table.row_of(self.order.roller)
         return self.grace.ahead_of_roll(self.position, rollers_row) or self._guess_ends_the_turn
 
     @property
     def _guess_ends_the_turn(self) -> bool:
         guess, rules, turn = self.dice_input.guess, self.table.rules, self.table.turn
-        if not (guess and guess.stands and turn) or self.table.order.passes_dice:
+        if not (guess and guess.stands and turn) or not self.order.dead_roll_ends_turn:
             return False
         return len(guess.roll) in rules.dice_allowed(turn.committed) and not rules.legal_moves(
             turn.committed, guess.roll

@@ -6,10 +6,9 @@ from shutbox.core.facts.shut import Ending
 from shutbox.core.values import replace
 from shutbox.games.players import PlayerChange, with_players
 from shutbox.games.shut.play.setup import Setup
-from shutbox.games.shut.play.turn_order import ONE_ROLL_EACH, WHOLE_TURNS, WholeTurns
 from shutbox.rules.chips import Purse
 from shutbox.rules.house import NO_TILES, Roll, Rules, Tiles
-from shutbox.rules.match import Match, Standing, Terms
+from shutbox.rules.match import Match, Terms
 from shutbox.rules.seats import BOX_SEAT, Player, Seat
 
 MAX_FOULS = 200
@@ -29,6 +28,11 @@ class Turn(Struct, frozen=True):
     committed: Tiles  # those that stand, not counting a move that may yet be changed
     roll: Roll | None = None  # the one being played
     plays: tuple[Play, ...] = ()
+
+    @property
+    def last_roll(self) -> Roll:
+        """The turn's latest roll, which is empty before its first."""
+        return self.plays[-1].roll if self.plays else ()
 
     def moved_to(self, standing: Tiles) -> "Turn":
         if self.roll is None:
@@ -96,34 +100,8 @@ class Table(Struct, frozen=True):
         return self.turn or Turn(self.rules_for(self.player).opening)
 
     @property
-    def latest_turn(self) -> Turn | None:
-        return self.turn or (self.last.turn if self.last else None)
-
-    @property
-    def last_roll(self) -> Roll:
-        """The latest roll. It is empty before a turn's first roll."""
-        turn = self.order.last_rolled(self)
-        return turn.plays[-1].roll if turn and turn.plays else ()
-
-    @property
     def player(self) -> Player:
         return self.current_match.player
-
-    @property
-    def order(self) -> WholeTurns:
-        return ONE_ROLL_EACH if self.terms.format.one_roll_each else WHOLE_TURNS
-
-    @property
-    def roller(self) -> Player:
-        return self.order.roller(self)
-
-    @property
-    def standings(self) -> list[Standing]:
-        return self.order.match_so_far(self).standings
-
-    @property
-    def stalled(self) -> bool:
-        return self.order.is_stalled(self)
 
     def rules_for(self, player: Player) -> Rules:
         return self.terms.rules_for(player, self.rules)
@@ -166,22 +144,6 @@ class Table(Struct, frozen=True):
             best=best,
         )
 
-    def passed(self, ending: Ending = "passed") -> "Table":
-        """Passes the dice on, where each player rolls once. The turn waits for them to come round again."""
-        turn = replace(self.current_turn, roll=None)
-        last = Result(self.player, self.rules.score(turn.committed), ending, turn)
-        return replace(self, last=last)._handed_to(
-            self.current_match.passed(), self.waiting | {self.player: turn}
-        )
-
-    def finished_together(self) -> "Table":
-        match = self.current_match.scored_together(self.scores_now())
-        best = min(match.turns, key=lambda turn: turn.score)
-        last = Result(
-            best.player, best.score, "stalled" if best.score else "shut box", self.turn_of(best.player)
-        )
-        return replace(self, match=match, turn=None, last=last, waiting={})
-
     def with_seat(self, seat: Seat) -> "Table":
         terms = self.terms.with_seat(seat)
         match = replace(self.match, terms=terms) if self.match else None
@@ -190,11 +152,11 @@ class Table(Struct, frozen=True):
     def fouled(self, player: Player) -> "Table":
         return replace(self, fouls=(*self.fouls, player)[-MAX_FOULS:])
 
-    def without_player(self) -> "Table":
+    def after_leaving(self) -> "Table":
+        """Returns the table once the player in turn has left, with no turn in hand."""
         turn, match = self.current_turn, self.current_match.without_player()
         left = Result(self.player, self.rules.score(turn.committed), "left", turn)
-        table = replace(self, match=match, turn=None, last=left, waiting={})
-        return table._handed_to(match, self.waiting) if self.order.passes_dice and not match.over else table
+        return replace(self, match=match, turn=None, last=left, waiting={})
 
     def cleared(self) -> "Table":
         """Returns the table ready for a new match. The chips, and the pool, stay as they are."""
@@ -219,12 +181,3 @@ class Table(Struct, frozen=True):
             self.cleared() if len({*map(change, players)}) < len(players) else self, change
         )
         return table
-
-    def _handed_to(self, match: Match, turns: dict[Player, Turn]) -> "Table":
-        turn = turns.get(match.player) or Turn(self.rules_for(match.player).opening)
-        waiting = {player: turn for player, turn in turns.items() if player != match.player}
-        return replace(self, match=match, turn=turn, waiting=waiting)
-
-    def scores_now(self) -> dict[Player, int]:
-        playing = [player for player in self.terms.players if player in self.current_match.still_in]
-        return {player: self.rules.score(self.turn_of(player).committed) for player in playing}

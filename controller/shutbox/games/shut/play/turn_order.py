@@ -1,90 +1,293 @@
-"""The two ways in which the dice go round the table."""
+"""The two ways in which the dice go round the table. Nothing else needs to know which is in use."""
 
+from abc import ABC, abstractmethod
 from functools import lru_cache
 from itertools import product
-from typing import TYPE_CHECKING
+from typing import ClassVar, NamedTuple
 
 from shutbox.core.facts.shut import Ending
 from shutbox.core.values import replace
-from shutbox.rules.house import FACES, Rules, Tiles
-from shutbox.rules.match import Match
+from shutbox.games.shut.play.table import Result, Table, Turn
+from shutbox.rules.house import FACES, Roll, Rules, Tiles
+from shutbox.rules.match import Match, Standing
 from shutbox.rules.seats import Player
 
-if TYPE_CHECKING:
-    from shutbox.games.shut.play.table import Table, Turn
+
+class LatestRoll(NamedTuple):
+    """The dice that were thrown last, and who threw them. There are none before a turn's first roll."""
+
+    dice: Roll
+    player: Player
 
 
-class WholeTurns:
+class TurnOrder(ABC):
+    """Answers questions about who plays next at one table, and moves the dice on."""
+
+    # Whether a turn is like one that is played alone, so that the leaderboard and the odds apply to it.
+    turns_are_comparable: ClassVar[bool]
+    dead_roll_ends_turn: ClassVar[bool]
+    allows_giving_up: ClassVar[bool]
+    allows_shared_rows: ClassVar[bool]
+    # Whether the roll that ended a turn can still be corrected once the turn has been scored.
+    allows_reopening: ClassVar[bool]
+
+    def __init__(self, table: Table) -> None:
+        self._table = table
+
+    @property
+    @abstractmethod
+    def roller(self) -> Player:
+        """The player who will make the next roll, if the move in hand stands."""
+
+    @property
+    @abstractmethod
+    def roller_to_name(self) -> Player | None:
+        """The player whom a request to roll must name, or None if it is always the player in turn."""
+
+    @property
+    @abstractmethod
+    def others_in_turn(self) -> tuple[Player, ...]:
+        """The players who are in the middle of a turn, but do not have the dice."""
+
+    @property
+    @abstractmethod
+    def last_roll(self) -> Roll:
+        """The dice that were thrown last. It is empty before a turn's first roll."""
+
+    @property
+    @abstractmethod
+    def roll_on_show(self) -> LatestRoll:
+        """The last roll and its thrower, without the dice if they do not belong to that player."""
+
+    @property
+    @abstractmethod
+    def result_on_show(self) -> Result | None:
+        """How the dice left the last player, for as long as that is news."""
+
+    @property
+    @abstractmethod
+    def scored_result(self) -> Result | None:
+        """The last result, if its score must be that player's latest in the match."""
+
+    @abstractmethod
+    def standings(self, after_move: Tiles | None = None) -> list[Standing]:
+        """Returns the standings. `after_move` is what a legal move leaves, if that move is not yet final."""
+
+    @abstractmethod
+    def is_stalled(self) -> bool:
+        """Returns whether the match cannot go on, because nobody can ever move again."""
+
+    @abstractmethod
+    def continued(self, ending: Ending) -> Table | None:
+        """Returns the table as the next roll finds it, or None if it is time to score."""
+
+    @abstractmethod
+    def finished(self, ending: Ending) -> tuple[Table, dict[Player, Ending]]:
+        """Returns the table after scoring, and how each turn that was scored ended."""
+
+    @abstractmethod
+    def after_recorded_score(self, ending: Ending, left: Tiles) -> Table:
+        """Returns the table after a score from the records, whose earlier facts may have been lost."""
+
+    @abstractmethod
+    def without_player(self) -> Table:
+        """Returns the table once the player in turn has left the match."""
+
+    @property
+    def turn_to_review(self) -> Turn | None:
+        """The turn that has just ended, if a person played it and the coach can judge it."""
+        table, last = self._table, self._table.last
+        if not last or table.turn or table.is_the_box(last.player):
+            return None
+        return last.turn if self.turns_are_comparable else None
+
+
+class WholeTurns(TurnOrder):
     """The usual order: a player keeps the dice until their turn ends, and is scored then."""
 
-    passes_dice = False
+    turns_are_comparable = True
+    dead_roll_ends_turn = True
+    allows_giving_up = True
+    allows_shared_rows = True
+    allows_reopening = True
 
-    def others_in_turn(self, table: "Table") -> tuple[Player, ...]:
-        """Returns the players who are in the middle of a turn, but do not have the dice."""
+    @property
+    def roller(self) -> Player:
+        return self._table.player
+
+    @property
+    def roller_to_name(self) -> None:
+        return None
+
+    @property
+    def others_in_turn(self) -> tuple[Player, ...]:
         return ()
 
-    def roller(self, table: "Table") -> Player:
-        """Returns who will make the next roll, if the move in hand stands."""
-        return table.player
+    @property
+    def last_roll(self) -> Roll:
+        table = self._table
+        if table.turn:
+            return table.turn.last_roll
+        return table.last.turn.last_roll if table.last else ()
 
-    def last_rolled(self, table: "Table") -> "Turn | None":
-        """Returns the turn that the latest roll belongs to."""
-        return table.latest_turn
+    @property
+    def roll_on_show(self) -> LatestRoll:
+        result = self.result_on_show
+        if result is None:
+            return LatestRoll(self.last_roll, self._table.player)
+        if result.ending == "left":
+            return LatestRoll((), result.player)
+        return LatestRoll(self.last_roll, result.player)
 
-    def match_so_far(self, table: "Table") -> Match:
-        """Returns the match with the scores that the standings go by."""
-        return table.match or table.current_match
+    @property
+    def result_on_show(self) -> Result | None:
+        return None if self._table.turn else self._table.last
 
-    def is_stalled(self, table: "Table") -> bool:
-        """Returns whether the match cannot go on, because nobody can ever move again."""
+    @property
+    def scored_result(self) -> Result | None:
+        last = self._table.last
+        return last if last and last.ending != "left" else None
+
+    def standings(self, after_move: Tiles | None = None) -> list[Standing]:
+        return (self._table.match or self._table.current_match).standings
+
+    def is_stalled(self) -> bool:
         return False
 
-    def continued(self, table: "Table", ending: Ending) -> "Table | None":
-        """Returns the table as the next roll finds it, or None if it is time to score."""
-        return table if ending == "passed" else None
+    def continued(self, ending: Ending) -> Table | None:
+        return self._table if ending == "passed" else None
 
-    def finished(self, table: "Table", ending: Ending) -> tuple["Table", dict[Player, Ending]]:
-        """Returns the table after scoring, and how each turn that was scored ended."""
-        return table.finished(ending), {table.player: ending}
+    def finished(self, ending: Ending) -> tuple[Table, dict[Player, Ending]]:
+        return self._table.finished(ending), {self._table.player: ending}
+
+    def after_recorded_score(self, ending: Ending, left: Tiles) -> Table:
+        turn = replace(self._table.current_turn, committed=left)
+        return self._table.playing(turn).finished(ending)
+
+    def without_player(self) -> Table:
+        return self._table.after_leaving()
 
 
-class OneRollEach(WholeTurns):
-    """The dice pass after every roll, and everyone's turn is scored at the same moment."""
+class OneRollEach(TurnOrder):
+    """The dice pass after every roll, and everyone's turn is scored at the same time."""
 
-    passes_dice = True
+    turns_are_comparable = False
+    dead_roll_ends_turn = False
+    allows_giving_up = False
+    allows_shared_rows = False
+    allows_reopening = False
 
-    def others_in_turn(self, table: "Table") -> tuple[Player, ...]:
-        return table.current_match.still_in[1:]
+    @property
+    def roller(self) -> Player:
+        table = self._table
+        return table.current_match.passed().player if self._has_rolled else table.player
 
-    def roller(self, table: "Table") -> Player:
-        return table.current_match.passed().player if table.turn and table.turn.roll else table.player
+    @property
+    def roller_to_name(self) -> Player:
+        return self.roller
 
-    def last_rolled(self, table: "Table") -> "Turn | None":
-        return table.last.turn if table.last and not (table.turn and table.turn.roll) else table.latest_turn
+    @property
+    def others_in_turn(self) -> tuple[Player, ...]:
+        return self._table.current_match.still_in[1:]
 
-    def match_so_far(self, table: "Table") -> Match:
-        match = super().match_so_far(table)
-        return replace(match, this_round=table.scores_now()) if table.in_play else match
+    @property
+    def last_roll(self) -> Roll:
+        table = self._table
+        if table.last and not self._has_rolled:
+            return table.last.turn.last_roll
+        return table.turn.last_roll if table.turn else ()
 
-    def is_stalled(self, table: "Table") -> bool:
+    @property
+    def roll_on_show(self) -> LatestRoll:
+        last = self._table.last
+        if last is None or self._has_rolled:
+            return LatestRoll(self.last_roll, self._table.player)
+        if last.ending in ("left", "stalled"):
+            return LatestRoll((), last.player)
+        return LatestRoll(self.last_roll, last.player)
+
+    @property
+    def result_on_show(self) -> Result | None:
+        last = self._table.last
+        if last is None or not self._table.turn:
+            return last
+        is_news = last.ending in ("dead roll", "left") and not self._has_rolled
+        return last if is_news else None
+
+    @property
+    def scored_result(self) -> None:
+        return None
+
+    def standings(self, after_move: Tiles | None = None) -> list[Standing]:
+        table = self._table
+        if not table.in_play:
+            return (table.match or table.current_match).standings
+        scores = self._scores()
+        if after_move is not None:
+            scores[table.player] = table.rules.score(after_move)
+        return replace(table.current_match, this_round=scores).standings
+
+    def is_stalled(self) -> bool:
+        table = self._table
         positions = (table.turn_of(player).committed for player in table.current_match.still_in)
         return not any(_can_ever_move(table.rules, position) for position in positions)
 
-    def continued(self, table: "Table", ending: Ending) -> "Table | None":
-        return table.passed(ending) if table.current_turn.committed and not table.stalled else None
+    def continued(self, ending: Ending) -> Table | None:
+        table = self._table
+        if not table.current_turn.committed or self.is_stalled():
+            return None
+        turn = replace(table.current_turn, roll=None)
+        last = Result(table.player, table.rules.score(turn.committed), ending, turn)
+        turns = table.waiting | {table.player: turn}
+        return _handed_on(replace(table, last=last), table.current_match.passed(), turns)
 
-    def finished(self, table: "Table", ending: Ending) -> tuple["Table", dict[Player, Ending]]:
-        scores = table.scores_now()
+    def finished(self, ending: Ending) -> tuple[Table, dict[Player, Ending]]:
+        scores = self._scores()
         left_open: Ending = "stalled" if min(scores.values()) else "beaten"
-        return table.finished_together(), {
+        endings: dict[Player, Ending] = {
             player: left_open if score else "shut box" for player, score in scores.items()
         }
+        best = min(scores, key=scores.__getitem__)
+        last = Result(best, scores[best], endings[best], self._table.turn_of(best))
+        match = self._table.current_match.scored_together(scores)
+        return replace(self._table, match=match, turn=None, last=last, waiting={}), endings
+
+    def after_recorded_score(self, ending: Ending, left: Tiles) -> Table:
+        if not self._table.in_play:  # The first of the players' scores has ended the match for them all.
+            return self._table
+        table, _endings = self.finished(ending)
+        return table
+
+    def without_player(self) -> Table:
+        table = self._table.after_leaving()
+        if not table.in_play:
+            return table
+        return _handed_on(table, table.current_match, self._table.waiting)
+
+    @property
+    def _has_rolled(self) -> bool:
+        return bool(self._table.turn and self._table.turn.roll)
+
+    def _scores(self) -> dict[Player, int]:
+        """Returns what each player who is still in would score if the match ended now."""
+        table = self._table
+        playing = [player for player in table.terms.players if player in table.current_match.still_in]
+        return {player: table.rules.score(table.turn_of(player).committed) for player in playing}
+
+
+def order_of(table: Table) -> TurnOrder:
+    """Returns the turn order that the table's match format uses."""
+    return OneRollEach(table) if table.terms.format.one_roll_each else WholeTurns(table)
+
+
+def _handed_on(table: Table, match: Match, turns: dict[Player, Turn]) -> Table:
+    """Gives the dice to the player in turn in `match`, and leaves the other `turns` waiting."""
+    turn = turns.get(match.player) or Turn(table.rules_for(match.player).opening)
+    waiting = {player: other for player, other in turns.items() if player != match.player}
+    return replace(table, match=match, turn=turn, waiting=waiting)
 
 
 @lru_cache(maxsize=16)
 def _can_ever_move(rules: Rules, position: Tiles) -> bool:
     rolls = (roll for count in rules.dice_allowed(position) for roll in product(FACES, repeat=count))
     return any(rules.legal_moves(position, roll) for roll in rolls)
-
-
-WHOLE_TURNS, ONE_ROLL_EACH = WholeTurns(), OneRollEach()

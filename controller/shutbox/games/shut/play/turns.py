@@ -25,19 +25,19 @@ def commit(state: State, position: Tiles) -> Change:
 
 def end(state: State, ending: Ending) -> Change:
     """Finishes with the roll in hand, and scores any turns that this ends."""
-    table, order = state.table, state.table.order
-    if going_on := order.continued(table, ending):
+    table, order = state.table, state.order
+    if going_on := order.continued(ending):
         # The dice have passed with no flip, so a double press would throw them for the next player.
         if ending == "dead roll" and state.config.thrower == "box":
             state = replace(state, next_turn_from=state.now + BETWEEN_TURNS_MS)
         return state.moved_on(going_on)
-    finished, endings = order.finished(table, ending)
+    finished, endings = order.finished(ending)
     for player, how in endings.items():
         seat = table.terms.seat_of(player)
-        competes = seat.played_by == "person" and not seat.start_shut and not order.passes_dice
+        competes = seat.played_by == "person" and not seat.start_shut and order.turns_are_comparable
         yield _scored(table, player, how, table.leaderboard_key if competes else None)
     yield from _result(finished)
-    state = state.rearranged(finished) if order.passes_dice else state.moved_on(finished)
+    state = state.moved_on(finished) if order.allows_reopening else state.rearranged(finished)
     return replace(state, next_turn_from=state.now + BETWEEN_TURNS_MS)
 
 
@@ -67,8 +67,8 @@ def skip(state: State) -> Change:
         if not state.table.in_play:
             return state
     yield Skipped(state.table.player.id)
-    state = state.rearranged(state.table.without_player())
-    if state.table.in_play and state.table.stalled:
+    state = state.rearranged(state.order.without_player())
+    if state.table.in_play and state.order.is_stalled():
         return (yield from end(state, "stalled"))
     yield from _result(state.table)
     return state

@@ -102,14 +102,7 @@ def _tiles(state: State, moment: Description, beat: int) -> TileRow | None:
 
 
 def _coach_may_speak(state: State, last: Result) -> bool:
-    """Returns whether the coach may comment on the last turn without being asked."""
-    table = state.table
-    return not (
-        table.setup.preset.gentle
-        or table.order.passes_dice
-        or state.ruling.shut
-        or table.is_the_box(last.player)
-    )
+    return bool(state.order.turn_to_review) and not (state.table.setup.preset.gentle or state.ruling.shut)
 
 
 def _is_high(state: State, last: Result) -> bool:

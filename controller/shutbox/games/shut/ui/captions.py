@@ -66,7 +66,7 @@ def _tie(moment: Description) -> str:
 def _chances(state: State, coach: Coach) -> list[float] | None:
     """Returns the chances through the turn in hand. Between turns they would seem to be the next player's."""
     table = state.table
-    if not (table.turn and coach.ready and table.setup.shows_chances) or table.order.passes_dice:
+    if not (table.turn and coach.ready and table.setup.shows_chances) or not state.order.turns_are_comparable:
         return None
     return coach.chances(table.turn, state.standing if state.ruling.verdict == Verdict.LEGAL else None)
 

@@ -4,11 +4,11 @@ from functools import lru_cache
 from itertools import product
 
 from shutbox.core.language import shown_name
+from shutbox.core.values import replace
 from shutbox.games.description import Description, LastRoll, LastTurn, Line, Prompt
 from shutbox.games.shut.play.state import State
-from shutbox.games.shut.play.table import Table
 from shutbox.games.shut.ui.presentation import Presentation
-from shutbox.rules.house import FACES, Roll, Rules, Tiles
+from shutbox.rules.house import FACES, Rules, Tiles
 from shutbox.rules.seats import BOX_ROW, Player
 from shutbox.rules.verdict import Verdict
 
@@ -18,7 +18,7 @@ MOST_TILES_FOR_A_LAST_ROLL = 3
 def describe(state: State, presentation: Presentation) -> Description:
     table, match, prompt = state.table, state.table.match, _prompt(state, presentation)
     actor = _actor(state, prompt)
-    dice, thrower = _latest_roll(table)
+    dice, thrower = state.order.roll_on_show
     # Tiles that are down in a foul have not been earned.
     has_moved = actor == table.player and not (state.ruling.lift or state.ruling.shut)
     tiles = state.standing if has_moved else table.turn_of(actor).committed
@@ -63,46 +63,28 @@ def _actor(state: State, prompt: Prompt) -> Player:
     if prompt in ("foul", "fix", "reset"):
         return state.judged[state.ruling.row]
     is_last_move = state.table.turn and not state.standing
-    return state.table.roller if prompt == "key in" else state.table.player if is_last_move else state.awaited
-
-
-def _latest_roll(table: Table) -> tuple[Roll, Player]:
-    turn, last = table.order.last_rolled(table), table.last
-    if last and turn is last.turn:
-        has_none = last.ending == "left" or (table.order.passes_dice and last.ending == "stalled")
-        return () if has_none else table.last_roll, last.player
-    return table.last_roll, table.player
+    return state.order.roller if prompt == "key in" else state.table.player if is_last_move else state.awaited
 
 
 def _last_turn(state: State) -> LastTurn | None:
-    """Where the dice pass after each roll, a dead roll or a skip is described until the next roll."""
-    table, last = state.table, state.table.last
-    has_passed = (
-        last
-        and table.order.passes_dice
-        and last.ending in ("dead roll", "left")
-        and not table.current_turn.roll
-    )
-    if not last or (table.turn and not has_passed):
+    """Describes how the dice left the last player, for as long as that is news."""
+    table, result = state.table, state.order.result_on_show
+    if result is None:
         return None
-    is_scored = last.ending != "left" and not table.turn
-    compares = is_scored and not (
-        table.setup.preset.gentle or table.order.passes_dice or table.is_the_box(last.player)
+    last = LastTurn(
+        shown_name(result.player.name), result.ending, by_computer=table.is_the_box(result.player)
     )
-    return LastTurn(
-        shown_name(last.player.name),
-        last.ending,
-        last.score if is_scored else None,
-        table.last_roll if last.ending in ("dead roll", "shut box") else (),
-        table.is_the_box(last.player),
-        state.board.better_than if compares else None,
-    )
+    if result.ending in ("dead roll", "shut box"):
+        last = replace(last, dice=state.order.last_roll)
+    if result.ending == "left" or table.turn:
+        return last
+    if state.order.turn_to_review and not table.setup.preset.gentle:
+        last = replace(last, better_than=state.board.better_than)
+    return replace(last, score=result.score)
 
 
 def _standings(state: State) -> tuple[Line, ...]:
     table = state.table
-    if table.order.passes_dice and table.turn and state.ruling.verdict == Verdict.LEGAL:
-        table = table.playing(table.turn.moved_to(state.standing))  # as the display counts it already
     uses_chips = table.terms.chips_at_stake or any(map(table.chips.of, table.terms.players))
     return tuple(
         Line(
@@ -114,7 +96,7 @@ def _standings(state: State) -> tuple[Line, ...]:
             table.chips.of(player) if uses_chips else None,
             won_by_shutting=bool(table.match and table.match.winner_by_shutting == player),
         )
-        for player, score, status in table.standings
+        for player, score, status in state.order.standings(after_move=state.legal_position)
     )
 
 

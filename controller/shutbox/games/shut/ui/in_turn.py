@@ -19,7 +19,10 @@ def screen(state: State, moment: Description) -> TurnScreen:
             "row-lost", who, "", dice, headline, _("Plug it in, or hold BACK"), tile_row(state, state.row)
         )
     if moment.prompt == "key in":
-        who, tiles = words.on_row(table, table.roller), tile_row(state, table.row_of(table.roller))
+        who, tiles = (
+            words.on_row(table, state.order.roller),
+            tile_row(state, table.row_of(state.order.roller)),
+        )
         return TurnScreen("key-in", who, "", dice, _("Press ROLL"), _("to key in what you threw"), tiles)
     if not table.turn:
         return _before_match(state, moment)
@@ -109,7 +112,9 @@ def _in_turn(state: State) -> TurnScreen:
         screen = replace(screen, id="shut", headline=_("Shut!"), hint=hint)
     else:
         screen = (
-            _passing(state, _roll_due(state, screen)) if table.order.passes_dice else _roll_due(state, screen)
+            _passing(state, _roll_due(state, screen))
+            if state.order.roller_to_name
+            else _roll_due(state, screen)
         )
     down = turn.committed - state.standing
     if table.setup.preset.gentle and down and not state.may_choose_dice:
@@ -143,4 +148,4 @@ def _passing(state: State, screen: TurnScreen) -> TurnScreen:
     sentence = (
         _("{}: 1 or 2?") if state.may_choose_dice else _("{}: roll") if state.dice == 2 else _("{}: 1 die")
     )
-    return replace(screen, headline=Named(sentence, shown_name(state.table.roller.name)))
+    return replace(screen, headline=Named(sentence, shown_name(state.order.roller.name)))

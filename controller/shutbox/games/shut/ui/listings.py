@@ -5,6 +5,7 @@ from shutbox.core.language import _, shown_name
 from shutbox.display.menu import Line, Pages
 from shutbox.games.shut.coach import Coach
 from shutbox.games.shut.play.table import Table
+from shutbox.games.shut.play.turn_order import order_of
 from shutbox.games.shut.ui import hints, words
 
 
@@ -35,19 +36,18 @@ def scores(table: Table, coach: Coach) -> Pages:
     pages = {_("Scores"): standings(table)}
     if table.terms.chips_at_stake:
         pages[_("Chips")] = chip_counts(table)
-    if (
-        table.last
-        and not table.turn
-        and coach.ready
-        and not (table.order.passes_dice or table.is_the_box(table.last.player))
-    ):
-        pages[_("Last turn")] = hints.review(coach.worst_slip(table.last.turn), table.setup.preset.gentle)
+    turn = order_of(table).turn_to_review
+    if turn and coach.ready:
+        pages[_("Last turn")] = hints.review(coach.worst_slip(turn), table.setup.preset.gentle)
     return pages
 
 
 def standings(table: Table) -> list[Line]:
     unplayed = _("no turn") if table.match and table.match.over else _("to play")
-    lines = [Line(shown_name(line.player.name), words.standing(line) or unplayed) for line in table.standings]
+    lines = [
+        Line(shown_name(line.player.name), words.standing(line) or unplayed)
+        for line in order_of(table).standings()
+    ]
     if table.match and table.match.winner_by_shutting:
         lines.insert(1, Line(_("Shutting the box wins")))
     return lines

@@ -5,7 +5,7 @@ from functools import partial
 
 from shutbox.core.language import N_, _, shown_name
 from shutbox.display.activity import Close
-from shutbox.display.canvas import Named
+from shutbox.display.canvas import Named, Text
 from shutbox.display.initials import Initials
 from shutbox.display.menu import Group, Item, Listing, Menu, confirm, does, grouped, opens, submenu
 from shutbox.games.game import Roster
@@ -46,7 +46,7 @@ def ask_initials(state: State) -> Initials:
 
 def _ways_out(state: State) -> Iterator[Item]:
     table, name = state.table, shown_name(state.awaited.name)
-    if not (table.order.passes_dice or state.awaits_the_box):
+    if state.order.allows_giving_up and not state.awaits_the_box:
         yield confirm(
             "give-up",
             _("Give up turn"),
@@ -75,11 +75,9 @@ def _real_dice(state: State) -> Iterator[Item]:
     of_last_roll = state.before_roll and (state.table.turn is None or not state.ruling.may_roll)
     if of_last_roll and state.may_correct and state.config.stray_dice:
         yield confirm("stray-die", _("Stray die"), _(STRAYED), commands.CorrectRoll(None))
-    whose = (
-        Named(_("Was it {}'s die?"), shown_name(state.awaited.name))
-        if state.table.order.passes_dice
-        else _(STRAYED)
-    )
+    whose: Text = _(STRAYED)
+    if state.order.roller_to_name:
+        whose = Named(_("Was it {}'s die?"), shown_name(state.awaited.name))
     if state.may_call_stray_die and of_last_roll:
         yield confirm("next-stray-die", _("Next player's stray die"), whose, commands.CallStrayDie())
     elif state.may_call_stray_die:

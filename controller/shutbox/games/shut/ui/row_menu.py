@@ -63,7 +63,7 @@ def _row_of(state: State, place: int, seat: Seat) -> Item:
     for row in range(1, table.terms.rows + 1):
         shared = any(other.row == row and other is not seat for other in table.terms.seats)
         lost = state.sensors_on(row).away
-        if row == seat.row or not (lost or (shared and table.order.passes_dice)):
+        if row == seat.row or not (lost or (shared and not state.order.allows_shared_rows)):
             names[row] = (
                 _("Row {row}, lost") if lost else _("Row {row}, shared") if shared else _("Row {row}")
             ).format(row=row)
