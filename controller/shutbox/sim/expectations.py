@@ -3,6 +3,7 @@
 import json
 import re
 from dataclasses import dataclass
+from functools import reduce
 from typing import Any
 
 from shutbox.core.errors import UserError, suggest
@@ -39,14 +40,17 @@ def parse_expectation(clause: str) -> Expectation:
 
 
 def _look_up(key: str, state: dict[str, Any]) -> object:
-    found: Any = state
-    for name in key.split("."):
-        if not isinstance(found, dict) or name not in found:
-            raise UserError(
-                f'The state has no key "{key}". {suggest(name, found if isinstance(found, dict) else state)}'
-            )
-        found = found[name]
-    return found
+    """Follows a dotted key into the state. In a list of objects, a name gives that part of each of them."""
+
+    def part(found: object, name: str) -> object:
+        if isinstance(found, list | tuple):
+            return [part(each, name) for each in found]
+        if isinstance(found, dict) and name in found:
+            return found[name]
+        known = found if isinstance(found, dict) else state
+        raise UserError(f'The state has no key "{key}". {suggest(name, known)}')
+
+    return reduce(part, key.split("."), state)
 
 
 def _values_only(found: object) -> str:
