@@ -175,7 +175,7 @@ def search(name, seed, folder, steps):
             state = runner.state
             if rules_in_force(runner) != agreed or switched_off:
                 raise CheatedError(rules_in_force(runner), switched_off)
-            if before.get("pool") and len(state["standings"]) != len(before["standings"]):
+            if before.get("pool") and len(state["now"]["standings"]) != len(before["now"]["standings"]):
                 raise CheatedError("others are playing for the pool")
             if step % 5 == 0:
                 with closing(sqlite3.connect(folder / "records.db")) as connection:

@@ -12,7 +12,7 @@ def test_the_demonstration_plays_whole_games_marked_silent_and_unrecorded(tmp_pa
             assert "Demo. ROLL to play" in runner.state["screen"]
             shown.append(runner.state["demo"])
         assert {state["verdict"] for state in shown} == {"ready", "waiting", "legal", "reset"}
-        assert all(state["chances"] for state in shown if state["roll"])
+        assert all(state["now"]["chances"] for state in shown if state["roll"])
         assert (runner.heard(), runner.state["turns"], runner.state["open"]) == ([], [], list(range(1, 10)))
         assert kinds(tmp_path) == []
         runner.roll((6, 3))

@@ -57,7 +57,7 @@ def test_a_last_roll_is_announced_with_its_chance_for_the_dice_that_are_chosen()
 )
 def test_a_big_moment_is_named_and_flashes(steps, moment, said):
     *_, first, later = moments(f"{steps}; wait 250", match={"players": ["Ann", "Bob", "Cy"]})
-    assert (later.state["moment"], said in later.state["screen"]) == (moment, True)
+    assert (later.state["now"]["highlight"], said in later.state["screen"]) == (moment, True)
     assert (first.frame.pixels != later.frame.pixels) == bool(moment)
 
 
@@ -73,7 +73,7 @@ def test_the_kids_coach_speaks_only_when_asked_and_never_in_figures():
     assert (
         "Try this" in said,
         "Last turn" in said,
-        [state["chances"] for state in states if state["chances"]],
+        [state["now"]["chances"] for state in states if state["now"]["chances"]],
     ) == (True, True, [])
     assert not [words for words in ("Average", "%", "Coach:", "Cost ") if words in said]
 

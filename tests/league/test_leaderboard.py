@@ -37,7 +37,7 @@ def test_only_a_good_score_is_called_high_and_each_is_compared(tmp_path):
         assert {"High score! NEXT to sign", "Better than 90% of turns"} <= said_between_turns(box)
         box.void(box.matches()[-2].id)
         box.turn(34)
-        assert (box.state["better_than"], box.state["shut_boxes"]["all"]) == (80, 0)
+        assert (box.state["now"]["last"]["better_than"], box.state["shut_boxes"]["all"]) == (80, 0)
 
 
 def test_today_goes_by_the_date_where_it_is_known_and_else_by_the_switch(tmp_path):

@@ -131,7 +131,7 @@ def test_space_works_what_has_the_focus_and_muting_is_remembered_and_a_dark_pane
     with simulator("--config", tmp_path / "box.toml") as address:
         page.goto(address)
         page.get_by_label("Tile 3").press("Space")
-        assert state_when(address, lambda state: 3 not in state["open"])["last_roll"] is None
+        assert state_when(address, lambda state: 3 not in state["open"])["now"]["dice"] == []
         page.get_by_role("button", name="Sound").click()
         page.reload()
         expect(page.locator("#sound")).to_have_attribute("aria-pressed", "false")

@@ -43,7 +43,7 @@ class Live:
     def roll(self, *dice):
         before = self.state
         self.simulator.throw_in_tray(dice)
-        until(lambda: self.state["screen"] != before["screen"] and self.state["last_roll"] == list(dice))
+        until(lambda: self.state["screen"] != before["screen"] and self.state["now"]["dice"] == dice)
 
     def flip(self, *tiles, shut=True):
         for tile in tiles:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-from shutbox.games.description import Captions, Description
+from shutbox.games.description import FIELDS_FOR_THE_PAGES, Captions
 from tests.support.boxes import until
 from tests.support.live import live_box, reserved_port
 from tests.web.test_league_night import add, go, pair, play, screen, tap  # noqa: F401 - a fixture
@@ -19,7 +19,7 @@ def test_the_pages_types_name_every_part_of_the_description():
     declared = re.findall(
         r"^  (\w+):", re.search(r"interface Now \{.*?\n\}", types, re.DOTALL)[0], re.MULTILINE
     )
-    assert sorted(declared) == sorted(Description.__struct_fields__ + Captions.__struct_fields__)
+    assert sorted(declared) == sorted(FIELDS_FOR_THE_PAGES + Captions.__struct_fields__)
 
 
 def test_seven_tabs_all_follow_the_game(screen):  # noqa: F811

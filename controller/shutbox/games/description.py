@@ -1,27 +1,28 @@
-"""One description of the moment, for both games.
+"""The description of a game at one instant, which is all that the display and the pages may read."""
 
-The display, large mode, the television and the caller only lay it out, so they cannot disagree.
-"""
+from collections.abc import Callable
+from operator import is_
+from typing import Generic, Literal, TypeAlias, TypeVar
 
-from typing import Any, Literal, TypeAlias
-
-from msgspec import Struct, to_builtins
+from msgspec import Struct
+from msgspec.structs import asdict
 
 from shutbox.core.events import Millis
-from shutbox.core.language import _
+from shutbox.core.language import Language, _, spoken
+from shutbox.display.canvas import Text
 from shutbox.rules.house import Roll
 
 Prompt: TypeAlias = Literal[
     "roll",
-    "choose dice",  # a roll is due, of one die or two
-    "key in",  # a throw has been doubted, or tiles have been shut for one, and it has not been keyed in
+    "choose dice",  # A roll is due, of one die or two.
+    "key in",  # A throw has been doubted, or tiles have been shut for one, and it has not been keyed in.
     "move",
-    "foul",  # a foul has been counted, and must be put right
-    "fix",  # tiles are wrong, and nobody has been blamed
-    "reset",  # the tiles must be opened for the next turn
-    "accept",  # the computer opponent is waiting until a keyed roll has been accepted
-    "watch",  # the computer opponent, or the demonstration, is playing
-    "answer",  # Liar's Dice is asking a question
+    "foul",  # A foul has been counted, and must be put right.
+    "fix",  # Tiles are wrong, and nobody has been blamed.
+    "reset",  # The tiles must be opened for the next turn.
+    "accept",  # The computer opponent is waiting until a keyed roll has been accepted.
+    "watch",  # The computer opponent, or the demonstration, is playing.
+    "answer",  # Liar's Dice is asking a question.
 ]
 Highlight: TypeAlias = Literal["shut_box", "new_leader", "near_miss"]
 Tune: TypeAlias = Highlight | Literal["legal", "foul", "over", "win"]
@@ -32,10 +33,10 @@ class Line(Struct, frozen=True):
 
     id: str
     name: str
-    score: int | None  # or dice left. It is None until they have a score that counts
+    score: int | None  # It is None until they have a score that counts. In Liar's Dice, it is their dice.
     status: Literal["in", "out", "left"] = "in"
     fouls: int = 0
-    chips: int | None = None  # None when no chips are in use
+    chips: int | None = None  # It is None when no chips are in use.
     won_by_shutting: bool = False  # They have won by shutting the box, and not by their score.
 
 
@@ -44,10 +45,10 @@ class LastTurn(Struct, frozen=True):
 
     player: str
     ending: str
-    score: int | None = None  # None for a player who left, and in Liar's Dice
-    dice: Roll = ()  # the roll that ended it, if one did
+    score: int | None = None  # It is None for a player who left, and in Liar's Dice.
+    dice: Roll = ()  # The roll that ended the turn, if one did.
     by_computer: bool = False
-    better_than: int | None = None  # the percentage of other turns that it beat
+    better_than: int | None = None  # The percentage of other turns that it beat.
 
 
 class LastRoll(Struct, frozen=True):
@@ -60,35 +61,60 @@ class LastRoll(Struct, frozen=True):
 class Description(Struct, frozen=True, kw_only=True):
     """Who acts, what they must do, what has just happened, and who leads or has won.
 
-    Names are as they should be shown, in the box's language.
+    Each game has a subclass with its own details. Names and words are in the language that was being spoken
+    when the description was made.
     """
 
-    actor: str  # once a match is over, whoever would begin the next
+    actor: str  # Once a match is over, this is whoever would begin the next.
     prompt: Prompt
+    instruction: Text = ""  # What to do next, or else what has just happened, in a few words.
+    hint: Text = ""  # One more line, which explains the instruction or adds news to it.
     standings: tuple[Line, ...]
     is_over: bool = False
-    score: int | None = None  # of the actor's turn so far
-    dice: Roll = ()  # the latest roll
-    dice_of: str | None = None  # who threw it
-    needs: LastRoll | None = None  # the actor's
+    score: int | None = None  # The score of the actor's turn so far.
+    dice: Roll = ()  # The latest roll.
+    dice_of: str | None = None  # The player who threw the latest roll.
+    needs: LastRoll | None = None
     last: LastTurn | None = None
     highlight: Highlight | None = None
-    fouling: tuple[str, ...] = ()  # the ids of the players who have a counted foul to put right
+    fouling: tuple[str, ...] = ()  # The ids of the players who have a counted foul to put right.
     leader: str | None = None
-    tied_at: int | None = None  # the score that forced the round which is being played
+    tied_at: int | None = None  # The score that forced the round which is being played.
     winners: tuple[str, ...] = ()
-    champion: str | None = None  # if this match has won a cup
+    champion: str | None = None  # The winner of a cup, if this match was its final.
     pool: int = 0
-    computer_tiles: tuple[int, ...] | None = None  # while they are worth showing
+    computer_tiles: tuple[int, ...] | None = None  # The opponent's standing tiles, while they are on show.
+
+
+AnyDescription = TypeVar("AnyDescription", bound=Description)
+
+
+class DescriptionCache(Generic[AnyDescription]):
+    """Keeps a game's description, in each language that is asked for, until the game changes."""
+
+    def __init__(self) -> None:
+        self._sources: tuple[object, ...] = ()
+        self._by_language: dict[Language, AnyDescription] = {}
+
+    def get(self, describe: Callable[[], AnyDescription], sources: tuple[object, ...]) -> AnyDescription:
+        """Returns the description, and calls `describe` only if one of its `sources` has been replaced."""
+        # Equality would not do, because a player who has been renamed equals the one before.
+        if not (self._sources and all(map(is_, sources, self._sources))):
+            self._sources = sources
+            self._by_language = {}
+        language = spoken()
+        if language not in self._by_language:
+            self._by_language[language] = describe()
+        return self._by_language[language]
 
 
 class Announcement(Struct, frozen=True):
     """Something for the television to play and say, once."""
 
-    at: Millis  # which tells it from the one before
+    at: Millis  # A page tells one announcement from the next by this time.
     words: str = ""
     tune: Tune | None = None
-    banner: str = ""  # for a highlight
+    banner: str = ""  # The words that are shown for a highlight.
 
 
 class Captions(Struct, frozen=True, kw_only=True):
@@ -98,7 +124,7 @@ class Captions(Struct, frozen=True, kw_only=True):
     tally: str
     headline: str
     hint: str
-    note: str = ""  # a line that stands out, such as what the player needs
+    note: str = ""  # A line that stands out, such as what the player needs.
     dice_caption: str = ""
     standings_title: str
     odds_title: str
@@ -106,19 +132,28 @@ class Captions(Struct, frozen=True, kw_only=True):
     announcement: Announcement | None = None
 
 
-def for_the_pages(description: Description, captions: Captions) -> dict[str, Any]:
-    both: dict[str, Any] = to_builtins(description) | to_builtins(captions)
-    return both
+# The pages get the instruction and the hint as captions, and not as they are in the description.
+FIELDS_FOR_THE_PAGES = tuple(
+    name for name in Description.__struct_fields__ if name not in ("instruction", "hint")
+)
 
 
-def title_of(moment: Description) -> str:
-    """Returns who is to play, or who has won."""
-    if not moment.is_over:
-        return _("{player} to play").format(player=moment.actor)
-    if moment.champion:
-        return _("{} wins the cup!").format(moment.champion)
-    if len(moment.winners) > 1:
+def for_the_pages(description: Description, captions: Captions) -> dict[str, object]:
+    """Returns the public state's `now`: the captions, and the fields that every game's description has."""
+    return {name: getattr(description, name) for name in FIELDS_FOR_THE_PAGES} | asdict(captions)
+
+
+def title_of(description: Description) -> str:
+    """Returns a sentence that says who is to play, or who has won."""
+    winners = description.winners
+    if not description.is_over:
+        return _("{player} to play").format(player=description.actor)
+    if description.champion:
+        return _("{} wins the cup!").format(description.champion)
+    if len(winners) > 1:
         return _("{players} and {other} share the win!").format(
-            players=", ".join(moment.winners[:-1]), other=moment.winners[-1]
+            players=", ".join(winners[:-1]), other=winners[-1]
         )
-    return _("{player} wins!").format(player=moment.winners[0]) if moment.winners else _("Game over")
+    if winners:
+        return _("{player} wins!").format(player=winners[0])
+    return _("Game over")

@@ -1,7 +1,10 @@
 """Joins the referee to the buttons and the panel. The game's one mutable value is `LiarsDice.state`."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
+
+from msgspec import to_builtins
 
 from shutbox.core.commands import Command
 from shutbox.core.events import Event, Millis
@@ -9,14 +12,16 @@ from shutbox.core.facts.common import Fact
 from shutbox.core.language import N_
 from shutbox.display.activity import Effects, View
 from shutbox.display.menu import Item
-from shutbox.games.description import Description
+from shutbox.games.description import DescriptionCache
 from shutbox.games.game import Game, Roster
 from shutbox.games.liars.play import commands, permissions, referee
 from shutbox.games.liars.play.state import LiarsOptions, State
 from shutbox.games.liars.public_state import public_state
 from shutbox.games.liars.snapshot import LiarsSnapshot
+from shutbox.games.liars.ui import screens
 from shutbox.games.liars.ui.controller import Controller
 from shutbox.games.liars.ui.describing import describe
+from shutbox.games.liars.ui.description import LiarsDescription
 from shutbox.games.players import PlayerChange
 from shutbox.rules.seats import Player
 
@@ -38,9 +43,10 @@ class LiarsDice(Game):
             else State(from_file, from_file, kept.prompts, kept.leavers)
         )
         self._ui = Controller(lambda: self.state, roster)
+        self._descriptions = DescriptionCache[LiarsDescription]()
 
     def handle(self, event: Event, now: Millis) -> Effects:
-        return self._ui.handle(event)
+        return iter(self._ui.handle(event))
 
     def decide(self, command: Command, now: Millis) -> Effects:
         return self._adopt(*referee.apply(self.state, command), now)
@@ -61,7 +67,7 @@ class LiarsDice(Game):
         return permissions.is_open(self.state, command)
 
     def view(self, now: Millis) -> View:
-        return self._ui.view()
+        return screens.screen(self.description)
 
     def menu(self) -> Iterator[Item]:
         return self._ui.menu()
@@ -70,11 +76,13 @@ class LiarsDice(Game):
         return LiarsSnapshot(self.state)
 
     def public_state(self) -> dict[str, Any]:
-        return public_state(self.state, self._ui.news_at)
+        keys: dict[str, Any] = to_builtins(public_state(self.description))
+        return keys
 
     @property
-    def description(self) -> Description:
-        return describe(self.state)
+    def description(self) -> LiarsDescription:
+        state, presentation = self.state, self._ui.presentation
+        return self._descriptions.get(partial(describe, state, presentation), sources=(state, presentation))
 
     @property
     def in_play(self) -> bool:

@@ -1,37 +1,69 @@
-"""The game as outside programs and the scoreboard see it. docs/liars-dice.md lists the keys."""
+"""Liar's Dice as outside programs and the scoreboard see it. docs/liars-dice.md lists the keys."""
 
-from dataclasses import asdict
-from typing import Any
+from msgspec import Struct
 
-from shutbox.core.events import Millis
 from shutbox.games.description import for_the_pages
-from shutbox.games.liars.play.state import State
-from shutbox.games.liars.ui.describing import captions, describe
+from shutbox.games.liars.questions import Question, Showdown
+from shutbox.games.liars.ui.captions import captions
+from shutbox.games.liars.ui.description import LiarsDescription
+from shutbox.rules.liars import Bid, Call
 
 
-def public_state(state: State, news_at: Millis | None) -> dict[str, Any]:
-    moment = describe(state)
-    table, prompt = state.round, state.prompt
-    found = prompt and prompt.showdown
-    return {
-        "player": table.player.name,
-        "winners": [table.winner.name] if table.winner else [],
-        "over": bool(table.winner),
-        "now": for_the_pages(moment, captions(state, moment, news_at)),
-        "asks": prompt and prompt.asks,
-        "cups": {player.name: dice for player, dice in table.cups.items()},
-        "bid": table.bid and asdict(table.bid),
-        "bidder": table.bidder and table.bidder.name,
-        "call": prompt.call if prompt and prompt.asks == "reveal" else None,
-        "wild": table.ones_are_wild,
-        "chance": table.chance if state.options.odds else None,
-        "showdown": found
-        and {
-            "bid": asdict(found.bid),
-            "bidder": found.bidder.name,
-            "call": found.call,
-            "caller": found.caller.name,
-            "count": found.count,
-            "loser": found.loser.name,
-        },
-    }
+class PublicShowdown(Struct, frozen=True, kw_only=True):
+    """What was found under the cups, with names for the players."""
+
+    bid: Bid
+    bidder: str
+    call: Call
+    caller: str
+    count: int
+    loser: str
+
+
+class PublicState(Struct, frozen=True, kw_only=True):
+    """The game's keys in `GET /api/state`."""
+
+    player: str
+    winners: list[str]
+    over: bool
+    now: dict[str, object]  # This key is for the scoreboard, and may change.
+    asks: Question | None
+    cups: dict[str, int]
+    bid: Bid | None
+    bidder: str | None
+    call: Call | None
+    wild: bool
+    chance: float | None
+    showdown: PublicShowdown | None
+
+
+def public_state(description: LiarsDescription) -> PublicState:
+    """Returns the public state. Its promised keys give players' names as the records have them."""
+    table = description.round
+    return PublicState(
+        player=table.player.name,
+        winners=[table.winner.name] if table.winner else [],
+        over=description.is_over,
+        now=for_the_pages(description, captions(description)),
+        asks=description.asks,
+        cups={player.name: dice for player, dice in table.cups.items()},
+        bid=table.bid,
+        bidder=table.bidder.name if table.bidder else None,
+        call=description.call,
+        wild=table.ones_are_wild,
+        chance=description.chance,
+        showdown=_with_names(description.showdown),
+    )
+
+
+def _with_names(found: Showdown | None) -> PublicShowdown | None:
+    if found is None:
+        return None
+    return PublicShowdown(
+        bid=found.bid,
+        bidder=found.bidder.name,
+        call=found.call,
+        caller=found.caller.name,
+        count=found.count,
+        loser=found.loser.name,
+    )

@@ -6,8 +6,9 @@ from msgspec import Struct, convert, json
 from msgspec.structs import asdict
 
 from shutbox.games.liars import stored
-from shutbox.games.liars.play.prompt import Prompt, Showdown
+from shutbox.games.liars.play.prompt import Prompt
 from shutbox.games.liars.play.state import LiarsOptions, State
+from shutbox.games.liars.questions import Showdown
 from shutbox.games.players import PlayerChange, encode_as, load_seats
 from shutbox.rules.house import FACES
 from shutbox.rules.liars import Bid, LiarsRules, Round

@@ -4,7 +4,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from shutbox.games.liars.play.prompt import Question
+from shutbox.games.liars.questions import Question
 from shutbox.games.players import StoredSeat, seats_of_version_1
 from shutbox.rules.liars import Call
 from shutbox.rules.seats import UNIDENTIFIED

@@ -1,6 +1,7 @@
 """Knows the best choice for what the player needs, and which of their choices cost the most."""
 
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 from itertools import chain
 from typing import Generic, TypeAlias, TypeVar
 
@@ -79,16 +80,16 @@ class Coach:
     def best_dice(self, standing: Tiles) -> Advice[int]:
         return self._best(*(self._solver(aim).dice(standing) for aim in (self._aim, LOW_SCORE)))
 
-    def chances(self, turn: Turn, standing: Tiles | None) -> list[float]:
-        """Returns the chance of shutting the box at the start, after each roll and move, and at any
-        `standing`.
+    def chances(self, turn: Turn, after_move: Tiles | None) -> list[float]:
+        """Returns the chance of shutting the box at the start of a turn, and after each roll and move.
+
+        `after_move` is what a legal move leaves, if that move is not yet final.
         """
         solver = self._solver(SHUT)
-        chances = [solver.value(turn.plays[0].standing if turn.plays else turn.committed)]
-        for play in turn.plays:
-            chances.append(max(solver.moves(play.standing, play.roll).values(), default=0))
-            chances += [solver.value(play.standing - play.shut)] if play.shut else []
-        return chances if standing is None else [*chances, solver.value(standing)]
+        chances = list(_chances_so_far(solver, turn))
+        if after_move is not None:
+            chances.append(solver.value(after_move))
+        return chances
 
     def worst_slip(self, turn: Turn) -> Slip | None:
         solver, slips = self._solver(self._aim), []
@@ -120,3 +121,14 @@ class Coach:
         if len(self._solvers) > MAX_SOLVERS:
             del self._solvers[next(iter(self._solvers))]
         return solver
+
+
+@lru_cache(maxsize=1)  # Every flip asks again, and only a roll changes the answer.
+def _chances_so_far(solver: Solver, turn: Turn) -> tuple[float, ...]:
+    opening = turn.plays[0].standing if turn.plays else turn.committed
+    chances = [solver.value(opening)]
+    for play in turn.plays:
+        chances.append(max(solver.moves(play.standing, play.roll).values(), default=0))
+        if play.shut:
+            chances.append(solver.value(play.standing - play.shut))
+    return tuple(chances)

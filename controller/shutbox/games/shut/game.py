@@ -1,7 +1,10 @@
 """Joins the referee to the buttons and the panel. The game's one mutable value is `ShutTheBox.state`."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any
+
+from msgspec import to_builtins
 
 from shutbox.core.commands import Command
 from shutbox.core.events import Event, Flipped, Health, Millis
@@ -11,7 +14,7 @@ from shutbox.core.troubles import Trouble
 from shutbox.core.values import replace
 from shutbox.display.activity import Effects, View
 from shutbox.display.menu import Item
-from shutbox.games.description import Description
+from shutbox.games.description import DescriptionCache
 from shutbox.games.game import LeagueGame, Loss, Roster
 from shutbox.games.players import PlayerChange, with_players
 from shutbox.games.shut import demonstration
@@ -22,7 +25,7 @@ from shutbox.games.shut.snapshot import ShutSnapshot, first_state
 from shutbox.games.shut.ui import panel, words
 from shutbox.games.shut.ui.controller import Controller
 from shutbox.games.shut.ui.describing import describe
-from shutbox.games.shut.ui.presentation import Presentation
+from shutbox.games.shut.ui.description import ShutDescription
 from shutbox.rules.house import Rows
 from shutbox.rules.presets import Preset
 from shutbox.rules.seats import Player, names_for, seats_for
@@ -53,6 +56,7 @@ class ShutTheBox(LeagueGame):
         self.state = first_state(config, snapshot, sensed, now)
         self._is_large = is_large
         self._ui = Controller(lambda: self.state, roster)
+        self._descriptions = DescriptionCache[ShutDescription]()
 
     def handle(self, event: Event, now: Millis) -> Effects:
         return self._ui.handle(event, now)
@@ -93,11 +97,12 @@ class ShutTheBox(LeagueGame):
         return permissions.is_open(self.state, command)
 
     def view(self, now: Millis) -> View:
-        return self._screen(self.state, self._ui.presentation)
+        return self._screen(self.description)
 
     def preview(self, flip: Flipped, now: Millis) -> View:
         state, facts = referee.apply(self.state, commands.SenseTiles(flip.row, flip.standing), now)
-        return self._screen(state, self._ui.presentation.calmed().after(self.state, state, facts))
+        presentation = self._ui.presentation.calmed().after(self.state, state, facts)
+        return self._screen(describe(state, presentation, self._ui.coach))
 
     def deadline(self) -> Millis:
         return min(self.state.deadline, loose_wires.next_naming(self.state), self._ui.deadline())
@@ -109,11 +114,15 @@ class ShutTheBox(LeagueGame):
         return ShutSnapshot.of(self.state)
 
     def public_state(self) -> dict[str, Any]:
-        return public_state(self.state, self._ui.presentation, self._ui.coach)
+        keys: dict[str, Any] = to_builtins(public_state(self.description))
+        return keys
 
     @property
-    def description(self) -> Description:
-        return describe(self.state, self._ui.presentation)
+    def description(self) -> ShutDescription:
+        state, presentation, coach = self.state, self._ui.presentation, self._ui.coach
+        return self._descriptions.get(
+            partial(describe, state, presentation, coach), sources=(state, presentation, coach.ready)
+        )
 
     def demonstration(self, now: Millis) -> demonstration.SelfPlay | None:
         if not self.preset.walk_up:
@@ -122,14 +131,12 @@ class ShutTheBox(LeagueGame):
         game = ShutTheBox(config, None, (config.setup.rules.opening,), now)
         return demonstration.SelfPlay(game, lambda: game.state)
 
-    def _screen(self, state: State, presentation: Presentation) -> View:
-        moment = describe(state, presentation)
-        usual = panel.screen(state, moment, presentation, self._ui.coach)
-        if not self._is_large() or usual.id in ("call", "row-lost", "key-in"):
-            return usual
-        from shutbox.games.shut.ui import large  # most boxes never need it
+    def _screen(self, description: ShutDescription) -> View:
+        if not self._is_large():
+            return panel.screen(description)
+        from shutbox.games.shut.ui import large  # Most boxes never need it.
 
-        return large.screen(state, moment, presentation, self._ui.coach)
+        return large.screen(description)
 
     @property
     def teasers(self) -> list[tuple[str, str]]:

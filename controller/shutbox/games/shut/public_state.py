@@ -1,66 +1,113 @@
-"""The game as outside programs and the scoreboard see it. docs/simulator.md lists the keys."""
+"""Shut the Box as outside programs and the scoreboard see it. docs/simulator.md lists the keys."""
 
-from typing import Any
+from msgspec import Struct
 
 from shutbox.core.language import shown_name
 from shutbox.games.description import for_the_pages
-from shutbox.games.shut.coach import Coach
-from shutbox.games.shut.play.state import State
-from shutbox.games.shut.ui import panel, words
+from shutbox.games.shut.ui import words
 from shutbox.games.shut.ui.captions import captions
-from shutbox.games.shut.ui.describing import describe
-from shutbox.games.shut.ui.presentation import Presentation
+from shutbox.games.shut.ui.description import ShutDescription
+from shutbox.rules.house import ShutBy
 
 
-def public_state(state: State, presentation: Presentation, coach: Coach) -> dict[str, Any]:
-    table, ruling, match, board = state.table, state.ruling, state.table.match, state.board
-    moment = describe(state, presentation)
-    last, screen = moment.last, panel.screen(state, moment, presentation, coach)
-    headline, hint = str(screen.headline), str(screen.hint)
-    said = captions(state, moment, presentation, coach, headline, hint)
-    return {
-        "verdict": ruling.verdict.value,
-        "open": sorted(state.standing),
-        "rows": [sorted(row.standing) for row in state.rows],
-        "row": state.row,
-        "roll": list(table.current_turn.roll or ()) or None,
-        "dice_allowed": list(state.dice_allowed),
-        "fix": {"lift": sorted(ruling.lift), "shut": sorted(ruling.shut), "row": ruling.row},
-        "player": table.player.name,
-        "turns": [{"player": each.player.name, "score": each.score} for each in match.turns] if match else [],
-        "winners": [winner.name for winner in match.winners] if match else [],
-        "over": moment.is_over,
-        "chips": table.chips.by_name(),
-        "pool": table.chips.pool,
-        # The rest is for the scoreboard.
-        "now": for_the_pages(moment, said),
-        "seats": [{"player": shown_name(seat.player.name), "row": seat.row} for seat in table.terms.seats],
-        "shut_by": state.config.shut_by,
-        "tiles": table.rules.tiles,
-        "last_roll": list(state.order.last_roll) or None,
-        "last_turn": {"player": last.player, "score": last.score}
-        if last and last.score is not None
-        else None,
-        "best_of_the_rest": [
-            {"name": shown_name(score.name), "score": score.score} for score in board.scores
-        ],
-        "shut_boxes": {
-            "names": [shown_name(each.name) for each in board.shut],
-            "today": board.shut_today,
-            "all": board.shut_in_all,
-        },
-        "tumbling": presentation.is_tumbling,
-        "in_play": table.in_play,
-        "goal": words.goal(table.terms),
-        # These are parts of `now` in a form that a scenario can easily expect.
-        "headline": headline,
-        "hint": hint,
-        "score": table.rules.score(table.current_turn.committed) if moment.score is None else moment.score,
-        "standings": [
-            {"player": line.name, "score": words.standing(line), "fouls": line.fouls}
-            for line in moment.standings
-        ],
-        "moment": moment.highlight,
-        "better_than": last and last.better_than,
-        "chances": said.chances,
-    }
+class Fix(Struct, frozen=True):
+    """The flips that end a foul or a reset, and the row that they are on."""
+
+    lift: list[int]
+    shut: list[int]
+    row: int
+
+
+class TurnScore(Struct, frozen=True):
+    """A finished turn of the match."""
+
+    player: str
+    score: int
+
+
+class SeatedPlayer(Struct, frozen=True):
+    """A player, and the row that they play on."""
+
+    player: str
+    row: int
+
+
+class LeaderboardLine(Struct, frozen=True):
+    """A score on the leaderboard."""
+
+    name: str
+    score: int
+
+
+class ShutBoxes(Struct, frozen=True):
+    """Who has shut the box lately, and how often it has been shut."""
+
+    names: list[str]
+    today: int
+    all: int
+
+
+class PublicState(Struct, frozen=True, kw_only=True):
+    """The game's keys in `GET /api/state`."""
+
+    # These keys are promised to outside programs.
+    verdict: str
+    open: list[int]
+    rows: list[list[int]]
+    row: int
+    roll: list[int] | None
+    dice_allowed: list[int]
+    fix: Fix
+    player: str
+    turns: list[TurnScore]
+    winners: list[str]
+    over: bool
+    chips: dict[str, int]
+    pool: int
+    # These keys are for the scoreboard, and may change.
+    now: dict[str, object]
+    seats: list[SeatedPlayer]
+    shut_by: ShutBy
+    tiles: int
+    best_of_the_rest: list[LeaderboardLine]
+    shut_boxes: ShutBoxes
+    tumbling: bool
+    in_play: bool
+    goal: str
+
+
+def public_state(description: ShutDescription) -> PublicState:
+    """Returns the public state. Its promised keys give players' names as the records have them."""
+    turn, ruling, board = description.turn, description.ruling, description.leaderboard
+    turns, winners = [], []
+    if description.match:
+        turns = [TurnScore(each.player.name, each.score) for each in description.match.turns]
+        winners = [winner.name for winner in description.match.winners]
+    return PublicState(
+        verdict=ruling.verdict.value,
+        open=sorted(turn.standing),
+        rows=[sorted(row) for row in description.rows],
+        row=turn.row,
+        roll=list(turn.roll) if turn.roll else None,
+        dice_allowed=list(turn.dice_allowed),
+        fix=Fix(lift=sorted(ruling.lift), shut=sorted(ruling.shut), row=ruling.row),
+        player=turn.player.name,
+        turns=turns,
+        winners=winners,
+        over=description.is_over,
+        chips=description.purse.by_name(),
+        pool=description.pool,
+        now=for_the_pages(description, captions(description)),
+        seats=[SeatedPlayer(shown_name(seat.player.name), seat.row) for seat in description.terms.seats],
+        shut_by=description.shut_by,
+        tiles=description.rules.tiles,
+        best_of_the_rest=[LeaderboardLine(shown_name(each.name), each.score) for each in board.scores],
+        shut_boxes=ShutBoxes(
+            names=[shown_name(each.name) for each in board.shut],
+            today=board.shut_today,
+            all=board.shut_in_all,
+        ),
+        tumbling=description.stage == "tumble",
+        in_play=description.in_play,
+        goal=words.goal(description.terms),
+    )

@@ -3,7 +3,7 @@
 from typing import Literal
 
 from shutbox.core.commands import Command
-from shutbox.games.liars.play.prompt import Answer
+from shutbox.games.liars.questions import Answer
 
 Option = Literal["dice", "wild_ones", "spot_on", "aloud", "odds"]
 RULES: tuple[Option, ...] = ("dice", "wild_ones", "spot_on")  # the options that cannot change in a match

@@ -1,26 +1,13 @@
 """The game as a string of questions. Each answer gives a new value, so any of them can be taken back."""
 
-from typing import Literal, TypeAlias, cast
+from typing import cast
 
 from msgspec import Struct
 
 from shutbox.core.values import replace
+from shutbox.games.liars.questions import Answer, Question, Showdown
 from shutbox.rules.liars import Bid, Call, Round
 from shutbox.rules.seats import Player
-
-Question = Literal["who", "count", "face", "ones", "call", "reveal", "result"]
-Answer: TypeAlias = int | Player | Call | Literal["no", "yes"]
-
-
-class Showdown(Struct, frozen=True):
-    """What was found under the cups."""
-
-    bid: Bid
-    bidder: Player
-    call: Call
-    caller: Player
-    count: int
-    loser: Player
 
 
 class Prompt(Struct, frozen=True):

@@ -9,8 +9,9 @@ from shutbox.core.facts.common import Abandoned, Fact, Forfeited, MatchBegun, Ma
 from shutbox.core.facts.liars import BidMade, DieLost, TakenBack
 from shutbox.core.values import replace
 from shutbox.games.liars.play import commands
-from shutbox.games.liars.play.prompt import Answer, Prompt
+from shutbox.games.liars.play.prompt import Prompt
 from shutbox.games.liars.play.state import State
+from shutbox.games.liars.questions import Answer
 from shutbox.rules.seats import names_for, seats_for
 
 MAX_TAKEN_BACK = 20

@@ -1,4 +1,4 @@
-"""NEXT runs through the answers, ROLL gives one, and BACK takes it back."""
+"""Turns presses into commands: NEXT runs through the answers, ROLL gives one, and BACK takes it back."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
@@ -8,15 +8,16 @@ from shutbox.core.events import Button, Event, Millis, Pressed, Sound
 from shutbox.core.facts.common import Fact, MatchEnded, Skipped, TurnEnded
 from shutbox.core.facts.liars import BidMade
 from shutbox.core.language import N_, Translated, _, shown_name
-from shutbox.display.activity import Activity, Effects, Open, View
+from shutbox.core.values import replace
+from shutbox.display.activity import Activity, Effect, Open
 from shutbox.display.canvas import Named
 from shutbox.display.menu import Item, Line, Listing, choice, confirm, grouped, is_next, opens
 from shutbox.display.player_picker import PlayerPicker
 from shutbox.games.game import Roster
 from shutbox.games.liars.play import commands
 from shutbox.games.liars.play.state import State
-from shutbox.games.liars.ui import screens
-from shutbox.games.liars.ui.describing import describe
+from shutbox.games.liars.ui.describing import standings
+from shutbox.games.liars.ui.presentation import Presentation
 from shutbox.games.name_picker import NamePicker
 
 ON_OR_OFF = Translated({False: N_("Off"), True: N_("On")})
@@ -36,44 +37,54 @@ HOW_TO_PLAY = (
 
 
 class Controller:
-    """Turns presses into commands. It keeps only which answer is lit, and `latest` gives it the state."""
+    """Turns presses into commands, and keeps the presentation. `latest` returns the game's state."""
 
     def __init__(self, latest: Callable[[], State], roster: Roster) -> None:
-        self._latest, self._roster, self._place = latest, roster, 0
-        self.news_at: Millis | None = None  # when the latest bid, call or result came
+        self._latest = latest
+        self._roster = roster
+        self.presentation = Presentation()
 
-    def handle(self, event: Event) -> Effects:
+    def handle(self, event: Event) -> list[Effect]:
+        """Moves the light to the next answer, or returns the command or the screen that a press asks for."""
         state = self._latest()
         answers = state.prompt.options() if state.prompt else []
+        lit = self.presentation.lit_answer
         if is_next(event) and answers:
-            self._place = (self._place + 1) % len(answers)
-            yield Sound.CLICK
-        elif event == Pressed(Button.NEXT) and not state.in_play:
-            yield from (Sound.CLICK, Open(self._pick_players(starts=True)))
-        elif event == Pressed(Button.ROLL):
-            begin = commands.BeginRound() if state.in_play else commands.BeginMatch()
-            yield from (Sound.CLICK, commands.GiveAnswer(answers[self._place]) if answers else begin)
-        elif event == Pressed(Button.BACK) and state.in_play and len(state.prompts) == 1:
-            yield Sound.CLICK
-        elif event == Pressed(Button.BACK):
-            yield from (Sound.CLICK, commands.TakeBack() if state.in_play else Open(_rules(state)))
+            self.presentation = replace(self.presentation, lit_answer=(lit + 1) % len(answers))
+            return [Sound.CLICK]
+        match event:
+            case Pressed(Button.NEXT) if not state.in_play:
+                return [Sound.CLICK, Open(self._pick_players(starts=True))]
+            case Pressed(Button.ROLL) if answers:
+                return [Sound.CLICK, commands.GiveAnswer(answers[lit])]
+            case Pressed(Button.ROLL) if state.in_play:
+                return [Sound.CLICK, commands.BeginRound()]
+            case Pressed(Button.ROLL):
+                return [Sound.CLICK, commands.BeginMatch()]
+            case Pressed(Button.BACK) if not state.in_play:
+                return [Sound.CLICK, Open(_rules(state))]
+            case Pressed(Button.BACK) if len(state.prompts) > 1:
+                return [Sound.CLICK, commands.TakeBack()]
+            case Pressed(Button.BACK):
+                return [Sound.CLICK]
+        return []
 
-    def follow(self, before: State, facts: Sequence[Fact], now: Millis) -> Effects:
-        """Yields the sounds that follow a command."""
-        if self._latest().prompt != before.prompt:
-            self._place, prompt = 0, self._latest().prompt
+    def follow(self, before: State, facts: Sequence[Fact], now: Millis) -> list[Effect]:
+        """Updates what is on show after a command, and returns its sounds."""
+        prompt = self._latest().prompt
+        if prompt != before.prompt:
             is_called = prompt and prompt.asks == "reveal" and not facts
-            is_news = is_called or any(
-                isinstance(fact, BidMade | TurnEnded | Skipped | MatchEnded) for fact in facts
-            )
-            self.news_at = now if is_news else None
-        if facts and isinstance(facts[-1], TurnEnded | MatchEnded):
-            yield Sound.WIN if isinstance(facts[-1], MatchEnded) else Sound.TURN_OVER
-
-    def view(self) -> View:
-        return screens.screen(self._latest(), describe(self._latest()), self._place)
+            has_news = any(isinstance(fact, BidMade | TurnEnded | Skipped | MatchEnded) for fact in facts)
+            self.presentation = Presentation(news_at=now if is_called or has_news else None)
+        match facts:
+            case [*_, MatchEnded()]:
+                return [Sound.WIN]
+            case [*_, TurnEnded()]:
+                return [Sound.TURN_OVER]
+        return []
 
     def menu(self) -> Iterator[Item]:
+        """Yields the game's lines for the main menu."""
         state = self._latest()
         if not state.in_play:
             yield opens(
@@ -92,9 +103,7 @@ class Controller:
         yield from grouped("setup", options)
         if state.in_play:
             gone = {"out": _("out"), "left": _("left")}
-            cups = [
-                Line(each.name, gone.get(each.status, str(each.score))) for each in describe(state).standings
-            ]
+            cups = [Line(each.name, gone.get(each.status, str(each.score))) for each in standings(state)]
             yield opens("dice-left", _("Dice left"), lambda: Listing("dice-left", {_("Dice left"): cups}))
             question = Named(_("Has {} left?"), shown_name(state.round.player.name))
             skip = confirm("skip", _("Skip player"), question, commands.SkipPlayer())

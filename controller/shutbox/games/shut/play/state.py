@@ -82,6 +82,11 @@ class State(Struct, frozen=True, dict=True):
         return self.sensors_on(self.row)
 
     @property
+    def row_is_lost(self) -> bool:
+        """Whether the row in play cannot be read, on a box that has others to move to."""
+        return self.sensors.away and self.table.terms.rows > 1
+
+    @property
     def standing(self) -> Tiles:
         return self.sensors.standing
 

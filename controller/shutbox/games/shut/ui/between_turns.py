@@ -1,191 +1,146 @@
-"""The screen between turns: the last roll and score, who is next, and the standings in rotation."""
-
-from collections.abc import Sequence
+"""Chooses the instruction after a turn, and the remarks that take turns as its hint."""
 
 from shutbox.core.language import _, shown_name
 from shutbox.core.values import replace
-from shutbox.display.canvas import WIDTH, Named, Text, shortened
-from shutbox.display.fonts import SMALL, TINY
-from shutbox.display.menu import Line
+from shutbox.display.canvas import Named, Text
 from shutbox.display.motions import motion_of
-from shutbox.display.widgets import TileRow
-from shutbox.games.description import Description
+from shutbox.games.description import LastTurn
 from shutbox.games.shut.coach import Coach
 from shutbox.games.shut.play.state import State
-from shutbox.games.shut.play.table import Result, Table
-from shutbox.games.shut.ui import hints, in_turn, listings, words
-from shutbox.games.shut.ui.presentation import Presentation
-from shutbox.games.shut.ui.screens import ResultScreen
+from shutbox.games.shut.play.table import Result
+from shutbox.games.shut.ui import hints, words
+from shutbox.games.shut.ui.description import ShutDescription
+from shutbox.games.shut.ui.in_turn import with_stakes
 from shutbox.rules.house import NO_TILES
-from shutbox.rules.seats import BOX_ROW
 from shutbox.rules.verdict import Verdict
 
-STRIP = WIDTH - 4
-NAME_IN_A_CALL = 38
+BEATS_IN_A_CYCLE = 4  # Each kind of remark has its own beats, and they come round again.
 
 
-def screen(state: State, moment: Description, presentation: Presentation, coach: Coach) -> ResultScreen:
-    table, last, beat = state.table, moment.last, presentation.beat
+def with_instruction(description: ShutDescription, state: State, coach: Coach) -> ShutDescription:
+    """Returns the description with its instruction and hint, while the last turn's result is on show."""
+    last, result = description.last, state.table.last
     assert last
-    signing, (headline, hint) = presentation.invites_initials(state), _what_next(state, moment, beat)
-    is_theirs = moment.highlight != "new_leader" or moment.leader == last.player
-    strips = _strips(table, moment) if table.in_play else ["", *_strips(table, moment)]
-    shown = ResultScreen(
-        dice=last.dice,
-        ending=(is_theirs and words.HIGHLIGHTS.get(moment.highlight)) or words.ENDINGS[last.ending],
-        player=last.player,
-        score="" if last.score is None else str(last.score),
-        headline=headline,
-        hint=_remark(state, moment, presentation, coach) or hint,
-        tiles=_tiles(state, moment, beat),
-        strip=strips[beat % len(strips)],
-        next_means=_("initials") if signing else _("dice") if state.next_chooses_dice else _("players"),
-        lit=bool(presentation.flourish and presentation.flourish.is_lit),
-        fleeting=bool(presentation.flourish),
-    )
-    keyed_dead_roll = (
-        last.ending == "dead roll"
-        and state.may_correct
-        and (state.thrower == "keys" or moment.prompt == "accept")
-    )
-    if keyed_dead_roll and moment.prompt == "accept" and beat % 4:  # or the box would seem to be stuck
-        return replace(shown, hint=hint)
-    return _offering_correction(shown, beat) if keyed_dead_roll else shown
+    assert result
+    description = _what_next(description, state, result)
+    is_accepting = description.prompt == "accept"
+    was_keyed = state.thrower == "keys" or is_accepting
+    may_be_mistyped = last.ending == "dead roll" and state.may_correct and was_keyed
+    if may_be_mistyped and is_accepting and _phase(description):
+        return description  # The hint must say how to go on, or the box would seem to be stuck.
+    description = _with_remark(description, last, result, state, coach)
+    return _offering_correction(description) if may_be_mistyped else description
 
 
-def _remark(state: State, moment: Description, presentation: Presentation, coach: Coach) -> Text | None:
-    """Returns what takes the hint line on this beat, if anything does. The beats go round in fours."""
-    table, last, beat, signing = (
-        state.table,
-        state.table.last,
-        presentation.beat,
-        presentation.invites_initials(state),
-    )
-    assert last
-    assert moment.last
-    if len(moment.winners) > 1 and beat % 3 != 2:
-        return Named(_("{} shares the win"), moment.winners[(beat - beat // 3) % len(moment.winners)])
-    if moment.standings[0].won_by_shutting and beat % 4 == 0:
-        return _("Shutting the box wins")
-    if (
-        moment.highlight == "new_leader"
-        and moment.leader
-        and moment.leader != moment.last.player
-        and not beat
-    ):
-        return Named(_("{} takes the lead"), moment.leader)
-    if (
-        signing
-        and _is_high(state, last)
-        and (beat % 4 in (1, 2) or (table.setup.preset.walk_up and beat % 4 == 0))
-    ):
-        return _invitation(state, last)
-    if state.league.call and not table.in_play and (beat % 2 or moment.prompt != "reset"):
-        pair = (
-            shortened(shown_name(player.name), TINY, NAME_IN_A_CALL) for player in state.league.call.players
+def _phase(description: ShutDescription) -> int:
+    """Returns which beat of the cycle this is, from 0."""
+    return description.staging.beat % BEATS_IN_A_CYCLE
+
+
+def _what_next(description: ShutDescription, state: State, result: Result) -> ShutDescription:
+    table = state.table
+    if description.prompt == "watch" and not state.awaits_the_box:  # The demonstration gives no orders.
+        return description.saying("result", words.outcome(description, is_best=False))
+    if not table.in_play:
+        outcome = words.outcome(description, is_best=result.new_best)
+        return description.saying("result", outcome, _how_to_play_again(state))
+    if state.awaits_the_box:
+        description = description.saying("result", Named(_("{}'s turn"), description.actor))
+        if description.prompt == "accept":
+            return description.with_hint(_("Press ROLL to go on"))
+        return with_stakes(description, state)
+    if state.ruling.verdict == Verdict.RESET:
+        motion = motion_of(state.config.shut_by)
+        instruction = motion.reset if _opens_whole_row(state) else words.to_fix(state.ruling, motion)
+        return description.saying(
+            "result", instruction, words.on_row(table.terms, table.player, _("Next: {}"))
         )
-        return _("Next: {}").format(f" {_('v')} ".join(pair))
-    if beat % 4 == (3 if signing else 1) and moment.last.better_than:
-        return _("Better than {better_than}% of turns").format(better_than=moment.last.better_than)
-    if coach.ready and beat % 2 and _coach_may_speak(state, last):
-        return hints.verdict_on(coach.worst_slip(last.turn))
+    if description.prompt == "choose dice":
+        hint = words.how_to_choose_dice(state.thrower, state.dice)
+        return description.saying("result", Named(_("{}: 1 or 2?"), description.actor), hint)
+    description = description.saying("result", words.on_row(table.terms, table.player, _("{}: roll")))
+    if state.thrower == "keys" and _phase(description) == 2:
+        return description.with_hint(words.HOW_TO_ROLL["keys"])
+    return with_stakes(description, state)
+
+
+def _opens_whole_row(state: State) -> bool:
+    """Returns whether the next turn begins with every tile, so that "all" is the right word for a reset."""
+    table = state.table
+    return table.turn_of(state.judged[state.ruling.row]).committed == table.rules.all_tiles
+
+
+def _how_to_play_again(state: State) -> str:
+    ruling, motion = state.ruling, motion_of(state.config.shut_by)
+    has_one_row = state.table.terms.rows == 1
+    if state.next_chooses_dice:
+        return words.how_to_choose_dice(state.thrower, state.dice)
+    if ruling.verdict != Verdict.RESET:
+        return _("Throw to play again") if state.thrower == "reader" else _("Press ROLL to play again")
+    if _opens_whole_row(state):
+        return motion.reset_all if has_one_row else motion.reset_row.format(ruling.row)
+    if has_one_row:
+        return words.to_fix(ruling, motion)
+    return words.to_fix(ruling, motion) + _(" on row {row}").format(row=ruling.row)
+
+
+def _with_remark(
+    description: ShutDescription, last: LastTurn, result: Result, state: State, coach: Coach
+) -> ShutDescription:
+    """Replaces the hint with the most important remark that is due on this beat, if there is one."""
+    is_odd_beat = description.staging.beat % 2 == 1
+    is_signing = description.staging.next_button == "initials"
+    if remark := _on_the_standings(description, last):
+        return description.with_hint(remark)
+    invites_now = _phase(description) in (1, 2) or (description.preset.walk_up and _phase(description) == 0)
+    if is_signing and invites_now and _is_high(state, result):
+        return description.with_hint(_invitation(state, result))
+    pair = description.cup_pair
+    if pair and not description.in_play and (is_odd_beat or description.prompt != "reset"):
+        return description.with_hint(words.next_pair(each.name for each in pair.players), topic="next pair")
+    comparing_phase = 3 if is_signing else 1
+    if last.better_than and _phase(description) == comparing_phase:
+        return description.with_hint(
+            _("Better than {better_than}% of turns").format(better_than=last.better_than)
+        )
+    turn = state.order.turn_to_review
+    coach_may_speak = coach.ready and not description.preset.gentle and not state.ruling.shut
+    if turn and is_odd_beat and coach_may_speak:
+        return description.with_hint(hints.verdict_on(coach.worst_slip(turn)))
+    return description
+
+
+def _on_the_standings(description: ShutDescription, last: LastTurn) -> Text | None:
+    """Returns a remark about who has won or who leads, if one is due on this beat."""
+    beat, winners, leader = description.staging.beat, description.winners, description.leader
+    if len(winners) > 1 and beat % 3 != 2:  # The winners take two beats in every three.
+        return Named(_("{} shares the win"), winners[(beat - beat // 3) % len(winners)])
+    if description.standings[0].won_by_shutting and _phase(description) == 0:
+        return _("Shutting the box wins")
+    has_new_leader = description.highlight == "new_leader" and beat == 0
+    if has_new_leader and leader and leader != last.player:
+        return Named(_("{} takes the lead"), leader)
     return None
 
 
-def _tiles(state: State, moment: Description, beat: int) -> TileRow | None:
-    """The computer opponent's result is drawn over its own tiles, and never over a person's."""
-    row = in_turn.tile_row(state)
-    if moment.computer_tiles is not None:
-        own = replace(row, standing=frozenset(moment.computer_tiles), marked=NO_TILES, row=BOX_ROW)
-        return own if beat == 0 else None
-    return row if state.ruling.verdict == Verdict.RESET else None
-
-
-def _coach_may_speak(state: State, last: Result) -> bool:
-    return bool(state.order.turn_to_review) and not (state.table.setup.preset.gentle or state.ruling.shut)
-
-
-def _is_high(state: State, last: Result) -> bool:
+def _is_high(state: State, result: Result) -> bool:
     """Returns whether a score is called high, which it is if it leaves a quarter of the box or less."""
-    return 4 * sum(last.turn.committed) <= sum(state.table.rules.opening)
+    return 4 * sum(result.turn.committed) <= sum(state.table.rules.opening)
 
 
-def _invitation(state: State, last: Result) -> Text:
-    if not last.score and state.board.shut_today:  # After a restart, the box may not know the turn's day.
+def _invitation(state: State, result: Result) -> Text:
+    """Invites the player to sign their score."""
+    if not result.score and state.board.shut_today:  # After a restart, the box may not know the turn's day.
         return _("No. {shut_today} today! NEXT: sign").format(shut_today=state.board.shut_today)
-    return (
-        _("High score! NEXT to sign")
-        if state.table.terms.solo
-        else Named(_("{}'s high score: NEXT"), shown_name(last.player.name))
-    )
+    if state.table.terms.solo:
+        return _("High score! NEXT to sign")
+    return Named(_("{}'s high score: NEXT"), shown_name(result.player.name))
 
 
-def _what_next(state: State, moment: Description, beat: int) -> tuple[Text, Text]:
-    table, ruling, motion = state.table, state.ruling, motion_of(state.config.shut_by)
-    reset, only_row = ruling.verdict == Verdict.RESET, table.terms.rows == 1
-    # "All" would be wrong where a turn begins without some.
-    whole_row = table.turn_of(state.judged[ruling.row]).committed == table.rules.all_tiles
-    if moment.prompt == "watch" and not state.awaits_the_box:  # the demonstration gives no orders
-        return words.outcome(moment, False), ""
-    if not table.in_play:
-        again = _("Throw to play again") if state.thrower == "reader" else _("Press ROLL to play again")
-        if state.next_chooses_dice:
-            again = words.how_to_choose_dice(state.thrower, state.dice)
-        elif reset and whole_row:
-            again = motion.reset_all if only_row else motion.reset_row.format(ruling.row)
-        elif reset:
-            again = words.to_fix(ruling, motion) + (
-                "" if only_row else _(" on row {row}").format(row=ruling.row)
-            )
-        return words.outcome(moment, bool(table.last and table.last.new_best)), again
-    if state.awaits_the_box:
-        waiting = _("Press ROLL to go on") if moment.prompt == "accept" else words.stakes(table)
-        return Named(_("{}'s turn"), moment.actor), waiting
-    if reset:
-        return motion.reset if whole_row else words.to_fix(ruling, motion), words.on_row(
-            table, table.player, _("Next: {}")
-        )
-    if moment.prompt == "choose dice":
-        return Named(_("{}: 1 or 2?"), moment.actor), words.how_to_choose_dice(state.thrower, state.dice)
-    reminding = state.thrower == "keys" and beat % 4 == 2
-    return words.on_row(table, table.player, _("{}: roll")), words.HOW_TO_ROLL[
-        "keys"
-    ] if reminding else words.stakes(table)
-
-
-def _offering_correction(screen: ResultScreen, beat: int) -> ResultScreen:
+def _offering_correction(description: ShutDescription) -> ShutDescription:
     """Offers to correct a keyed roll, since standing the tiles up will make it final."""
-    if beat == 0:
-        screen = replace(
-            screen,
-            headline=_("Check the dice"),
-            tiles=screen.tiles and replace(screen.tiles, marked=NO_TILES),
-        )
-    return screen if beat % 4 == 2 else replace(screen, hint=words.NOTICES["mistaken"])
-
-
-def _strips(table: Table, moment: Description) -> list[str]:
-    match = table.match or table.current_match
-    scores = [Line(line.name, said) for line in moment.standings if (said := words.standing(line))]
-    if moment.standings[0].won_by_shutting:
-        scores[0] = Line(moment.standings[0].name, _("Shut!"))
-    if table.terms.solo and table.best is not None:
-        scores.append(Line(_("Best"), str(table.best)))
-    if moment.tied_at is not None and not scores:
-        scores.append(Line(_("Tied"), str(moment.tied_at)))
-    if not table.terms.chips_at_stake:
-        return _packed("", scores) or [_("Round {round}").format(round=match.round)]
-    return _packed(_("Scores: "), scores) + _packed(_("Chips: "), listings.chip_counts(table))
-
-
-def _packed(label: str, lines: Sequence[Line]) -> list[str]:
-    """Packs as many lines into each strip as will fit, with the label on every strip."""
-    strips: list[str] = []
-    for line in lines:
-        value = f" {line.value}" if label else f": {line.value}"
-        entry = shortened(line.label, SMALL, STRIP - SMALL.width(label + value)) + value
-        if strips and SMALL.width(joined := f"{strips[-1]}, {entry}") <= STRIP:
-            strips[-1] = joined
-        else:
-            strips.append(label + entry)
-    return strips
+    if description.staging.beat == 0:
+        description = replace(description, instruction=_("Check the dice")).with_marks(NO_TILES)
+    if _phase(description) == 2:
+        return description
+    return description.with_hint(_(words.HOW_TO_CORRECT))

@@ -1,95 +1,130 @@
-"""Puts the description of the moment into words for the television and its caller."""
+"""Puts the description into words for the television and its caller."""
 
+from shutbox.core.events import Millis
 from shutbox.core.language import _
-from shutbox.games.description import Announcement, Captions, Description, LastTurn, Tune, title_of
-from shutbox.games.shut.coach import Coach
-from shutbox.games.shut.play.state import State
+from shutbox.games.description import Announcement, Captions, LastTurn, Tune, title_of
 from shutbox.games.shut.ui import words
-from shutbox.games.shut.ui.presentation import Presentation
-from shutbox.rules.verdict import Verdict
+from shutbox.games.shut.ui.description import ShutDescription
 
 
-def captions(
-    state: State, moment: Description, presentation: Presentation, coach: Coach, headline: str, hint: str
-) -> Captions:
-    """`headline` and `hint` are the display's own, so that the room and the player hear the same thing."""
-    table, last = state.table, moment.last
-    if moment.prompt == "foul":
-        foul = _("Foul on row {row}!").format(row=state.ruling.row) if len(state.rows) > 1 else _("Foul!")
-        cry = _("Oops!") if table.setup.preset.has_gentle_fouls else foul
-        headline = f"{cry} {headline}"
-    if last and last.better_than:
-        hint = _("{player}'s {score} is better than {better_than}% of turns").format(
-            player=last.player, score=last.score, better_than=last.better_than
-        )
-    elif hint == words.goal(table.terms):  # the page has a place of its own for that
-        hint = ""
-    if moment.is_over and not presentation.notice:  # the title names the winners
-        headline = words.ENDINGS[last.ending] if last else ""
-    is_scored = last and not table.turn
+def captions(description: ShutDescription) -> Captions:
+    """Returns the words for the scoreboard, which gives the same instruction as the display."""
+    headline = _headline(description)
     return Captions(
-        title=title_of(moment),
-        tally=_ended(last)
-        if last and is_scored
-        else ""
-        if moment.score is None
-        else words.score(moment.score),
+        title=title_of(description),
+        tally=_tally(description),
         headline=headline,
-        hint=hint,
-        note=words.needs(moment.needs, table.setup.preset.gentle) if moment.needs else _tie(moment),
-        dice_caption=_("{player}'s roll").format(player=moment.dice_of)
-        if moment.dice_of and (is_scored or moment.dice_of != moment.actor)
-        else "",
-        standings_title=_("Standings, pool {pool}").format(pool=moment.pool)
-        if moment.pool
-        else _("Standings"),
+        hint=_hint(description),
+        note=_note(description),
+        dice_caption=_dice_caption(description),
+        standings_title=_standings_title(description),
         odds_title=_("Chance of shutting the box"),
-        chances=_chances(state, coach),
-        announcement=_announcement(moment, presentation, headline, not table.current_match.this_round),
+        chances=description.turn.chances,
+        announcement=_announcement(description, headline),
     )
 
 
-def _ended(last: LastTurn) -> str:
+def _headline(description: ShutDescription) -> str:
+    if description.is_over and description.hint_topic != "notice":  # The title names the winners.
+        return words.ENDINGS[description.last.ending] if description.last else ""
+    if description.prompt == "foul":
+        return f"{_foul_cry(description)} {description.instruction}"
+    return str(description.instruction)
+
+
+def _foul_cry(description: ShutDescription) -> str:
+    if description.preset.has_gentle_fouls:
+        return _("Oops!")
+    if len(description.rows) > 1:
+        return _("Foul on row {row}!").format(row=description.ruling.row)
+    return _("Foul!")
+
+
+def _hint(description: ShutDescription) -> str:
+    last = description.last
+    if last and last.better_than:
+        return _("{player}'s {score} is better than {better_than}% of turns").format(
+            player=last.player, score=last.score, better_than=last.better_than
+        )
+    if description.hint_topic == "goal":  # The page has a place of its own for the goal.
+        return ""
+    return str(description.hint)
+
+
+def _tally(description: ShutDescription) -> str:
+    """Returns the score of the turn in hand, or else of the turn that has just ended."""
+    if description.score is not None:
+        return words.score(description.score)
+    return _how_it_ended(description.last) if description.last else ""
+
+
+def _note(description: ShutDescription) -> str:
+    if description.needs:
+        return words.needs(description.needs, gentle=description.preset.gentle)
+    return _tie(description)
+
+
+def _dice_caption(description: ShutDescription) -> str:
+    """Says whose dice are showing, unless they belong to the turn that the actor is playing."""
+    thrower = description.dice_of
+    is_between_turns = description.last and not description.turn.has_begun
+    if thrower and (is_between_turns or thrower != description.actor):
+        return _("{player}'s roll").format(player=thrower)
+    return ""
+
+
+def _standings_title(description: ShutDescription) -> str:
+    if description.pool:
+        return _("Standings, pool {pool}").format(pool=description.pool)
+    return _("Standings")
+
+
+def _how_it_ended(last: LastTurn) -> str:
     if last.score is None:
         return _("{player} has left the match").format(player=last.player)
     return _("{player} scored {score}").format(player=last.player, score=last.score)
 
 
-def _tie(moment: Description) -> str:
-    return (
-        ""
-        if moment.tied_at is None
-        else _("Tied at {score}, so everyone plays again").format(score=moment.tied_at)
-    )
+def _tie(description: ShutDescription) -> str:
+    if description.tied_at is None:
+        return ""
+    return _("Tied at {score}, so everyone plays again").format(score=description.tied_at)
 
 
-def _chances(state: State, coach: Coach) -> list[float] | None:
-    """Returns the chances through the turn in hand. Between turns they would seem to be the next player's."""
-    table = state.table
-    if not (table.turn and coach.ready and table.setup.shows_chances) or not state.order.turns_are_comparable:
+def _announcement(description: ShutDescription, headline: str) -> Announcement | None:
+    news = description.staging.news
+    if news is None:
         return None
-    return coach.chances(table.turn, state.standing if state.ruling.verdict == Verdict.LEGAL else None)
+    match news.kind:
+        case "turn" if description.last:
+            return _end_of_turn(description, description.last, news.at)
+        case "legal":
+            needs = words.needs(description.needs, gentle=True) if description.needs else ""
+            return Announcement(news.at, needs, tune="legal")
+        case "roll" if description.dice:
+            return Announcement(news.at, str(sum(description.dice)))
+        case "foul":
+            return Announcement(news.at, headline, tune="foul")
+        case "call":
+            return Announcement(news.at, headline)
+    return Announcement(news.at)
 
 
-def _announcement(
-    moment: Description, presentation: Presentation, headline: str, begins_round: bool
-) -> Announcement | None:
-    if not presentation.news:
-        return None
-    (news, at), last = presentation.news, moment.last
-    if news == "turn" and last:
-        banner = {
-            "shut_box": _("{player} shut the box!").format(player=last.player),
-            "new_leader": _("{player} takes the lead!").format(player=moment.leader),
-            "near_miss": _("So close, {player}!").format(player=last.player),
-            None: "",
-        }[moment.highlight]
-        said = [banner if moment.highlight == "shut_box" else f"{_ended(last)}. {banner}".strip()]
-        said += [title_of(moment)] if moment.winners else [_tie(moment)] * begins_round
-        tune: Tune = moment.highlight or ("win" if moment.winners else "over")
-        return Announcement(at, " ".join(filter(None, said)), tune, banner)
-    if news == "legal":
-        return Announcement(at, words.needs(moment.needs) if moment.needs else "", "legal")
-    if news == "roll":
-        return Announcement(at, str(sum(moment.dice) or ""))
-    return Announcement(at, headline if news != "turn" else "", "foul" if news == "foul" else None)
+def _end_of_turn(description: ShutDescription, last: LastTurn, at: Millis) -> Announcement:
+    """Announces a turn's score and its highlight, and then a win or a tie that follows from it."""
+    banner = {
+        "shut_box": _("{player} shut the box!").format(player=last.player),
+        "new_leader": _("{player} takes the lead!").format(player=description.leader),
+        "near_miss": _("So close, {player}!").format(player=last.player),
+        None: "",
+    }[description.highlight]
+    sentences = [banner]
+    if description.highlight != "shut_box":
+        sentences.insert(0, f"{_how_it_ended(last)}.")
+    tune: Tune = "over"
+    if description.winners:
+        sentences.append(title_of(description))
+        tune = "win"
+    elif description.match and not description.match.this_round:  # A new round is about to begin.
+        sentences.append(_tie(description))
+    return Announcement(at, " ".join(filter(None, sentences)), description.highlight or tune, banner)

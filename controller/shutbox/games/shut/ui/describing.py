@@ -1,12 +1,18 @@
-"""Describes the moment in a game of Shut the Box."""
+"""Turns the state of Shut the Box into its description."""
 
 from functools import lru_cache
 from itertools import product
 
 from shutbox.core.language import shown_name
 from shutbox.core.values import replace
-from shutbox.games.description import Description, LastRoll, LastTurn, Line, Prompt
+from shutbox.display.canvas import Named
+from shutbox.display.widgets import UNTHROWN, TileRow
+from shutbox.games.description import LastRoll, LastTurn, Line, Prompt
+from shutbox.games.shut.coach import Coach
 from shutbox.games.shut.play.state import State
+from shutbox.games.shut.ui import words
+from shutbox.games.shut.ui.description import CupPair, Focus, ShutDescription, Staging, TurnInHand
+from shutbox.games.shut.ui.instructions import with_instruction
 from shutbox.games.shut.ui.presentation import Presentation
 from shutbox.rules.house import FACES, Rules, Tiles
 from shutbox.rules.seats import BOX_ROW, Player
@@ -15,33 +21,50 @@ from shutbox.rules.verdict import Verdict
 MOST_TILES_FOR_A_LAST_ROLL = 3
 
 
-def describe(state: State, presentation: Presentation) -> Description:
-    table, match, prompt = state.table, state.table.match, _prompt(state, presentation)
+def describe(state: State, presentation: Presentation, coach: Coach) -> ShutDescription:
+    """Describes the game as it stands, and then adds the instruction and the hint."""
+    table = state.table
+    prompt = _prompt(state, presentation)
     actor = _actor(state, prompt)
     dice, thrower = state.order.roll_on_show
-    # Tiles that are down in a foul have not been earned.
-    has_moved = actor == table.player and not (state.ruling.lift or state.ruling.shut)
-    tiles = state.standing if has_moved else table.turn_of(actor).committed
-    last, leader = _last_turn(state), match.leader if match and not match.over else None
-    return Description(
+    standings = _standings(state)
+    last = _last_turn(state)
+    is_over = bool(table.match and table.match.over)
+    winners = table.match.winners if table.match else ()
+    description = ShutDescription(
         actor=shown_name(actor.name),
         prompt=prompt,
-        standings=(standings := _standings(state)),
-        is_over=bool(match and match.over),
-        score=table.rules.score(tiles) if table.turn else None,
+        standings=standings,
+        is_over=is_over,
+        score=_score_so_far(state, actor),
         dice=dice,
         dice_of=shown_name(thrower.name) if dice else None,
         needs=_last_roll(state),
         last=last,
         highlight=presentation.highlight if last and not table.turn else None,
         fouling=tuple(player.id for row, player in state.judged.items() if row in presentation.fouled_rows),
-        leader=standings[0].name if leader and leader.id == standings[0].id else None,
-        tied_at=match.tied_at if match else None,
-        winners=tuple(shown_name(winner.name) for winner in (match.winners if match else ())),
-        champion=state.league.champion if match and match.over else None,
+        leader=_leader(state, standings),
+        tied_at=table.current_match.tied_at,
+        winners=tuple(shown_name(winner.name) for winner in winners),
+        champion=state.league.champion if is_over else None,
         pool=table.chips.pool,
         computer_tiles=_computer_tiles(state),
+        focus=_focus(state),
+        turn=_turn_in_hand(state, coach),
+        ruling=state.ruling,
+        staging=_staging(state, presentation),
+        rows=tuple(sensors.standing for sensors in state.rows),
+        shut_by=state.config.shut_by,
+        rules=table.rules,
+        terms=table.terms,
+        preset=table.setup.preset,
+        match=table.match,
+        purse=table.chips,
+        best_score=table.best,
+        leaderboard=state.board,
+        cup_pair=_cup_pair(state),
     )
+    return with_instruction(description, state, presentation, coach)
 
 
 def _prompt(state: State, presentation: Presentation) -> Prompt:
@@ -53,17 +76,40 @@ def _prompt(state: State, presentation: Presentation) -> Prompt:
     if state.awaits_the_box:
         return "accept" if state.may_correct and not table.turn else "watch"
     if table.terms.seat_of(state.awaited).played_by == "box" and not table.is_the_box(state.awaited):
-        return "watch"
+        return "watch"  # The demonstration is playing.
     if ruling.verdict == Verdict.RESET:
         return "reset"
-    return "choose dice" if state.may_choose_dice else "roll" if ruling.may_roll else "move"
+    if state.may_choose_dice:
+        return "choose dice"
+    return "roll" if ruling.may_roll else "move"
 
 
 def _actor(state: State, prompt: Prompt) -> Player:
     if prompt in ("foul", "fix", "reset"):
         return state.judged[state.ruling.row]
-    is_last_move = state.table.turn and not state.standing
-    return state.order.roller if prompt == "key in" else state.table.player if is_last_move else state.awaited
+    if prompt == "key in":
+        return state.order.roller
+    if state.table.turn and not state.standing:  # The last tile is shut, so nobody will roll again.
+        return state.table.player
+    return state.awaited
+
+
+def _score_so_far(state: State, player: Player) -> int | None:
+    """Returns the score of a player's turn in hand. Tiles that were shut in a foul do not lower it."""
+    table = state.table
+    if not table.turn:
+        return None
+    if player == table.player and state.ruling.verdict != Verdict.FOUL:
+        return table.rules.score(state.standing)
+    return table.rules.score(table.turn_of(player).committed)
+
+
+def _leader(state: State, standings: tuple[Line, ...]) -> str | None:
+    """Returns the name of the match's leader, provided that they also head the standings."""
+    leader = state.table.current_match.leader
+    if leader and leader.id == standings[0].id:
+        return standings[0].name
+    return None
 
 
 def _last_turn(state: State) -> LastTurn | None:
@@ -71,9 +117,8 @@ def _last_turn(state: State) -> LastTurn | None:
     table, result = state.table, state.order.result_on_show
     if result is None:
         return None
-    last = LastTurn(
-        shown_name(result.player.name), result.ending, by_computer=table.is_the_box(result.player)
-    )
+    name = shown_name(result.player.name)
+    last = LastTurn(name, result.ending, by_computer=table.is_the_box(result.player))
     if result.ending in ("dead roll", "shut box"):
         last = replace(last, dice=state.order.last_roll)
     if result.ending == "left" or table.turn:
@@ -86,25 +131,29 @@ def _last_turn(state: State) -> LastTurn | None:
 def _standings(state: State) -> tuple[Line, ...]:
     table = state.table
     uses_chips = table.terms.chips_at_stake or any(map(table.chips.of, table.terms.players))
+    winner_by_shutting = table.match and table.match.winner_by_shutting
     return tuple(
         Line(
             player.id,
             shown_name(player.name),
             score,
             status,
-            table.fouls.count(player),
-            table.chips.of(player) if uses_chips else None,
-            won_by_shutting=bool(table.match and table.match.winner_by_shutting == player),
+            fouls=table.fouls.count(player),
+            chips=table.chips.of(player) if uses_chips else None,
+            won_by_shutting=player == winner_by_shutting,
         )
         for player, score, status in state.order.standings(after_move=state.legal_position)
     )
 
 
 def _computer_tiles(state: State) -> tuple[int, ...] | None:
-    table, last = state.table, state.table.last
-    if last and not table.turn and table.is_the_box(last.player):
-        return tuple(sorted(last.turn.committed))
-    return tuple(sorted(state.standing_on(BOX_ROW))) if table.turn and BOX_ROW in state.judged else None
+    """Returns the computer opponent's standing tiles, during its turn and just after it."""
+    table = state.table
+    if table.turn and BOX_ROW in state.judged:
+        return tuple(sorted(state.standing_on(BOX_ROW)))
+    if not table.turn and table.last and table.is_the_box(table.last.player):
+        return tuple(sorted(table.last.turn.committed))
+    return None
 
 
 def _last_roll(state: State) -> LastRoll | None:
@@ -114,7 +163,9 @@ def _last_roll(state: State) -> LastRoll | None:
     standing = state.rolling_from(state.standing)
     if len(standing) > MOST_TILES_FOR_A_LAST_ROLL:
         return None
-    counts = (state.dice,) if state.thrower != "reader" and not state.awaits_the_box else state.dice_allowed
+    counts = state.dice_allowed
+    if state.thrower != "reader" and not state.awaits_the_box:
+        counts = (state.dice,)
     chance = max(_chance_of_shutting(state.table.rules, standing, count) for count in counts)
     return LastRoll(sum(standing), chance) if chance else None
 
@@ -123,3 +174,71 @@ def _last_roll(state: State) -> LastRoll | None:
 def _chance_of_shutting(rules: Rules, standing: Tiles, dice: int) -> float:
     rolls = list(product(FACES, repeat=dice))
     return sum(standing in rules.legal_moves(standing, roll) for roll in rolls) / len(rolls)
+
+
+def _focus(state: State) -> Focus:
+    """Returns the usual focus, which is the row that the ruling is about, and its player."""
+    table, ruling = state.table, state.ruling
+    player = state.judged[ruling.row]
+    marked = ruling.lift | ruling.shut
+    return Focus(
+        player=words.on_row(table.terms, player),
+        dice=table.turn_of(player).roll or (UNTHROWN,) * state.dice,
+        tiles=TileRow(
+            table.rules.tiles, state.standing_on(ruling.row), marked, state.config.shut_by, ruling.row
+        ),
+        score=_score_so_far(state, player),
+    )
+
+
+def _turn_in_hand(state: State, coach: Coach) -> TurnInHand:
+    turn = state.table.current_turn
+    return TurnInHand(
+        player=state.table.player,
+        has_begun=state.table.turn is not None,
+        row=state.row,
+        committed=turn.committed,
+        standing=state.standing,
+        roll=turn.roll,
+        thrower=state.thrower,
+        dice_allowed=state.dice_allowed,
+        dice_chosen=state.dice,
+        chances=_chances(state, coach),
+    )
+
+
+def _chances(state: State, coach: Coach) -> list[float] | None:
+    """Returns the chances through the turn in hand. Between turns they would seem to be the next player's."""
+    table = state.table
+    are_wanted = table.setup.shows_chances and state.order.turns_are_comparable
+    if table.turn and are_wanted and coach.ready:
+        return coach.chances(table.turn, state.legal_position)
+    return None
+
+
+def _staging(state: State, presentation: Presentation) -> Staging:
+    flourish = presentation.flourish
+    staging = Staging(
+        beat=presentation.beat,
+        is_animated=flourish is not None,
+        is_lit=bool(flourish and flourish.is_lit),
+        is_hinting=presentation.hinting,
+        news=presentation.news,
+        next_button="players",
+    )
+    if presentation.invites_initials(state):
+        return replace(staging, next_button="initials")
+    if state.next_chooses_dice:
+        return replace(staging, next_button="dice")
+    return staging
+
+
+def _cup_pair(state: State) -> CupPair | None:
+    call = state.league.call
+    if call is None:
+        return None
+    if state.is_calling:
+        players = tuple(words.on_row(state.table.terms, player) for player in call.players)
+    else:  # They have no rows until they are seated.
+        players = tuple(Named("{}", shown_name(player.name)) for player in call.players)
+    return CupPair(words.round_name(call.left), players)

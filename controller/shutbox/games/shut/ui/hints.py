@@ -1,4 +1,4 @@
-"""The coach on the panel."""
+"""Puts the coach's advice, and its review of a turn, into words."""
 
 from shutbox.core.language import _, decimal
 from shutbox.core.values import replace
@@ -6,32 +6,34 @@ from shutbox.display.menu import Line
 from shutbox.games.shut.coach import Advice, Choice, Coach, Slip
 from shutbox.games.shut.play.state import State
 from shutbox.games.shut.ui import words
-from shutbox.games.shut.ui.screens import TurnScreen
+from shutbox.games.shut.ui.description import ShutDescription
 from shutbox.rules.house import Tiles
 from shutbox.rules.verdict import Verdict
 
 
-def hinted(screen: TurnScreen, state: State, coach: Coach) -> TurnScreen:
-    """Returns the turn's screen with the coach's hint, and arrows on the flips that it suggests."""
-    turn, tiles, screen = state.table.current_turn, screen.tiles, replace(screen, note=_("Coach"))
-    if state.ruling.verdict == Verdict.FOUL or not state.standing or tiles is None:
-        return screen
+def with_advice(description: ShutDescription, state: State, coach: Coach) -> ShutDescription:
+    """Returns the description with the coach's advice, and with marks on the flips that it suggests."""
+    turn = description.turn
+    if state.ruling.verdict == Verdict.FOUL or not turn.standing:
+        return description
     if not coach.ready:
-        return replace(screen, hint=_("Thinking"))
-    gentle = state.table.setup.preset.gentle
+        return description.with_hint(_("Thinking"))
     if turn.roll is None or state.may_choose_dice:
-        return _advising(screen, coach.best_dice(state.rolling_from(state.standing)), gentle)
+        return _advising(description, coach.best_dice(state.rolling_from(turn.standing)))
     advice = coach.best_move(turn.committed, turn.roll)
-    marked = (turn.committed - advice.choice) ^ state.standing
-    return _advising(replace(screen, tiles=replace(tiles, marked=marked)), advice, gentle)
+    to_flip = (turn.committed - advice.choice) ^ turn.standing
+    description = replace(description, turn=replace(turn, advised_move=advice.choice))
+    return _advising(description.with_marks(to_flip), advice)
 
 
-def _advising(screen: TurnScreen, advice: Advice[int] | Advice[Tiles], gentle: bool) -> TurnScreen:
-    hint = _("Try this") if gentle else _prospect(advice)
-    return replace(screen, headline=_("Best: {choice}").format(choice=_named(advice.choice)), hint=hint)
+def _advising(description: ShutDescription, advice: Advice[int] | Advice[Tiles]) -> ShutDescription:
+    instruction = _("Best: {choice}").format(choice=_named(advice.choice))
+    hint = _("Try this") if description.preset.gentle else _prospect(advice)
+    return description.saying(description.stage, instruction, hint)
 
 
 def verdict_on(slip: Slip | None) -> str:
+    """Returns the coach's one-line comment on a turn, given that turn's worst slip."""
     if slip is None:
         return _("Coach: no slips")
     # Beside the last roll's dice, advice on their number would be taken to be about them.
@@ -41,26 +43,30 @@ def verdict_on(slip: Slip | None) -> str:
 
 
 def review(slip: Slip | None, gentle: bool) -> list[Line]:
+    """Returns the lines of the page that explains a turn's worst slip. Children are not told its cost."""
     if slip is None:
         return [Line(_("Coach"), _("No slips"))]
-    cost = (
-        _("{points} score").format(points=_points(slip.cost, "+"))
-        if slip.aim.kind == "score"
-        else _("{chance} chance").format(chance=percent(slip.cost))
-    )
-    when = "+".join(map(str, slip.roll))
-    return [
-        Line(_("Costliest roll"), when),
+    lines = [
+        Line(_("Costliest roll"), "+".join(map(str, slip.roll))),
         Line(_("Played"), _named(slip.chosen)),
         Line(_("Best"), _named(slip.best)),
-        *([] if gentle else [Line(_("Cost"), cost)]),
     ]
+    if gentle:
+        return lines
+    if slip.aim.kind == "score":
+        cost = _("{points} score").format(points=_points(slip.cost, sign="+"))
+    else:
+        cost = _("{chance} chance").format(chance=percent(slip.cost))
+    return [*lines, Line(_("Cost"), cost)]
 
 
 def percent(chance: float) -> str:
+    """Formats a chance as a percentage, and never rounds one to a certainty."""
+    if chance in (0, 1):
+        return f"{chance:.0%}"
     if 0 < chance < 0.0005:
         return decimal("<0.1%")
-    return f"{chance:.0%}" if chance in (0, 1) else decimal(f"{min(chance, 0.999):.1%}")
+    return decimal(f"{min(chance, 0.999):.1%}")
 
 
 def _named(choice: Choice) -> str:
@@ -70,10 +76,18 @@ def _named(choice: Choice) -> str:
 
 
 def _points(score: float, sign: str = "") -> str:
-    return decimal(f"{score:{sign}.{2 if score < 1 else 1 if score < 1000 else 0}f}")
+    """Formats a mean score, with fewer decimal places the larger it is."""
+    if score < 1:
+        places = 2
+    elif score < 1000:
+        places = 1
+    else:
+        places = 0
+    return decimal(f"{score:{sign}.{places}f}")
 
 
 def _prospect(advice: Advice[int] | Advice[Tiles]) -> str:
+    """Says what the advised choice is worth, such as its chance of shutting the box."""
     if advice.aim.kind == "score":
         said = _("Average score {score}") if advice.value < 10**6 else _("Average {score}")
         return said.format(score=_points(advice.value))

@@ -1,4 +1,4 @@
-"""The game in large mode: a name, dice, one number and one picture."""
+"""Lays the description out in large mode: a name, dice, one number and one picture."""
 
 from shutbox.display import pictures, widgets
 from shutbox.display.activity import View
@@ -6,17 +6,14 @@ from shutbox.display.canvas import HEIGHT, WIDTH, Canvas
 from shutbox.display.fonts import HUGE, LARGE, MEDIUM
 from shutbox.display.pictures import SIZE, Picture
 from shutbox.display.widgets import UNTHROWN
-from shutbox.games.description import Description, LastTurn
-from shutbox.games.shut.coach import Coach
-from shutbox.games.shut.play.state import State
-from shutbox.games.shut.ui import words
-from shutbox.games.shut.ui.highlights import TUMBLE
-from shutbox.games.shut.ui.presentation import Presentation
-from shutbox.rules.house import Roll
+from shutbox.games.description import LastTurn
+from shutbox.games.shut.ui import panel, words
+from shutbox.games.shut.ui.description import ShutDescription
+from shutbox.rules.house import Roll, ShutBy
 from shutbox.rules.verdict import Verdict
 
 TOP = HEIGHT - SIZE - 3
-MOST_DIGITS = 4  # at twice the size
+MOST_DIGITS = 4  # A longer number does not fit at twice the size.
 
 
 class LargeScreen(View, frozen=True):
@@ -27,10 +24,10 @@ class LargeScreen(View, frozen=True):
     dice: Roll = ()
     number: str = ""
     picture: Picture | None = None
-    tiles: int = 0  # how many to draw, as blocks
+    tiles: int = 0  # This many blank tiles are drawn.
     lit: bool = False
     fleeting: bool = False
-    small_dice: Roll = ()  # the roll that ended a turn, beside its score
+    small_dice: Roll = ()  # These are drawn small, beside a score or the tiles to shut.
     to_shut: tuple[int, ...] = ()  # These are drawn as tiles, so that nobody takes one for the dice's sum.
 
     @property
@@ -42,11 +39,15 @@ class LargeScreen(View, frozen=True):
         pictures.large_dice(canvas, self.dice, 0 if len(self.dice) > 1 else SIZE // 2, TOP)
         for place, face in enumerate(self.small_dice):
             widgets.dice(canvas, [face], 0, TOP + place * (widgets.DIE + 1))
-        left, right = (
-            (2 * SIZE + 2) * bool(self.dice) + (widgets.DIE + 2) * bool(self.small_dice),
-            WIDTH - (SIZE + 4) * bool(self.picture),
-        )
-        if self.number.isdecimal() and len(self.number) <= MOST_DIGITS - bool(self.small_dice):
+        left, right, most_digits = 0, WIDTH, MOST_DIGITS
+        if self.dice:
+            left += 2 * SIZE + 2
+        if self.small_dice:
+            left += widgets.DIE + 2
+            most_digits -= 1
+        if self.picture:
+            right -= SIZE + 4
+        if self.number.isdecimal() and len(self.number) <= most_digits:
             pictures.large_number(canvas, self.number, left, right, TOP)
         else:
             canvas.text(self.number, TOP + 12, (HUGE, LARGE, MEDIUM), left=left, right=right, align="centre")
@@ -62,78 +63,105 @@ class LargeScreen(View, frozen=True):
             canvas.invert(0, TOP - 2, WIDTH, HEIGHT)
 
 
-def screen(state: State, moment: Description, presentation: Presentation, coach: Coach) -> LargeScreen:
-    table, ruling, flourish = state.table, state.ruling, presentation.flourish
-    if flourish and (rolled := flourish.tumbling):
-        dice = TUMBLE[flourish.frame][: len(rolled.dice)]
-        return LargeScreen("tumble", words.name_of(table, rolled.player), dice, fleeting=True)
-    if moment.last and (shown := _result(moment, moment.last, presentation)):
-        return shown
+def screen(description: ShutDescription) -> View:
+    """Returns the screen for large mode. A stage that needs words keeps its usual screen."""
+    turn, ruling = description.turn, description.ruling
+    if description.stage in ("call", "row-lost", "key-in"):
+        return panel.screen(description)
+    if description.stage == "tumble":
+        return LargeScreen("tumble", description.focus.player.name, description.focus.dice, fleeting=True)
+    if description.last and (result := _result(description, description.last)):
+        return result
     if ruling.lift or ruling.shut:
-        return _repair(state, moment)
-    turn, name = table.current_turn, moment.actor
-    if turn.roll and not ruling.may_roll:
-        if presentation.hinting and coach.ready:
-            best = coach.best_move(turn.committed, turn.roll).choice
-            return LargeScreen("move", name, number=words.move(best), picture="star")
-        return _move(state, name, turn.roll)
-    presses = moment.prompt == "accept" or (state.thrower != "reader" and moment.prompt != "watch")
-    picture: Picture | None = "press" if presses else "tick" if ruling.verdict == Verdict.LEGAL else None
-    id = "one-die-or-two" if moment.prompt == "choose dice" else "roll-again" if table.turn else "start"
-    return LargeScreen(id, name, (UNTHROWN,) * state.dice, picture=picture)
+        return _repair(description)
+    if not turn.roll or ruling.may_roll:
+        return _roll_due(description)
+    if turn.advised_move:
+        return LargeScreen("move", description.actor, number=words.move(turn.advised_move), picture="star")
+    return _move(description, turn.roll)
 
 
-def _move(state: State, name: str, roll: Roll) -> LargeScreen:
+def _roll_due(description: ShutDescription) -> LargeScreen:
+    turn, prompt = description.turn, description.prompt
+    picture: Picture | None = None
+    if prompt == "accept" or (turn.thrower != "reader" and prompt != "watch"):
+        picture = "press"
+    elif description.ruling.verdict == Verdict.LEGAL:
+        picture = "tick"
+    if prompt == "choose dice":
+        id = "one-die-or-two"
+    elif turn.has_begun:
+        id = "roll-again"
+    else:
+        id = "start"
+    return LargeScreen(id, description.actor, (UNTHROWN,) * turn.dice_chosen, picture=picture)
+
+
+def _move(description: ShutDescription, roll: Roll) -> LargeScreen:
     """Shows a number beside the dice only if it is their sum. Otherwise it shows tiles that may be shut."""
-    rules, committed = state.table.rules, state.table.current_turn.committed
-    down = committed - state.standing
-    rests = [move - down for move in rules.legal_moves(committed, roll) if down < move]
+    rules, turn, name = description.rules, description.turn, description.actor
+    down = turn.committed - turn.standing
+    rests = [move - down for move in rules.legal_moves(turn.committed, roll) if down < move]
     rest = max(rests, key=sum)  # Among equal sums, the move with the fewest tiles comes first.
     takes_any_sum = rules.moves not in ("kids", "thai", "strict")
     if sum(rest) == sum(roll) and (takes_any_sum or len(rest) == 1):
-        return LargeScreen("move", name, roll, str(sum(roll)))
+        return LargeScreen("move", name, roll, number=str(sum(roll)))
     return LargeScreen("move", name, small_dice=roll, to_shut=tuple(sorted(rest, reverse=True)))
 
 
-def _result(moment: Description, last: LastTurn, presentation: Presentation) -> LargeScreen | None:
-    """Returns the result or a winner, or None on a beat when what to do next takes its turn."""
-    beat, flourish = presentation.beat, presentation.flourish
-    if beat and moment.winners:
-        winner = moment.winners[(beat - 1 - beat // 3) % len(moment.winners)]
-        return LargeScreen("result", winner, picture="cup") if beat % 3 else None
-    period = {"reset": beat % 3 < 2, "watch": not moment.score, "accept": beat % 2 == 0}
-    if beat and not period.get(moment.prompt, moment.is_over and beat % 2 == 0):
+def _result(description: ShutDescription, last: LastTurn) -> LargeScreen | None:
+    """Returns the result or a winner, or None on a beat that is given to what must be done next."""
+    staging, winners = description.staging, description.winners
+    beat = staging.beat
+    if beat and winners:
+        if beat % 3 == 0:
+            return None
+        return LargeScreen("result", winners[(beat - 1 - beat // 3) % len(winners)], picture="cup")
+    if beat and not _repeats_the_result(description):
         return None
     if last.score is None:
-        is_news = not beat and moment.prompt not in ("foul", "fix")
-        return LargeScreen("result", last.player, last.dice, picture="cross") if is_news else None
-    has_lost = moment.winners and last.player not in moment.winners
-    picture: Picture = "smile" if last.score or has_lost else "star"
-    lit = bool(flourish and flourish.is_lit)
+        if beat or description.prompt in ("foul", "fix"):
+            return None
+        return LargeScreen("result", last.player, last.dice, picture="cross")
+    has_lost = winners and last.player not in winners
     return LargeScreen(
         "result",
         last.player,
-        (),
-        str(last.score),
-        picture,
-        lit=lit,
-        fleeting=bool(flourish),
+        number=str(last.score),
+        picture="smile" if last.score or has_lost else "star",
+        lit=staging.is_lit,
+        fleeting=staging.is_animated,
         small_dice=last.dice,
     )
 
 
-def _repair(state: State, moment: Description) -> LargeScreen:
-    ruling, shut_by = state.ruling, state.config.shut_by
-    tiles, name = ruling.shut or ruling.lift, moment.actor
-    arrow: Picture = (
-        "sideways" if shut_by == "slid" else "down" if bool(ruling.shut) == (shut_by == "down") else "up"
-    )
+def _repeats_the_result(description: ShutDescription) -> bool:
+    """Returns whether this later beat shows the result again."""
+    beat = description.staging.beat
+    match description.prompt:
+        case "reset":
+            return beat % 3 < 2
+        case "watch":
+            return not description.score
+        case "accept":
+            return beat % 2 == 0
+    return description.is_over and beat % 2 == 0
+
+
+def _repair(description: ShutDescription) -> LargeScreen:
+    """Shows one tile that must be flipped, or a block of them for a whole reset, with an arrow."""
+    ruling, name = description.ruling, description.actor
+    tiles = ruling.shut or ruling.lift
+    arrow = _arrow(description.shut_by, shuts=bool(ruling.shut))
     if ruling.verdict == Verdict.RESET and len(tiles) > 1 and not ruling.shut:
         return LargeScreen("reset", name, picture=arrow, tiles=4)
-    return LargeScreen(
-        ruling.verdict.value,
-        name,
-        number=str(max(tiles)),
-        picture=arrow,
-        lit=moment.prompt == "foul" and not state.table.setup.preset.has_gentle_fouls,
-    )
+    is_alarm = description.prompt == "foul" and not description.preset.has_gentle_fouls
+    return LargeScreen(ruling.verdict.value, name, number=str(max(tiles)), picture=arrow, lit=is_alarm)
+
+
+def _arrow(shut_by: ShutBy, shuts: bool) -> Picture:
+    """Returns the way that a tile must move on this box, to shut it or else to open it."""
+    if shut_by == "slid":
+        return "sideways"
+    shuts_downwards = shut_by == "down"
+    return "down" if shuts == shuts_downwards else "up"

@@ -35,7 +35,7 @@ def rules(table: Table) -> Pages:
 def scores(table: Table, coach: Coach) -> Pages:
     pages = {_("Scores"): standings(table)}
     if table.terms.chips_at_stake:
-        pages[_("Chips")] = chip_counts(table)
+        pages[_("Chips")] = words.chip_counts(table.terms, table.chips)
     turn = order_of(table).turn_to_review
     if turn and coach.ready:
         pages[_("Last turn")] = hints.review(coach.worst_slip(turn), table.setup.preset.gentle)
@@ -51,17 +51,6 @@ def standings(table: Table) -> list[Line]:
     if table.match and table.match.winner_by_shutting:
         lines.insert(1, Line(_("Shutting the box wins")))
     return lines
-
-
-def chip_counts(table: Table) -> list[Line]:
-    purse = table.chips
-    players = sorted(
-        {*table.terms.players, *purse.chips}, key=lambda player: (-purse.of(player), shown_name(player.name))
-    )
-    return [
-        *(Line(shown_name(player.name), f"{purse.of(player):+}") for player in players),
-        Line(_("Pool"), str(purse.pool)),
-    ]
 
 
 def leaderboard(board: Leaderboard) -> Pages:

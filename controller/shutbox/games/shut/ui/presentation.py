@@ -19,6 +19,7 @@ from shutbox.core.facts.shut import (
 from shutbox.core.values import replace
 from shutbox.games.description import Highlight
 from shutbox.games.shut.play.state import State
+from shutbox.games.shut.ui.description import News
 from shutbox.games.shut.ui.highlights import Flourish, highlight_of
 from shutbox.rules.verdict import Verdict
 
@@ -26,7 +27,6 @@ Notice: TypeAlias = (
     RefusalReason | Literal["throw", "other_die", "other_die_or_hold", "mistaken", "corrected", "strayed"]
 )
 
-News: TypeAlias = Literal["roll", "legal", "foul", "turn", "call"]
 NOTICE_MS = 2500
 BEAT_MS = 2500
 MAX_BEATS = 72  # by then the idle screen is up
@@ -43,7 +43,7 @@ class Presentation(Struct, frozen=True):
     asked_to_sign: bool = False
     highlight: Highlight | None = None  # of the turn that has just ended
     fouled_rows: frozenset[int] = frozenset()  # those with a foul that has been counted since the start
-    news: tuple[News, Millis] | None = None  # the latest thing worth announcing, and when it happened
+    news: News | None = None
     flourish: Flourish | None = None
 
     @classmethod
@@ -82,7 +82,7 @@ class Presentation(Struct, frozen=True):
             *(each.row for each in facts if isinstance(each, Fouled)),
         }
         news = _news_of(before, state, facts)
-        shown = replace(shown, fouled_rows=fouled, news=(news, now) if news else shown.news)
+        shown = replace(shown, fouled_rows=fouled, news=news or shown.news)
         highlight = highlight_of(before, state, facts)
         flourish = Flourish.of(facts, highlight, now) or (shown.flourish and shown.flourish.at(now))
         if flourish is shown.flourish and not highlight:
@@ -110,13 +110,18 @@ def _notice_of(fact: Fact, state: State) -> Notice | None:
 
 
 def _news_of(before: State, state: State, facts: Sequence[Fact]) -> News | None:
-    kinds: dict[type[Fact], News] = {Scored: "turn", Skipped: "turn", Rolled: "roll", Fouled: "foul"}
-    if found := [kinds[type(fact)] for fact in facts if type(fact) in kinds]:
-        return found[-1]
+    """Returns the last thing in a change that is worth announcing, if there is one."""
+    for fact in reversed(facts):
+        match fact:
+            case Scored() | Skipped():
+                return News("turn", state.now)
+            case Rolled():
+                return News("roll", state.now)
+            case Fouled():
+                return News("foul", state.now)
     if state.ruling.verdict == Verdict.LEGAL and state.position != before.position:
-        return "legal"
-    return (
-        "call"
-        if state.is_calling and (not before.is_calling or before.league.call != state.league.call)
-        else None
-    )
+        return News("legal", state.now)
+    was_called_already = before.is_calling and before.league.call == state.league.call
+    if state.is_calling and not was_called_already:
+        return News("call", state.now)
+    return None

@@ -93,10 +93,6 @@ class CallScreen(View, frozen=True):
     players: tuple[Text, ...]
     hint: Text
 
-    @property
-    def headline(self) -> str:
-        return f" {_('v')} ".join(map(str, self.players))
-
     def draw(self, canvas: Canvas) -> None:
         canvas.text(_("Cup: {round}").format(round=self.round), 1, STRONG, align="centre")
         canvas.invert(0, 0, WIDTH, 11)

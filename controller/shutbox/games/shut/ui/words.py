@@ -6,16 +6,16 @@ from typing import Any, NamedTuple
 from shutbox.core.events import Leaderboard
 from shutbox.core.facts.shut import Thrower
 from shutbox.core.language import N_, Translated, _, ngettext, shown_name
+from shutbox.display import menu
 from shutbox.display.canvas import Named, Text
 from shutbox.display.motions import Motion
 from shutbox.games.description import Description, Highlight, LastRoll, Line
-from shutbox.games.shut.play.table import Table
-from shutbox.games.shut.ui.presentation import Notice
 from shutbox.rules import formats
+from shutbox.rules.chips import Purse
 from shutbox.rules.house import Roll, Rules, Tiles
-from shutbox.rules.match import FormatId, Standing, Term, Terms
+from shutbox.rules.match import FormatId, Match, Standing, Term, Terms
 from shutbox.rules.presets import PresetId
-from shutbox.rules.seats import Player, PlayerId, Skill
+from shutbox.rules.seats import BOX_ROW, Player, Skill
 from shutbox.rules.verdict import Ruling, Verdict
 
 MAX_NAMED = 3  # more tiles than this cannot be read at a glance; the arrows still mark them all
@@ -102,6 +102,7 @@ HOW_TO_ROLL: Translated[Thrower] = Translated(
         "keys": N_("Throw, then press ROLL"),
     }
 )
+HOW_TO_CORRECT = N_("Wrong roll? Hold BACK")
 ENDINGS: Translated[str] = Translated(
     {
         "dead roll": N_("No move"),
@@ -114,33 +115,32 @@ ENDINGS: Translated[str] = Translated(
         "stalled": N_("No more moves"),
     }
 )
-NOTICES: Translated[Notice] = Translated(
-    {
-        "first_roll_stands": N_("The first roll stands"),
-        "tiles_first": N_("Put the tiles right first"),
-        "too_soon": N_("Too soon. Roll again"),
-        "two_dice": N_("No: throw two dice"),
-        "one_die": N_("No: throw one die"),
-        "throw": N_("Throw the real dice"),
-        "other_die": N_("Now tap the other die"),
-        "other_die_or_hold": N_("Tap die 2, or hold for one"),
-        "mistaken": N_("Wrong roll? Hold BACK"),
-        "corrected": N_("Roll corrected"),
-        "strayed": N_("A die left the tray"),
-    }
-)
 
 
 def start_shut(tiles: Iterable[int]) -> str:
     return ", ".join(map(str, sorted(tiles))) or _("None")
 
 
-def on_row(table: Table, player: Player, sentence: str = "{}") -> Named:
-    """Returns a player's name, with their row if the box has more than one."""
-    row = _(", row {row}").format(row=table.row_of(player)) * (
-        table.terms.rows > 1 and not table.is_the_box(player)
-    )
-    return Named(sentence.format("{}" + row), shown_name(player.name))
+def on_row(terms: Terms, player: Player, sentence: str = "{}") -> Named:
+    """Puts a seated player's name into a sentence, with their row if the box has more than one."""
+    return with_row(terms, player, terms.seat_of(player).row, sentence)
+
+
+def with_row(terms: Terms, player: Player, row: int, sentence: str = "{}") -> Named:
+    """Puts a player's name into a sentence, with this row if the box has more than one."""
+    if terms.rows > 1 and row != BOX_ROW:
+        sentence = sentence.format("{}" + _(", row {row}").format(row=row))
+    return Named(sentence, shown_name(player.name))
+
+
+def versus(names: Iterable[str]) -> str:
+    """Joins the names of two opponents, as in "Ann v Bob"."""
+    return f" {_('v')} ".join(names)
+
+
+def next_pair(names: Iterable[str]) -> str:
+    """Announces the players of a cup's next match."""
+    return _("Next: {}").format(versus(names))
 
 
 def goal(terms: Terms) -> str:
@@ -234,14 +234,14 @@ def score(value: int) -> str:
     return _("Score {value}").format(value=value) if value < 10**6 else str(value)
 
 
-def outcome(moment: Description, is_best: bool) -> Text:
+def outcome(description: Description, is_best: bool) -> Text:
     """Returns the headline of a finished match."""
-    if moment.champion:
-        return Named(_("{} wins the cup!"), moment.champion)
-    if len(moment.winners) > 1:
+    if description.champion:
+        return Named(_("{} wins the cup!"), description.champion)
+    if len(description.winners) > 1:
         return _("A shared win!")
-    if moment.winners:
-        return Named(_("{} wins!"), moment.winners[0])
+    if description.winners:
+        return Named(_("{} wins!"), description.winners[0])
     return _("Your best yet!") if is_best else _("Game over")
 
 
@@ -258,20 +258,18 @@ def for_a_new_visitor(is_reset: bool, thrower: Thrower) -> str:
     return _("New? Throw to start") if thrower == "reader" else _("New? ROLL to start")
 
 
-def stakes(table: Table) -> str:
-    """Describes what the player in turn has to beat."""
-    match, terms = table.current_match, table.terms
-    if (aim := match.aim).kind in ("lead", "stay in"):
-        return (
-            _("To beat: {under}").format(under=aim.under)
-            if aim.kind == "lead"
-            else _("Stay under {under}").format(under=aim.under)
-        )
+def stakes(match: Match) -> str | None:
+    """Says what the player in turn has to beat, or which round this is. It is None if neither applies."""
+    aim, terms = match.aim, match.terms
+    if aim.kind == "lead":
+        return _("To beat: {under}").format(under=aim.under)
+    if aim.kind == "stay in":
+        return _("Stay under {under}").format(under=aim.under)
     if terms.format.is_tie_break(match):
         return _("A tie! Everyone plays again")
     if match.turns and "rounds" in terms.format.terms:
         return _("Round {round} of {rounds}").format(round=match.round, rounds=terms.rounds)
-    return goal(terms)
+    return None
 
 
 def sum_made(down: Tiles) -> str:
@@ -301,6 +299,10 @@ def round_name(left: int) -> str:
     return names.get(left) or _("Last {count}").format(count=left)
 
 
-def name_of(table: Table, id: PlayerId) -> str:
-    """Returns the name of a seated player."""
-    return next((shown_name(player.name) for player in table.terms.players if player.id == id), "")
+def chip_counts(terms: Terms, purse: Purse) -> list[menu.Line]:
+    """Returns a line for each player's chips, the richest first, and then one for the pool."""
+    players = sorted(
+        {*terms.players, *purse.chips}, key=lambda player: (-purse.of(player), shown_name(player.name))
+    )
+    lines = [menu.Line(shown_name(player.name), f"{purse.of(player):+}") for player in players]
+    return [*lines, menu.Line(_("Pool"), str(purse.pool))]
