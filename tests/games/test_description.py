@@ -4,7 +4,7 @@ from unittest.mock import patch
 
 import pytest
 
-from shutbox.core.events import Button
+from shutbox.core.events import Button, Pressed, Sound
 from shutbox.core.language import speaking
 from shutbox.core.values import replace
 from shutbox.games.liars import game as liars
@@ -82,3 +82,11 @@ def test_a_command_changes_nothing_until_its_effects_are_taken(game):
     assert game.description is before
     list(effects)
     assert game.description.instruction == "Shut 9"
+
+
+def test_taking_the_effects_of_a_press_changes_nothing_more(game):
+    list(game.decide(commands.Throw((6, 3), "keys"), now=0))
+    effects = game.handle(Pressed(Button.BACK), now=100)
+    hinting = game.description
+    assert (hinting.staging.is_hinting, list(effects)) == (True, [Sound.CLICK])
+    assert game.description is hinting

@@ -1,4 +1,4 @@
-"""What the shell needs of a game."""
+"""The interface between a game and the rest of the box."""
 
 from abc import abstractmethod
 from collections.abc import Callable, Iterable, Sequence
@@ -7,23 +7,36 @@ from typing import Any, ClassVar, Literal, Protocol, TypeAlias
 from shutbox.core.batches import Snapshot
 from shutbox.core.commands import Command
 from shutbox.core.events import Event, Health, Millis
-from shutbox.display.activity import Activity, Effects, View
+from shutbox.display.activity import Activity, Effect, Effects, View
 from shutbox.display.menu import Item
 from shutbox.games.description import Description
 from shutbox.games.players import PlayerChange
 from shutbox.rules.presets import CLASSIC, Preset
 from shutbox.rules.seats import Player
 
-Roster: TypeAlias = Callable[[], Sequence[str]]  # those who have played lately come first
+Roster: TypeAlias = Callable[[], Sequence[str]]  # Those who have played lately come first.
 Loss: TypeAlias = Literal["turn", "signature"]  # The second is the chance to sign a high score.
+
+
+def when_taken(change: Callable[[], Iterable[Effect]]) -> Effects:
+    """Returns the effects of a change that is not made until the first of them is taken.
+
+    This lets the box find out whether a command would be refused before it asks for a confirmation.
+    """
+    yield from change()
 
 
 class Demonstration(Protocol):
     """A game that plays itself."""
 
-    def beat(self, now: Millis) -> None: ...
-    def view(self, now: Millis) -> View: ...
-    def public_state(self) -> dict[str, Any]: ...
+    def beat(self, now: Millis) -> None:
+        """Plays the next step."""
+
+    def view(self, now: Millis) -> View:
+        """Returns what the display should show."""
+
+    def public_state(self) -> dict[str, Any]:
+        """Returns the JSON for the pages."""
 
 
 class Game(Activity):
@@ -31,13 +44,13 @@ class Game(Activity):
 
     id: ClassVar[str]
     title: ClassVar[str]
-    abandon: ClassVar[Command]
-    takes: ClassVar[type[Command]]
-    uses_the_reader: ClassVar[bool] = False  # of real dice
+    abandon: ClassVar[Command]  # The command that clears away a match in play.
+    takes: ClassVar[type[Command]]  # The base class of the game's commands.
+    uses_the_reader: ClassVar[bool] = False  # Whether it takes rolls from a tray or a camera.
 
     @abstractmethod
     def decide(self, command: Command, now: Millis) -> Effects:
-        """Raises a UserError if the command is refused. Nothing changes until the effects are iterated."""
+        """Returns a command's effects, or raises a UserError. Nothing changes until they are taken."""
 
     @property
     @abstractmethod
@@ -53,10 +66,12 @@ class Game(Activity):
         """Returns whether anyone may give this command on a locked box."""
 
     @abstractmethod
-    def menu(self) -> Iterable[Item]: ...
+    def menu(self) -> Iterable[Item]:
+        """Returns the game's lines for the main menu."""
 
     @abstractmethod
-    def snapshot(self) -> Snapshot: ...
+    def snapshot(self) -> Snapshot:
+        """Returns the part of the state that must outlast a power cut."""
 
     @abstractmethod
     def public_state(self) -> dict[str, Any]:
@@ -64,7 +79,8 @@ class Game(Activity):
 
     @property
     @abstractmethod
-    def description(self) -> Description: ...
+    def description(self) -> Description:
+        """The description of the game as it stands, which is made once for each change."""
 
     @property
     @abstractmethod
@@ -78,6 +94,7 @@ class Game(Activity):
 
     @property
     def preset(self) -> Preset:
+        """The preset that decides how the box behaves, such as whether it locks."""
         return CLASSIC
 
     @property
@@ -106,6 +123,7 @@ class Game(Activity):
         return []
 
     def demonstration(self, now: Millis) -> Demonstration | None:
+        """Returns a game that plays itself for the idle screen, if the preset wants one."""
         return None
 
     def handle_unseen(self, event: Event, now: Millis) -> None:

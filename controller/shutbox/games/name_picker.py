@@ -7,7 +7,7 @@ from shutbox.core.commands import Command
 from shutbox.core.events import Millis, Sound
 from shutbox.core.language import _
 from shutbox.core.values import replace
-from shutbox.display.activity import Close, Effects, View
+from shutbox.display.activity import Close, Effect, View
 from shutbox.display.menu import Item, ListScreen, Menu, does, opens
 from shutbox.games.game import Roster
 from shutbox.rules.seats import MAX_PLAYERS, alphabetical, names_for
@@ -25,7 +25,10 @@ class NamePicker(Menu):
         fewest: int = 1,
         most: int = MAX_PLAYERS,
     ) -> None:
-        self._roster, self._seat, self._fewest, self._most = roster, seat, fewest, most
+        self._roster = roster
+        self._seat = seat
+        self._fewest = fewest
+        self._most = most
         self._picked: list[str] = []
         self._guests = 0
         super().__init__("names", _("Who plays?"), self._lines)
@@ -33,18 +36,21 @@ class NamePicker(Menu):
     def view(self, now: Millis) -> View:
         screen, count = super().view(now), len(self._picked) + self._guests
         assert isinstance(screen, ListScreen)
-        return replace(screen, title=_("Playing: {count}").format(count=count)) if count else screen
+        if not count:
+            return screen
+        return replace(screen, title=_("Playing: {count}").format(count=count))
 
-    def _lines(self) -> Iterator[Item]:
-        self._names = self._roster()  # a phone may be changing it
+    def _lines(self) -> list[Item]:
+        self._names = self._roster()  # A phone may have changed the roster.
         self._picked = [name for name in self._picked if name in self._names]
         first = self._names[:ON_THE_FIRST_LIST]
-        yield from map(self._line, first)
-        yield Item("guest", _("A guest"), self._add_guest, str(self._guests or ""))
+        lines = [self._line(name) for name in first]
+        lines.append(Item("guest", _("A guest"), self._add_guest, str(self._guests or "")))
         if len(self._names) > len(first):
-            yield opens("more", _("More names"), partial(Menu, "letters", _("First letter"), self._letters))
-        yield from map(self._line, (name for name in self._picked if name not in first))
-        yield does("done", _("Done"), Close())
+            letters = partial(Menu, "letters", _("First letter"), self._letters)
+            lines.append(opens("more", _("More names"), letters))
+        lines += [self._line(name) for name in self._picked if name not in first]
+        return [*lines, does("done", _("Done"), Close())]
 
     def _letters(self) -> Iterator[Item]:
         by_letter: dict[str, list[str]] = {}
@@ -59,24 +65,26 @@ class NamePicker(Menu):
         place = str(self._picked.index(name) + 1) if name in self._picked else ""
         return Item(f"name-{name}", name, partial(self._switch, name), place)
 
-    def _switch(self, name: str) -> Effects:
+    def _switch(self, name: str) -> list[Effect]:
+        """Seats a player, or takes them off if they are seated."""
         if name in self._picked:
             self._picked.remove(name)
         elif self._is_full:
-            yield Sound.REFUSED
+            return [Sound.REFUSED, self._seating()]
         else:
             self._picked.append(name)
-        yield from self._seated()
+        return [self._seating()]
 
-    def _add_guest(self) -> Effects:
+    def _add_guest(self) -> list[Effect]:
         """Adds a guest. When every seat is taken, it goes back to no guests."""
         self._guests = 0 if self._is_full else self._guests + 1
-        yield from self._seated()
+        return [self._seating()]
 
     @property
     def _is_full(self) -> bool:
         return len(self._picked) + self._guests >= self._most
 
-    def _seated(self) -> Effects:
+    def _seating(self) -> Command:
+        """Returns the command that seats those who have been picked, and then the guests."""
         picked = [name for name in self._picked if name in self._roster()]
-        yield self._seat(names_for(max(self._fewest, len(picked) + self._guests), picked))
+        return self._seat(names_for(max(self._fewest, len(picked) + self._guests), picked))

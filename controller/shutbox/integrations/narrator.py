@@ -1,6 +1,6 @@
-"""Turns the facts, the flips and the description of the moment into events."""
+"""Turns the facts, the flips and the game's description into events for outside programs."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import count
 from typing import Any
 
@@ -15,124 +15,162 @@ from shutbox.rules.seats import PlayerId
 
 
 class Narrator:
-    """Remembers what it has said. It starts from the present, so that a restart repeats nothing.
+    """Makes the events. It starts from the present, so that a restart repeats nothing.
 
     Call it while the language is English, so that guests have the names that the records give them.
     """
 
     def __init__(self, run: str, game: Game, rows: Rows, name_of: Callable[[PlayerId], str]) -> None:
-        self._ids, self._name_of = (f"{run}-{number}" for number in count(1)), name_of
-        self._game, self._moment, self._rows = game, game.description, list(rows)
-        roller = self._moment.dice_of if self._moment.score is not None else None
-        self._in_turn = self._id_of(roller or self._moment.actor) if game.in_play else None
+        self._run = run
+        self._numbers = count(1)
+        self._name_of = name_of
+        self._game = game
+        self._description = game.description
+        self._rows = list(rows)
+        self._in_turn = self._player_in_turn()  # The player whose turn has been announced.
         self._fouling: list[PlayerId] = []
         self._faults: dict[str, str] = {}
+        self._said: list[Event] = []  # The events of the present call to `tell`.
 
     @property
     def summary(self) -> Summary:
-        moment, game = self._moment, self._game
-        score = moment.last.score if moment.last and moment.score is None else moment.score
-        player = moment.last.player if moment.last and moment.is_over else moment.actor
+        """How the game stands, for a listener that wants the present state and not each event."""
+        description, game, last = self._description, self._game, self._description.last
+        player, score = description.actor, description.score
+        if last and score is None:
+            score = last.score
+        if last and description.is_over:
+            player = last.player
         return Summary(
-            game.id, game.in_play, player, score, moment.leader, moment.winners, sorted(self._faults)
+            game.id,
+            game.in_play,
+            player,
+            score,
+            description.leader,
+            description.winners,
+            sorted(self._faults),
         )
 
     def tell(
         self, happened: Iterable[Flipped | common.Fact], game: Game, faults: Sequence[Health]
-    ) -> Iterator[Event]:
-        self._game, self._moment = game, game.description
+    ) -> list[Event]:
+        """Returns the events for what has happened since the last call."""
+        self._game = game
+        self._description = game.description
+        self._said = []
         for each in happened:
             if isinstance(each, Flipped):
-                yield from self._flips(each)
+                self._flips(each)
             else:
-                yield from self._cleared_fouls()
-                yield from self._of_the_match(each)
-                yield from self._of_play(each)
-        yield from self._cleared_fouls()
+                self._cleared_fouls()
+                self._of_the_match(each)
+                self._of_play(each)
+        self._cleared_fouls()
         if game.in_play and not self._in_turn:
-            yield from self._turn_of(self._id_of(self._moment.actor))
-        yield from self._changed_faults({fault.part: fault.title for fault in faults})
+            self._turn_of(self._id_of(self._description.actor))
+        self._changed_faults({fault.part: fault.title for fault in faults})
+        return self._said
 
-    def _made(self, kind: type[Event], *fields: Any) -> Event:
-        return kind(*fields, id=next(self._ids), game=self._game.id)  # type: ignore[arg-type]
+    def _say(self, kind: type[Event], *fields: Any) -> None:
+        id = f"{self._run}-{next(self._numbers)}"
+        self._said.append(kind(*fields, id=id, game=self._game.id))  # type: ignore[arg-type]
 
-    def _flips(self, flipped: Flipped) -> Iterator[Event]:
-        before, self._rows[flipped.row - 1] = self._rows[flipped.row - 1], flipped.standing
+    def _player_in_turn(self) -> PlayerId | None:
+        """Returns whose turn it was when the narrator began, so that it is not announced a second time."""
+        description = self._description
+        if not self._game.in_play:
+            return None
+        if description.score is not None and description.dice_of:
+            return self._id_of(description.dice_of)
+        return self._id_of(description.actor)
+
+    def _flips(self, flipped: Flipped) -> None:
+        before = self._rows[flipped.row - 1]
+        self._rows[flipped.row - 1] = flipped.standing
         for tile in sorted(before ^ flipped.standing):
-            yield self._made(events.Flip, flipped.row, tile, tile in before)
+            self._say(events.Flip, flipped.row, tile, tile in before)
 
     def _id_of(self, name: str) -> PlayerId:
-        return next((line.id for line in self._moment.standings if line.name == name), name)
+        return next((line.id for line in self._description.standings if line.name == name), name)
 
-    def _turn_of(self, player: PlayerId) -> Iterator[Event]:
+    def _turn_of(self, player: PlayerId) -> None:
+        """Announces a player's turn, unless it has been announced already."""
         if player != self._in_turn:
             self._in_turn = player
-            yield self._made(events.TurnStarted, self._name_of(player))
+            self._say(events.TurnStarted, self._name_of(player))
 
-    def _cleared_fouls(self) -> Iterator[Event]:
-        for player in [player for player in self._fouling if player not in self._moment.fouling]:
+    def _cleared_fouls(self) -> None:
+        for player in [player for player in self._fouling if player not in self._description.fouling]:
             self._fouling.remove(player)
-            yield self._made(events.FoulCleared, self._name_of(player))
+            self._say(events.FoulCleared, self._name_of(player))
 
-    def _changed_faults(self, faults: dict[str, str]) -> Iterator[Event]:
-        before, self._faults = self._faults, faults
-        yield from (self._made(events.FaultCleared, part) for part in before if part not in faults)
-        yield from (self._made(events.Fault, *fault) for fault in faults.items() if fault[0] not in before)
+    def _changed_faults(self, faults: dict[str, str]) -> None:
+        for part in self._faults:
+            if part not in faults:
+                self._say(events.FaultCleared, part)
+        for part, title in faults.items():
+            if part not in self._faults:
+                self._say(events.Fault, part, title)
+        self._faults = faults
 
-    def _of_the_match(self, fact: common.Fact) -> Iterator[Event]:
+    def _of_the_match(self, fact: common.Fact) -> None:
+        """Announces a fact that begins or ends a match or a turn."""
         name = self._name_of
         match fact:
             case common.MatchBegun(players):
-                yield self._made(events.MatchStarted, [*map(name, players)])
+                self._say(events.MatchStarted, [*map(name, players)])
             case shut.Scored(player, score, ending):
-                yield from [self._made(events.BoxShut, name(player))] if ending == "shut box" else ()
-                yield self._made(events.TurnEnded, name(player), score, ending)
-                yield from self._highlight(self._moment, name(player))
+                if ending == "shut box":
+                    self._say(events.BoxShut, name(player))
+                self._say(events.TurnEnded, name(player), score, ending)
+                self._highlight(self._description, name(player))
             case liars.DieLost(player, ending):
-                yield self._made(events.Call, name(fact.caller), fact.call, name(fact.bidder), fact.count)
-                left = next((line.score for line in self._moment.standings if line.id == player), 0)
-                yield self._made(events.TurnEnded, name(player), left, ending)
+                self._say(events.Call, name(fact.caller), fact.call, name(fact.bidder), fact.count)
+                left = next((line.score for line in self._description.standings if line.id == player), 0)
+                self._say(events.TurnEnded, name(player), left, ending)
             case common.Skipped(player):
-                yield self._made(events.PlayerSkipped, name(player))
+                self._say(events.PlayerSkipped, name(player))
             case common.MatchEnded(winners):
-                yield self._made(events.MatchEnded, [*map(name, winners)])
-            case common.Forfeited() | common.Abandoned():
-                blamed = name(fact.player) if isinstance(fact, common.Forfeited) else None
-                yield self._made(events.MatchAbandoned, blamed)
+                self._say(events.MatchEnded, [*map(name, winners)])
+            case common.Forfeited(player):
+                self._say(events.MatchAbandoned, name(player))
+            case common.Abandoned():
+                self._say(events.MatchAbandoned, None)
             case _:
                 return
         self._in_turn = None
 
-    def _highlight(self, moment: Description, player: str) -> Iterator[Event]:
-        if moment.last and moment.last.player == player:
-            if moment.highlight == "new_leader":
-                yield self._made(events.NewLeader, moment.leader or player)
-            elif moment.highlight == "near_miss":
-                yield self._made(events.NearMiss, player)
+    def _highlight(self, description: Description, player: str) -> None:
+        if description.last and description.last.player == player:
+            if description.highlight == "new_leader":
+                self._say(events.NewLeader, description.leader or player)
+            elif description.highlight == "near_miss":
+                self._say(events.NearMiss, player)
 
-    def _of_play(self, fact: common.Fact) -> Iterator[Event]:
+    def _of_play(self, fact: common.Fact) -> None:
+        """Announces a fact that happens within a turn, or that amends an earlier one."""
         name = self._name_of
         match fact:
             case shut.Rolled(player, dice, by):
-                yield from self._turn_of(player)
-                yield self._made(events.Roll, name(player), dice, by)
+                self._turn_of(player)
+                self._say(events.Roll, name(player), dice, by)
             case shut.RollRefused(player, _, reason):
-                yield self._made(events.RollRefused, name(player), reason)
+                self._say(events.RollRefused, name(player), reason)
             case shut.Moved(player, tiles):
-                yield self._made(events.Move, name(player), tiles)
+                self._say(events.Move, name(player), tiles)
             case shut.Fouled(player, lift, to_shut):
                 self._fouling.append(player)
-                yield self._made(events.Foul, name(player), lift, to_shut)
+                self._say(events.Foul, name(player), lift, to_shut)
             case shut.DieStrayed(player):
-                yield from self._turn_of(player)
-                yield self._made(events.StrayDie, name(player))
+                self._turn_of(player)
+                self._say(events.StrayDie, name(player))
             case shut.RollCorrected(player, was, dice, reopens_turn):
-                yield self._made(events.Correction, reopens_turn, name(player), was, dice)
+                self._say(events.Correction, reopens_turn, name(player), was, dice)
             case liars.BidMade(player, how_many, face):
-                yield self._made(events.Bid, name(player), how_many, face)
+                self._say(events.Bid, name(player), how_many, face)
                 self._in_turn = None
             case liars.TakenBack(reopens_turn):
-                yield self._made(events.Correction, reopens_turn)
+                self._say(events.Correction, reopens_turn)
                 self._in_turn = None
             case league.MatchVoided(match, reason):
-                yield self._made(events.Void, match, reason)
+                self._say(events.Void, match, reason)

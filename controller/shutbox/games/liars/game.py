@@ -10,10 +10,10 @@ from shutbox.core.commands import Command
 from shutbox.core.events import Event, Millis
 from shutbox.core.facts.common import Fact
 from shutbox.core.language import N_
-from shutbox.display.activity import Effects, View
+from shutbox.display.activity import Effect, Effects, View
 from shutbox.display.menu import Item
 from shutbox.games.description import DescriptionCache
-from shutbox.games.game import Game, Roster
+from shutbox.games.game import Game, Roster, when_taken
 from shutbox.games.liars.play import commands, permissions, referee
 from shutbox.games.liars.play.state import LiarsOptions, State
 from shutbox.games.liars.public_state import public_state
@@ -49,12 +49,13 @@ class LiarsDice(Game):
         return iter(self._ui.handle(event))
 
     def decide(self, command: Command, now: Millis) -> Effects:
-        return self._adopt(*referee.apply(self.state, command), now)
+        state, facts = referee.apply(self.state, command)
+        return when_taken(partial(self._adopt, state, facts, now))
 
-    def _adopt(self, state: State, facts: list[Fact], now: Millis) -> Effects:
+    def _adopt(self, state: State, facts: list[Fact], now: Millis) -> list[Effect]:
+        """Makes `state` the game's own, and returns the facts and then the sounds."""
         before, self.state = self.state, state
-        yield from facts
-        yield from self._ui.follow(before, facts, now)
+        return [*facts, *self._ui.follow(before, facts, now)]
 
     @property
     def players(self) -> tuple[Player, ...]:

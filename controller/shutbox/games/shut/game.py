@@ -12,10 +12,10 @@ from shutbox.core.facts.common import Fact
 from shutbox.core.language import N_
 from shutbox.core.troubles import Trouble
 from shutbox.core.values import replace
-from shutbox.display.activity import Effects, View
+from shutbox.display.activity import Effect, Effects, View
 from shutbox.display.menu import Item
 from shutbox.games.description import DescriptionCache
-from shutbox.games.game import LeagueGame, Loss, Roster
+from shutbox.games.game import LeagueGame, Loss, Roster, when_taken
 from shutbox.games.players import PlayerChange, with_players
 from shutbox.games.shut import demonstration
 from shutbox.games.shut.play import commands, loose_wires, permissions, referee
@@ -62,12 +62,13 @@ class ShutTheBox(LeagueGame):
         return self._ui.handle(event, now)
 
     def decide(self, command: Command, now: Millis) -> Effects:
-        return self._adopt(*referee.apply(self.state, command, now))
+        state, facts = referee.apply(self.state, command, now)
+        return when_taken(partial(self._adopt, command, state, facts))
 
-    def _adopt(self, state: State, facts: list[Fact]) -> Effects:
+    def _adopt(self, command: Command, state: State, facts: list[Fact]) -> list[Effect]:
+        """Makes `state` the game's own, and returns the facts and then whatever the display adds."""
         before, self.state = self.state, state
-        yield from facts
-        yield from self._ui.follow(before, facts)
+        return [*facts, *self._ui.follow(command, before, facts)]
 
     @property
     def players(self) -> tuple[Player, ...]:

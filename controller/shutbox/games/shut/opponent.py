@@ -1,4 +1,4 @@
-"""The box as a player. It asks the referee for each roll and flip, at a pace that people can follow."""
+"""The computer opponent. It sends the referee each roll and flip, at a pace that people can follow."""
 
 from shutbox.core.events import NEVER, Millis
 from shutbox.display.activity import RollDice
@@ -13,7 +13,7 @@ from shutbox.rules.winning import Contest, winning
 
 PAUSES_MS = {Verdict.READY: 1500, Verdict.LEGAL: 1500, Verdict.WAITING: 1800, Verdict.PARTIAL: 600}
 BEFORE_A_TURN_MS, TO_SIGN_MS = 3000, 7000
-MAX_POSITIONS = 80_000  # that it will solve while people wait
+MAX_POSITIONS = 80_000  # It solves no more than this while people are waiting.
 
 
 class Opponent:
@@ -27,45 +27,35 @@ class Opponent:
 
     @property
     def deadline(self) -> Millis:
+        """When the opponent next needs to think or to act."""
         return self._mind.due if self._mind.due != NEVER else self._acts_at
 
-    def follow(self, state: State, covered: bool) -> None:
-        """Schedules the next action.
-
-        It waits while a menu is open, or while a keyed roll may be corrected.
-        """
-        table = state.table
-        situation = state.awaits_the_box and (
-            table,
-            state.position,
-            state.may_correct,
-            state.may_sign,
-            covered,
-        )
+    def follow(self, state: State, is_covered: bool) -> None:
+        """Schedules the next action, if anything that bears on it has changed."""
+        situation = None
+        if state.awaits_the_box:
+            situation = state.table, state.position, state.may_correct, state.may_sign, is_covered
         if situation == self._situation:
             return
-        self._situation, self._hurried = situation, False
-        if situation and table.terms.opponent == "best":
-            self._mind.aim_for(table.rules, _aim(state), state.now)
-        if not situation or covered or (state.may_correct and not table.turn and _tiles_are_down(state)):
-            self._acts_at = NEVER
-        elif table.turn:
-            self._acts_at = max(state.now + PAUSES_MS.get(state.ruling.verdict, NEVER), state.next_turn_from)
-        else:
-            self._acts_at = state.now + (
-                TO_SIGN_MS if state.may_sign or state.may_correct else BEFORE_A_TURN_MS
-            )
+        self._situation = situation
+        self._hurried = False
+        if situation and state.table.terms.opponent == "best":
+            self._mind.aim_for(state.table.rules, _aim(state), state.now)
+        self._acts_at = _time_to_act(state) if situation and not is_covered else NEVER
 
     def hurry(self, state: State, now: Millis) -> None:
+        """Brings the next action forward, and has a move's tiles shut all at once."""
         self._acts_at, self._hurried = max(now, state.next_turn_from), True
 
-    def act(self, state: State, now: Millis) -> RollDice | SenseTiles | None:
+    def act(self, state: State, now: Millis) -> list[RollDice | SenseTiles]:
+        """Thinks for a little while, and returns the roll or the flip that is due, if one is."""
         self._mind.think(now)
         if now < self.deadline or self._mind.due != NEVER:
-            return None
-        self._acts_at, turn = NEVER, state.table.current_turn
+            return []
+        self._acts_at = NEVER
         if state.ruling.may_roll:
-            return RollDice(self._dice(state, state.rolling_from(state.standing)))
+            return [RollDice(self._dice(state, state.rolling_from(state.standing)))]
+        turn = state.table.current_turn
         assert turn.roll
         rest = self._move(state, turn.committed, turn.roll) & state.standing
         after_one_tile = state.standing - {max(rest)}
@@ -74,27 +64,39 @@ class Opponent:
             turn.committed, turn.roll
         )
         if self._hurried or is_a_move:
-            return SenseTiles(BOX_ROW, state.standing - rest)
-        return SenseTiles(BOX_ROW, after_one_tile)
+            return [SenseTiles(BOX_ROW, state.standing - rest)]
+        return [SenseTiles(BOX_ROW, after_one_tile)]
 
     def _dice(self, state: State, standing: Tiles) -> int:
         level, allowed = state.table.terms.opponent, state.table.rules.dice_allowed(standing)
         if level == "best":
             return self._mind.best_dice(standing).choice
-        one_will_do = sum(standing) <= (
-            6 if level == "fair" else 1
-        )  # a child forgets that one die is allowed
-        return min(allowed) if one_will_do else max(allowed)
+        # The easy opponent plays like a child, who forgets that one die is allowed.
+        most_for_one_die = 6 if level == "fair" else 1
+        return min(allowed) if sum(standing) <= most_for_one_die else max(allowed)
 
     def _move(self, state: State, standing: Tiles, roll: Roll) -> Tiles:
         level, moves = state.table.terms.opponent, state.table.rules.legal_moves(standing, roll)
         if level == "best":
             return self._mind.best_move(standing, roll).choice
         if level == "fair":
-            return max(moves, key=lambda move: sorted(move, reverse=True))  # the highest tiles first
-        return (
-            frozenset(roll) if frozenset(roll) in moves else moves[-1]
-        )  # what the dice show, or small tiles
+            return max(
+                moves, key=lambda move: sorted(move, reverse=True)
+            )  # It shuts the highest tiles first.
+        if frozenset(roll) in moves:  # The easy opponent shuts what the dice show, or else many small tiles.
+            return frozenset(roll)
+        return moves[-1]
+
+
+def _time_to_act(state: State) -> Millis:
+    """Returns when the opponent should next roll or flip. It waits while a keyed roll may be corrected."""
+    if state.table.turn:
+        return max(state.now + PAUSES_MS.get(state.ruling.verdict, NEVER), state.next_turn_from)
+    if state.may_correct and _tiles_are_down(state):
+        return NEVER
+    if state.may_sign or state.may_correct:
+        return state.now + TO_SIGN_MS
+    return state.now + BEFORE_A_TURN_MS
 
 
 def _aim(state: State) -> Aim:
@@ -102,8 +104,11 @@ def _aim(state: State) -> Aim:
     match, rules = state.table.current_match, state.table.rules
     aim, contest = match.aim, Contest.of(list(match.this_round.values()), len(match.still_in))
     if match.terms.format.one_turn_each and contest.best != 0:
-        return Aim("win", contest=contest) if winning(rules).positions(contest) <= MAX_POSITIONS else aim
-    return Aim("win", contest=Contest(aim.under, 1, 0)) if aim.kind == "lead" and not contest.to_come else aim
+        if winning(rules).positions(contest) <= MAX_POSITIONS:
+            return Aim("win", contest=contest)
+    elif aim.kind == "lead" and not contest.to_come:
+        return Aim("win", contest=Contest(best=aim.under, tied=1, to_come=0))
+    return aim
 
 
 def _tiles_are_down(state: State) -> bool:

@@ -26,6 +26,8 @@ class WalkOff(ShutCommand, frozen=True):
 class BeginOwnTurn(ShutCommand, frozen=True):
     """At a fair, a new visitor clears away the turn that the last one left."""
 
+    by_button: bool = False  # They have pressed ROLL, and have not thrown any dice.
+
 
 class SensorCommand(ShutCommand, frozen=True):
     """A command that changes where a row's tiles are taken to be."""
@@ -85,6 +87,8 @@ class Throw(DiceCommand, frozen=True):
 
 class BeginThrow(DiceCommand, frozen=True):
     """The dice are moving, so the move that is down is final."""
+
+    half_entered: bool = False  # One die has been tapped on the tray, and the other has not.
 
 
 class DoubtThrow(DiceCommand, frozen=True):

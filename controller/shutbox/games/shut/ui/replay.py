@@ -1,9 +1,8 @@
 """Steps through the last turn."""
 
 from shutbox.core.events import Button, Event, Millis, Pressed, Sound
-from shutbox.core.language import N_, Translated, _, pgettext, shown_name
-from shutbox.display.activity import Activity, Close, Effects, View
-from shutbox.display.canvas import Named
+from shutbox.core.language import N_, Translated, _, pgettext
+from shutbox.display.activity import Activity, Close, Effect, Effects, View
 from shutbox.display.menu import is_next
 from shutbox.display.motions import Motion, motion_of
 from shutbox.display.widgets import TileRow
@@ -27,38 +26,46 @@ class Replay(Activity):
     """Shows the last turn one step at a time."""
 
     def __init__(self, state: State) -> None:
-        self._state, self._steps, self._place = state, state.replay.steps, 0
+        self._state = state
+        self._steps = state.replay.steps
+        self._place = 0
 
     def handle(self, event: Event, now: Millis) -> Effects:
+        effects: list[Effect] = []
         if is_next(event):
             self._place = (self._place + 1) % len(self._steps)
-            yield Sound.CLICK
+            effects = [Sound.CLICK]
         elif event == Pressed(Button.BACK):
-            yield from (Close(), Sound.CLICK)
+            effects = [Close(), Sound.CLICK]
+        return iter(effects)
 
     def view(self, now: Millis) -> View:
-        step, note = (
-            self._steps[self._place],
-            _("{number} of {count}").format(number=self._place + 1, count=len(self._steps)),
-        )
+        step = self._steps[self._place]
         table, shut_by = self._state.table, self._state.config.shut_by
-        tiles = TileRow(table.rules.tiles, step.standing, shut_by=shut_by)
-        who = Named(
-            "{}" + _(", row {row}").format(row=step.row) * (table.terms.rows > 1 and step.row > 0),
-            shown_name(step.player.name),
+        return TurnScreen(
+            id="replay",
+            player=words.with_row(table.terms, step.player, step.row),
+            note=_("{number} of {count}").format(number=self._place + 1, count=len(self._steps)),
+            dice=step.dice,
+            headline=_caption(step, motion_of(shut_by)),
+            hint=_("BACK: out. NEXT: step"),
+            tiles=TileRow(table.rules.tiles, step.standing, shut_by=shut_by),
         )
-        caption = _caption(step, motion_of(shut_by))
-        return TurnScreen("replay", who, note, step.dice, caption, _("BACK: out. NEXT: step"), tiles)
 
 
 def _caption(step: ReplayStep, motion: Motion) -> str:
     if step.kind == "flip":
-        which = str(min(step.flipped)) if len(step.flipped) == 1 else words.tile_count(len(step.flipped))
-        return (
-            motion.opened.format(which)
-            if step.flipped <= step.standing
-            else pgettext("done", "Shut {tiles}").format(tiles=which)
-        )
-    if step.kind == "score":
-        return _("Scored {score}").format(score=step.score) if step.score < 10**6 else _("Scored")
-    return CAPTIONS[step.kind]
+        return _flip_caption(step, motion)
+    if step.kind != "score":
+        return CAPTIONS[step.kind]
+    if step.score >= 10**6:  # A digital score can be too long for the line.
+        return _("Scored")
+    return _("Scored {score}").format(score=step.score)
+
+
+def _flip_caption(step: ReplayStep, motion: Motion) -> str:
+    count = len(step.flipped)
+    which = str(min(step.flipped)) if count == 1 else words.tile_count(count)
+    if step.flipped <= step.standing:
+        return motion.opened.format(which)
+    return pgettext("done", "Shut {tiles}").format(tiles=which)
