@@ -1,1 +1,1 @@
-"""The games. Neither knows of the other."""
+"""The games that the box can referee. Each has its own package, and imports no other game."""

@@ -1,4 +1,4 @@
-"""What the league tells the game that cups and seasons are played in."""
+"""The commands that the league sends to the game in which cups and seasons are played."""
 
 from typing import Any
 
@@ -11,17 +11,17 @@ from shutbox.rules.seats import Player
 class Call(Struct, frozen=True):
     """The cup match that is to be played next."""
 
-    left: int  # places in its round
+    left: int  # How many places its round has.
     players: tuple[Player, ...]
-    rules: dict[str, Any]  # as they are recorded
+    rules: dict[str, Any]  # The cup's rules, as they are recorded.
 
 
 class LeagueNews(Command, frozen=True):
     """How the cup and the season bear on play. The game keeps the latest one."""
 
     call: Call | None = None
-    champion: str | None = None  # if the last match was a cup's final
-    match_counts: bool = False  # whether the latest match is for a cup or a season
+    champion: str | None = None  # The cup's winner, if the last match was its final.
+    match_counts: bool = False  # Whether the latest match is for a cup or a season.
 
 
 class MakeResultFinal(Command, frozen=True):

@@ -37,23 +37,30 @@ def _with_ids(value: Any) -> Any:
         return value.id
     if isinstance(value, tuple):
         return tuple(map(_with_ids, value))
-    fields = value if isinstance(value, dict) else _fields_of(value)
-    return {_with_ids(key): _with_ids(each) for key, each in fields.items()} if fields else value
+    if isinstance(value, dict):
+        return {_with_ids(key): _with_ids(each) for key, each in value.items()}
+    if fields := _fields_of(value):
+        return {name: _with_ids(each) for name, each in fields.items()}
+    return value
 
 
 def _fields_of(value: Any) -> dict[str, Any]:
     if dataclasses.is_dataclass(value):
         return {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
-    return asdict(value) if isinstance(value, Struct) else {}
+    if isinstance(value, Struct):
+        return asdict(value)
+    return {}
 
 
 def load_seats(seats: list[StoredSeat]) -> tuple[Seat, ...]:
+    """Converts stored seats. Their players get their names when the league identifies them."""
     return tuple(
         Seat(Player.with_id(seat.player), seat.row, seat.played_by, seat.start_shut) for seat in seats
     )
 
 
 def seats_of_version_1(names: list[str]) -> list[dict[str, object]]:
+    """Converts the list of names that version 1 stored into stored seats."""
     return [{"player": UNIDENTIFIED + name, "row": 1, "played_by": "person"} for name in names]
 
 
@@ -77,4 +84,6 @@ def with_players(value: Any, change: PlayerChange) -> Any:
         case dict():
             return dict(with_players(tuple(value.items()), change))
     changed = {name: with_players(each, change) for name, each in _fields_of(value).items()}
-    return replace(value, **changed) if changed else value
+    if changed:
+        return replace(value, **changed)
+    return value

@@ -98,7 +98,9 @@ class Organiser:
         def current(player: Player) -> Player:
             roster = self.league.roster
             if player.is_identified:  # An earlier release let two players be merged in the middle of a match.
-                return roster.as_recorded(player.id) if player in playing else roster.player(player.id)
+                if player in playing:
+                    return roster.as_recorded(player.id)
+                return roster.player(player.id)
             known = roster.called(player.name)
             if known and (known.id in roster.member_ids or known.name == player.name):
                 return known

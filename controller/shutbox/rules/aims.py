@@ -1,4 +1,4 @@
-"""What the player in turn needs from it."""
+"""The aims that a player can have for a turn, and the solver for each."""
 
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
@@ -12,20 +12,26 @@ class Aim(NamedTuple):
     """What the player in turn is trying to do."""
 
     kind: Literal["shut", "score", "lead", "stay in", "race", "win"]
-    under: int = 0  # the score to stay below, to take the lead or to stay in
-    contest: Contest | None = None  # to win
+    under: int = 0  # The score to stay below, in order to take the lead or to stay in.
+    contest: Contest | None = None  # The other players' scores, when the aim is to win.
 
     def prepare(self, rules: Rules) -> Iterator[None]:
-        return winning(rules).prepare(self.contest) if self.contest else iter(())
+        """Does, a little at a time, the work that must be finished before `solver` is used."""
+        if self.contest:
+            return winning(rules).prepare(self.contest)
+        return iter(())
 
     def solver(self, rules: Rules) -> Solver:
+        """Returns the solver that plays for this aim."""
         if self.contest:
             return winning(rules).solver(self.contest)
         if self.kind == "score":
             return Solver.for_score(rules)
         if self.kind == "race":
             return RaceSolver(rules)
-        return Solver.to_shut(rules) if self.kind == "shut" else Solver.to_beat(rules, self.under)
+        if self.kind == "shut":
+            return Solver.to_shut(rules)
+        return Solver.to_beat(rules, self.under)
 
 
 LOW_SCORE, SHUT = Aim("score"), Aim("shut")

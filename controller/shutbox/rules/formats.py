@@ -1,4 +1,4 @@
-"""The match formats of docs/rules.md, a class to each."""
+"""The match formats of docs/rules.md, with one class for each."""
 
 from abc import abstractmethod
 from collections.abc import Mapping
@@ -12,7 +12,7 @@ from shutbox.rules.seats import Player
 
 
 class Single(Format):
-    """One turn each. A tie is played again by everyone, and the first scores are void."""
+    """Everyone has one turn. A tie is played again by everyone, and the first scores are void."""
 
     id: ClassVar[FormatId] = "single"
     terms = ("ante",)
@@ -21,10 +21,10 @@ class Single(Format):
 
     def after_round(self, match: Match) -> Match:
         first, *tied = _lowest(match.this_round)
+        if not tied:
+            return match.won_by(first)
         place = match.still_in.index(first)
-        return (
-            match.next_round(match.still_in[place:] + match.still_in[:place]) if tied else match.won_by(first)
-        )
+        return match.next_round(match.still_in[place:] + match.still_in[:place])
 
     def scores(self, match: Match) -> dict[Player, int]:
         return match.this_round
@@ -33,14 +33,16 @@ class Single(Format):
         best = min(match.this_round.values(), default=None)
         if match.terms.solo or best == 0:
             return SHUT
-        return LOW_SCORE if best is None else Aim("lead", best)
+        if best is None:
+            return LOW_SCORE
+        return Aim("lead", best)
 
     def is_tie_break(self, match: Match) -> bool:
         return match.round > 1
 
 
 class Canoga(Single):
-    """Each loser pays the difference. A shut box doubles that, and takes the pool."""
+    """Each loser pays the difference from the winner's score. A shut box doubles it and takes the pool."""
 
     id = "canoga"
     default_ante = 1
@@ -51,24 +53,29 @@ class Canoga(Single):
     def pay(self, match: Match, winner: Player) -> Purse:
         purse, best = match.purse, match.this_round.get(winner)
         for player, score in match.this_round.items():
-            purse = purse.paid(player, winner, (score - best) if best else 2 * score)
-        return purse.pool_taken(winner) if best == 0 else purse
+            owed = score - best if best else 2 * score
+            purse = purse.paid(player, winner, owed)
+        if best == 0:
+            return purse.pool_taken(winner)
+        return purse
 
 
 class LowestTotal(Format):
-    """The formats that add turns up until a last round. A tie adds another."""
+    """A format that adds up turns until a last round. A tie adds another round."""
 
     adds_turns = True
 
     @abstractmethod
     def is_last_round(self, match: Match, totals: list[int]) -> bool:
-        """`totals` are of those who have played in it."""
+        """Returns whether this round decides the match, given the totals of those who have played in it."""
 
     def after_round(self, match: Match) -> Match:
         totals = self.scores(match)
         first, *tied = _lowest(totals)
         decided = not tied and self.is_last_round(match, list(totals.values()))
-        return match.won_by(first) if decided else match.next_round(match.still_in)
+        if decided:
+            return match.won_by(first)
+        return match.next_round(match.still_in)
 
     def scores(self, match: Match) -> dict[Player, int]:
         return _totals(match)
@@ -76,7 +83,9 @@ class LowestTotal(Format):
     def aim(self, match: Match) -> Aim:
         totals, so_far = [match.total(player) for player in match.this_round], match.total(match.player)
         can_take_the_lead = totals and self.is_last_round(match, totals) and min(totals) > so_far
-        return Aim("lead", min(totals) - so_far) if can_take_the_lead else LOW_SCORE
+        if can_take_the_lead:
+            return Aim("lead", min(totals) - so_far)
+        return LOW_SCORE
 
 
 class Rounds(LowestTotal):
@@ -107,7 +116,7 @@ class Tournament(LowestTotal):
 
 
 class Knockout(Format):
-    """Whoever ends a round on the limit is out. If that is everyone, the lowest stay in."""
+    """Whoever ends a round at or over the limit is out. If that is everyone, the lowest stay in."""
 
     id = "knockout"
     terms = ("limit",)
@@ -117,7 +126,7 @@ class Knockout(Format):
     def after_round(self, match: Match) -> Match:
         under = tuple(player for player in match.still_in if not self.is_out(match, player))
         left = under or _lowest(self.scores(match))
-        if len(left) > 1 or (under and len(match.still_in) == 1):  # a lone player goes on until they are out
+        if len(left) > 1 or (under and len(match.still_in) == 1):  # A lone player goes on until they are out.
             return match.next_round(left)
         return replace(match, still_in=left).won_by(left[0])
 
@@ -126,7 +135,9 @@ class Knockout(Format):
 
     def aim(self, match: Match) -> Aim:
         so_far, limit = match.total(match.player), match.terms.score_limit
-        return Aim("stay in", limit - so_far) if 0 < so_far < limit else LOW_SCORE
+        if 0 < so_far < limit:
+            return Aim("stay in", limit - so_far)
+        return LOW_SCORE
 
     def is_tie_break(self, match: Match) -> bool:
         return _began_round_at_limit(match)
@@ -149,14 +160,16 @@ class Race(Format):
 
 
 class OneRoll(Format):
-    """Each rolls once and passes the dice, and all their turns end together. A tie is shared."""
+    """Each player rolls once and passes the dice, and all their turns end together. A tie is shared."""
 
     id = "one-roll"
     one_roll_each = True
 
     def after_round(self, match: Match) -> Match:
         first, *tied = lowest = _lowest(match.this_round)
-        return replace(match, over=True, winners=lowest) if tied else match.won_by(first)
+        if tied:
+            return replace(match, over=True, winners=lowest)
+        return match.won_by(first)
 
     def scores(self, match: Match) -> dict[Player, int]:
         return match.this_round

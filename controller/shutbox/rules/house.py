@@ -123,7 +123,9 @@ class Rules:
         position = check_position(self, standing)
         if self.scoring == "digital":
             return int("".join(map(str, sorted(position))) or 0)
-        return sum(position) if self.scoring == "golf" else len(position)
+        if self.scoring == "golf":
+            return sum(position)
+        return len(position)
 
     def after_stray_die(self, standing: Iterable[int]) -> Tiles | None:
         """Returns the tiles to roll again from once a die has left the tray, or None if that ends the turn.

@@ -24,7 +24,7 @@ class LiarsRules:
 
 @dataclass(frozen=True, order=True)
 class Bid:
-    """The order of the fields is the order of bids: more dice of any face, or as many of a higher one."""
+    """A claim that at least `count` dice show `face`. A higher bid has more dice, or a higher face."""
 
     count: int
     face: int
@@ -35,7 +35,7 @@ class Round:
     """A round of Liar's Dice as it stands."""
 
     rules: LiarsRules
-    cups: dict[Player, int]  # how many dice each player has, in seating order
+    cups: dict[Player, int]  # How many dice each player has, in seating order.
     player: Player
     bid: Bid | None = None
     bidder: Player | None = None
@@ -55,7 +55,9 @@ class Round:
 
     @property
     def winner(self) -> Player | None:
-        return self.still_in[0] if len(self.still_in) == 1 else None
+        if len(self.still_in) == 1:
+            return self.still_in[0]
+        return None
 
     @property
     def ones_are_wild(self) -> bool:
@@ -63,36 +65,50 @@ class Round:
 
     @property
     def calls(self) -> tuple[Call, ...]:
-        return () if self.bid is None else ("liar", "spot on") if self.rules.spot_on else ("liar",)
+        """The calls that the player in turn may make."""
+        if self.bid is None:
+            return ()
+        if self.rules.spot_on:
+            return ("liar", "spot on")
+        return ("liar",)
 
     @property
     def chance(self) -> float | None:
-        """That the standing bid holds, to someone who has seen no cup."""
-        return bid_chance(self.bid.count, self.dice, self.ones_are_wild) if self.bid else None
+        """The chance that the standing bid holds, to someone who has seen under no cup."""
+        if self.bid:
+            return bid_chance(self.bid.count, self.dice, self.ones_are_wild)
+        return None
 
     def raises(self) -> list[Bid]:
+        """Returns every bid that the player in turn may make, lowest first."""
         bids = (Bid(count, face) for count in range(1, self.dice + 1) for face in FACES)
         return [bid for bid in bids if self.bid is None or bid > self.bid]
 
     def raised(self, bid: Bid) -> "Round":
+        """Returns the round after the player in turn has made this bid."""
         if bid not in self.raises():
             raise RulesError(f"{bid} is no raise. Bid more dice, or as many of a higher face.")
         ones_bid = self.ones_bid or bid.face == 1
         return replace(self, player=self.after(self.player), bid=bid, bidder=self.player, ones_bid=ones_bid)
 
     def loser(self, call: Call, count: int) -> Player:
-        """The player in turn has called, and `count` dice match."""
+        """Returns who loses a die, when the player in turn has called and `count` dice match the bid."""
         if self.bid is None or self.bidder is None or call not in self.calls:
             raise RulesError(f'"{call}" cannot be called now. Make a bid.')
         call_is_right = count < self.bid.count if call == "liar" else count == self.bid.count
-        return self.bidder if call_is_right else self.player
+        if call_is_right:
+            return self.bidder
+        return self.player
 
     def lost_by(self, loser: Player, dice: int = 1) -> "Round":
-        """The next round."""
+        """Returns the next round, in which the loser has fewer dice and opens if they have any left."""
         table = Round(self.rules, self.cups | {loser: self.cups[loser] - dice}, loser)
-        return table if table.cups[loser] else replace(table, player=table.after(loser))
+        if table.cups[loser]:
+            return table
+        return replace(table, player=table.after(loser))
 
     def after(self, player: Player) -> Player:
+        """Returns the next player round the table who still has dice."""
         seats = list(self.cups)
         place = seats.index(player) + 1
         return next(seat for seat in seats[place:] + seats[:place] if self.cups[seat])

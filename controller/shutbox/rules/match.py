@@ -17,37 +17,41 @@ class Format(ABC):
     """How turns make a match, and how it is won. A subclass is a whole format, and has no state."""
 
     id: ClassVar[FormatId]
-    terms: ClassVar[tuple[Term, ...]] = ()  # those that it has a use for
+    terms: ClassVar[tuple[Term, ...]] = ()  # The terms that this format uses.
     default_limit: ClassVar[int] = 0
-    default_ante: ClassVar[int] = 0  # when it is chosen at the box
-    scoring: ClassVar[Scoring | None] = None  # if it allows only one
+    default_ante: ClassVar[int] = 0  # The ante when this format is chosen at the box.
+    scoring: ClassVar[Scoring | None] = None  # The only way of scoring that it allows, if it restricts that.
     always_for_chips: ClassVar[bool] = False
-    shut_box_wins: ClassVar[bool] = False  # on the spot
+    shut_box_wins: ClassVar[bool] = False  # Whether shutting the box wins the match at once.
     adds_turns: ClassVar[bool] = False
     one_turn_each: ClassVar[bool] = False
-    one_roll_each: ClassVar[bool] = False  # the dice pass after every roll, so everyone needs a row
+    one_roll_each: ClassVar[bool] = False  # The dice pass after every roll, so everyone needs a row.
 
     @abstractmethod
     def after_round(self, match: "Match") -> "Match":
-        """Everyone who is still in has had a turn."""
+        """Returns the match once everyone who is still in has had a turn in this round."""
 
     @abstractmethod
     def scores(self, match: "Match") -> dict[Player, int]:
-        """Those that count, as things stand."""
+        """Returns the score that counts so far for each player who has one."""
 
     def aim(self, match: "Match") -> Aim:
-        """What the player in turn needs."""
+        """Returns what the player in turn should be trying to do."""
         return SHUT
 
     def is_tie_break(self, match: "Match") -> bool:
+        """Returns whether this round is being played only because of a tie."""
         return False
 
     def is_out(self, match: "Match", player: Player) -> bool:
-        """Whether a player who has lost their seat lost it by their score."""
+        """Returns whether a player who is no longer in was put out by their score."""
         return False
 
     def pay(self, match: "Match", winner: Player) -> Purse:
-        return match.purse.pool_taken(winner) if match.terms.ante else match.purse
+        """Returns the purse once the winner has been paid."""
+        if match.terms.ante:
+            return match.purse.pool_taken(winner)
+        return match.purse
 
 
 @dataclass(frozen=True)
@@ -59,15 +63,19 @@ class Terms:
     rounds: int = 5
     limit: int | None = None
     ante: int = 0
-    rows: int = 1  # that the box has
+    rows: int = 1  # How many rows the box has.
     opponent: Skill = "off"
 
     def __post_init__(self) -> None:
-        """Whoever is seated, the box has the last seat if it plays."""
-        object.__setattr__(self, "seats", self.people + (BOX_SEAT,) * (self.opponent != "off"))
+        """Gives the computer opponent the last seat if it plays, and otherwise no seat."""
+        seats = self.people
+        if self.opponent != "off":
+            seats += (BOX_SEAT,)
+        object.__setattr__(self, "seats", seats)
 
     @property
     def people(self) -> tuple[Seat, ...]:
+        """The seats of everyone but the computer opponent."""
         return tuple(seat for seat in self.seats if seat.row != BOX_ROW)
 
     @property
@@ -84,7 +92,7 @@ class Terms:
 
     @property
     def chips_at_stake(self) -> bool:
-        """Nobody plays for chips alone, or against the computer opponent."""
+        """Whether the match is for chips. It never is for a lone player, or against the computer."""
         return (self.ante > 0 or self.format.always_for_chips) and self.opponent == "off" and not self.solo
 
     @property
@@ -94,26 +102,33 @@ class Terms:
 
     @property
     def stake(self) -> int:
-        return self.ante if self.chips_at_stake else 0
+        """What each player pays into the pool for a round."""
+        if self.chips_at_stake:
+            return self.ante
+        return 0
 
     def seat_of(self, player: Player) -> Seat:
         return next(seat for seat in self.seats if seat.player == player)
 
     def with_seat(self, seat: Seat) -> "Terms":
+        """Returns the terms with this seat in place of the one that its player had."""
         return replace(self, seats=tuple(seat if each.player == seat.player else each for each in self.seats))
 
     def reseated(self) -> "Terms":
-        """With the rows taken in order."""
+        """Returns the terms with the players put on the rows in order."""
         return replace(
             self, seats=tuple(replace(seat, row=n % self.rows + 1) for n, seat in enumerate(self.people))
         )
 
     def rules_for(self, player: Player, rules: Rules) -> Rules:
-        """With their handicap."""
+        """Returns the house rules with a player's handicap added."""
         handicap = self.seat_of(player).start_shut
-        return replace(rules, start_shut=rules.start_shut + handicap) if handicap else rules
+        if handicap:
+            return replace(rules, start_shut=rules.start_shut + handicap)
+        return rules
 
     def check(self, rules: Rules) -> None:
+        """Raises a RulesError, which names the cure, unless a match can be played on these terms."""
         names, called = [player.name for player in self.players], f"The {self.format.id} format"
         if self.opponent != "off" and (len(names) > MAX_PLAYERS or BOX_NAME in names[:-1]):
             raise RulesError(
@@ -124,7 +139,8 @@ class Terms:
         folded = [name.casefold() for name in names]
         if twice := [name for name in names if folded.count(name.casefold()) > 1]:
             raise RulesError(f'Two players are called "{twice[0]}". Add an initial to one of them.')
-        if (scoring := self.format.scoring) not in (None, rules.scoring):
+        scoring = self.format.scoring
+        if scoring not in (None, rules.scoring):
             raise RulesError(f'{called} cannot be scored "{rules.scoring}". Set scoring = "{scoring}".')
         rows = [seat.row for seat in self.people]
         if not 1 <= min(rows) <= max(rows) <= self.rows:
@@ -135,7 +151,7 @@ class Terms:
                 f"{called} needs a row for every player, and {len(rows)} have {len(set(rows))}. {cure}"
             )
         for player in self.players:
-            self.rules_for(player, rules)
+            self.rules_for(player, rules)  # This raises if their handicap is impossible.
         if self.ante and "ante" not in self.format.terms:
             raise RulesError(f'{called} has no ante. Set ante = 0, or play "single" or "canoga".')
 
@@ -152,7 +168,7 @@ class Standing(NamedTuple):
     """A line of the table of scores."""
 
     player: Player
-    score: int | None  # None until they have one that counts
+    score: int | None  # It is None until they have a score that counts.
     status: Literal["in", "out", "left"]
 
 
@@ -162,7 +178,7 @@ class Match:
 
     terms: Terms
     purse: Purse
-    still_in: tuple[Player, ...]  # in this round's order
+    still_in: tuple[Player, ...]  # The players are in this round's order.
     turns: tuple[Score, ...] = ()
     this_round: dict[Player, int] = field(default_factory=dict)
     round: int = 1
@@ -171,11 +187,12 @@ class Match:
 
     @classmethod
     def begin(cls, terms: Terms, purse: Purse) -> "Match":
+        """Returns a new match, with the stakes paid in."""
         return cls(terms, purse.paid_in(terms.players, terms.stake), terms.players)
 
     @property
     def player(self) -> Player:
-        """Whose turn it is, while the match is not over."""
+        """The player whose turn it is, while the match is not over."""
         return self.still_in[len(self.this_round)]
 
     @property
@@ -188,7 +205,7 @@ class Match:
 
     @property
     def standings(self) -> list[Standing]:
-        """The winners come first, then the best scores, those still to play, and those out or gone."""
+        """The players in order: winners, the best scores, those still to play, and those out or gone."""
         scores = self.terms.format.scores(self)
         gone = [player for player in self.terms.players if player not in self.still_in]
         ranked = sorted(
@@ -210,7 +227,9 @@ class Match:
             return None
         scores = self.terms.format.scores(self)
         is_ahead = len(scores) == len(self.still_in) and _only_lowest(scores) in self.winners
-        return None if is_ahead or self.terms.solo else self.winners[0]
+        if is_ahead or self.terms.solo:
+            return None
+        return self.winners[0]
 
     @property
     def leader(self) -> Player | None:
@@ -233,8 +252,10 @@ class Match:
         if self.over or not self.terms.format.is_tie_break(self):
             return None
         earlier = replace(self, turns=self.turns[: len(self.turns) - len(self.this_round)])
-        latest = {turn.player: turn.score for turn in earlier.turns}
-        scores = self.terms.format.scores(earlier) if self.terms.format.adds_turns else latest
+        if self.terms.format.adds_turns:
+            scores = self.terms.format.scores(earlier)
+        else:
+            scores = {turn.player: turn.score for turn in earlier.turns}
         return min((scores[player] for player in self.still_in if player in scores), default=None)
 
     def total(self, player: Player) -> int:
@@ -249,33 +270,44 @@ class Match:
         return match._going_on()
 
     def without_player(self) -> "Match":
-        """The player in turn has left. They cannot win, and their stake stays in the pool."""
+        """Returns the match once the player in turn has left. Their stake stays in the pool."""
         match = replace(self, still_in=tuple(player for player in self.still_in if player != self.player))
-        return match.won_by(match.still_in[0]) if len(match.still_in) == 1 else match._going_on()
+        if len(match.still_in) == 1:
+            return match.won_by(match.still_in[0])
+        return match._going_on()
 
     def passed(self) -> "Match":
-        """The dice go to the next player, with no score made."""
+        """Returns the match with the dice passed to the next player, and no score made."""
         return replace(self, still_in=self.still_in[1:] + self.still_in[:1])
 
     def scored_together(self, scores: dict[Player, int]) -> "Match":
-        """Everyone's turn ends at once."""
+        """Returns the match once everyone's turn has ended at the same time, with these scores."""
         turns = tuple(Score(player, score) for player, score in scores.items())
         return self.terms.format.after_round(replace(self, turns=turns, this_round=scores))
 
     def next_round(self, players: tuple[Player, ...]) -> "Match":
+        """Returns the match at the start of another round between these players, with the stakes paid in."""
         purse = self.purse.paid_in(players, self.terms.stake)
         return replace(self, still_in=players, purse=purse, this_round={}, round=self.round + 1)
 
     def won_by(self, winner: Player) -> "Match":
+        """Returns the finished match, with the winner paid."""
         if self.terms.solo and all(turn.score for turn in self.turns):
-            return replace(self, over=True)  # alone, only a shut box wins
-        purse = self.terms.format.pay(self, winner) if self.terms.chips_at_stake else self.purse
+            return replace(self, over=True)  # Someone who plays alone wins only by shutting the box.
+        purse = self.purse
+        if self.terms.chips_at_stake:
+            purse = self.terms.format.pay(self, winner)
         return replace(self, over=True, winners=(winner,), purse=purse)
 
     def _going_on(self) -> "Match":
-        return self.terms.format.after_round(self) if len(self.this_round) == len(self.still_in) else self
+        if len(self.this_round) == len(self.still_in):
+            return self.terms.format.after_round(self)
+        return self
 
 
 def _only_lowest(scores: dict[Player, int]) -> Player | None:
+    """Returns the player with the lowest score, unless it is tied or is the only score."""
     ranked = sorted(scores, key=scores.__getitem__)
-    return ranked[0] if len(ranked) > 1 and scores[ranked[0]] < scores[ranked[1]] else None
+    if len(ranked) > 1 and scores[ranked[0]] < scores[ranked[1]]:
+        return ranked[0]
+    return None

@@ -1,4 +1,4 @@
-"""Named ways to play."""
+"""The presets, each of which is a named way to play."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
@@ -14,17 +14,18 @@ PresetId = Literal["classic", "pub", "strict", "kids", "fair", "thai"]
 
 @dataclass(frozen=True)
 class Preset:
-    """`rules` and `match` are the settings of those sections that differ from the defaults.
+    """A named way to play.
 
-    The rest is its manner, which stays when one of those is altered.
+    `rules` and `match` hold the settings of those sections that differ from the defaults. The other fields
+    control how the box behaves, and they stay in force when a rule is altered.
     """
 
     id: PresetId
     rules: Mapping[str, Any] = field(default_factory=dict, compare=False)
     match: Mapping[str, Any] = field(default_factory=dict, compare=False)
-    locked: bool = False  # once there is a code
-    gentle: bool = False  # about fouls, and it shows each sum
-    walk_up: bool = False  # visitors come and go, so a match is soon cleared and a demonstration shown
+    locked: bool = False  # The box is locked, once it has a code.
+    gentle: bool = False  # The box is gentle about fouls, and it shows each sum.
+    walk_up: bool = False  # Visitors come and go, so a match is soon cleared and a demonstration shown.
     daily_leaderboard: bool = False
 
     @property
@@ -51,7 +52,7 @@ CLASSIC = PRESETS["classic"]
 def apply_preset(preset: Preset, rules: Rules, terms: Terms) -> tuple[Rules, Terms]:
     """Returns the preset's rules and terms.
 
-    The tiles and rows stay, and so do the seats unless it has its own.
+    The tiles and the rows stay as they are, and so do the seats unless the preset names its own players.
     """
     match = dict(preset.match)
     seats = seats_for(match.pop("players", ())) or terms.seats

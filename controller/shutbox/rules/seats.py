@@ -27,8 +27,8 @@ BASE_LETTERS = str.maketrans(
 
 PlayerId: TypeAlias = str
 PlayedBy = Literal["person", "box"]
-Skill = Literal["off", "easy", "fair", "best"]  # of the computer opponent
-BOX_ROW = 0  # the computer opponent has no physical tiles
+Skill = Literal["off", "easy", "fair", "best"]  # How well the computer opponent plays.
+BOX_ROW = 0  # The computer opponent has no physical tiles.
 BOX_ID, BOX_NAME = "box", "Robo"
 UNIDENTIFIED = "guest:"
 
@@ -60,9 +60,9 @@ class Seat:
     """A player's place in a match."""
 
     player: Player
-    row: int = 1  # of tiles
+    row: int = 1  # The row of tiles that they play on.
     played_by: PlayedBy = "person"
-    start_shut: tuple[int, ...] = ()  # a handicap, on top of the house's
+    start_shut: tuple[int, ...] = ()  # Their handicap, besides the tiles that everyone starts without.
 
 
 BOX_SEAT = Seat(Player(BOX_ID, BOX_NAME), BOX_ROW, "box")
@@ -88,13 +88,13 @@ def is_name(text: str, longest: int = LONGEST_NAME) -> bool:
     """Returns whether text can be a name. It allows joiners, and refuses controls and direction overrides."""
     kinds = {unicodedata.category(letter) for letter in text}
     turns_words = {unicodedata.bidirectional(letter) for letter in text} & DIRECTION_OVERRIDES
-    return not (
-        len(text) > longest or kinds <= {"Cf", "Zs"} or kinds & {"Zl", "Zp", "Cc", "Cs"} or turns_words
-    )
+    is_blank = kinds <= {"Cf", "Zs"}
+    has_controls = kinds & {"Zl", "Zp", "Cc", "Cs"}
+    return not (len(text) > longest or is_blank or has_controls or turns_words)
 
 
 def tidied(typed: str) -> str:
-    """Drops extra spaces, and the invisible marks that come with a pasted name. Joiners belong in some."""
+    """Drops extra spaces, and the invisible marks that come with a pasted name. It keeps joiners."""
     return unicodedata.normalize("NFC", " ".join(typed.translate(INVISIBLE_MARKS).split()))
 
 

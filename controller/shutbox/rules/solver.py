@@ -11,7 +11,8 @@ from shutbox.rules.house import FACES, Rules, RulesError, Tiles, check_position,
 Payoff: TypeAlias = Callable[[Tiles], float]
 Outcomes: TypeAlias = tuple[tuple[int, tuple[int, ...]], ...]  # How many rolls offer each set of moves.
 
-SLICE = 128
+SLICE = 128  # How many positions are solved at a time.
+ROLLS = {1: 6, 2: 36}  # How many rolls there are, for each number of dice.
 
 
 class Solver:
@@ -79,7 +80,7 @@ class Solver:
         """
         position, roll = check_position(self._rules, standing), check_roll(roll)
         if len(roll) not in self._rules.dice_allowed(position):
-            thrown, needed = ("One die", "two dice") if len(roll) == 1 else ("Two dice", "one die")
+            thrown, needed = {1: ("One die", "two dice"), 2: ("Two dice", "one die")}[len(roll)]
             rule = f'one_die = "{self._rules.one_die}"'
             raise RulesError(f"{thrown} cannot be thrown on {sorted(position)} with {rule}. Give {needed}.")
         values = {move: self.value(position - move) for move in self._rules.legal_moves(position, roll)}
@@ -103,6 +104,7 @@ class Solver:
         return self._sign * gain + 0  # Adding 0 turns -0.0 into 0.0.
 
     def _solved_to(self, position: Tiles) -> int:
+        """Solves every position up to this one, and returns its mask."""
         mask = _mask(position)
         self._extend(mask + 1)
         return mask
@@ -120,6 +122,7 @@ class Solver:
             )
 
     def _mean(self, mask: int, stuck: float, dice: int, outcomes: Outcomes) -> float:
+        """Returns a position's mean value over a roll, where a dead roll is worth `stuck`."""
         values, total = self._values, 0 * stuck
         for ways, moves in outcomes:
             best = None
@@ -129,7 +132,7 @@ class Solver:
                     if best is None or value > best:
                         best = value
             total += ways * (stuck if best is None else best)
-        return total / (6 if dice == 1 else 36)
+        return total / ROLLS[dice]
 
 
 class RaceSolver(Solver):
@@ -162,7 +165,9 @@ def endings(solver: Solver, standing: Tiles) -> dict[Tiles, float]:
     for mask in (mask for mask in reversed(range(len(reached))) if reached[mask]):
         position = _position(mask)
         allowed = rules.dice_allowed(position)
-        dice = allowed[0] if len(allowed) == 1 else next(iter(solver.dice(position)))
+        dice = allowed[0]
+        if len(allowed) > 1:
+            dice = next(iter(solver.dice(position)))
         for ways, moves in _outcomes(rules, dice):
             chance = reached[mask] * ways / 6**dice
             if left := [mask ^ move for move in moves if mask & move == move]:

@@ -17,10 +17,10 @@ class Fact(Struct, frozen=True):
     """Something that has happened. A later fact can amend an earlier one, but never replaces it."""
 
     kind: ClassVar[str]
-    decisive: ClassVar[bool] = False  # the panel keeps it back until it has been saved
+    decisive: ClassVar[bool] = False  # The display keeps such a fact back until it has been saved.
 
     def makes_sense(self) -> bool:
-        """Checks a fact that has been read back, beyond the types of its fields."""
+        """Returns whether a fact that has been read back is possible, beyond the types of its fields."""
         return True
 
     def details(self) -> dict[str, Any]:
@@ -41,8 +41,12 @@ class Fact(Struct, frozen=True):
 def _changed(players: Any, change: Callable[[str], str]) -> Any:
     if isinstance(players, dict):
         merged: dict[str, Any] = {}
-        for player, value in ((change(player), value) for player, value in players.items()):
-            merged[player] = merged[player] + value if player in merged else value
+        for old_player, value in players.items():
+            player = change(old_player)
+            if player in merged:  # Two players have become one.
+                merged[player] = merged[player] + value
+            else:
+                merged[player] = value
         return merged
     if isinstance(players, list):
         return [_changed(player, change) for player in players]
@@ -55,18 +59,21 @@ class MatchBegun(Fact, frozen=True, omit_defaults=True):
     kind = "match"
     players: list[PlayerId]
     rules: dict[str, Any]
-    rows: list[int] | None = None  # each player's, in Shut the Box
+    rows: list[int] | None = None  # Each player's row, in Shut the Box.
     handicaps: dict[PlayerId, list[int]] | None = None
-    opponent: Skill | None = None  # if the last player is the box
-    date: str | None = None  # local, in ISO 8601, if a phone has told the box
-    season: int | None = None  # that it counts for
+    opponent: Skill | None = None  # The computer opponent's skill, if it is the last player.
+    date: str | None = None  # The local date in ISO 8601, if a phone has told the box.
+    season: int | None = None  # The season that the match counts for.
     cup: int | None = None
     tie: int | None = None
-    box: str | None = None  # the id of the box that it was played on
+    box: str | None = None  # The id of the box that it was played on.
 
     @property
     def people(self) -> list[str]:
-        return self.players[:-1] if self.opponent else self.players
+        """The ids of everyone but the computer opponent."""
+        if self.opponent:
+            return self.players[:-1]
+        return self.players
 
 
 class TurnEnded(Fact, frozen=True):
@@ -150,7 +157,7 @@ class MatchesLost(Fact, frozen=True, omit_defaults=True):
 
     kind = "matches lost"
     count: int
-    chips: dict[PlayerId, int] | None = None  # as they stood afterwards
+    chips: dict[PlayerId, int] | None = None  # The chips as they stood afterwards.
 
 
 class Erased(Fact, frozen=True):

@@ -9,7 +9,8 @@ from msgspec.json import Decoder
 from shutbox.core.facts import common, league, liars, shut
 from shutbox.core.facts.common import Fact
 
-MODULES = {"shut": shut, "liars": liars, league.GAME: league, "": common}  # by the records' `game` column
+# The keys are the values of the records' `game` column.
+MODULES = {"shut": shut, "liars": liars, league.GAME: league, "": common}
 
 
 def decode(game: str, kind: str, details: str) -> Fact | None:
@@ -23,7 +24,7 @@ def decode(game: str, kind: str, details: str) -> Fact | None:
 
 @cache
 def _decoder(module: ModuleType, kind: str) -> Decoder[Fact]:
-    """A game's own class comes before a common one of the same kind."""
+    """Returns the decoder for one kind of fact. A game's own class outranks a common one of that kind."""
     classes = (each for each in (*vars(common).values(), *vars(module).values()) if isinstance(each, type))
     own_last = sorted(classes, key=lambda each: each.__module__ == module.__name__)
     return Decoder({getattr(each, "kind", None): each for each in own_last}[kind])

@@ -5,7 +5,7 @@ from typing import Any
 from shutbox.core.facts.common import Fact
 from shutbox.rules.seats import PlayerId
 
-GAME = "league"  # in the records' `game` column
+GAME = "league"  # The league's facts have this in the records' `game` column.
 
 
 class LeagueFact(Fact, frozen=True):
@@ -79,7 +79,7 @@ class CupDrawn(LeagueFact, frozen=True):
     cup: int
     name: str
     rules: dict[str, Any]
-    draw: list[PlayerId | None]  # in pairs, with None for a bye
+    draw: list[PlayerId | None]  # The players are in pairs, with None for a bye.
 
     def makes_sense(self) -> bool:
         return len(self.draw) > 1 and len(self.draw).bit_count() == 1
@@ -124,7 +124,7 @@ class MatchVoided(LeagueFact, frozen=True):
     """A match no longer counts, and its chips have gone back."""
 
     kind = "void"
-    match: int  # the id of its first fact
+    match: int  # The id of the match's first fact.
     reason: str
-    turns: list[int]  # their ids
-    refund: dict[PlayerId, int]  # the chips that each player got back, or gave back
+    turns: list[int]  # The ids of the match's turns.
+    refund: dict[PlayerId, int]  # The chips that each player got back, or gave back.

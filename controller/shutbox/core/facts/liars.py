@@ -7,6 +7,7 @@ from shutbox.rules.liars import Bid, Call
 from shutbox.rules.seats import PlayerId
 
 FACES = ("one", "two", "three", "four", "five", "six")
+PLURALS = ("ones", "twos", "threes", "fours", "fives", "sixes")
 
 
 class BidMade(Fact, frozen=True):
@@ -19,7 +20,7 @@ class BidMade(Fact, frozen=True):
 
 
 class DieLost(TurnEnded, frozen=True):
-    """The end of a round. Its `player` is the loser."""
+    """A round has ended, and `player` has lost a die."""
 
     ending: Literal["lost a die", "out"]
     bid: Bid
@@ -30,11 +31,13 @@ class DieLost(TurnEnded, frozen=True):
     loser: PlayerId
 
     def makes_sense(self) -> bool:
-        return 1 <= self.bid.face <= len(FACES) and self.player == self.loser in (self.bidder, self.caller)
+        loser_took_part = self.loser in (self.bidder, self.caller)
+        return 1 <= self.bid.face <= len(FACES) and self.player == self.loser and loser_took_part
 
     def listed(self) -> dict[str, Any]:
         """Adds a summary, which is in English whatever the box's language."""
-        face = FACES[self.bid.face - 1] + ("" if self.bid.count == 1 else "es" if self.bid.face == 6 else "s")
+        names = FACES if self.bid.count == 1 else PLURALS
+        face = names[self.bid.face - 1]
         summary = (
             f"{self.bidder} bid {self.bid.count} {face}, {self.caller} called {self.call}, found {self.count}"
         )

@@ -25,7 +25,7 @@ class Rolled(Fact, frozen=True, omit_defaults=True):
     dice: Dice
     by: Thrower
     standing: Tiles
-    row: int | None = None  # records from before 0.4 have none on a box of one row
+    row: int | None = None  # Records from before 0.4 have no row on a box of one row.
     camera: CameraOutcome | None = None
 
     def makes_sense(self) -> bool:
@@ -65,7 +65,7 @@ class Fouled(Fact, frozen=True, omit_defaults=True):
     lift: Tiles
     shut: Tiles
     row: int | None = None
-    standing: Tiles | None = None  # records from before 0.4 have none
+    standing: Tiles | None = None  # Records from before 0.4 do not have this.
 
 
 class RowChanged(Fact, frozen=True):
@@ -90,7 +90,7 @@ class Scored(TurnEnded, frozen=True):
     ending: Ending
     standing: Tiles
     plays: list[RollAndMove]
-    leaderboard: str | None = None  # that it competes on, which is stored in a column of its own
+    leaderboard: str | None = None  # The key of its leaderboard, which is stored in a column of its own.
 
     def makes_sense(self) -> bool:
         """Checks that some way of scoring gives this score for the tiles."""
@@ -123,22 +123,22 @@ class Signed(Fact, frozen=True, omit_defaults=True):
     """A turn on the leaderboard has been signed."""
 
     kind = "initials"
-    initials: str  # or a name that a visitor typed
-    turn: int | None = None  # its id, unless it is the latest
+    initials: str  # This may also be a name that a visitor typed.
+    turn: int | None = None  # The turn's id, or None for the latest turn.
 
 
 class InitialsRemoved(Fact, frozen=True):
     """Staff have removed a turn's signature, and it cannot be signed again."""
 
     kind = "initials removed"
-    fact: int  # the turn's id
+    fact: int  # The turn's id.
 
 
 class ChipsCleared(Fact, frozen=True):
     """Everyone's chips have been set to zero."""
 
     kind, decisive = "chips cleared", True
-    chips: dict[PlayerId, int]  # as they stood
+    chips: dict[PlayerId, int]  # The chips as they stood before.
 
 
 class DayBegun(Fact, frozen=True):

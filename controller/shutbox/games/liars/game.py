@@ -1,4 +1,4 @@
-"""Joins the referee to the buttons and the panel. The game's one mutable value is `LiarsDice.state`."""
+"""Joins the referee of Liar's Dice to the buttons, the display and the pages."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -35,13 +35,10 @@ class LiarsDice(Game):
     def __init__(
         self, from_file: LiarsOptions, snapshot: LiarsSnapshot | None, roster: Roster = tuple
     ) -> None:
-        kept = snapshot.state if snapshot else State(from_file, from_file)
-        # A match in play carries its own rules, so an edited settings file can take effect at once.
-        self.state = (
-            kept
-            if kept.options_from_file == from_file
-            else State(from_file, from_file, kept.prompts, kept.leavers)
-        )
+        self.state = snapshot.state if snapshot else State(from_file, from_file)
+        if self.state.options_from_file != from_file:
+            # A match in play carries its own rules, so an edited settings file can take effect at once.
+            self.state = State(from_file, from_file, self.state.prompts, self.state.leavers)
         self._ui = Controller(lambda: self.state, roster)
         self._descriptions = DescriptionCache[LiarsDescription]()
 

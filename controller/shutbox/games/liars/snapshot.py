@@ -1,4 +1,4 @@
-"""What Liar's Dice keeps through a power cut, to and from its stored form."""
+"""Converts the state of Liar's Dice to and from the form that outlasts a power cut."""
 
 from typing import ClassVar, Self
 
@@ -34,6 +34,7 @@ class LiarsSnapshot(Struct, frozen=True):
 
     @classmethod
     def decode(cls, version: int, kept: bytes) -> Self:
+        """Reads a snapshot of any version. It raises ValueError if no match could have been like that."""
         game = convert(stored.upgraded(version, json.decode(kept)), stored.Game)
         options, from_file = (_load_options(each) for each in (game.options, game.options_from_file))
         prompts = tuple(_load_prompt(prompt) for prompt in game.prompts)
@@ -44,7 +45,7 @@ class LiarsSnapshot(Struct, frozen=True):
 
 
 def _makes_sense(prompt: Prompt) -> bool:
-    """Checks a prompt by its meaning, since format 1 had no checksums."""
+    """Returns whether a prompt could have come from a real match. Version 1 had no checksums."""
     table, found = prompt.round, prompt.showdown
     return (
         all(0 <= dice <= table.rules.dice <= max(FACES) for dice in table.cups.values())
@@ -56,30 +57,34 @@ def _makes_sense(prompt: Prompt) -> bool:
     )
 
 
-def _load_options(o: stored.Options) -> LiarsOptions:
-    return LiarsOptions(load_seats(o.seats), o.dice, o.wild_ones, o.spot_on, o.aloud, o.odds)
+def _load_options(kept: stored.Options) -> LiarsOptions:
+    return LiarsOptions(
+        load_seats(kept.seats), kept.dice, kept.wild_ones, kept.spot_on, kept.aloud, kept.odds
+    )
 
 
-def _load_prompt(prompt: stored.Prompt) -> Prompt:
-    kept, found, player = prompt.round, prompt.showdown, Player.with_id
-    table = Round(
-        LiarsRules(kept.dice, kept.wild_ones, kept.spot_on),
-        {player(id): dice for id, dice in kept.cups.items()},
-        player(kept.player),
-        Bid(kept.bid.count, kept.bid.face) if kept.bid else None,
-        player(kept.bidder) if kept.bidder else None,
-        kept.ones_bid,
+def _load_prompt(kept: stored.Prompt) -> Prompt:
+    showdown = _load_showdown(kept.showdown) if kept.showdown else None
+    return Prompt(_load_round(kept.round), kept.asks, kept.count, kept.call, kept.aloud, showdown)
+
+
+def _load_round(kept: stored.Round) -> Round:
+    return Round(
+        rules=LiarsRules(kept.dice, kept.wild_ones, kept.spot_on),
+        cups={Player.with_id(id): dice for id, dice in kept.cups.items()},
+        player=Player.with_id(kept.player),
+        bid=Bid(kept.bid.count, kept.bid.face) if kept.bid else None,
+        bidder=Player.with_id(kept.bidder) if kept.bidder else None,
+        ones_bid=kept.ones_bid,
     )
-    showdown = (
-        Showdown(
-            Bid(**asdict(found.bid)),
-            player(found.bidder),
-            found.call,
-            player(found.caller),
-            found.count,
-            player(found.loser),
-        )
-        if found
-        else None
+
+
+def _load_showdown(kept: stored.Showdown) -> Showdown:
+    return Showdown(
+        bid=Bid(kept.bid.count, kept.bid.face),
+        bidder=Player.with_id(kept.bidder),
+        call=kept.call,
+        caller=Player.with_id(kept.caller),
+        count=kept.count,
+        loser=Player.with_id(kept.loser),
     )
-    return Prompt(table, prompt.asks, prompt.count, prompt.call, prompt.aloud, showdown)

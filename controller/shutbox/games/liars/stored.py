@@ -76,7 +76,9 @@ class Game(Struct):
 
 def upgraded(version: int, stored: dict[str, Any]) -> dict[str, Any]:
     """Returns the stored game in the latest form. Version 2 differs only in having unidentified players."""
-    return _from_version_1(stored) if version == 1 else stored
+    if version == 1:
+        return _from_version_1(stored)
+    return stored
 
 
 def _from_version_1(old: dict[str, Any]) -> dict[str, Any]:
@@ -88,7 +90,7 @@ def _from_version_1(old: dict[str, Any]) -> dict[str, Any]:
         table |= table["rules"] | {
             "cups": {UNIDENTIFIED + name: dice for name, dice in table["cups"].items()}
         }
-        # It let bids go aloud over a standing bid, which could leave no answer to give.
+        # Version 1 could switch to bidding aloud over a standing bid, which left no answer to give.
         if prompt["aloud"] and prompt["asks"] in ("who", "count", "face"):
             table["bid"] = table["bidder"] = None
         by_id(table, "player", "bidder")

@@ -1,1 +1,1 @@
-"""Shut the Box. `play` decides, `ui` shows and asks, and `game` joins them."""
+"""Shut the Box. `play` holds its logic, `ui` its screens and buttons, and `game` joins the two."""

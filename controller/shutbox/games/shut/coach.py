@@ -1,4 +1,4 @@
-"""Knows the best choice for what the player needs, and which of their choices cost the most."""
+"""Works out the best choice for what the player needs, and which of their choices cost the most."""
 
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
@@ -13,12 +13,12 @@ from shutbox.rules.aims import LOW_SCORE, SHUT, Aim
 from shutbox.rules.house import Roll, Rules, Tiles
 from shutbox.rules.solver import Solver, in_slices
 
-Choice: TypeAlias = Tiles | int  # a move, or a number of dice
+Choice: TypeAlias = Tiles | int  # A choice is a move, or a number of dice.
 C = TypeVar("C", Tiles, int)
 
 BETWEEN_SLICES_MS = 2
 MAX_SOLVERS = 8
-DIGITS = 12  # beyond these, a difference is rounding
+DIGITS = 12  # A difference beyond this many decimal places is only rounding.
 
 
 class Advice(Struct, Generic[C], frozen=True):
@@ -37,7 +37,7 @@ class Slip(Struct, frozen=True):
     chosen: Choice
     best: Choice
     cost: float
-    was_last: bool  # on the turn's last roll
+    was_last: bool  # Whether it was made on the turn's last roll.
 
 
 class Coach:
@@ -52,6 +52,7 @@ class Coach:
 
     @property
     def ready(self) -> bool:
+        """Whether the coach has finished thinking, and can give advice."""
         return self._following and self.due == NEVER
 
     def follow(self, table: Table, now: Millis) -> None:
@@ -65,14 +66,23 @@ class Coach:
             self.aim_for(table.rules, table.current_match.aim, now, SHUT)
 
     def aim_for(self, rules: Rules, aim: Aim, now: Millis, *others: Aim) -> None:
+        """Begins to work out best play for an aim, and for any `others`, unless it has begun already."""
         if not self._following or (rules, aim) != (self._rules, self._aim):
-            self._rules, self._aim, self._following, self.due = rules, aim, True, now + BETWEEN_SLICES_MS
+            self._rules, self._aim = rules, aim
+            self._following = True
+            self.due = now + BETWEEN_SLICES_MS
             solvers = map(self._solver, dict.fromkeys((LOW_SCORE, aim, *others)))
             self._work = chain(aim.prepare(rules), *map(in_slices, solvers))
 
     def think(self, now: Millis) -> None:
-        if now >= self.due:
-            self.due = now + BETWEEN_SLICES_MS if next(self._work, NEVER) is None else NEVER
+        """Does the next slice of the work, if it is due."""
+        if now < self.due:
+            return
+        try:
+            next(self._work)
+            self.due = now + BETWEEN_SLICES_MS
+        except StopIteration:
+            self.due = NEVER
 
     def best_move(self, standing: Tiles, roll: Roll) -> Advice[Tiles]:
         return self._best(*(self._solver(aim).moves(standing, roll) for aim in (self._aim, LOW_SCORE)))
@@ -92,6 +102,7 @@ class Coach:
         return chances
 
     def worst_slip(self, turn: Turn) -> Slip | None:
+        """Returns the choice that cost a turn the most, or None if every choice was the best."""
         solver, slips = self._solver(self._aim), []
         for play in turn.plays:
             best, last = self.best_dice(play.standing), play is turn.plays[-1]
@@ -116,8 +127,8 @@ class Coach:
 
     def _solver(self, aim: Aim) -> Solver:
         key = self._rules, aim
-        solver = self._solvers.pop(key) if key in self._solvers else aim.solver(self._rules)
-        self._solvers[key] = solver  # the most recently used goes last
+        solver = self._solvers.pop(key, None) or aim.solver(self._rules)
+        self._solvers[key] = solver  # The most recently used solver goes last.
         if len(self._solvers) > MAX_SOLVERS:
             del self._solvers[next(iter(self._solvers))]
         return solver

@@ -19,6 +19,7 @@ SEAT = Seat(Player("demo", "Demo"), played_by="box")
 
 
 def config_like(state: State) -> Config:
+    """Returns the settings for a solo game that has the same rules and the same kind of box."""
     setup = state.table.setup
     alone = Setup(setup.rules, Terms(FORMATS["single"], (SEAT,)), coach=setup.coach)
     return Config(alone, shut_by=state.config.shut_by)
@@ -37,8 +38,9 @@ class SelfPlay:
             self._pause -= 1
         else:
             self._game.handle_unseen(_next_move(self._latest()), now)
-            self._pause = BEATS_ON_A_RESULT * (self._latest().ruling.verdict == Verdict.RESET)
-        for _ in range(100):  # let its coach finish thinking, and its dice stop tumbling
+            if self._latest().ruling.verdict == Verdict.RESET:
+                self._pause = BEATS_ON_A_RESULT
+        for _ in range(100):  # This lets its coach finish thinking, and its dice stop tumbling.
             if (due := self._game.deadline()) < now + 500:
                 self._game.handle_unseen(Tick(), due)
 
@@ -55,5 +57,5 @@ def _next_move(state: State) -> Event:
         return Flipped(rules.opening)
     if roll and state.ruling.verdict == Verdict.WAITING:
         return Flipped(state.standing - rules.legal_moves(state.standing, roll)[0])
-    luck = crc32(str(state.now).encode())  # nothing rests on these dice, and the logic has no random source
+    luck = crc32(str(state.now).encode())  # Nothing rests on these dice, and the logic has no random source.
     return Thrown((luck % 6 + 1, luck // 6 % 6 + 1)[: min(state.dice_allowed)], "box")

@@ -1,4 +1,4 @@
-"""Joins the referee to the buttons and the panel. The game's one mutable value is `ShutTheBox.state`."""
+"""Joins the referee of Shut the Box to the buttons, the display and the pages."""
 
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -76,7 +76,9 @@ class ShutTheBox(LeagueGame):
 
     def replace_players(self, change: PlayerChange) -> None:
         state, table = self.state, self.state.table.with_players(change)
-        before_roll = state.before_roll.with_players(change) if state.before_roll and table.match else None
+        before_roll = None
+        if state.before_roll and table.match:
+            before_roll = state.before_roll.with_players(change)
         replay = with_players(state.replay, change)
         self.state = replace(state, table=table, before_roll=before_roll, replay=replay)
 
@@ -89,10 +91,9 @@ class ShutTheBox(LeagueGame):
         return self.state.table.chips.pool
 
     def check_pair(self) -> None:
-        terms = self.state.table.terms
-        replace(terms, seats=seats_for(names_for(2, ()), terms.rows), opponent="off").check(
-            self.state.table.rules
-        )
+        table = self.state.table
+        two_guests = seats_for(names_for(2, ()), table.terms.rows)
+        replace(table.terms, seats=two_guests, opponent="off").check(table.rules)
 
     def is_open(self, command: Command) -> bool:
         return permissions.is_open(self.state, command)
@@ -153,7 +154,9 @@ class ShutTheBox(LeagueGame):
             return None
         if self.in_play:
             return "turn"
-        return "signature" if self._ui.presentation.invites_initials(self.state) else None
+        if self._ui.presentation.invites_initials(self.state):
+            return "signature"
+        return None
 
     @property
     def preset(self) -> Preset:
@@ -171,16 +174,16 @@ class ShutTheBox(LeagueGame):
     def faults(self) -> Iterator[Health]:
         rows = self.state.rows
         if suspect := self.state.stuck.suspect:
-            yield Health.of_tile(suspect[1], Trouble.TILE_STUCK, suspect[0], len(rows))
+            row, tile = suspect
+            yield Health.of_tile(tile, Trouble.TILE_STUCK, row, len(rows))
         for row in loose_wires.named_rows(self.state):
             if len(rows) == 1:
                 yield Health("wire", Trouble.WIRE_LOOSE, LOOSE_WIRE_ADVICE)
             else:
                 yield Health(f"row {row} wire", Trouble.ROW_WIRE_LOOSE, LOOSE_WIRE_ADVICE)
         for row, sensors in enumerate(rows, 1):
-            yield from (
-                Health.of_tile(tile, Trouble.TILE_BY_BUTTON, row, len(rows)) for tile in sensors.by_button
-            )
+            for tile in sensors.by_button:
+                yield Health.of_tile(tile, Trouble.TILE_BY_BUTTON, row, len(rows))
 
     @property
     def tiles_are_in_order(self) -> bool:

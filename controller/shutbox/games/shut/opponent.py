@@ -28,7 +28,9 @@ class Opponent:
     @property
     def deadline(self) -> Millis:
         """When the opponent next needs to think or to act."""
-        return self._mind.due if self._mind.due != NEVER else self._acts_at
+        if self._mind.due != NEVER:
+            return self._mind.due
+        return self._acts_at
 
     def follow(self, state: State, is_covered: bool) -> None:
         """Schedules the next action, if anything that bears on it has changed."""
@@ -73,7 +75,9 @@ class Opponent:
             return self._mind.best_dice(standing).choice
         # The easy opponent plays like a child, who forgets that one die is allowed.
         most_for_one_die = 6 if level == "fair" else 1
-        return min(allowed) if sum(standing) <= most_for_one_die else max(allowed)
+        if sum(standing) <= most_for_one_die:
+            return min(allowed)
+        return max(allowed)
 
     def _move(self, state: State, standing: Tiles, roll: Roll) -> Tiles:
         level, moves = state.table.terms.opponent, state.table.rules.legal_moves(standing, roll)

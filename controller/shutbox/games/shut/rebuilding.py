@@ -39,11 +39,12 @@ def caught_up(snapshot: ShutSnapshot | None, later_facts: Iterable[Fact]) -> Shu
     snapshot = snapshot or ShutSnapshot(Table(DEFAULTS), DEFAULTS)
     table = before_roll = snapshot.table
     for fact in later_facts:
-        with suppress(
-            ValueError, LookupError, TypeError, StopIteration
-        ):  # where an earlier fact is lost, this one may not fit
-            before_roll = table if isinstance(fact, Rolled) else before_roll
-            table = _in_turn(before_roll if isinstance(fact, RollCorrected) else table, fact)
+        if isinstance(fact, Rolled):
+            before_roll = table
+        applies_to = before_roll if isinstance(fact, RollCorrected) else table
+        # Where an earlier fact has been lost, this one may not fit.
+        with suppress(ValueError, LookupError, TypeError, StopIteration):
+            table = _in_turn(applies_to, fact)
     return ShutSnapshot(table, snapshot.setup_from_file, snapshot.by_button)
 
 
@@ -52,7 +53,9 @@ def _in_turn(table: Table, fact: Fact) -> Table:
     match fact:
         case Rolled(_, dice, _, standing):
             table = table.playing(turn.moved_to(frozenset(standing)).rolled(tuple(dice)))
-            return table if table.rules.legal_moves(standing, dice) else _passing(table, "dead roll")
+            if table.rules.legal_moves(standing, dice):
+                return table
+            return _passing(table, "dead roll")
         case Moved(_, shut):
             return _passing(table.playing(turn.moved_to(turn.committed - set(shut))), "passed")
         case RollCorrected():
@@ -60,7 +63,9 @@ def _in_turn(table: Table, fact: Fact) -> Table:
         case DieStrayed():
             again_from = table.rules_for(table.player).after_stray_die(turn.committed)
             table = table.playing(replace(turn, committed=again_from or turn.committed))
-            return table if again_from else _passing(table, "stray die")
+            if again_from:
+                return table
+            return _passing(table, "stray die")
         case Fouled(player):
             return table.fouled(Player.with_id(player))
         case Scored(ending=ending, standing=left):
@@ -96,6 +101,7 @@ def _between_turns(table: Table, fact: Fact) -> Table:
 
 
 def _passing(table: Table, ending: Ending) -> Table:
+    """Returns the table as the next roll finds it. If the turn has ended, a later fact scores it."""
     return order_of(table).continued(ending) or table
 
 

@@ -1,4 +1,4 @@
-"""What Shut the Box keeps through a power cut, to and from its stored form."""
+"""Converts the state of Shut the Box to and from the form that outlasts a power cut."""
 
 from dataclasses import dataclass, field
 from itertools import chain, repeat
@@ -11,12 +11,13 @@ from shutbox.core.events import Millis
 from shutbox.core.values import replace
 from shutbox.games.players import PlayerChange, encode_as, load_seats, with_players
 from shutbox.games.shut import stored
+from shutbox.games.shut.play.dice_input import DiceInput
 from shutbox.games.shut.play.flips import accepts_the_score
 from shutbox.games.shut.play.grace_periods import GracePeriods
 from shutbox.games.shut.play.replay_log import ReplayLog, ReplayStep
 from shutbox.games.shut.play.sensors import Sensors
 from shutbox.games.shut.play.setup import Setup
-from shutbox.games.shut.play.state import Config, DiceInput, State
+from shutbox.games.shut.play.state import Config, State
 from shutbox.games.shut.play.table import Play, Result, Table, Turn
 from shutbox.games.shut.play.trust import Guess, Trust
 from shutbox.games.shut.play.turn_order import order_of
@@ -37,11 +38,11 @@ class ShutSnapshot:
 
     table: Table
     setup_from_file: Setup
-    by_button: tuple[dict[int, bool], ...] = ()  # for each row
-    replay: ReplayLog = field(default_factory=ReplayLog, compare=False)  # a flip alone is not worth a write
+    by_button: tuple[dict[int, bool], ...] = ()  # There is one for each row.
+    replay: ReplayLog = field(default_factory=ReplayLog, compare=False)  # A flip alone is not worth a write.
     trust: Trust = field(default_factory=Trust)
     names_waiting: dict[int, tuple[str, int]] = field(default_factory=dict)
-    before_roll: Table | None = None  # while the last roll can be corrected
+    before_roll: Table | None = None  # It is kept while the last roll can be corrected.
     throw_in_doubt: Guess | None = None
 
     @classmethod
@@ -59,7 +60,9 @@ class ShutSnapshot:
 
     def with_players(self, change: PlayerChange) -> Self:
         table, replay = self.table.with_players(change), with_players(self.replay, change)
-        before_roll = self.before_roll.with_players(change) if self.before_roll and table.match else None
+        before_roll = None
+        if self.before_roll and table.match:
+            before_roll = self.before_roll.with_players(change)
         return replace(self, table=table, replay=replay, before_roll=before_roll)
 
     def encode(self) -> bytes:
@@ -77,8 +80,10 @@ class ShutSnapshot:
 
     @classmethod
     def decode(cls, version: int, kept: bytes) -> Self:
+        """Reads a snapshot of any version. It raises ValueError if no match could have been like that."""
         game = convert(stored.upgraded(version, json.decode(kept)), stored.Game, str_keys=True)
-        _check(table := _load_table(game), game)
+        table = _load_table(game)
+        _check(table, game)
         steps = (ReplayStep(each[0], Player.with_id(each[1]), *each[2:]) for each in game.replay)
         return cls(
             table,
@@ -93,10 +98,12 @@ class ShutSnapshot:
 
 
 def first_state(config: Config, snapshot: ShutSnapshot | None, sensed: Rows, now: Millis) -> State:
+    """Returns the state at start-up, from the snapshot, the settings file and the tiles as they stand."""
     kept = snapshot or ShutSnapshot(Table(config.setup), config.setup)
     edited = kept.table.agreed(kept.table.setup.with_edits(kept.setup_from_file, config.setup))
     fewer_rows = config.setup.terms.rows < kept.table.terms.rows
-    if fewer_rows or config.setup.rules.tiles != kept.table.rules.tiles:  # no match can go on in another box
+    if fewer_rows or config.setup.rules.tiles != kept.table.rules.tiles:
+        # No match can go on in a box of another size.
         kept = ShutSnapshot(edited, config.setup, trust=kept.trust, names_waiting=kept.names_waiting)
     elif config.setup != kept.setup_from_file and not kept.table.in_play:
         kept = replace(kept, table=edited, setup_from_file=config.setup, before_roll=None)
@@ -115,25 +122,23 @@ def first_state(config: Config, snapshot: ShutSnapshot | None, sensed: Rows, now
         ),
         names_waiting=kept.names_waiting,
     ).blameless()
-    if state.throw_in_doubt:  # a move may have been made for it already
+    if state.throw_in_doubt:  # A move may have been made for that throw already.
         rows = ((row, state.table.turn_of(player).committed) for row, player in state.judged.items())
         thrown_at = frozenset((row, tile) for row, tiles in rows for tile in tiles)
         state = replace(state, grace=replace(state.grace, good=thrown_at, flipped_at=now))
-    return (
-        replace(state, before_roll=None)
-        if any(accepts_the_score(state, seat.row) for seat in kept.table.terms.people)
-        else state
-    )
+    if any(accepts_the_score(state, seat.row) for seat in kept.table.terms.people):
+        return replace(state, before_roll=None)
+    return state
 
 
 def _check(table: Table, game: stored.Game) -> None:
-    """Checks a table by its meaning, since format 1 had no checksums.
-
-    It raises ValueError if it cannot be.
-    """
+    """Raises ValueError unless a table could have come from a real match. Version 1 had no checksums."""
     rules, terms, match, last = table.rules, table.terms, table.match, table.last
     terms.check(rules)
-    for turn in filter(None, (table.turn, last.turn if last else None, *table.waiting.values())):
+    turns = [table.turn, *table.waiting.values()]
+    if last:
+        turns.append(last.turn)
+    for turn in filter(None, turns):
         rules.score(turn.committed)
         for play in turn.plays:
             if play.shut and play.shut not in rules.legal_moves(play.standing, play.roll):
@@ -149,7 +154,7 @@ def _check(table: Table, game: stored.Game) -> None:
         latest = {turn.player: turn.score for turn in match.turns}
         scored = order_of(table).scored_result
         sound += [
-            set(match.this_round) <= set(terms.players) >= {*match.still_in, *latest},
+            {*match.this_round, *match.still_in, *latest} <= set(terms.players),
             match.this_round.items() <= latest.items(),
             match.over or len(match.this_round) < len(match.still_in),
             not scored or latest.get(scored.player) == scored.score,
@@ -159,10 +164,9 @@ def _check(table: Table, game: stored.Game) -> None:
 
 
 def _store_table(table: Table) -> dict[str, Any]:
-    match = table.match and vars(table.match) | {
-        "chips": table.match.purse.chips,
-        "turns": _pairs(table.match),
-    }
+    match = None
+    if table.match:
+        match = vars(table.match) | {"chips": table.match.purse.chips, "turns": _pairs(table.match)}
     return asdict(table) | {"setup": _store_setup(table.setup), "chips": table.purse.chips, "match": match}
 
 
@@ -173,9 +177,7 @@ def _load_table(kept: stored.Table) -> Table:
         Purse(_by_player(kept.chips)),
         _load_match(kept.match, setup.terms) if kept.match else None,
         _load_turn(kept.turn) if kept.turn else None,
-        Result(Player.with_id(last.player), last.score, last.ending, _load_turn(last.turn), last.new_best)
-        if last
-        else None,
+        _load_result(last) if last else None,
         kept.best,
         kept.day,
         tuple(map(Player.with_id, kept.fouls)),
@@ -226,6 +228,10 @@ def _load_match(kept: stored.Match, terms: Terms) -> Match:
         kept.over,
         tuple(map(Player.with_id, kept.winners)),
     )
+
+
+def _load_result(kept: stored.Result) -> Result:
+    return Result(Player.with_id(kept.player), kept.score, kept.ending, _load_turn(kept.turn), kept.new_best)
 
 
 def _load_turn(kept: stored.Turn) -> Turn:

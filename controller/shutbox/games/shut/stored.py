@@ -89,7 +89,7 @@ class Table(Struct, kw_only=True):
     """The stored form of the table."""
 
     setup: Setup
-    chips: dict[str, int]  # before the match
+    chips: dict[str, int]  # The chips as they stood before the match.
     match: Match | None
     turn: Turn | None
     last: Result | None
@@ -103,28 +103,33 @@ class Game(Table, kw_only=True):
     """The stored form of the whole game."""
 
     setup_from_file: Setup
-    by_button: list[dict[int, bool]]  # for each row
+    by_button: list[dict[int, bool]]  # There is one for each row.
     replay: list[StoredStep]
-    trust: tuple[float, int] | None = None  # in the camera: the bar, and the streak
-    names_waiting: dict[int, tuple[str, int]] = {}  # by turn, each with its score
+    trust: tuple[float, int] | None = None  # The bar and the streak of the trust in the camera.
+    names_waiting: dict[int, tuple[str, int]] = {}  # A name and a score, by turn.
     before_roll: Table | None = None
-    throw_in_doubt: tuple[Roll, float, bool] | None = None  # a guess, its confidence, and if by camera
+    throw_in_doubt: tuple[Roll, float, bool] | None = None  # The first three fields of a `Guess`.
 
 
 def upgraded(version: int, stored: dict[str, Any]) -> dict[str, Any]:
-    stored = _from_version_1(stored) if version == 1 else stored
-    return _from_version_2(stored) if version <= 2 else stored
+    """Returns a stored game of any version in the latest form."""
+    if version == 1:
+        stored = _from_version_1(stored)
+    if version <= 2:
+        stored = _from_version_2(stored)
+    return stored
 
 
 def _from_version_2(old: dict[str, Any]) -> dict[str, Any]:
-    """Version 2 had no ids. The players stay unidentified until the records' migration identifies them."""
+    """Upgrades version 2, which had no ids. The records' migration identifies the players later."""
     keys = "dice", "standing", "flipped", "score", "ends_turn"
     old["replay"] = [
         (step["kind"], UNIDENTIFIED + step["player"], *(step[key] for key in keys), step.get("row", 1))
         for step in old["replay"]
     ]
     seats = {seat["player"]: seat for seat in old["setup"]["seats"]}
-    if len(seats) < len(old["setup"]["seats"]):  # a merge could seat one player twice, in a match with no end
+    if len(seats) < len(old["setup"]["seats"]):
+        # A merge could seat one player twice, in a match that could then never end.
         old["setup"]["seats"] = list(seats.values())
         old |= {"chips": (old["match"] or old)["chips"], "match": None, "turn": None, "last": None}
     if old["setup"].get("opponent", "off") == "off":
@@ -179,7 +184,9 @@ def _step_from_version_1(before: dict[str, Any], step: dict[str, Any]) -> dict[s
         "Corrected": "correction",
         "Stray": "stray die",
     }
-    if word == "Scored":  # a score of a million or more was left out
+    if word == "Scored":  # The caption left out a score of a million or more.
         return step | {"kind": "score", "flipped": [], "score": int(rest or 10**6)}
-    flipped = [int(rest)] if rest.isdecimal() else [*{*before["standing"]} ^ {*step["standing"]}]
+    flipped = list(set(before["standing"]) ^ set(step["standing"]))
+    if rest.isdecimal():
+        flipped = [int(rest)]
     return step | {"kind": kinds.get(word, "flip"), "flipped": flipped, "score": 0}

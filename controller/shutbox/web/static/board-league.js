@@ -29,6 +29,7 @@ export function showLeague(latest) {
 }
 
 /**
+ * Fetches a path unless it was the last one asked for, and then redraws the league.
  * @template Answer
  * @param {keyof asked} what
  * @param {string} path
@@ -45,20 +46,33 @@ async function fetchOnce(what, path, keep) {
     draw();
     fitPage();
   } catch {
-    asked[what] = ""; // the next news tries again
+    asked[what] = ""; // The next news will try again.
   }
 }
 
 /**
- * Between matches, once the tiles are up, the game has nothing to show.
+ * Returns the view that the host has chosen. Otherwise the cup or the season fills the time between matches.
  * @param {League} league
  */
 function chosenView({ cup, season }) {
   const { state, showing } = news;
   if (showing.view) return showing.view;
   if (state.game !== "shut" || state.demo || state.in_play || state.verdict !== "ready") return "";
-  if (cup && (cup.running ? !cup.paused : state.now.champion)) return "cup";
+  if (cup?.running && !cup.paused) return "cup";
+  if (cup && !cup.running && state.now.champion) return "cup";
   return season?.table.length ? "season" : "";
+}
+
+/**
+ * Returns the elements that take the game's place, or none if the view has nothing to show yet.
+ * @param {string} view
+ * @param {League} league
+ */
+function featureFor(view, { cup, season }) {
+  if (view === "cup" && cup) return cupView(cup);
+  if (view === "season" && season) return seasonView(season);
+  if (view === "replay" && replay?.turn === news.showing.turn) return replayView(replay);
+  return [];
 }
 
 function draw() {
@@ -70,7 +84,7 @@ function draw() {
   const wanted = JSON.stringify([view, showing.step, playing]);
   if (wanted === drawn) return;
   drawn = wanted;
-  const feature = (view === "cup" && cup && cupView(cup)) || (view === "season" && season && seasonView(season)) || (view === "replay" && replay?.turn === showing.turn && replayView(replay)) || [];
+  const feature = featureFor(view, league);
   $("#game").hidden = feature.length > 0;
   fill($("#feature"), ...feature).hidden = !feature.length;
   $("#match").hidden = feature.length > 0 && (view === "replay" || (view === "cup" && !playing.length));

@@ -1,4 +1,4 @@
-// The television as a host: tumbling dice, the highlights, sound and a caller.
+// Shows the tumbling dice and the highlights on the television, plays its tunes, and speaks as its caller.
 
 import { $, element, fill, setText, upTo } from "./dom.js";
 import { _, language } from "./language.js";
@@ -8,7 +8,7 @@ import { remembered } from "./switches.js";
 
 const HIGHLIGHT_MS = { shut_box: 7000, new_leader: 2500, near_miss: 2500 };
 const TEASER_MS = 5000;
-const GAINS = { 1: 0.13, 2: 0.4, 3: 1 }; // by the box's volume
+const GAINS = { 1: 0.13, 2: 0.4, 3: 1 }; // The keys are the box's volumes.
 const PIECES_OF_CONFETTI = 80;
 
 /** @type {Record<Tune, [hertz: number, seconds: number][]>} */
@@ -63,8 +63,10 @@ const localVoices = () => voices().filter((each) => each.localService);
 function call(words) {
   const local = localVoices();
   if (!callerIsOn() || !local.length) return;
-  const voice = local.find((each) => each.default) ?? (local.length < voices().length ? local[0] : null);
-  speechSynthesis.cancel(); // what is said late is no longer true
+  const hasRemoteVoices = local.length < voices().length;
+  let voice = local.find((each) => each.default) ?? null;
+  if (!voice && hasRemoteVoices) voice = local[0];
+  speechSynthesis.cancel(); // Anything that is still waiting to be said is out of date.
   speechSynthesis.speak(Object.assign(new SpeechSynthesisUtterance(words), { lang: language, voice, volume: gain }));
 }
 

@@ -1,4 +1,4 @@
-// The scoreboard. It only lays out the box's description of the moment, and works nothing out for itself.
+// The scoreboard. It only lays out the box's description of the game, and works nothing out for itself.
 
 import { showLeague } from "./board-league.js";
 import { announce, showTumble } from "./board-show.js";
@@ -14,30 +14,54 @@ const MOST_BARS = 12;
 const STATUSES = { out: _("out"), left: _("left") };
 
 /**
- * A chance is never rounded to a certainty.
+ * Formats a chance as a percentage, and never rounds one to a certainty.
  * @param {number} chance
  */
 function percent(chance, digits = 1) {
   const least = 0.01 / 10 ** digits;
   const certain = chance < 1e-9 || chance > 1 - 1e-9;
-  if (!certain && chance < least / 2) return `<${decimal(least * 100, digits)}%`;
-  return `${decimal(Math.min(chance, certain ? 1 : 1 - least) * 100, certain ? 0 : digits)}%`;
+  if (certain) return `${decimal(Math.min(chance, 1) * 100, 0)}%`;
+  if (chance < least / 2) return `<${decimal(least * 100, digits)}%`;
+  return `${decimal(Math.min(chance, 1 - least) * 100, digits)}%`;
+}
+
+/**
+ * Returns the word for the flip that a tile needs in order to end a foul, or "" if it needs none.
+ * @param {ShutState} game
+ * @param {number} row
+ * @param {number} number
+ */
+function repairFor({ fix, verdict, shut_by: shutBy }, row, number) {
+  if (verdict !== "foul" || fix.row !== row) return "";
+  if (fix.lift.includes(number)) return MOTIONS[shutBy].open;
+  if (fix.shut.includes(number)) return MOTIONS[shutBy].shut;
+  return "";
 }
 
 /** @param {ShutState} game */
 function showTiles(game) {
-  const { fix, verdict, now, tiles } = game;
-  const motion = MOTIONS[game.shut_by];
   showRows(game, game, () => element("div", "tile")).forEach((nodes, row) => nodes.forEach((node, place) => {
     const number = place + 1;
-    const atFault = verdict === "foul" && fix.row === row + 1;
-    const repair = !atFault ? "" : fix.lift.includes(number) ? motion.open : fix.shut.includes(number) ? motion.shut : "";
+    const repair = repairFor(game, row + 1, number);
     node.classList.toggle("fix", Boolean(repair));
     fill(node, number, repair && element("b", "fit", element("span", "", repair)));
     withAttributes(node, { role: "img", "aria-label": tileLabel(number, !node.classList.contains("shut")) });
   }));
+  showOpponent(game);
+}
+
+/**
+ * Shows the computer opponent's name and tiles, during its turn and just after it.
+ * @param {ShutState} game
+ */
+function showOpponent({ now, seats, tiles }) {
   const open = now.computer_tiles;
-  fill($("#opponent"), ...(open ? [element("b", "", game.seats[game.seats.length - 1].player), ...upTo(tiles).map((number) => tile(number, open.includes(number)))] : []));
+  if (!open) {
+    fill($("#opponent"));
+    return;
+  }
+  const name = element("b", "", seats[seats.length - 1].player);
+  fill($("#opponent"), name, ...upTo(tiles).map((number) => tile(number, open.includes(number))));
 }
 
 /** @param {Now} now */

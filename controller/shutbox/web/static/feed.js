@@ -3,7 +3,7 @@
 import { $ } from "./dom.js";
 import { keepTo } from "./language.js";
 
-const SILENCE_MS = 12000; // the box speaks at least every five seconds
+const SILENCE_MS = 12000; // The box sends something at least every five seconds.
 
 /**
  * Calls `show` with each message. A box that loses power never closes the connection, so silence also means

@@ -42,7 +42,7 @@ export function showRows({ rows, tiles, shut_by: shutBy }, game, makeTile) {
 }
 
 /**
- * A row that is shared is named only while one of its players is using it.
+ * Returns the name of a row's player. A shared row has one only while one of its players is using it.
  * @param {number} row
  * @param {ShutState | null} game
  */

@@ -12,7 +12,7 @@ const [turnField, nameField, signButton] = [$("#sign-turn", HTMLSelectElement), 
 let offered = [];
 let thanksEnd = 0;
 
-// A television has nobody to type on it. A tablet of the same shape has, and a laptop's user can ask for the form.
+// Nobody can type on a television, so the form is shown at first only on a touch screen. A button also opens it.
 document.body.classList.toggle("signs", navigator.maxTouchPoints > 0);
 $("#open-signing").onclick = () => {
   document.body.classList.toggle("signs");
@@ -31,7 +31,7 @@ function showTimeLeft() {
 }
 
 /**
- * The form never chooses a turn by itself, because the page cannot know whose phone it is on.
+ * Offers these turns for signing. The form never chooses one itself, because the page cannot know whose phone it is on.
  * @param {News["signable"]} turns
  */
 export function showSigning(turns) {

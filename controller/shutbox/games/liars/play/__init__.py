@@ -1,1 +1,1 @@
-"""The game itself, with no words in it. `referee.apply` takes a command, and gives a state and facts."""
+"""The game's logic, with no words for players. `referee.apply` obeys a command."""

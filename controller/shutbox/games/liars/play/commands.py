@@ -6,7 +6,7 @@ from shutbox.core.commands import Command
 from shutbox.games.liars.questions import Answer
 
 Option = Literal["dice", "wild_ones", "spot_on", "aloud", "odds"]
-RULES: tuple[Option, ...] = ("dice", "wild_ones", "spot_on")  # the options that cannot change in a match
+RULES: tuple[Option, ...] = ("dice", "wild_ones", "spot_on")  # These cannot change during a match.
 
 
 class LiarsCommand(Command, frozen=True):

@@ -17,6 +17,7 @@ ALWAYS_OPEN = (
 
 
 def is_open(state: State, command: Command) -> bool:
-    if isinstance(command, commands.TakeBack):  # only a bid that is half entered
+    """Returns whether anyone may give this command on a locked box."""
+    if isinstance(command, commands.TakeBack):  # Anyone may take back a bid that is only half entered.
         return len(state.prompts) < 2 or state.prompts[-1].asks == "face" or state.prompts[-2].asks == "who"
     return isinstance(command, ALWAYS_OPEN)

@@ -1,4 +1,4 @@
-"""The game as a string of questions. Each answer gives a new value, so any of them can be taken back."""
+"""The questions of a round. Each answer gives a new value, so any answer can be taken back."""
 
 from typing import cast
 
@@ -15,22 +15,24 @@ class Prompt(Struct, frozen=True):
 
     round: Round
     asks: Question
-    count: int = 0  # of a bid whose face is still to come
+    count: int = 0  # The count of a bid whose face is still to come.
     call: Call = "liar"
-    aloud: bool = False  # only the bid that was called is being entered
+    aloud: bool = False  # Bids are made aloud, so only the one that was called is entered.
     showdown: Showdown | None = None
 
     @classmethod
     def opening(cls, table: Round, aloud: bool) -> "Prompt":
+        """Returns the first question of a round."""
         return cls(table, "who" if aloud else "count", aloud=aloud)
 
     def options(self) -> list[Answer]:
         """Returns the legal answers."""
         table = self.round
         counts = list(dict.fromkeys(bid.count for bid in table.raises()))
+        calls = () if self.aloud else table.calls
         options: dict[Question, list[Answer]] = {
             "who": [*table.still_in],
-            "count": [*(() if self.aloud else table.calls), *counts],
+            "count": [*calls, *counts],
             "face": [bid.face for bid in table.raises() if bid.count == self.count],
             "ones": ["no", "yes"],
             "call": [*table.calls],
@@ -39,6 +41,7 @@ class Prompt(Struct, frozen=True):
         return options.get(self.asks, [])
 
     def answered(self, answer: Answer) -> "Prompt":
+        """Returns the question that follows this answer, or else the round's result."""
         table = self.round
         match self.asks, answer:
             case "who", Player() as bidder:
@@ -49,7 +52,9 @@ class Prompt(Struct, frozen=True):
                 raised = replace(self, round=table.raised(Bid(self.count, face)), asks="count")
                 if self.aloud and raised.round.ones_are_wild:
                     return replace(raised, asks="ones")
-                return raised._ask_call() if self.aloud else raised
+                if self.aloud:
+                    return raised._ask_call()
+                return raised
             case "ones", _:
                 return replace(self, round=replace(table, ones_bid=answer == "yes"))._ask_call()
             case "reveal", int(count):

@@ -21,7 +21,9 @@ Outcome: TypeAlias = tuple[State, list[Fact]]
 
 def apply(state: State, command: Command) -> Outcome:
     """Returns the next state and the facts. It raises a UserError to refuse the command."""
-    return _in_match(state, state.prompts[-1], command) if state.in_play else _between_matches(state, command)
+    if state.in_play:
+        return _in_match(state, state.prompts[-1], command)
+    return _between_matches(state, command)
 
 
 def _between_matches(state: State, command: Command) -> Outcome:
@@ -49,9 +51,10 @@ def _in_match(state: State, prompt: Prompt, command: Command) -> Outcome:
             return _answered(state, prompt, answer)
         case commands.TakeBack() if len(state.prompts) > 1:
             was_recorded = prompt.showdown or state.prompts[-2].asks == "face"
-            return replace(state, prompts=state.prompts[:-1]), [
-                TakenBack(bool(prompt.showdown))
-            ] if was_recorded else []
+            state = replace(state, prompts=state.prompts[:-1])
+            if was_recorded:
+                return state, [TakenBack(reopens_turn=bool(prompt.showdown))]
+            return state, []
         case commands.SkipPlayer():
             without_them = Prompt(prompt.round.lost_by(player, prompt.round.cups[player]), "result")
             state = replace(state, prompts=(without_them,), leavers=(*state.leavers, player))
@@ -78,14 +81,14 @@ def _answered(state: State, before: Prompt, answer: Answer) -> Outcome:
     if found := prompt.showdown:
         loser = found.loser.id
         lost = DieLost(
-            loser,
-            "lost a die" if prompt.round.cups[found.loser] else "out",
-            found.bid,
-            found.bidder.id,
-            found.call,
-            found.caller.id,
-            found.count,
-            loser,
+            player=loser,
+            ending="lost a die" if prompt.round.cups[found.loser] else "out",
+            bid=found.bid,
+            bidder=found.bidder.id,
+            call=found.call,
+            caller=found.caller.id,
+            count=found.count,
+            loser=loser,
         )
         return state, [lost, *_result(state)]
     return state, []
@@ -100,4 +103,7 @@ def _with_option(state: State, option: str, value: Any) -> State:
 
 
 def _result(state: State) -> list[Fact]:
-    return [MatchEnded([state.round.winner.id])] if state.round.winner else []
+    """Returns the fact that ends the match, if only one player has dice left."""
+    if state.round.winner:
+        return [MatchEnded([state.round.winner.id])]
+    return []

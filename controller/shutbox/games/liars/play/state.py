@@ -1,4 +1,4 @@
-"""The whole game at one moment, as a frozen value."""
+"""The whole state of Liar's Dice, as a frozen value."""
 
 from msgspec import Struct
 
@@ -31,17 +31,22 @@ class State(Struct, frozen=True):
 
     options: LiarsOptions
     options_from_file: LiarsOptions
-    prompts: tuple[Prompt, ...] = ()  # the latest last; the others are there to go back to
+    prompts: tuple[Prompt, ...] = ()  # The last is being asked, and BACK returns to the earlier ones.
     leavers: tuple[Player, ...] = ()  # These players have been skipped in this match, the latest last.
 
     @property
     def prompt(self) -> Prompt | None:
-        return self.prompts[-1] if self.prompts else None
+        """The question that is being asked, or None before a match."""
+        if self.prompts:
+            return self.prompts[-1]
+        return None
 
     @property
     def round(self) -> Round:
         """The round in play, or else the one that would begin a match."""
-        return self.prompts[-1].round if self.prompts else self.options.first_round
+        if self.prompts:
+            return self.prompts[-1].round
+        return self.options.first_round
 
     def has_left(self, player: Player) -> bool:
         """Returns whether a player was skipped in the match that is in play or on show."""

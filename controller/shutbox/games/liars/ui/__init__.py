@@ -1,1 +1,1 @@
-"""From the state to screens and menus, and from buttons to commands. It changes no state."""
+"""Describes the game, lays that description out, and turns buttons into commands."""

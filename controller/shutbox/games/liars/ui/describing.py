@@ -55,7 +55,9 @@ def _line(state: State, player: Player) -> Line:
     line = Line(player.id, shown_name(player.name), score=state.round.cups[player])
     if state.has_left(player):
         return replace(line, status="left")
-    return line if line.score else replace(line, status="out")
+    if line.score:
+        return line
+    return replace(line, status="out")
 
 
 def _last_round(state: State) -> LastTurn | None:

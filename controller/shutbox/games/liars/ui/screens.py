@@ -127,4 +127,6 @@ def _option(answer: Answer, question: Question) -> str | int:
         return shown_name(answer.name)
     if isinstance(answer, str):
         return LABELS[answer]
-    return answer if question == "face" else str(answer)
+    if question == "face":
+        return answer
+    return str(answer)

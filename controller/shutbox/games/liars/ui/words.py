@@ -25,4 +25,6 @@ def bid(made: Bid) -> str:
 
 def standing_bid(made: Bid | None) -> str:
     """Labels the bid that must be raised or called. It is empty before the first bid."""
-    return _("Bid: {bid}").format(bid=bid(made)) if made else ""
+    if made:
+        return _("Bid: {bid}").format(bid=bid(made))
+    return ""

@@ -168,7 +168,7 @@ class SeatPlayers(SetupCommand, frozen=True):
 class SetAgreed(SetupCommand, frozen=True):
     """Sets the rules and the format to those of a recorded match or season."""
 
-    rules: dict[str, Any]  # as they are recorded
+    rules: dict[str, Any]  # The rules are in the form in which they are recorded.
 
 
 class SetOpponent(SetupCommand, frozen=True):
@@ -197,7 +197,7 @@ class SetTerm(SetupCommand, frozen=True):
 
 
 class SetRule(SetupCommand, frozen=True):
-    """Changes one house rule, and leaves the others as they are then."""
+    """Changes one house rule, and leaves the others as they are."""
 
     rule: str
     value: Any
@@ -238,7 +238,7 @@ class SignScore(ShutCommand, frozen=True):
     """Signs a turn on the leaderboard."""
 
     initials: str
-    turn: int | None = None  # its id, unless it is the latest
+    turn: int | None = None  # The turn's id, or None for the latest turn.
 
 
 class OfferName(ShutCommand, frozen=True):

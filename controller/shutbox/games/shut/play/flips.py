@@ -1,4 +1,4 @@
-"""What a flip does, at once and when its grace period is over."""
+"""Applies a flip, both at once and when its grace period is over."""
 
 from shutbox.core.events import NEVER
 from shutbox.core.facts.shut import Fouled
@@ -10,6 +10,7 @@ from shutbox.games.shut.play.state import Change, State
 
 
 def obey(state: State, command: commands.SensorCommand) -> State:
+    """Returns the state after a command about one row's sensors."""
     row, sensors = command.row, state.sensors_on(command.row)
     match command:
         case commands.SenseTiles(standing=standing, like_a_loose_wire=True):
@@ -17,7 +18,9 @@ def obey(state: State, command: commands.SensorCommand) -> State:
         case commands.SenseTiles(standing=standing):
             flipped = _flipped(state, row, sensors.reading(standing))
             was_unseen = sensors.loose_wire and sensors.loose_wire.named_at != NEVER
-            return flipped.blameless(row) if was_unseen else flipped
+            if was_unseen:
+                return flipped.blameless(row)
+            return flipped
         case commands.FlipByButton(tile=tile):
             return _flipped(state, row, sensors.flipped_by_button(tile))
         case commands.SwitchSensor(tile=tile):
@@ -26,21 +29,26 @@ def obey(state: State, command: commands.SensorCommand) -> State:
         case commands.NoteChatter(tile=tile, chatters=chatters):
             chattering = sensors.chattering | {tile} if chatters else sensors.chattering - {tile}
             return state.with_sensors(row, replace(sensors, chattering=chattering))
-        case commands.NoteRow(away=away):  # whatever was done to it unseen is no foul
+        case commands.NoteRow(away=away):  # Whatever was done to the row while it was unseen is no foul.
             return state.with_sensors(row, replace(sensors, away=away)).blameless(row)
     return state
 
 
 def sweep_up(state: State) -> State:
+    """Between turns, stands up each tile that has no sensor once the rest of its row stands."""
     table = state.table
-    for row, player in () if table.turn else state.judged.items():
+    if table.turn:
+        return state
+    for row, player in state.judged.items():
         sensors = state.sensors_on(row)
-        if (swept := sensors.swept_up(table.turn_of(player).committed)) is not sensors:
+        swept = sensors.swept_up(table.turn_of(player).committed)
+        if swept is not sensors:
             state = _flipped(state, row, swept)
     return state
 
 
 def pass_time(state: State) -> Change:
+    """Makes a turn's last move final, or counts a foul, if its grace period is over."""
     if state.now >= state.last_move_due:
         return (yield from turns.commit(state, state.standing))
     if state.now >= state.foul_due:
@@ -58,8 +66,10 @@ def pass_time(state: State) -> Change:
 
 
 def _flipped(before: State, row: int, sensors: Sensors) -> State:
+    """Returns the state with a row's new reading, and with the timers and the replay brought up to date."""
     state, table = before.with_sensors(row, sensors), before.table
-    if not (flipped := before.standing_on(row) ^ sensors.standing):
+    flipped = before.standing_on(row) ^ sensors.standing
+    if not flipped:
         return state
     if row in state.judged:
         grace = before.grace.after_flip(before.position, before.ruling, state.ruling, state.now)
@@ -71,7 +81,9 @@ def _flipped(before: State, row: int, sensors: Sensors) -> State:
             "flip", state.judged[row], before.order.last_roll, sensors.standing, flipped, row=row
         )
         return replace(state, replay=state.replay.with_step(step))
-    return replace(state, before_roll=None) if accepts_the_score(state, row) else state
+    if accepts_the_score(state, row):
+        return replace(state, before_roll=None)
+    return state
 
 
 def accepts_the_score(state: State, row: int) -> bool:
@@ -79,6 +91,6 @@ def accepts_the_score(state: State, row: int) -> bool:
     rolled = state.before_roll
     if rolled is None or state.table.turn or row != rolled.row_of(rolled.player):
         return False
-    return state.standing_on(row) >= rolled.rules_for(rolled.player).opening or (
-        row == state.row and state.ruling.may_roll
-    )
+    is_stood_up = state.standing_on(row) >= rolled.rules_for(rolled.player).opening
+    is_ready_for_the_next_turn = row == state.row and state.ruling.may_roll
+    return is_stood_up or is_ready_for_the_next_turn

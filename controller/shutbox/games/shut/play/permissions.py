@@ -25,22 +25,23 @@ ALWAYS_OPEN = (
 
 
 def is_open(state: State, command: Command) -> bool:
+    """Returns whether anyone may give this command on a locked box."""
     table, doubted = state.table, state.throw_in_doubt
     if doubted and doubted.roll and isinstance(command, commands.SetupCommand | commands.CallStrayDie):
-        return False  # or a player who disliked the guess could clear it, and throw again
+        return False  # Otherwise a player who disliked the guess could clear it, and throw again.
     match command:
-        case commands.Throw(by="keys"):  # or unplugging the tray would let a player choose their dice
+        case commands.Throw(by="keys"):  # Unplugging the tray must not let a player choose their dice.
             return not state.keys_need_allowing
         case commands.Throw():
             return True
-        case commands.GiveUpTurn():  # the box cannot tell whose finger it is
+        case commands.GiveUpTurn():  # The box cannot tell which player pressed the button.
             return table.terms.solo
         case commands.CallStrayDie():
             return table.terms.solo or table.rules.stray_die == "reroll"
         case commands.Abandon():
             return len(table.terms.people) == 1 and not state.has_stakes
-        case commands.SetOpponent():  # it would also take the stakes away
+        case commands.SetOpponent():  # An opponent would also take the stakes away.
             return not (table.terms.ante or table.terms.format.always_for_chips)
-        case commands.SetPlayers() | commands.SeatPlayers():  # or one could stay and play for everyone's pool
+        case commands.SetPlayers() | commands.SeatPlayers():  # Nobody may play alone for everyone's pool.
             return not table.chips.pool
     return isinstance(command, ALWAYS_OPEN)

@@ -15,12 +15,20 @@ from shutbox.rules.seats import PlayerId
 
 def apply(state: State, command: Command, now: Millis) -> tuple[State, list[Fact]]:
     """Returns the next state and the facts. It raises a UserError or a RulesError to refuse the command."""
-    change, facts = _obey(setting_up.follow_the_cup(replace(state, now=now)), command), []
+    state = setting_up.follow_the_cup(replace(state, now=now))
+    state, facts = _completed(_obey(state, command))
+    state = setting_up.follow_the_file(_tidied(state, facts))
+    return setting_up.follow_the_cup(state), facts
+
+
+def _completed(change: Change) -> tuple[State, list[Fact]]:
+    """Runs a change to its end, and returns the state that it gives and the facts that it yields."""
+    facts = []
     try:
         while True:
             facts.append(next(change))
     except StopIteration as done:
-        return setting_up.follow_the_cup(setting_up.follow_the_file(_tidied(done.value, facts))), facts
+        return done.value, facts
 
 
 def _obey(state: State, command: Command) -> Change:
@@ -34,7 +42,8 @@ def _obey(state: State, command: Command) -> Change:
         case commands.DiceCommand():
             return (yield from rolls.obey(state, command))
         case commands.PassTime():
-            return (yield from flips.pass_time((yield from rolls.pass_time(state))))
+            state = yield from rolls.pass_time(state)
+            return (yield from flips.pass_time(state))
         case commands.GiveUpTurn() if person_to_play and state.order.allows_giving_up:
             return (yield from turns.give_up(state))
         case commands.SkipPlayer() if person_to_play and len(state.table.current_match.still_in) > 1:
@@ -68,10 +77,13 @@ def _from_the_records(state: State, command: Command) -> Change:
         case LeagueNews():
             return replace(state, league=command)
         case MakeResultFinal():
-            return state if state.table.in_play else replace(state, before_roll=None)
+            if state.table.in_play:
+                return state
+            return replace(state, before_roll=None)
         case Refund(chips):
-            before_roll = state.before_roll if state.table.in_play else None
-            return replace(state, table=state.table.refunded(chips), before_roll=before_roll)
+            if not state.table.in_play:
+                state = replace(state, before_roll=None)
+            return replace(state, table=state.table.refunded(chips))
     return (yield from signing.obey(state, command))
 
 
@@ -91,8 +103,6 @@ def _tidied(state: State, facts: list[Fact]) -> State:
         if isinstance(fact, RollRefused):
             state = loose_wires.after_refused_roll(state)
             stuck = stuck.after_refused_roll(state.table, state.now)
-    return (
-        state
-        if replay is state.replay and stuck is state.stuck
-        else replace(state, replay=replay, stuck=stuck)
-    )
+    if replay is state.replay and stuck is state.stuck:
+        return state
+    return replace(state, replay=replay, stuck=stuck)

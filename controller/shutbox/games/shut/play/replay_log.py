@@ -26,7 +26,7 @@ class ReplayStep(Struct, frozen=True):
     standing: Tiles
     flipped: Tiles = NO_TILES
     score: int = 0
-    ends_turn: bool = False  # a score that has been corrected no longer does
+    ends_turn: bool = False  # A score that has been corrected no longer ends its turn.
     row: int = 1
 
 
@@ -54,13 +54,15 @@ class ReplayLog(Struct, frozen=True):
             case DieStrayed(player):
                 return self.with_step(seen("stray die", player))
             case RollCorrected(player, reopens_turn=reopens_turn):
-                return (self._reopened() if reopens_turn else self).with_step(seen("correction", player))
+                log = self._reopened() if reopens_turn else self
+                return log.with_step(seen("correction", player))
             case Scored(player, score, ending, left):
                 step = replace(seen("score", player), standing=frozenset(left), score=score, ends_turn=True)
                 in_hand = self.steps[self._finished :]
-                together = not in_hand and ending in ("shut box", "beaten", "stalled")  # with the one before
-                return ReplayLog(self.steps if together else in_hand).with_step(step)
-            case Skipped() | Forfeited() | Abandoned():  # the turn in hand will never be finished
+                if not in_hand and ending in ("shut box", "beaten", "stalled"):
+                    return self.with_step(step)  # This turn ended together with the one before.
+                return ReplayLog(in_hand).with_step(step)
+            case Skipped() | Forfeited() | Abandoned():  # The turn in hand will never be finished.
                 return ReplayLog(self.steps[: self._finished])
         return self
 

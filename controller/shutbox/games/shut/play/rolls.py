@@ -1,4 +1,4 @@
-"""Which rolls count, and how a wrong one or a stray die is put right."""
+"""Decides which rolls count, and puts a wrong roll or a stray die right."""
 
 from shutbox.core.errors import OutOfDateError
 from shutbox.core.facts.shut import (
@@ -24,6 +24,7 @@ WRONG_COUNT = ("two_dice", "one_die")
 
 
 def obey(state: State, command: commands.DiceCommand) -> Change:
+    """Applies a command about the dice. A reader cannot replace a throw that is still in doubt."""
     if _is_from_a_reader(command):
         state = yield from _confirm_guess(state)
     if state.table.is_the_box(state.order.roller) and _is_of_real_dice(command):
@@ -49,8 +50,7 @@ def _obey(state: State, command: commands.DiceCommand) -> Change:
         case commands.CorrectRoll(roll) if state.before_roll and state.may_correct:
             return (yield from _correct(state, state.before_roll, roll))
         case commands.CallStrayDie() if state.may_call_stray_die:
-            committed = yield from turns.commit(state, state.standing)
-            return committed if _has_ended(state, committed) else (yield from _penalise_stray_die(committed))
+            return (yield from _call_stray_die(state))
         case commands.CorrectRoll() | commands.CallStrayDie():
             raise OutOfDateError
     return _noted(state, command)
@@ -71,7 +71,10 @@ def _noted(state: State, command: commands.DiceCommand) -> State:
 
 
 def pass_time(state: State) -> Change:
-    return (yield from _confirm_guess(state)) if state.now >= state.confirmation_due else state
+    """Counts the camera's guess once the player's move for it has held for long enough."""
+    if state.now >= state.confirmation_due:
+        return (yield from _confirm_guess(state))
+    return state
 
 
 def _is_of_real_dice(command: commands.DiceCommand) -> bool:
@@ -87,7 +90,10 @@ def _is_from_a_reader(command: commands.DiceCommand) -> bool:
 
 
 def _answered(state: State, by: Thrower) -> Guess | None:
-    return state.dice_input.guess if by == "keys" else None
+    """Returns the guess that a keyed roll answers, if there is one."""
+    if by == "keys":
+        return state.dice_input.guess
+    return None
 
 
 def _begin_throw(state: State) -> Change:
@@ -99,10 +105,11 @@ def _begin_throw(state: State) -> Change:
 
 
 def _read(state: State, guess: Guess) -> Change:
+    """Counts or refuses a reading that is clear enough, and otherwise keeps it as a guess."""
     position = state.position_for_roll("reader")
     if position is None:
         is_refused = bool(guess.stands and guess.roll) and not state.dice_input.guess
-    else:  # a die that is hidden has no confidence, and may yet be keyed in
+    else:  # A reading with a hidden die has no confidence, and the throw may yet be keyed in.
         is_refused = bool(guess.confidence) and _refusal(state, position, guess.roll) in WRONG_COUNT
     if is_refused or state.dice_input.trust.believes(guess):
         return (yield from _throw(state, guess.roll, "reader", position, guess))
@@ -127,13 +134,14 @@ def _confirm_guess(state: State) -> Change:
 def _throw(state: State, roll: Roll, by: Thrower, position: Tiles | None, guess: Guess | None) -> Change:
     """Counts a roll or refuses it. `guess` is what a reader made of the same dice."""
     if refusal := _refusal(state, position, roll):
-        yield RollRefused(
-            (state.table.player if position is None else state.order.roller).id, list(roll), refusal
-        )
+        player = state.table.player if position is None else state.order.roller
+        yield RollRefused(player.id, list(roll), refusal)
         return state
     assert position is not None
     committed = yield from turns.commit(state, position)
-    return committed if _has_ended(state, committed) else (yield from _count(committed, roll, by, guess))
+    if _has_ended(state, committed):
+        return committed
+    return (yield from _count(committed, roll, by, guess))
 
 
 def _has_ended(before: State, state: State) -> bool:
@@ -141,30 +149,38 @@ def _has_ended(before: State, state: State) -> bool:
 
 
 def _refusal(state: State, position: Tiles | None, roll: Roll) -> RefusalReason | None:
+    """Returns why a roll on this position would not count, or None if it would."""
     if position is None:
         rolled = state.ruling.verdict in (Verdict.WAITING, Verdict.PARTIAL)
-        return "first_roll_stands" if rolled else "tiles_first"
-    if not position:  # the box is shut, and any throw only says so
+        if rolled:
+            return "first_roll_stands"
+        return "tiles_first"
+    if not position:  # The box is shut, and any throw only makes that final.
         return None
     if state.now < state.next_turn_from:
         return "too_soon"
     if len(roll) not in state.table.rules.dice_allowed(state.rolling_from(position)):
-        return "two_dice" if len(roll) == 1 else "one_die"
+        if len(roll) == 1:
+            return "two_dice"
+        return "one_die"
     return None
 
 
 def _learn(state: State, roll: Roll, guess: Guess | None) -> tuple[State, CameraOutcome | None]:
+    """Adjusts the trust in the camera after a roll, and returns how its reading fared."""
     if guess is None or not guess.by_camera:
         return state.with_dice(taken_guess=None), None
     if state.dice_input.trust.believes(guess):
         return state.with_dice(taken_guess=guess), "sure"
     was_right = sorted(roll) == sorted(guess.roll)
     trust = state.dice_input.trust.after_asking(guess, was_right)
-    state = state.with_dice(taken_guess=guess if was_right else None, trust=trust)
-    return state, "confirmed" if was_right else "changed"
+    if was_right:
+        return state.with_dice(taken_guess=guess, trust=trust), "confirmed"
+    return state.with_dice(taken_guess=None, trust=trust), "changed"
 
 
 def _count(state: State, roll: Roll, by: Thrower, guess: Guess | None = None) -> Change:
+    """Records a roll that counts, which may begin a match or end a turn."""
     table, turn = state.table, state.table.current_turn.rolled(roll)
     state, outcome = _learn(state, roll, guess)
     yield from turns.beginning(table)
@@ -178,13 +194,26 @@ def _count(state: State, roll: Roll, by: Thrower, guess: Guess | None = None) ->
 
 
 def _correct(state: State, before_roll: Table, roll: Roll | None) -> Change:
-    was, dice = list(state.order.last_roll), list(roll) if roll else None
+    """Goes back to before the last roll, and counts this roll instead, or a stray die if it is None."""
+    was = list(state.order.last_roll)
+    dice = list(roll) if roll else None
     yield RollCorrected(before_roll.player.id, was, dice, reopens_turn=state.table.turn is None)
     if roll and state.dice_input.taken_guess and sorted(roll) != sorted(was):
         state = state.with_dice(trust=state.dice_input.trust.after_mistake(state.dice_input.taken_guess))
     state = replace(state.rearranged(before_roll.playing(before_roll.current_turn)), next_turn_from=state.now)
-    state = yield from (_count(state, roll, "keys") if roll else _penalise_stray_die(state))
+    if roll:
+        state = yield from _count(state, roll, "keys")
+    else:
+        state = yield from _penalise_stray_die(state)
     return state.blameless()
+
+
+def _call_stray_die(state: State) -> Change:
+    """Makes the move in hand final, and then applies the rule for a stray die if the turn goes on."""
+    committed = yield from turns.commit(state, state.standing)
+    if _has_ended(state, committed):
+        return committed
+    return (yield from _penalise_stray_die(committed))
 
 
 def _penalise_stray_die(state: State) -> Change:
@@ -193,4 +222,6 @@ def _penalise_stray_die(state: State) -> Change:
     yield DieStrayed(table.player.id, table.rules.stray_die)
     again_from = table.rules_for(table.player).after_stray_die(turn.committed)
     state = state.rearranged(table.playing(replace(turn, committed=again_from or turn.committed)))
-    return state.blameless() if again_from else (yield from turns.end(state, "stray die"))
+    if again_from:
+        return state.blameless()
+    return (yield from turns.end(state, "stray die"))

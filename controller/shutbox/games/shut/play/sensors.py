@@ -1,4 +1,4 @@
-"""Where one row's tiles are: by their sensors, or by the button that stands in for a broken one."""
+"""Tracks one row's tiles, by their sensors or by the button that stands in for a broken sensor."""
 
 from functools import cached_property
 
@@ -19,19 +19,21 @@ class LooseWire(Struct, frozen=True):
 class Sensors(Struct, frozen=True, dict=True):
     """What is known of one row's tiles."""
 
-    sensed: Tiles  # those that read as standing
-    by_button: dict[int, bool] = field(default_factory=dict)  # whether each such tile stands
+    sensed: Tiles  # The tiles that read as standing.
+    by_button: dict[int, bool] = field(default_factory=dict)  # Whether each tile with no sensor stands.
     chattering: Tiles = NO_TILES
-    seen_moving: Tiles = NO_TILES  # since the box was switched on
+    seen_moving: Tiles = NO_TILES  # The tiles that have moved since the box was switched on.
     flips: int = 0
-    away: bool = False  # the row cannot be read, so `sensed` is its last reading
+    away: bool = False  # The row cannot be read, so `sensed` is its last reading.
     loose_wire: LooseWire | None = None  # It is suspected until any tile of the row is seen to move.
 
     @cached_property
     def standing(self) -> Tiles:
+        """The tiles that are taken to stand, whether by their sensors or by the button."""
         return self.sensed.difference(self.by_button).union(tile for tile, up in self.by_button.items() if up)
 
     def reading(self, sensed: Tiles) -> "Sensors":
+        """Returns the row after a new reading of its sensors."""
         moved = sensed ^ self.sensed
         return replace(
             self,
@@ -42,11 +44,16 @@ class Sensors(Struct, frozen=True, dict=True):
         )
 
     def flipped_by_button(self, tile: int) -> "Sensors":
-        return replace(self, by_button={each: up != (each == tile) for each, up in self.by_button.items()})
+        if tile not in self.by_button:
+            return self
+        return replace(self, by_button=self.by_button | {tile: not self.by_button[tile]})
 
     def switched(self, tile: int, standing: bool) -> "Sensors":
+        """Moves a tile from its sensor to the button, where it begins as `standing`, or back again."""
         others = {each: up for each, up in self.by_button.items() if each != tile}
-        return replace(self, by_button=others if tile in self.by_button else others | {tile: standing})
+        if tile in self.by_button:
+            return replace(self, by_button=others)
+        return replace(self, by_button=others | {tile: standing})
 
     def swept_up(self, opening: Tiles) -> "Sensors":
         """Stands up each tile that has no sensor, once all the others stand. It is used between turns."""

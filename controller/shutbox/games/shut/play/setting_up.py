@@ -1,4 +1,4 @@
-"""What changes between matches: by the menu, by the settings file, or because a visitor has gone."""
+"""Changes the setup between matches, for the menu, the settings file, the cup or a new visitor."""
 
 from shutbox.core.errors import MatchInPlayError, OutOfDateError, UserError
 from shutbox.core.facts.shut import ChipsCleared, DayBegun
@@ -14,6 +14,7 @@ from shutbox.rules.seats import Seat, names_for, seats_for
 
 
 def obey(state: State, command: commands.SetupCommand) -> Change:
+    """Applies a command that changes the setup. It is refused while a match is in play."""
     table = state.table
     if table.in_play:
         raise MatchInPlayError
@@ -25,7 +26,7 @@ def obey(state: State, command: commands.SetupCommand) -> Change:
         case commands.ClearChips():
             yield ChipsCleared(table.chips.by_id())
             return state.rearranged(replace(table.cleared(), purse=Purse()))
-        case commands.SetCoach(coach):  # the last result stays, for the coach to review
+        case commands.SetCoach(coach):  # The last result stays, for the coach to review.
             return state.rearranged(replace(table, setup=replace(table.setup, coach=coach)))
     setup = _chosen(table.setup, command, state.config.setup)
     if state.league.call:
@@ -38,10 +39,13 @@ def after_walk_off(state: State) -> Change:
     """Clears a fair's match for the next visitor, unless it is for chips, a cup or a season."""
     table, setup = state.table, state.table.setup
     if not state.is_cleared_when_left:
-        return state if table.in_play else state.with_dice(guess=None)  # that throw was nobody's
+        if table.in_play:
+            return state
+        return state.with_dice(guess=None)  # Whoever made a doubted throw has gone.
     if table.in_play:
         state = yield from turns.abandon(state)
-    seats = apply_preset(setup.preset, setup.rules, setup.terms)[1].seats
+    _rules, preset_terms = apply_preset(setup.preset, setup.rules, setup.terms)
+    seats = preset_terms.seats
     return state.rearranged(state.table.agreed(replace(setup, terms=replace(setup.terms, seats=seats))))
 
 
@@ -80,10 +84,13 @@ def follow_the_cup(state: State) -> State:
     wanted = table.setup.with_agreed(call.rules, seats)
     seated = (wanted.terms.players, wanted.as_agreed()) == (table.terms.players, table.setup.as_agreed())
     seated &= not any(seat.start_shut for seat in table.terms.seats)
-    return state if seated and not table.match else state.rearranged(table.agreed(wanted))
+    if seated and not table.match:
+        return state
+    return state.rearranged(table.agreed(wanted))
 
 
 def _chosen(setup: Setup, command: commands.SetupCommand, from_file: Setup) -> Setup:
+    """Returns the setup with one choice made."""
     match command:
         case commands.SetPlayers(count):
             names = names_for(count, [seat.player.name for seat in from_file.terms.people])

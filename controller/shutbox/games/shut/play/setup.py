@@ -18,16 +18,17 @@ class Setup(Struct, frozen=True):
 
     rules: Rules
     terms: Terms
-    preset: Preset = CLASSIC  # the last one chosen
+    preset: Preset = CLASSIC  # The preset that was chosen last.
     coach: bool = True
     # What the format or the preset has overruled, to be put back when another is chosen.
     overruled_ante: int | None = None
     overruled_scoring: Scoring | None = None
     overruled_seats: tuple[Seat, ...] = ()
-    limits: dict[FormatId, int | None] = field(default_factory=dict)  # as each other format was left
+    limits: dict[FormatId, int | None] = field(default_factory=dict)  # The limit that each other format had.
 
     @property
     def coached(self) -> bool:
+        """Whether the coach gives advice, which it never does when chips are at stake."""
         return self.coach and not self.terms.chips_at_stake
 
     @property
@@ -77,13 +78,14 @@ class Setup(Struct, frozen=True):
         return replace(self, rules=rules, terms=terms)
 
     def with_preset(self, preset: Preset, from_file: "Setup") -> "Setup":
-        has_own_seats = "players" in self.preset.match
-        seats = (self.overruled_seats or from_file.terms.seats) if has_own_seats else self.terms.seats
-        terms = replace(self.terms, seats=seats)
-        rules, terms = apply_preset(preset, self.rules, terms.reseated() if has_own_seats else terms)
-        return Setup(
-            rules, terms, preset, self.coach, overruled_seats=seats if "players" in preset.match else ()
-        )
+        """Applies a preset. Players whom the last preset unseated come back, unless this one has its own."""
+        seats, terms = self.terms.seats, self.terms
+        if "players" in self.preset.match:
+            seats = self.overruled_seats or from_file.terms.seats
+            terms = replace(terms, seats=seats).reseated()
+        rules, terms = apply_preset(preset, self.rules, terms)
+        overruled_seats = seats if "players" in preset.match else ()
+        return Setup(rules, terms, preset, self.coach, overruled_seats=overruled_seats)
 
     def with_edits(self, before: "Setup", after: "Setup") -> "Setup":
         """Applies what differs between two versions of the settings file.
@@ -93,24 +95,30 @@ class Setup(Struct, frozen=True):
         if before.preset != after.preset:
             return after
         terms = replace(self.terms, **_changes(before.terms, after.terms))
-        terms = terms if terms.rows == self.terms.rows else terms.reseated()
+        if terms.rows != self.terms.rows:
+            terms = terms.reseated()
         try:
             rules = replace(self.rules, **_changes(before.rules, after.rules))
             terms.check(rules)
-        except RulesError:  # such as an ante in the file, and a format without one chosen on the box
+        except RulesError:  # For example, the file has an ante, and the format chosen on the box has none.
             return replace(after, preset=self.preset)
         coach = self.coach if before.coach == after.coach else after.coach
         return replace(self, rules=rules, terms=terms, coach=coach)
 
     def with_format(self, chosen: Format) -> "Setup":
+        """Changes the format, and remembers any ante, scoring or limit that it overrules."""
         if chosen == self.terms.format:
             return self
         own_ante = self.terms.ante if self.overruled_ante is None else self.overruled_ante
         own_scoring = self.overruled_scoring or self.rules.scoring
-        ante = (own_ante or chosen.default_ante) if "ante" in chosen.terms else 0
+        ante = 0
+        if "ante" in chosen.terms:
+            ante = own_ante or chosen.default_ante
         scoring = chosen.scoring or own_scoring
         sharing = len({seat.row for seat in self.terms.seats}) < len(self.terms.seats)
-        terms = self.terms.reseated() if chosen.one_roll_each and sharing else self.terms
+        terms = self.terms
+        if chosen.one_roll_each and sharing:
+            terms = terms.reseated()
         return replace(
             self,
             rules=replace(self.rules, scoring=scoring),
@@ -122,4 +130,5 @@ class Setup(Struct, frozen=True):
 
 
 def _changes(before: object, after: object) -> dict[str, Any]:
+    """Returns the fields of `after` that differ from those of `before`."""
     return {name: value for name, value in vars(after).items() if value != getattr(before, name)}

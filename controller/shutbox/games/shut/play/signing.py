@@ -12,6 +12,7 @@ MAX_NAMES_WAITING = 50
 
 
 def obey(state: State, command: Command) -> Change:
+    """Applies a command that signs a turn, offers or reviews a name, or removes one."""
     signable = {score.fact: score.score for score in state.signable}
     match command:
         case commands.SignScore(name, turn) if turn in signable or (turn is None and state.may_sign):
@@ -24,8 +25,11 @@ def obey(state: State, command: Command) -> Change:
             raise UserError(_("That turn has a name already, or was too long ago."))
         case commands.ReviewName(turn, approved) if turn in state.names_waiting:
             others = dict(state.names_waiting)
-            name, state = others.pop(turn)[0], replace(state, names_waiting=others)
-            return (yield from _sign(state, name, turn) if approved else _remove(state, turn))
+            name, _score = others.pop(turn)
+            state = replace(state, names_waiting=others)
+            if approved:
+                return (yield from _sign(state, name, turn))
+            return (yield from _remove(state, turn))
         case commands.RemoveInitials(turn) if turn in [score.fact for score in state.board.signed]:
             return (yield from _remove(state, turn))
     raise OutOfDateError

@@ -1,4 +1,4 @@
-"""The whole game at one moment, as a frozen value, and what follows from it."""
+"""The whole state of Shut the Box, as a frozen value, and what follows from it."""
 
 from collections.abc import Generator
 from functools import cached_property
@@ -11,13 +11,14 @@ from shutbox.core.facts.common import Fact
 from shutbox.core.facts.shut import Thrower
 from shutbox.core.values import replace
 from shutbox.games.league_news import LeagueNews
+from shutbox.games.shut.play.dice_input import DiceInput
 from shutbox.games.shut.play.grace_periods import BRUSH_MS, CONFIRM_MS, PAUSE_MS, GracePeriods, Position
 from shutbox.games.shut.play.replay_log import ReplayLog
 from shutbox.games.shut.play.sensors import Sensors
 from shutbox.games.shut.play.setup import Setup
 from shutbox.games.shut.play.stuck_tiles import StuckTileMonitor
 from shutbox.games.shut.play.table import Table
-from shutbox.games.shut.play.trust import Guess, Trust
+from shutbox.games.shut.play.trust import Guess
 from shutbox.games.shut.play.turn_order import TurnOrder, order_of
 from shutbox.rules.house import NO_TILES, Roll, ShutBy, Tiles
 from shutbox.rules.seats import BOX_ROW, BOX_SEAT, Player
@@ -37,22 +38,11 @@ class Config(Struct, frozen=True):
     shut_by: ShutBy = "down"
 
 
-class DiceInput(Struct, frozen=True):
-    """What is known about the dice, and about whatever reads them."""
-
-    choice: int | None = None  # how many the player has chosen to roll
-    reader_away: bool = False
-    keys_allowed: bool = False  # while the reader is away
-    guess: Guess | None = None  # at a throw that the reader is not sure of
-    taken_guess: Guess | None = None  # the last roll, if it was the camera's
-    trust: Trust = field(default_factory=Trust)
-
-
 class State(Struct, frozen=True, dict=True):
-    """Everything that the referee knows at one moment."""
+    """Everything that the referee knows at one time."""
 
     config: Config
-    setup_from_file: Setup  # as the file was when it last took effect
+    setup_from_file: Setup  # The setup that the settings file gave when it last took effect.
     table: Table
     rows: tuple[Sensors, ...]
     grace: GracePeriods
@@ -60,11 +50,11 @@ class State(Struct, frozen=True, dict=True):
     replay: ReplayLog = field(default_factory=ReplayLog)
     stuck: StuckTileMonitor = field(default_factory=StuckTileMonitor)
     leaderboard: Leaderboard | None = None
-    names_waiting: dict[int, tuple[str, int]] = field(default_factory=dict)  # by turn, each with its score
-    before_roll: Table | None = None  # while the last roll can be put right
+    names_waiting: dict[int, tuple[str, int]] = field(default_factory=dict)  # A name and a score, by turn.
+    before_roll: Table | None = None  # The table to go back to, while the last roll can be corrected.
     next_turn_from: Millis = 0
     dice_input: DiceInput = field(default_factory=DiceInput)
-    box_move: Tiles = NO_TILES  # what the box has shut for its own roll, so far
+    box_move: Tiles = NO_TILES  # What the computer opponent has shut so far for its roll.
     league: LeagueNews = field(default_factory=LeagueNews)
 
     @cached_property
@@ -110,6 +100,7 @@ class State(Struct, frozen=True, dict=True):
 
     @property
     def position(self) -> Position:
+        """The standing tiles on every row that the referee watches."""
         return frozenset((row, tile) for row in self.judged for tile in self.standing_on(row))
 
     @cached_property
@@ -120,28 +111,30 @@ class State(Struct, frozen=True, dict=True):
     @property
     def legal_position(self) -> Tiles | None:
         """The tiles that stand, if they show a legal move that is not yet final."""
-        return self.standing if self.ruling.verdict == Verdict.LEGAL else None
+        if self.ruling.verdict == Verdict.LEGAL:
+            return self.standing
+        return None
 
     @property
     def fouled_rows(self) -> frozenset[int]:
         return frozenset(ruling.row for ruling in self._rulings if ruling.verdict == Verdict.FOUL)
 
     @property
-    def foul_called(self) -> bool:
-        return self.ruling.row in self.grace.called
-
-    @property
     def thrower(self) -> Thrower:
         """What throws the next roll. The buttons stand in for a reader that is away or unsure."""
         if self.table.is_the_box(self.order.roller):
             return "box"
-        return "keys" if self.dice_input.reader_away or self.dice_input.guess else self.config.thrower
+        if self.dice_input.reader_away or self.dice_input.guess:
+            return "keys"
+        return self.config.thrower
 
     @property
     def throw_in_doubt(self) -> Guess | None:
         """A throw whose faces the players have yet to confirm or key in. No other can take its place."""
         guess = self.dice_input.guess
-        return guess if guess and guess.stands else None
+        if guess and guess.stands:
+            return guess
+        return None
 
     @property
     def keys_need_allowing(self) -> bool:
@@ -178,6 +171,7 @@ class State(Struct, frozen=True, dict=True):
 
     @property
     def confirmation_due(self) -> Millis:
+        """When the move that has been made for a guess confirms that guess."""
         # For chips no roll can be corrected, so a slow move for a higher one must not be cut short.
         waits = self.table.terms.chips_at_stake and self.standing and not self._guess_ends_the_turn
         if waits or not self.guess_is_played:
@@ -187,7 +181,9 @@ class State(Struct, frozen=True, dict=True):
     def rolling_from(self, position: Tiles) -> Tiles:
         """Returns the tiles that the next roll is for, if the move in hand leaves `position`."""
         roller = self.order.roller
-        return position if roller == self.table.player else self.table.turn_of(roller).committed
+        if roller == self.table.player:
+            return position
+        return self.table.turn_of(roller).committed
 
     @property
     def dice_allowed(self) -> tuple[int, ...]:
@@ -208,12 +204,16 @@ class State(Struct, frozen=True, dict=True):
         allowed = self.dice_allowed
         if self.dice_input.choice and self.dice_input.choice in allowed:
             return self.dice_input.choice
-        return min(allowed) if self._tiles_for_next_roll == {1} else max(allowed)  # two dice cannot make 1
+        if self._tiles_for_next_roll == {1}:  # Two dice cannot make 1.
+            return min(allowed)
+        return max(allowed)
 
     @property
     def awaited(self) -> Player:
-        """Whom the box is waiting for."""
-        return self.order.roller if self.ruling.may_roll else self.table.player
+        """The player whom the box is waiting for, to roll or to move."""
+        if self.ruling.may_roll:
+            return self.order.roller
+        return self.table.player
 
     @property
     def awaits_the_box(self) -> bool:
@@ -234,6 +234,7 @@ class State(Struct, frozen=True, dict=True):
 
     @property
     def is_cleared_when_left(self) -> bool:
+        """Whether the match is cleared away when its players walk off, as it is at a fair."""
         return self.table.setup.preset.walk_up and not self.has_stakes
 
     @property
@@ -262,6 +263,7 @@ class State(Struct, frozen=True, dict=True):
 
     @property
     def may_correct(self) -> bool:
+        """Whether the last roll can still be corrected."""
         permitted = self.config.corrections and self.config.thrower != "box"
         return permitted and self.before_roll is not None and not self.table.terms.chips_at_stake
 
@@ -275,10 +277,13 @@ class State(Struct, frozen=True, dict=True):
     def board(self) -> Leaderboard:
         """The leaderboard for the rules in force. It is empty until the store has answered."""
         key = self.table.leaderboard_key
-        return self.leaderboard if self.leaderboard and self.leaderboard.key == key else Leaderboard(key)
+        if self.leaderboard and self.leaderboard.key == key:
+            return self.leaderboard
+        return Leaderboard(key)
 
     @property
     def signable(self) -> list[HighScore]:
+        """The recent turns on the leaderboard that have no name yet."""
         recent = (score for score in self.board.shut + self.board.scores if score.turns_ago is not None)
         return [
             each for each in recent if not (each.signed or each.barred or each.fact in self.names_waiting)
@@ -293,11 +298,14 @@ class State(Struct, frozen=True, dict=True):
 
     @property
     def foul_due(self) -> Millis:
+        """When the tiles that are wrong will be counted as a foul."""
         if self.ruling.verdict != Verdict.FOUL or self.sensors_on(self.ruling.row).away or not self.position:
-            return NEVER  # with no tile standing, someone is closing the lid
+            return NEVER  # If no tile is standing, someone is closing the lid.
         if self.grace.follows_a_pause:  # A new visitor may be opening the tiles.
             return NEVER
-        return NEVER if self.foul_called else self.grace.foul_due(self.thrower, self._ahead_of_roll)
+        if self.ruling.row in self.grace.called:
+            return NEVER
+        return self.grace.foul_due(self.thrower, self._ahead_of_roll)
 
     @property
     def last_move_due(self) -> Millis:
@@ -306,15 +314,19 @@ class State(Struct, frozen=True, dict=True):
         if self.ruling.verdict != Verdict.LEGAL:
             return NEVER
         stalls = order_of(table.playing(table.current_turn.moved_to(self.standing))).is_stalled()
-        return self.grace.since + BRUSH_MS if stalls or not self.standing else NEVER
+        if stalls or not self.standing:
+            return self.grace.since + BRUSH_MS
+        return NEVER
 
     @property
     def deadline(self) -> Millis:
-        call_due = self.next_turn_from if self.league.call and self.now < self.next_turn_from else NEVER
-        pause_due = NEVER if self.follows_a_pause else self._pause_due
-        return min(
-            self.foul_due, self.last_move_due, self.confirmation_due, self.stuck.due, call_due, pause_due
-        )
+        """When the passing of time will next change the state."""
+        times = [self.foul_due, self.last_move_due, self.confirmation_due, self.stuck.due]
+        if self.league.call and self.now < self.next_turn_from:
+            times.append(self.next_turn_from)
+        if not self.follows_a_pause:
+            times.append(self._pause_due)
+        return min(times)
 
     def with_sensors(self, row: int, sensors: Sensors) -> "State":
         """Returns the state with new knowledge of one row, which may be the computer opponent's."""
@@ -340,7 +352,9 @@ class State(Struct, frozen=True, dict=True):
 
         They must still be put right, but no foul is counted.
         """
-        excused = self.fouled_rows if row is None else self.fouled_rows & (self.grace.called | {row})
+        excused = self.fouled_rows
+        if row is not None:
+            excused &= self.grace.called | {row}
         return replace(self, grace=replace(self.grace, called=excused))
 
     @cached_property
@@ -355,7 +369,9 @@ class State(Struct, frozen=True, dict=True):
             ruling = self.table.rules.judge(at_roll=turn.committed, roll=turn.roll, standing=standing)
         else:
             ruling = judge_before_roll(turn.committed, standing)
-        return ruling if ruling.row == row else replace(ruling, row=row)
+        if ruling.row == row:
+            return ruling
+        return replace(ruling, row=row)
 
     @property
     def _ahead_of_roll(self) -> bool:
@@ -373,5 +389,8 @@ class State(Struct, frozen=True, dict=True):
 
     @property
     def _tiles_for_next_roll(self) -> Tiles:
-        position = self.position_for_roll("keys") if self.ruling.may_roll or self.awaits_keys else None
-        return self.table.current_turn.committed if position is None else self.rolling_from(position)
+        if self.ruling.may_roll or self.awaits_keys:
+            position = self.position_for_roll("keys")
+            if position is not None:
+                return self.rolling_from(position)
+        return self.table.current_turn.committed

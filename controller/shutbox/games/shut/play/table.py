@@ -25,22 +25,26 @@ class Play(Struct, frozen=True):
 class Turn(Struct, frozen=True):
     """One player's turn so far."""
 
-    committed: Tiles  # those that stand, not counting a move that may yet be changed
-    roll: Roll | None = None  # the one being played
+    committed: Tiles  # The tiles that stand, not counting a move that may yet be changed.
+    roll: Roll | None = None  # The roll that is being played.
     plays: tuple[Play, ...] = ()
 
     @property
     def last_roll(self) -> Roll:
         """The turn's latest roll, which is empty before its first."""
-        return self.plays[-1].roll if self.plays else ()
+        if self.plays:
+            return self.plays[-1].roll
+        return ()
 
     def moved_to(self, standing: Tiles) -> "Turn":
+        """Returns the turn with the move for its roll made final, leaving `standing`."""
         if self.roll is None:
             return self
         *earlier, play = self.plays
         return Turn(standing, None, (*earlier, replace(play, shut=self.committed - standing)))
 
     def rolled(self, roll: Roll) -> "Turn":
+        """Returns the turn with a new roll to play."""
         return Turn(self.committed, roll, (*self.plays, Play(self.committed, roll)))
 
 
@@ -58,14 +62,14 @@ class Table(Struct, frozen=True):
     """The setup, the chips, the match and the turn in hand."""
 
     setup: Setup
-    purse: Purse = field(default_factory=Purse)  # as it stood before `match`
-    match: Match | None = None  # a finished one stays until the next begins
+    purse: Purse = field(default_factory=Purse)  # The chips as they stood before `match`.
+    match: Match | None = None  # A finished match stays until the next begins.
     turn: Turn | None = None
     last: Result | None = None
-    best: int | None = None  # the lowest score that these players have made under these rules
-    day: int = 1  # of a fair
-    fouls: tuple[Player, ...] = ()  # who made each one in this match
-    waiting: dict[Player, Turn] = field(default_factory=dict)  # the others' turns, where each rolls once
+    best: int | None = None  # The lowest score that these players have made under these rules.
+    day: int = 1  # Which day of a fair this is.
+    fouls: tuple[Player, ...] = ()  # The player who made each foul of this match.
+    waiting: dict[Player, Turn] = field(default_factory=dict)  # The turns that are waiting for the dice.
 
     @property
     def rules(self) -> Rules:
@@ -81,22 +85,28 @@ class Table(Struct, frozen=True):
 
     @property
     def leaderboard_key(self) -> str:
-        """Identifies the rules that scores compare under.
+        """Names the rules under which scores are compared.
 
-        It is stored, so a new rule's default must add nothing.
+        It is stored, so the default of a new rule must add nothing to it.
         """
         rules = self.rules
         key = f"{rules.tiles} {rules.moves} {rules.one_die} {rules.scoring} {rules.stray_die}"
-        key += f", without {' '.join(map(str, rules.start_shut))}" if rules.start_shut else ""
-        return f"{key}, day {self.day}" if self.setup.preset.daily_leaderboard else key
+        if rules.start_shut:
+            key += f", without {' '.join(map(str, rules.start_shut))}"
+        if self.setup.preset.daily_leaderboard:
+            return f"{key}, day {self.day}"
+        return key
 
     @property
     def current_match(self) -> Match:
         """The match in play, or the one that the next roll would begin."""
-        return self.match if self.match and self.in_play else Match.begin(self.terms, self.chips)
+        if self.match and self.in_play:
+            return self.match
+        return Match.begin(self.terms, self.chips)
 
     @property
     def current_turn(self) -> Turn:
+        """The turn in hand, or the one that the next roll would begin."""
         return self.turn or Turn(self.rules_for(self.player).opening)
 
     @property
@@ -104,28 +114,36 @@ class Table(Struct, frozen=True):
         return self.current_match.player
 
     def rules_for(self, player: Player) -> Rules:
+        """Returns the house rules with a player's handicap added."""
         return self.terms.rules_for(player, self.rules)
 
     def is_the_box(self, player: Player) -> bool:
+        """Returns whether a player is the computer opponent."""
         return self.terms.opponent != "off" and player == BOX_SEAT.player
 
     def row_of(self, player: Player) -> int:
         return self.terms.seat_of(player).row
 
     def turn_of(self, player: Player) -> Turn:
+        """Returns a player's turn so far, or a fresh one if they have not begun it."""
         if player == self.player:
             return self.current_turn
         return self.waiting.get(player) or Turn(self.rules_for(player).opening)
 
     @property
     def chips(self) -> Purse:
-        return self.match.purse if self.match else self.purse
+        """The chips as they stand now, with this match's stakes and winnings."""
+        if self.match:
+            return self.match.purse
+        return self.purse
 
     def playing(self, turn: Turn) -> "Table":
+        """Returns the table with this turn in hand. It begins a match if none is in play."""
         table = self if self.in_play else self.cleared()
         return replace(table, match=table.current_match, turn=turn)
 
     def finished(self, ending: Ending) -> "Table":
+        """Returns the table with the turn in hand scored."""
         turn = self.current_turn
         score = self.rules.score(turn.committed)
         best = score if self.best is None else min(self.best, score)
@@ -150,6 +168,7 @@ class Table(Struct, frozen=True):
         return replace(self, setup=replace(self.setup, terms=terms), match=match)
 
     def fouled(self, player: Player) -> "Table":
+        """Returns the table with one more foul counted against a player."""
         return replace(self, fouls=(*self.fouls, player)[-MAX_FOULS:])
 
     def after_leaving(self) -> "Table":
@@ -163,8 +182,10 @@ class Table(Struct, frozen=True):
         return replace(self, purse=self.chips, match=None, turn=None, last=None, fouls=(), waiting={})
 
     def agreed(self, setup: Setup) -> "Table":
-        names, same = ([player.name for player in each.terms.players] for each in (setup, self))
-        keeps_best = setup.rules == self.rules and names == same
+        """Returns the table ready for a match with a new setup."""
+        new_names = [player.name for player in setup.terms.players]
+        old_names = [player.name for player in self.terms.players]
+        keeps_best = setup.rules == self.rules and new_names == old_names
         return replace(self.cleared(), setup=setup, best=self.best if keeps_best else None)
 
     def refunded(self, chips: dict[Player, int]) -> "Table":
@@ -177,7 +198,6 @@ class Table(Struct, frozen=True):
     def with_players(self, change: PlayerChange) -> "Table":
         """Replaces every player. If two who are seated become one, their finished match is cleared away."""
         players = self.terms.players
-        table: Table = with_players(
-            self.cleared() if len({*map(change, players)}) < len(players) else self, change
-        )
+        merges_two = len({*map(change, players)}) < len(players)
+        table: Table = with_players(self.cleared() if merges_two else self, change)
         return table

@@ -15,26 +15,31 @@ class Guess(Struct, frozen=True):
     roll: Roll = ()
     confidence: float = 0
     by_camera: bool = False
-    stands: bool = False  # the dice were thrown, so they may not be thrown again
+    stands: bool = False  # The dice were thrown, so they may not be thrown again.
 
 
 class Trust(Struct, frozen=True):
     """The confidence that a camera's reading needs in order to count without a question."""
 
-    bar: float = USUAL_CONFIDENCE  # a reading that is more confident than this counts without asking
-    streak: int = 0  # of guesses in a row that were right, and would have cleared the next bar down
+    bar: float = USUAL_CONFIDENCE  # A reading that is more confident than this counts without asking.
+    streak: int = 0  # How many guesses in a row were right, and would have cleared the next bar down.
 
     def believes(self, guess: Guess) -> bool:
         return guess.confidence > self.bar
 
     def after_asking(self, guess: Guess, was_right: bool) -> "Trust":
+        """Counts a guess that the players have judged. A long streak of right ones lowers the bar."""
         lower = max((bar for bar in BARS if bar < self.bar), default=None)
         if lower is None or guess.confidence <= lower:
             return self
-        streak = (self.streak + 1) * was_right
-        return Trust(lower) if streak >= STREAK else Trust(self.bar, streak)
+        streak = self.streak + 1 if was_right else 0
+        if streak >= STREAK:
+            return Trust(lower)
+        return Trust(self.bar, streak)
 
     def after_mistake(self, guess: Guess) -> "Trust":
         """Raises the bar by one step after a wrong reading, unless no bar would have caught it."""
         raises = self.bar < guess.confidence <= BARS[-1]
-        return Trust(min(bar for bar in BARS if bar > self.bar) if raises else self.bar)
+        if raises:
+            return Trust(min(bar for bar in BARS if bar > self.bar))
+        return Trust(self.bar)

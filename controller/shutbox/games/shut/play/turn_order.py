@@ -99,7 +99,9 @@ class TurnOrder(ABC):
         table, last = self._table, self._table.last
         if not last or table.turn or table.is_the_box(last.player):
             return None
-        return last.turn if self.turns_are_comparable else None
+        if self.turns_are_comparable:
+            return last.turn
+        return None
 
 
 class WholeTurns(TurnOrder):
@@ -128,7 +130,9 @@ class WholeTurns(TurnOrder):
         table = self._table
         if table.turn:
             return table.turn.last_roll
-        return table.last.turn.last_roll if table.last else ()
+        if table.last:
+            return table.last.turn.last_roll
+        return ()
 
     @property
     def roll_on_show(self) -> LatestRoll:
@@ -141,12 +145,16 @@ class WholeTurns(TurnOrder):
 
     @property
     def result_on_show(self) -> Result | None:
-        return None if self._table.turn else self._table.last
+        if self._table.turn:
+            return None
+        return self._table.last
 
     @property
     def scored_result(self) -> Result | None:
         last = self._table.last
-        return last if last and last.ending != "left" else None
+        if last and last.ending != "left":
+            return last
+        return None
 
     def standings(self, after_move: Tiles | None = None) -> list[Standing]:
         return (self._table.match or self._table.current_match).standings
@@ -155,7 +163,9 @@ class WholeTurns(TurnOrder):
         return False
 
     def continued(self, ending: Ending) -> Table | None:
-        return self._table if ending == "passed" else None
+        if ending == "passed":
+            return self._table
+        return None
 
     def finished(self, ending: Ending) -> tuple[Table, dict[Player, Ending]]:
         return self._table.finished(ending), {self._table.player: ending}
@@ -180,7 +190,9 @@ class OneRollEach(TurnOrder):
     @property
     def roller(self) -> Player:
         table = self._table
-        return table.current_match.passed().player if self._has_rolled else table.player
+        if self._has_rolled:
+            return table.current_match.passed().player
+        return table.player
 
     @property
     def roller_to_name(self) -> Player:
@@ -195,7 +207,9 @@ class OneRollEach(TurnOrder):
         table = self._table
         if table.last and not self._has_rolled:
             return table.last.turn.last_roll
-        return table.turn.last_roll if table.turn else ()
+        if table.turn:
+            return table.turn.last_roll
+        return ()
 
     @property
     def roll_on_show(self) -> LatestRoll:
@@ -277,7 +291,9 @@ class OneRollEach(TurnOrder):
 
 def order_of(table: Table) -> TurnOrder:
     """Returns the turn order that the table's match format uses."""
-    return OneRollEach(table) if table.terms.format.one_roll_each else WholeTurns(table)
+    if table.terms.format.one_roll_each:
+        return OneRollEach(table)
+    return WholeTurns(table)
 
 
 def _handed_on(table: Table, match: Match, turns: dict[Player, Turn]) -> Table:

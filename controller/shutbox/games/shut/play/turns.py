@@ -1,4 +1,4 @@
-"""How a move becomes final, and how a turn or a match begins and ends."""
+"""Makes a move final, and begins and ends turns and matches."""
 
 from collections.abc import Iterator
 
@@ -37,7 +37,9 @@ def end(state: State, ending: Ending) -> Change:
         competes = seat.played_by == "person" and not seat.start_shut and order.turns_are_comparable
         yield _scored(table, player, how, table.leaderboard_key if competes else None)
     yield from _result(finished)
-    state = state.moved_on(finished) if order.allows_reopening else state.rearranged(finished)
+    state = state.moved_on(finished)
+    if not order.allows_reopening:
+        state = state.rearranged(finished)
     return replace(state, next_turn_from=state.now + BETWEEN_TURNS_MS)
 
 
@@ -58,11 +60,13 @@ def change_row(state: State, player: Player, row: int) -> Change:
 
 
 def give_up(state: State) -> Change:
+    """Ends the turn in hand, and scores it without any move that is not yet final."""
     return (yield from end(state.rearranged(state.table.playing(state.table.current_turn)), "given up"))
 
 
 def skip(state: State) -> Change:
-    if state.awaited != state.table.player:  # the move in hand is somebody else's, and stands
+    """Takes the player whom the box is waiting for out of the match."""
+    if state.awaited != state.table.player:  # The move in hand is somebody else's, and it stands.
         state = yield from commit(state, state.standing)
         if not state.table.in_play:
             return state
@@ -75,12 +79,17 @@ def skip(state: State) -> Change:
 
 
 def forfeit(state: State) -> Change:
+    """Ends the match early, and blames the player in turn unless that is the computer opponent."""
     table = state.table
-    yield Abandoned() if table.is_the_box(table.player) else Forfeited(table.player.id)
+    if table.is_the_box(table.player):
+        yield Abandoned()
+    else:
+        yield Forfeited(table.player.id)
     return state.rearranged(state.table.cleared())
 
 
 def abandon(state: State) -> Change:
+    """Clears the match away, and blames nobody."""
     yield Abandoned()
     return state.rearranged(state.table.cleared())
 

@@ -29,7 +29,9 @@ def with_instruction(description: ShutDescription, state: State, coach: Coach) -
     if may_be_mistyped and is_accepting and _phase(description):
         return description  # The hint must say how to go on, or the box would seem to be stuck.
     description = _with_remark(description, last, result, state, coach)
-    return _offering_correction(description) if may_be_mistyped else description
+    if may_be_mistyped:
+        return _offering_correction(description)
+    return description
 
 
 def _phase(description: ShutDescription) -> int:
@@ -76,9 +78,13 @@ def _how_to_play_again(state: State) -> str:
     if state.next_chooses_dice:
         return words.how_to_choose_dice(state.thrower, state.dice)
     if ruling.verdict != Verdict.RESET:
-        return _("Throw to play again") if state.thrower == "reader" else _("Press ROLL to play again")
+        if state.thrower == "reader":
+            return _("Throw to play again")
+        return _("Press ROLL to play again")
     if _opens_whole_row(state):
-        return motion.reset_all if has_one_row else motion.reset_row.format(ruling.row)
+        if has_one_row:
+            return motion.reset_all
+        return motion.reset_row.format(ruling.row)
     if has_one_row:
         return words.to_fix(ruling, motion)
     return words.to_fix(ruling, motion) + _(" on row {row}").format(row=ruling.row)

@@ -26,7 +26,9 @@ def captions(description: ShutDescription) -> Captions:
 
 def _headline(description: ShutDescription) -> str:
     if description.is_over and description.hint_topic != "notice":  # The title names the winners.
-        return words.ENDINGS[description.last.ending] if description.last else ""
+        if description.last:
+            return words.ENDINGS[description.last.ending]
+        return ""
     if description.prompt == "foul":
         return f"{_foul_cry(description)} {description.instruction}"
     return str(description.instruction)
@@ -55,7 +57,9 @@ def _tally(description: ShutDescription) -> str:
     """Returns the score of the turn in hand, or else of the turn that has just ended."""
     if description.score is not None:
         return words.score(description.score)
-    return _how_it_ended(description.last) if description.last else ""
+    if description.last:
+        return _how_it_ended(description.last)
+    return ""
 
 
 def _note(description: ShutDescription) -> str:

@@ -212,7 +212,9 @@ def _notice_after(command: Command, state: State) -> Notice | None:
         case commands.BeginOwnTurn(by_button=True) if state.thrower == "reader":
             return "throw"
         case commands.BeginThrow(half_entered=True) if state.ruling.may_roll:
-            return "other_die" if state.dice_allowed == (2,) else "other_die_or_hold"
+            if state.dice_allowed == (2,):
+                return "other_die"
+            return "other_die_or_hold"
     return None
 
 

@@ -72,9 +72,13 @@ def _prompt(state: State, presentation: Presentation) -> Prompt:
     if state.awaits_keys or (state.throw_in_doubt and ruling.may_roll):
         return "key in"
     if ruling.verdict == Verdict.FOUL:
-        return "foul" if ruling.row in presentation.fouled_rows else "fix"
+        if ruling.row in presentation.fouled_rows:
+            return "foul"
+        return "fix"
     if state.awaits_the_box:
-        return "accept" if state.may_correct and not table.turn else "watch"
+        if state.may_correct and not table.turn:
+            return "accept"
+        return "watch"
     if table.terms.seat_of(state.awaited).played_by == "box" and not table.is_the_box(state.awaited):
         return "watch"  # The demonstration is playing.
     if ruling.verdict == Verdict.RESET:
@@ -167,7 +171,9 @@ def _last_roll(state: State) -> LastRoll | None:
     if state.thrower != "reader" and not state.awaits_the_box:
         counts = (state.dice,)
     chance = max(_chance_of_shutting(state.table.rules, standing, count) for count in counts)
-    return LastRoll(sum(standing), chance) if chance else None
+    if chance:
+        return LastRoll(sum(standing), chance)
+    return None
 
 
 @lru_cache(maxsize=8)

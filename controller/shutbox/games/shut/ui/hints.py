@@ -71,7 +71,9 @@ def percent(chance: float) -> str:
 
 def _named(choice: Choice) -> str:
     if isinstance(choice, int):
-        return _("1 die") if choice == 1 else _("2 dice")
+        if choice == 1:
+            return _("1 die")
+        return _("2 dice")
     return words.move(choice)
 
 

@@ -1,4 +1,4 @@
-"""Keying real dice in: a throw, or what a wrong one should have been."""
+"""The keypads for entering real dice: a throw, or what a wrong roll should have been."""
 
 from collections.abc import Callable
 from functools import partial
@@ -13,6 +13,8 @@ from shutbox.games.shut.play.table import Table
 
 
 def for_throw(latest: Callable[[], State], is_repeated: bool = False) -> Keypad:
+    """Returns the keypad for a throw. `is_repeated` means that an earlier throw is still in doubt."""
+
     def candidates() -> Candidates:
         return _candidates(latest())
 
@@ -21,16 +23,16 @@ def for_throw(latest: Callable[[], State], is_repeated: bool = False) -> Keypad:
 
 
 def for_correction(before_roll: Table) -> Activity:
+    """Returns the keypad for correcting a roll. It first asks how many dice fell, if that is open."""
+
     def keypad(count: int) -> Keypad:
         return Keypad(_("What really fell?"), lambda: Candidates((count,)), CorrectRoll)
 
     allowed = before_roll.rules.dice_allowed(before_roll.current_turn.committed)
     counts = [opens("2", _("Two dice"), partial(keypad, 2)), opens("1", _("One die"), partial(keypad, 1))]
-    return (
-        keypad(allowed[0])
-        if len(allowed) == 1
-        else Menu("how-many-dice", _("How many dice?"), lambda: counts)
-    )
+    if len(allowed) == 1:
+        return keypad(allowed[0])
+    return Menu("how-many-dice", _("How many dice?"), lambda: counts)
 
 
 def _title(state: State) -> str:
@@ -42,7 +44,9 @@ def _title(state: State) -> str:
         and len(roll) in state.dice_allowed
         and state.table.rules.legal_moves(state.rolling_from(position), roll)
     )
-    return _("Right? Then play it") if playable else _("Not sure. What fell?")
+    if playable:
+        return _("Right? Then play it")
+    return _("Not sure. What fell?")
 
 
 def _candidates(state: State) -> Candidates:
@@ -51,4 +55,6 @@ def _candidates(state: State) -> Candidates:
     fitting = [roll for count in allowed for roll in every_roll(count) if state.fits_tiles_down(roll)]
     if guess and len(guess.roll) in allowed:
         return Candidates(allowed, [tuple(sorted(guess.roll, reverse=True))])
-    return Candidates(allowed if guess or state.awaits_keys else (state.dice,), fitting)
+    if guess or state.awaits_keys:
+        return Candidates(allowed, fitting)
+    return Candidates((state.dice,), fitting)

@@ -164,4 +164,6 @@ def _arrow(shut_by: ShutBy, shuts: bool) -> Picture:
     if shut_by == "slid":
         return "sideways"
     shuts_downwards = shut_by == "down"
-    return "down" if shuts == shuts_downwards else "up"
+    if shuts == shuts_downwards:
+        return "down"
+    return "up"

@@ -10,21 +10,21 @@ from shutbox.games.shut.ui import hints, words
 
 
 def rules(table: Table) -> Pages:
+    """Returns the page of the rules in force."""
     terms = table.terms
     lines = [
         Line(_(label), names[getattr(table.rules, rule)])
         for rule, (label, names) in words.HOUSE_RULES.items()
     ]
-    lines += [Line(_("Start shut"), words.start_shut(table.rules.start_shut))] * bool(table.rules.start_shut)
-    lines += [
-        Line(
-            shown_name(seat.player.name), _("without {tiles}").format(tiles=words.start_shut(seat.start_shut))
-        )
-        for seat in terms.seats
-        if seat.start_shut
-    ]
+    if table.rules.start_shut:
+        lines.append(Line(_("Start shut"), words.start_shut(table.rules.start_shut)))
+    for seat in terms.seats:
+        if seat.start_shut:
+            handicap = _("without {tiles}").format(tiles=words.start_shut(seat.start_shut))
+            lines.append(Line(shown_name(seat.player.name), handicap))
     lines += [Line(_("Match"), words.FORMATS[terms.format.id].name), Line("", words.goal(terms))]
-    lines += [Line(_("Opponent"), words.SKILLS[terms.opponent])] * (terms.opponent != "off")
+    if terms.opponent != "off":
+        lines.append(Line(_("Opponent"), words.SKILLS[terms.opponent]))
     if terms.chips_at_stake:
         lines.append(Line(_("Ante"), words.chips(terms.ante)))
     elif table.setup.coached:
@@ -33,6 +33,7 @@ def rules(table: Table) -> Pages:
 
 
 def scores(table: Table, coach: Coach) -> Pages:
+    """Returns the pages of scores and chips, and the coach's review of the last turn."""
     pages = {_("Scores"): standings(table)}
     if table.terms.chips_at_stake:
         pages[_("Chips")] = words.chip_counts(table.terms, table.chips)
@@ -54,17 +55,18 @@ def standings(table: Table) -> list[Line]:
 
 
 def leaderboard(board: Leaderboard) -> Pages:
+    """Returns the leaderboard's pages. There are none until a turn has been scored."""
     counts = Line(
         _("{shut_today} today").format(shut_today=board.shut_today),
         _("{shut_in_all} in all").format(shut_in_all=board.shut_in_all),
     )
-    pages = {
-        _("Shut the box"): [counts, *(Line(shown_name(each.name)) for each in board.shut)]
-        if board.shut
-        else [],
-        _("Best of the rest") if board.shut else _("Best so far"): [
+    pages: Pages = {}
+    if board.shut:
+        pages[_("Shut the box")] = [counts, *(Line(shown_name(each.name)) for each in board.shut)]
+    if board.scores:
+        title = _("Best of the rest") if board.shut else _("Best so far")
+        pages[title] = [
             Line(f"{place}. {shown_name(each.name)}", str(each.score))
             for place, each in enumerate(board.scores, 1)
-        ],
-    }
-    return {title: lines for title, lines in pages.items() if lines}
+        ]
+    return pages

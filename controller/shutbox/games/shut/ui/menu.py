@@ -22,29 +22,45 @@ def items(latest: Callable[[], State], coach: Coach, roster: Roster) -> Iterator
     """Yields the game's menu lines, with the one likeliest to be wanted first."""
     state = latest()
     table = state.table
-    seats_row_is_lost = any(state.sensors_on(seat.row).away for seat in table.terms.seats)
-    now: Group = "this-match" if table.in_play else "setup"
-    yield from row_menu.change_rows(latest) if seats_row_is_lost else ()
+    group: Group = "this-match" if table.in_play else "setup"
+    a_row_is_lost = any(state.sensors_on(seat.row).away for seat in table.terms.seats)
+    dice = list(_real_dice(state))
+    dice_come_first = table.in_play or state.before_roll is not None
+
+    if a_row_is_lost:
+        yield from row_menu.change_rows(latest)
     yield from row_menu.doubted_sensors(state)
-    dice, dice_first = list(_real_dice(state)), table.in_play or state.before_roll
-    yield from dice if dice_first else ()
-    yield from grouped(now, _ways_out(state)) if table.in_play else setup_menu.items(latest, roster)
-    yield from grouped(
-        now, [opens("rules", _("Rules in force"), lambda: Listing("rules", listings.rules(table)))]
-    )
-    yield from () if dice_first else grouped(now, dice)
-    yield from () if seats_row_is_lost else grouped(now, row_menu.change_rows(latest))
-    results = list(_results(state, coach))
-    yield from results if table.in_play and not dice else grouped("results", results)
+    if dice_come_first:
+        yield from dice
+    if table.in_play:
+        yield from grouped(group, _ways_out(state))
+    else:
+        yield from setup_menu.items(latest, roster)
+
+    rules = opens("rules", _("Rules in force"), lambda: Listing("rules", listings.rules(table)))
+    yield from grouped(group, [rules])
+    if not dice_come_first:
+        yield from grouped(group, dice)
+    if not a_row_is_lost:
+        yield from grouped(group, row_menu.change_rows(latest))
+
+    if table.in_play and not dice:
+        yield from _results(state, coach)
+    else:
+        yield from grouped("results", _results(state, coach))
     yield from grouped("results", _high_scores(state))
     yield from grouped("staff", [*_approvals(latest), *_removals(state), row_menu.sensors_in_use(latest)])
 
 
 def ask_initials(state: State) -> Initials:
-    return Initials(shown_name(state.table.last.player.name) if state.table.last else "", commands.SignScore)
+    """Returns the screen on which the last player signs their score."""
+    last = state.table.last
+    name = shown_name(last.player.name) if last else ""
+    return Initials(name, commands.SignScore)
 
 
 def _ways_out(state: State) -> Iterator[Item]:
+    """Yields the lines that end a turn or a match early."""
     table, name = state.table, shown_name(state.awaited.name)
     if state.order.allows_giving_up and not state.awaits_the_box:
         yield confirm(
@@ -68,6 +84,7 @@ def _results(state: State, coach: Coach) -> Iterator[Item]:
 
 
 def _real_dice(state: State) -> Iterator[Item]:
+    """Yields the lines that correct a roll or call a stray die."""
     if state.before_roll and state.may_correct:
         keypad = partial(keypads.for_correction, state.before_roll)
         yield opens("correct", _("Correct the roll"), keypad, leads_to=commands.CorrectRoll(None))
@@ -108,7 +125,7 @@ def _approvals(latest: Callable[[], State]) -> Iterator[Item]:
 
 
 def _removals(state: State) -> Iterator[Item]:
-    if removals := [
+    removals = [
         confirm(
             f"place-{place}",
             score.name,
@@ -117,6 +134,7 @@ def _removals(state: State) -> Iterator[Item]:
         )
         for place, score in enumerate(state.board.shut + state.board.scores, 1)
         if score.signed
-    ]:
+    ]
+    if removals:
         whose = partial(Menu, "remove-initials", _("Whose?"), lambda: removals)
         yield opens("remove-initials", _("Remove initials"), whose, leads_to=removals[0].leads_to)

@@ -110,7 +110,9 @@ def _tiles_under_a_result(description: ShutDescription) -> TileRow | None:
     """Returns the row that must be reset, or the computer opponent's own tiles just after its turn."""
     tiles = description.focus.tiles
     if description.computer_tiles is None:
-        return tiles if description.ruling.verdict == Verdict.RESET else None
+        if description.ruling.verdict == Verdict.RESET:
+            return tiles
+        return None
     if description.staging.beat > 0:
         return None
     return replace(tiles, standing=frozenset(description.computer_tiles), marked=NO_TILES, row=BOX_ROW)

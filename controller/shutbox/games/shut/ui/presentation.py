@@ -1,4 +1,4 @@
-"""What is only on show, and is not kept: a notice, the coach's hint, and the page between turns."""
+"""What is on show besides the game's state, such as a notice. None of it outlasts a power cut."""
 
 from collections.abc import Sequence
 from typing import Literal, TypeAlias
@@ -29,7 +29,7 @@ Notice: TypeAlias = (
 
 NOTICE_MS = 2500
 BEAT_MS = 2500
-MAX_BEATS = 72  # by then the idle screen is up
+MAX_BEATS = 72  # By then the idle screen is up.
 
 
 class Presentation(Struct, frozen=True):
@@ -38,58 +38,86 @@ class Presentation(Struct, frozen=True):
     notice: Notice | None = None
     notice_ends: Millis = NEVER
     hinting: bool = False
-    beat: int = 0  # how often the page has changed since the last turn ended
+    beat: int = 0  # How many times `BEAT_MS` has passed since the last turn ended.
     next_beat: Millis = NEVER
     asked_to_sign: bool = False
-    highlight: Highlight | None = None  # of the turn that has just ended
-    fouled_rows: frozenset[int] = frozenset()  # those with a foul that has been counted since the start
+    highlight: Highlight | None = None  # The highlight of the turn that has just ended.
+    fouled_rows: frozenset[int] = frozenset()  # The rows with a foul that has been counted since start-up.
     news: News | None = None
     flourish: Flourish | None = None
 
     @classmethod
     def first(cls, state: State) -> "Presentation":
-        return cls(next_beat=state.now + BEAT_MS if state.table.last else NEVER)
+        """Returns what is on show at start-up, or just after a turn has ended."""
+        if state.table.last:
+            return cls(next_beat=state.now + BEAT_MS)
+        return cls()
 
     @property
     def deadline(self) -> Millis:
-        return min(self.notice_ends, self.next_beat, self.flourish.next_frame if self.flourish else NEVER)
+        next_frame = self.flourish.next_frame if self.flourish else NEVER
+        return min(self.notice_ends, self.next_beat, next_frame)
 
     @property
     def is_tumbling(self) -> bool:
         return bool(self.flourish and self.flourish.tumbling)
 
     def calmed(self) -> "Presentation":
-        return replace(self, flourish=None) if self.flourish else self
+        """Returns the presentation with any animation ended."""
+        if self.flourish:
+            return replace(self, flourish=None)
+        return self
 
-    def announcing(self, notice: Notice | None, now: Millis) -> "Presentation":
-        return replace(self, notice=notice, notice_ends=now + NOTICE_MS if notice else NEVER)
+    def announcing(self, notice: Notice, now: Millis) -> "Presentation":
+        """Returns the presentation with a notice, which lasts for a few seconds."""
+        return replace(self, notice=notice, notice_ends=now + NOTICE_MS)
 
     def after(self, before: State, state: State, facts: Sequence[Fact]) -> "Presentation":
-        now, table = state.now, state.table
-        shown = self if table.last is before.table.last else Presentation.first(state)
-        moved_on = table.turn != before.table.turn
-        if shown.notice and (moved_on or state.position != before.position or now >= shown.notice_ends):
-            shown = shown.announcing(None, now)
-        if shown.hinting and (moved_on or state.ruling.may_roll != before.ruling.may_roll):
-            shown = replace(shown, hinting=False)  # a hint answers one question
-        if now >= shown.next_beat:
-            more = shown.beat + 1 < MAX_BEATS and not table.turn
-            shown = replace(shown, beat=shown.beat + 1, next_beat=now + BEAT_MS if more else NEVER)
-        for notice in filter(None, (_notice_of(fact, state) for fact in facts)):
-            shown = shown.announcing(notice, now)
-        fouled = state.fouled_rows & {
-            *self.fouled_rows,
-            *(each.row for each in facts if isinstance(each, Fouled)),
-        }
-        news = _news_of(before, state, facts)
-        shown = replace(shown, fouled_rows=fouled, news=news or shown.news)
-        highlight = highlight_of(before, state, facts)
-        flourish = Flourish.of(facts, highlight, now) or (shown.flourish and shown.flourish.at(now))
-        if flourish is shown.flourish and not highlight:
-            return shown
-        if shown.is_tumbling and shown.next_beat != NEVER and not (flourish and flourish.tumbling):
-            shown = replace(shown, next_beat=now + BEAT_MS)  # the result has only now been seen
-        return replace(shown, highlight=highlight or shown.highlight, flourish=flourish)
+        """Returns what is on show once a command has turned `before` into `state`."""
+        shown = self
+        if state.table.last is not before.table.last:
+            shown = Presentation.first(state)
+        shown = shown._without_stale(before, state)._on_the_beat(state)
+        for fact in facts:
+            if notice := _notice_of(fact, state):
+                shown = shown.announcing(notice, state.now)
+        counted = self.fouled_rows.union(fact.row for fact in facts if isinstance(fact, Fouled))
+        news = _news_of(before, state, facts) or shown.news
+        shown = replace(shown, fouled_rows=state.fouled_rows & counted, news=news)
+        return shown._animated(facts, highlight_of(before, state, facts), state.now)
+
+    def _without_stale(self, before: State, state: State) -> "Presentation":
+        """Drops a notice or the coach's hint once what it was about has changed."""
+        shown = self
+        has_moved_on = state.table.turn != before.table.turn
+        if self.notice and (
+            has_moved_on or state.position != before.position or state.now >= self.notice_ends
+        ):
+            shown = replace(shown, notice=None, notice_ends=NEVER)
+        if self.hinting and (has_moved_on or state.ruling.may_roll != before.ruling.may_roll):
+            shown = replace(shown, hinting=False)
+        return shown
+
+    def _on_the_beat(self, state: State) -> "Presentation":
+        """Moves on to the next beat if it is due. The beats stop when a turn begins."""
+        if state.now < self.next_beat:
+            return self
+        beat = self.beat + 1
+        if beat >= MAX_BEATS or state.table.turn:
+            return replace(self, beat=beat, next_beat=NEVER)
+        return replace(self, beat=beat, next_beat=state.now + BEAT_MS)
+
+    def _animated(self, facts: Sequence[Fact], highlight: Highlight | None, now: Millis) -> "Presentation":
+        """Begins the animation that these facts call for, or else moves the running one on."""
+        flourish = Flourish.of(facts, highlight, now)
+        if flourish is None and self.flourish:
+            flourish = self.flourish.at(now)
+        if flourish is self.flourish and not highlight:
+            return self
+        shown = replace(self, highlight=highlight or self.highlight, flourish=flourish)
+        if self.is_tumbling and not shown.is_tumbling and self.next_beat != NEVER:
+            return replace(shown, next_beat=now + BEAT_MS)  # The result has only now been seen.
+        return shown
 
     def invites_initials(self, state: State) -> bool:
         """Returns whether to ask for initials, which the display does once for each turn."""

@@ -11,6 +11,8 @@ from shutbox.rules.seats import Seat
 
 
 def change_rows(latest: Callable[[], State]) -> Iterator[Item]:
+    """Yields the line that moves a player to another row, on a box that has several."""
+
     def players() -> Iterator[Item]:
         state = latest()
         lost_first = sorted(
@@ -23,23 +25,21 @@ def change_rows(latest: Callable[[], State]) -> Iterator[Item]:
 
 
 def doubted_sensors(state: State) -> Iterator[Item]:
+    """Yields a line for each sensor that chatters or seems stuck, which offers to play without it."""
     for row, sensors in enumerate(state.rows, 1):
-        suspect = [state.stuck.suspect[1]] if state.stuck.suspect and state.stuck.suspect[0] == row else []
-        for tile in sorted(sensors.chattering.union(suspect).difference(sensors.by_button)):
-            label = (
-                _("Play without sensor {tile}").format(tile=tile)
-                if len(state.rows) == 1
-                else _("Row {row}: no sensor {tile}").format(row=row, tile=tile)
-            )
-            yield confirm(
-                f"without-sensor-{tile}",
-                label,
-                _("Flip {tile} with NEXT?").format(tile=tile),
-                commands.SwitchSensor(row, tile),
-            )
+        stuck = [tile for tile in state.table.rules.all_tiles if (row, tile) == state.stuck.suspect]
+        for tile in sorted(sensors.chattering.union(stuck).difference(sensors.by_button)):
+            if len(state.rows) == 1:
+                label = _("Play without sensor {tile}").format(tile=tile)
+            else:
+                label = _("Row {row}: no sensor {tile}").format(row=row, tile=tile)
+            question = _("Flip {tile} with NEXT?").format(tile=tile)
+            yield confirm(f"without-sensor-{tile}", label, question, commands.SwitchSensor(row, tile))
 
 
 def sensors_in_use(latest: Callable[[], State]) -> Item:
+    """Returns the line that switches each tile between its sensor and the NEXT button."""
+
     def tiles(row: int) -> Iterator[Item]:
         for tile in sorted(latest().table.rules.all_tiles):
             how = _("By button") if tile in latest().sensors_on(row).by_button else _("Sensor")
@@ -59,13 +59,19 @@ def sensors_in_use(latest: Callable[[], State]) -> Item:
 
 
 def _row_of(state: State, place: int, seat: Seat) -> Item:
+    """Returns one player's line, which offers the rows that they could move to."""
     table, names = state.table, {}
     for row in range(1, table.terms.rows + 1):
         shared = any(other.row == row and other is not seat for other in table.terms.seats)
         lost = state.sensors_on(row).away
-        if row == seat.row or not (lost or (shared and not state.order.allows_shared_rows)):
-            names[row] = (
-                _("Row {row}, lost") if lost else _("Row {row}, shared") if shared else _("Row {row}")
-            ).format(row=row)
+        is_taken = shared and not state.order.allows_shared_rows
+        if row != seat.row and (lost or is_taken):
+            continue
+        if lost:
+            names[row] = _("Row {row}, lost").format(row=row)
+        elif shared:
+            names[row] = _("Row {row}, shared").format(row=row)
+        else:
+            names[row] = _("Row {row}").format(row=row)
     change = partial(commands.ChangeRow, seat.player)
     return choice(f"seat-{place}", shown_name(seat.player.name), seat.row, names, change, leave=table.in_play)

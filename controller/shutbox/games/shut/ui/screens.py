@@ -24,7 +24,7 @@ class TurnScreen(View, frozen=True):
     dice: Roll
     headline: Text
     hint: Text
-    tiles: TileRow | None  # before a match there is nothing to see there, so the buttons are explained
+    tiles: TileRow | None  # With no tiles, the buttons are explained in their place.
     alarm: bool = False
     stressed: bool = False
 
@@ -47,7 +47,7 @@ class TurnScreen(View, frozen=True):
 
 
 class ResultScreen(View, frozen=True):
-    """The roll and score of the turn just ended, and what comes next."""
+    """Shows the roll and the score of the turn that has just ended, and what comes next."""
 
     id, banner_rows = "result", 21
     dice: Roll
@@ -57,7 +57,7 @@ class ResultScreen(View, frozen=True):
     headline: Text
     hint: Text
     tiles: TileRow | None
-    strip: str = ""  # standings, shown once the tiles are up
+    strip: str = ""  # The standings, which are shown once the tiles are up.
     next_means: str = ""
     stressed: bool = False
     lit: bool = False
@@ -86,7 +86,7 @@ class ResultScreen(View, frozen=True):
 
 
 class CallScreen(View, frozen=True):
-    """The cup's next pair."""
+    """Shows the two players of a cup's next match."""
 
     id = "call"
     round: str
@@ -106,7 +106,13 @@ class CallScreen(View, frozen=True):
 def _foot(
     canvas: Canvas, hint: Text, stressed: bool, tiles: TileRow | None, strip: str, **buttons: str
 ) -> None:
-    top = 38 if tiles else 39 if strip else 41
+    """Draws the hint, and under it the tiles, or else the strip, or else what the buttons do."""
+    if tiles:
+        top = 38
+    elif strip:
+        top = 39
+    else:
+        top = 41
     widgets.hint(canvas, hint, top)
     if stressed:
         canvas.invert(0, top - 1, WIDTH, top + 10)

@@ -28,8 +28,13 @@ USUAL: dict[Term, tuple[int, ...]] = {
 
 
 def pick_players(latest: Callable[[], State], roster: Roster, starts: bool) -> Activity:
+    """Returns the picker of names, or else of a number of players, whose ROLL begins play if `starts`."""
     terms = latest().table.terms
-    most = terms.rows if terms.format.one_roll_each else MAX_PLAYERS - (terms.opponent != "off")
+    most = MAX_PLAYERS
+    if terms.format.one_roll_each:  # Every player needs a row.
+        most = terms.rows
+    elif terms.opponent != "off":
+        most -= 1
     if roster() and not latest().table.setup.preset.walk_up:
         return NamePicker(roster, commands.SeatPlayers, most=most)
     return PlayerPicker(
@@ -38,8 +43,9 @@ def pick_players(latest: Callable[[], State], roster: Roster, starts: bool) -> A
 
 
 def items(latest: Callable[[], State], roster: Roster) -> Iterator[Item]:
+    """Yields the lines that set up the next match."""
     table = latest().table
-    if not latest().league.call:  # the cup chooses the players and the rules
+    if not latest().league.call:  # Otherwise the cup chooses the players and the rules.
         picker = partial(pick_players, latest, roster, starts=False)
         yield opens("players", _("Players"), picker, str(len(table.terms.people)))
         yield from grouped("setup", _rules(latest))
@@ -58,7 +64,9 @@ def _rules(latest: Callable[[], State]) -> Iterator[Item]:
     setup, terms = latest().table.setup, latest().table.terms
     yield choice("opponent", _("Opponent"), terms.opponent, words.SKILLS, commands.SetOpponent)
     preset = choice("preset", _("Preset"), setup.preset.id, words.PRESETS, commands.SetPreset)
-    yield replace(preset, value=_("{value}, altered").format(value=preset.value)) if setup.altered else preset
+    if setup.altered:
+        preset = replace(preset, value=_("{value}, altered").format(value=preset.value))
+    yield preset
     yield choice("format", _("Match"), terms.format.id, formats(terms), commands.SetFormat)
     for term in terms.choosable:
         yield choice(term, words.TERMS[term], *numbers(term, terms), partial(commands.SetTerm, term))
@@ -94,8 +102,10 @@ def starts(current: tuple[int, ...], rules: Rules) -> dict[tuple[int, ...], str]
 def _house_rules(latest: Callable[[], State]) -> Iterator[Item]:
     setup = latest().table.setup
     for rule, (label, names) in words.HOUSE_RULES.items():
-        only = setup.terms.format.scoring if rule == "scoring" else None
-        offered: Mapping[Any, str] = {only: names[only]} if only else names
+        offered: Mapping[Any, str] = names
+        only_scoring = setup.terms.format.scoring
+        if rule == "scoring" and only_scoring:
+            offered = {only_scoring: names[only_scoring]}
         yield choice(rule, _(label), getattr(setup.rules, rule), offered, partial(commands.SetRule, rule))
     if latest().config.setup.coach and not setup.terms.chips_at_stake:
         yield choice("coach", _("Coach"), setup.coach, {True: _("On"), False: _("Off")}, commands.SetCoach)

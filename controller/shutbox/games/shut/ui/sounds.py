@@ -1,4 +1,4 @@
-"""What the buzzer says about a change."""
+"""Chooses the buzzer's sound for a change in the game."""
 
 from collections.abc import Sequence
 
@@ -11,22 +11,29 @@ from shutbox.rules.verdict import Verdict
 
 
 def sound_of(before: State, state: State, facts: Sequence[Fact]) -> Sound | None:
+    """Returns the sound for the last fact that has one, or else for a move that has become legal."""
     legal, table = state.ruling.verdict == Verdict.LEGAL, state.table
     for fact in reversed(facts):
         match fact:
             case Scored() if table.last and table.last.ending == "shut box":
                 return Sound.SHUT_BOX
             case Scored():
-                return Sound.WIN if table.match and table.match.winners else Sound.TURN_OVER
-            case Rolled() if not table.current_turn.roll:  # a dead roll that only passes
+                if table.match and table.match.winners:
+                    return Sound.WIN
+                return Sound.TURN_OVER
+            case Rolled() if not table.current_turn.roll:  # A dead roll has only passed the dice on.
                 return Sound.TURN_OVER
             case Rolled():
                 return Sound.LEGAL if legal else Sound.ROLL
             case RollRefused():
                 return Sound.REFUSED
             case Fouled():
-                return Sound.OOPS if table.setup.preset.has_gentle_fouls else Sound.FOUL
-    return Sound.LEGAL if legal and state.position != before.position else None
+                if table.setup.preset.has_gentle_fouls:
+                    return Sound.OOPS
+                return Sound.FOUL
+    if legal and state.position != before.position:
+        return Sound.LEGAL
+    return None
 
 
 def sound_of_flourish(presentation: Presentation) -> Sound | None:
@@ -36,6 +43,10 @@ def sound_of_flourish(presentation: Presentation) -> Sound | None:
     """
     flourish = presentation.flourish
     if flourish and flourish.tumbling:
-        return None if flourish.frame else Sound.TUMBLE
+        if flourish.frame:
+            return None
+        return Sound.TUMBLE
     tunes = {"new_leader": Sound.NEW_LEADER, "near_miss": Sound.NEAR_MISS}
-    return tunes.get(presentation.highlight or "") if flourish and flourish.frame == 2 else None
+    if flourish and flourish.frame == 2:
+        return tunes.get(presentation.highlight or "")
+    return None

@@ -18,7 +18,7 @@ from shutbox.rules.presets import PresetId
 from shutbox.rules.seats import BOX_ROW, Player, Skill
 from shutbox.rules.verdict import Ruling, Verdict
 
-MAX_NAMED = 3  # more tiles than this cannot be read at a glance; the arrows still mark them all
+MAX_NAMED = 3  # More tiles than this cannot be read at a glance. The arrows still mark them all.
 
 
 class FormatWords(NamedTuple):
@@ -118,6 +118,7 @@ ENDINGS: Translated[str] = Translated(
 
 
 def start_shut(tiles: Iterable[int]) -> str:
+    """Lists the tiles that a turn starts without."""
     return ", ".join(map(str, sorted(tiles))) or _("None")
 
 
@@ -144,6 +145,7 @@ def next_pair(names: Iterable[str]) -> str:
 
 
 def goal(terms: Terms) -> str:
+    """Says how a match with these terms is won."""
     return FORMATS[terms.format.id].goal(terms)
 
 
@@ -151,14 +153,15 @@ def agreed(rules: dict[str, Any]) -> str:
     """Describes recorded rules: the format, and any house rule that is not the usual one."""
     terms = Terms(formats.FORMATS[rules["format"]], (), rules["rounds"], rules["limit"], rules["ante"])
     said = [f"{FORMATS[terms.format.id].name}: {goal(terms)}", tile_count(rules["tiles"])]
+    usual = Rules()
     for rule, (label, names) in HOUSE_RULES.items():
-        said += [f"{_(label)}: {names[rules[rule]]}"] * (rules[rule] != getattr(Rules(), rule))
-    said += (
-        [_("Without {tiles}").format(tiles=start_shut(rules["start_shut"]))]
-        if rules.get("start_shut")
-        else []
-    )
-    return ". ".join(said + [_("Ante {chips}").format(chips=chips(terms.ante))] * bool(terms.ante))
+        if rules[rule] != getattr(usual, rule):
+            said.append(f"{_(label)}: {names[rules[rule]]}")
+    if rules.get("start_shut"):
+        said.append(_("Without {tiles}").format(tiles=start_shut(rules["start_shut"])))
+    if terms.ante:
+        said.append(_("Ante {chips}").format(chips=chips(terms.ante)))
+    return ". ".join(said)
 
 
 def tile_count(count: int) -> str:
@@ -171,32 +174,42 @@ def chips(count: int) -> str:
 
 def standing(line: Line | Standing) -> str:
     """Returns a player's standing in words, which is empty if they have no score yet."""
-    return {"out": _("out"), "left": _("left"), "in": "" if line.score is None else str(line.score)}[
-        line.status
-    ]
+    if line.status == "out":
+        return _("out")
+    if line.status == "left":
+        return _("left")
+    if line.score is None:
+        return ""
+    return str(line.score)
 
 
 def either(choices: Iterable[object]) -> str:
+    """Joins alternatives, as in "6, 5 or 1"."""
     *others, last = map(str, choices)
-    return _("{one} or {other}").format(one=", ".join(others), other=last) if others else last
+    if others:
+        return _("{one} or {other}").format(one=", ".join(others), other=last)
+    return last
 
 
 def to_shut(rules: Rules, committed: Tiles, roll: Roll, ruling: Ruling) -> str:
+    """Returns the instruction to make a move, or to finish one."""
     if ruling.verdict == Verdict.PARTIAL:
         return _("{tiles} more").format(tiles=either(ruling.needs))
     moves = rules.legal_moves(committed, roll)
     if rules.moves == "strict":
         return _("Shut {tiles}").format(tiles=either(map(move, moves)))
-    if rules.moves in ("kids", "thai"):  # a number names a tile here, and not a sum
+    if rules.moves in ("kids", "thai"):  # Under these rules a number names a tile, and not a sum.
         return _("Shut {tiles}").format(tiles=either(max(each) for each in moves if len(each) == 1))
     return _("Shut {tiles}").format(tiles=either(ruling.needs))
 
 
 def move(tiles: Tiles) -> str:
+    """Writes a move as a sum, with its highest tile first."""
     return "+".join(map(str, sorted(tiles, reverse=True)))
 
 
 def how_to_move(rules: Rules, roll: Roll) -> str:
+    """Explains which tiles the house rules allow for this roll."""
     total = sum(roll)
     if rules.moves == "any" or (rules.moves == "subtract" and len(set(roll)) == 1):
         return _("Any tiles that add up to {total}").format(total=total)
@@ -216,22 +229,25 @@ def to_fix(ruling: Ruling, motion: Motion) -> str:
     """Returns the instruction for the first flip that would put the tiles right."""
     tiles = sorted(ruling.shut or ruling.lift)
     which = ", ".join(map(str, tiles)) if len(tiles) <= MAX_NAMED else tile_count(len(tiles))
-    return (motion.shut_again if ruling.shut else motion.open).format(which)
+    if ruling.shut:
+        return motion.shut_again.format(which)
+    return motion.open.format(which)
 
 
 def why_foul(ruling: Ruling, roll: Roll | None, motion: Motion) -> str:
+    """Explains why the tiles are wrong."""
     if ruling.shut:
         return motion.must_stay
-    return (
-        _("Not a move for {dice}").format(dice=" + ".join(map(str, roll)))
-        if roll
-        else _("Put that right, then roll")
-    )
+    if roll:
+        return _("Not a move for {dice}").format(dice=" + ".join(map(str, roll)))
+    return _("Put that right, then roll")
 
 
 def score(value: int) -> str:
     """Returns a score in words. A digital score is left bare, since it can need the whole line."""
-    return _("Score {value}").format(value=value) if value < 10**6 else str(value)
+    if value < 10**6:
+        return _("Score {value}").format(value=value)
+    return str(value)
 
 
 def outcome(description: Description, is_best: bool) -> Text:
@@ -242,20 +258,26 @@ def outcome(description: Description, is_best: bool) -> Text:
         return _("A shared win!")
     if description.winners:
         return Named(_("{} wins!"), description.winners[0])
-    return _("Your best yet!") if is_best else _("Game over")
+    if is_best:
+        return _("Your best yet!")
+    return _("Game over")
 
 
 def how_to_choose_dice(thrower: Thrower, dice: int) -> str:
     if thrower == "reader":
         return _("Throw whichever you like")
-    return _("NEXT: one die. ROLL: go") if dice == 2 else _("NEXT: two dice. ROLL: go")
+    if dice == 2:
+        return _("NEXT: one die. ROLL: go")
+    return _("NEXT: two dice. ROLL: go")
 
 
 def for_a_new_visitor(is_reset: bool, thrower: Thrower) -> str:
     """Tells someone who finds another visitor's turn how to begin their own."""
     if not is_reset:
         return _("New? Open all the tiles")
-    return _("New? Throw to start") if thrower == "reader" else _("New? ROLL to start")
+    if thrower == "reader":
+        return _("New? Throw to start")
+    return _("New? ROLL to start")
 
 
 def stakes(match: Match) -> str | None:
@@ -273,21 +295,32 @@ def stakes(match: Match) -> str | None:
 
 
 def sum_made(down: Tiles) -> str:
+    """Spells out the sum of the tiles that a child has shut."""
     tiles = " + ".join(map(str, sorted(down, reverse=True)))
-    return f"{tiles} = {sum(down)}" if len(down) > 1 else _("That makes {tiles}").format(tiles=tiles)
+    if len(down) > 1:
+        return f"{tiles} = {sum(down)}"
+    return _("That makes {tiles}").format(tiles=tiles)
 
 
-def needs(last_roll: LastRoll, gentle: bool = True) -> str:
+def needs(last_roll: LastRoll, gentle: bool) -> str:
+    """Names the number that would shut the box, and its chance unless the game is `gentle`."""
     said = _("Needs an {number}!") if last_roll.number in (8, 11) else _("Needs a {number}!")
-    return said.format(number=last_roll.number) + ("" if gentle else f" {last_roll.chance:.0%}")
+    said = said.format(number=last_roll.number)
+    if gentle:
+        return said
+    return f"{said} {last_roll.chance:.0%}"
 
 
 def teasers(board: Leaderboard) -> list[tuple[str, str]]:
-    dare = _("Can you shut\nthe box?").partition("\n")[::2]
+    """Returns the messages, of two lines each, with which the idle screen dares a passer-by."""
+    first_line, _break, second_line = _("Can you shut\nthe box?").partition("\n")
+    dare = first_line, second_line
     if board.shut:
         latest = shown_name(board.shut[0].name), _("did. Can you?")
         today = ngettext("{count} has today.", "{count} have today.", board.shut_today), _("Be the next!")
-        return [dare, latest, *[today] * bool(board.shut_today)]
+        if board.shut_today:
+            return [dare, latest, today]
+        return [dare, latest]
     if board.scores:
         return [dare, (_("Nobody has yet."), _("The best is {score}.").format(score=board.scores[0].score))]
     return [dare]
