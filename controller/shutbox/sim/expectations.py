@@ -3,7 +3,6 @@
 import json
 import re
 from dataclasses import dataclass
-from functools import reduce
 from typing import Any
 
 from shutbox.core.errors import UserError, suggest
@@ -50,7 +49,10 @@ def _look_up(key: str, state: dict[str, Any]) -> object:
         known = found if isinstance(found, dict) else state
         raise UserError(f'The state has no key "{key}". {suggest(name, known)}')
 
-    return reduce(part, key.split("."), state)
+    found: object = state
+    for name in key.split("."):
+        found = part(found, name)
+    return found
 
 
 def _values_only(found: object) -> str:
