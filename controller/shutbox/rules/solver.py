@@ -146,7 +146,9 @@ class RaceSolver(Solver):
     def _mean(self, mask: int, stuck: float, dice: int, outcomes: Outcomes) -> float:
         if not mask:
             return 1.0
-        dead = sum(ways for ways, moves in outcomes if all(mask & move != move for move in moves)) / 6**dice
+        dead = (
+            sum(ways for ways, moves in outcomes if all(mask & move != move for move in moves)) / ROLLS[dice]
+        )
         later = self.WORTH_A_ROLL_LATER
         return later * super()._mean(mask, 0, dice, outcomes) / (1 - later * dead)
 
@@ -169,7 +171,7 @@ def endings(solver: Solver, standing: Tiles) -> dict[Tiles, float]:
         if len(allowed) > 1:
             dice = next(iter(solver.dice(position)))
         for ways, moves in _outcomes(rules, dice):
-            chance = reached[mask] * ways / 6**dice
+            chance = reached[mask] * ways / ROLLS[dice]
             if left := [mask ^ move for move in moves if mask & move == move]:
                 reached[max(left, key=values.__getitem__)] += chance
             else:

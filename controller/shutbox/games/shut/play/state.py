@@ -76,7 +76,7 @@ class State(Struct, frozen=True, dict=True):
         """Whether the row in play cannot be read, on a box that has others to move to."""
         return self.sensors.away and self.table.terms.rows > 1
 
-    @property
+    @cached_property
     def standing(self) -> Tiles:
         return self.sensors.standing
 
@@ -119,7 +119,7 @@ class State(Struct, frozen=True, dict=True):
     def fouled_rows(self) -> frozenset[int]:
         return frozenset(ruling.row for ruling in self._rulings if ruling.verdict == Verdict.FOUL)
 
-    @property
+    @cached_property
     def thrower(self) -> Thrower:
         """What throws the next roll. The buttons stand in for a reader that is away or unsure."""
         if self.table.is_the_box(self.order.roller):
@@ -185,7 +185,7 @@ class State(Struct, frozen=True, dict=True):
             return position
         return self.table.turn_of(roller).committed
 
-    @property
+    @cached_property
     def dice_allowed(self) -> tuple[int, ...]:
         return self.table.rules.dice_allowed(self._tiles_for_next_roll)
 
@@ -198,7 +198,7 @@ class State(Struct, frozen=True, dict=True):
         """Whether NEXT switches between one die and two. Real dice that a reader sees need no choosing."""
         return self.may_choose_dice and (self.thrower != "reader" or self.table.in_play)
 
-    @property
+    @cached_property
     def dice(self) -> int:
         """How many dice the next roll will have, if it is the box's own or is keyed in."""
         allowed = self.dice_allowed
