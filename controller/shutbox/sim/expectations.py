@@ -41,12 +41,19 @@ def parse_expectation(clause: str) -> Expectation:
 
 
 def _look_up(key: str, state: dict[str, Any]) -> object:
-    found: Any = state
+    """Follows a dotted key into the state. In a list of objects, a name gives that part of each of them."""
+
+    def part(found: object, name: str) -> object:
+        if isinstance(found, list | tuple):
+            return [part(each, name) for each in found]
+        if isinstance(found, dict) and name in found:
+            return found[name]
+        known = found if isinstance(found, dict) else state
+        raise UserError(f'The state has no key "{key}". {suggest(name, known)}')
+
+    found: object = state
     for name in key.split("."):
-        if not isinstance(found, dict) or name not in found:
-            known = found if isinstance(found, dict) else state
-            raise UserError(f'The state has no key "{key}". {suggest(name, known)}')
-        found = found[name]
+        found = part(found, name)
     return found
 
 

@@ -1,22 +1,27 @@
-"""Joins the referee to the buttons and the panel. The game's one mutable value is `LiarsDice.state`."""
+"""Joins the referee of Liar's Dice to the buttons, the display and the pages."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
+
+from msgspec import to_builtins
 
 from shutbox.core.commands import Command
 from shutbox.core.events import Event, Millis
 from shutbox.core.facts.common import Fact
 from shutbox.core.language import N_
-from shutbox.display.activity import Effects, View
+from shutbox.display.activity import Effect, Effects, View
 from shutbox.display.menu import Item
-from shutbox.games.description import Description
-from shutbox.games.game import Game, Roster
+from shutbox.games.description import DescriptionCache
+from shutbox.games.game import Game, Roster, when_taken
 from shutbox.games.liars.play import commands, permissions, referee
 from shutbox.games.liars.play.state import LiarsOptions, State
 from shutbox.games.liars.public_state import public_state
 from shutbox.games.liars.snapshot import LiarsSnapshot
+from shutbox.games.liars.ui import screens
 from shutbox.games.liars.ui.controller import Controller
 from shutbox.games.liars.ui.describing import describe
+from shutbox.games.liars.ui.description import LiarsDescription
 from shutbox.games.players import PlayerChange
 from shutbox.rules.seats import Player
 
@@ -30,25 +35,24 @@ class LiarsDice(Game):
     def __init__(
         self, from_file: LiarsOptions, snapshot: LiarsSnapshot | None, roster: Roster = tuple
     ) -> None:
-        kept = snapshot.state if snapshot else State(from_file, from_file)
-        # A match in play carries its own rules, so an edited settings file can take effect at once.
-        self.state = (
-            kept
-            if kept.options_from_file == from_file
-            else State(from_file, from_file, kept.prompts, kept.leavers)
-        )
+        self.state = snapshot.state if snapshot else State(from_file, from_file)
+        if self.state.options_from_file != from_file:
+            # A match in play carries its own rules, so an edited settings file can take effect at once.
+            self.state = State(from_file, from_file, self.state.prompts, self.state.leavers)
         self._ui = Controller(lambda: self.state, roster)
+        self._descriptions = DescriptionCache[LiarsDescription]()
 
     def handle(self, event: Event, now: Millis) -> Effects:
-        return self._ui.handle(event)
+        return iter(self._ui.handle(event))
 
     def decide(self, command: Command, now: Millis) -> Effects:
-        return self._adopt(*referee.apply(self.state, command), now)
+        state, facts = referee.apply(self.state, command)
+        return when_taken(partial(self._adopt, state, facts, now))
 
-    def _adopt(self, state: State, facts: list[Fact], now: Millis) -> Effects:
+    def _adopt(self, state: State, facts: list[Fact], now: Millis) -> list[Effect]:
+        """Makes `state` the game's own, and returns the facts and then the sounds."""
         before, self.state = self.state, state
-        yield from facts
-        yield from self._ui.follow(before, facts, now)
+        return [*facts, *self._ui.follow(before, facts, now)]
 
     @property
     def players(self) -> tuple[Player, ...]:
@@ -61,7 +65,7 @@ class LiarsDice(Game):
         return permissions.is_open(self.state, command)
 
     def view(self, now: Millis) -> View:
-        return self._ui.view()
+        return screens.screen(self.description)
 
     def menu(self) -> Iterator[Item]:
         return self._ui.menu()
@@ -70,11 +74,13 @@ class LiarsDice(Game):
         return LiarsSnapshot(self.state)
 
     def public_state(self) -> dict[str, Any]:
-        return public_state(self.state, self._ui.news_at)
+        keys: dict[str, Any] = to_builtins(public_state(self.description))
+        return keys
 
     @property
-    def description(self) -> Description:
-        return describe(self.state)
+    def description(self) -> LiarsDescription:
+        state, presentation = self.state, self._ui.presentation
+        return self._descriptions.get(partial(describe, state, presentation), sources=(state, presentation))
 
     @property
     def in_play(self) -> bool:

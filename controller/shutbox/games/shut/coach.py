@@ -1,6 +1,7 @@
-"""Knows the best choice for what the player needs, and which of their choices cost the most."""
+"""Works out the best choice for what the player needs, and which of their choices cost the most."""
 
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 from itertools import chain
 from typing import Generic, TypeAlias, TypeVar
 
@@ -12,12 +13,12 @@ from shutbox.rules.aims import LOW_SCORE, SHUT, Aim
 from shutbox.rules.house import Roll, Rules, Tiles
 from shutbox.rules.solver import Solver, in_slices
 
-Choice: TypeAlias = Tiles | int  # a move, or a number of dice
+Choice: TypeAlias = Tiles | int  # A choice is a move, or a number of dice.
 C = TypeVar("C", Tiles, int)
 
 BETWEEN_SLICES_MS = 2
 MAX_SOLVERS = 8
-DIGITS = 12  # beyond these, a difference is rounding
+DIGITS = 12  # A difference beyond this many decimal places is only rounding.
 
 
 class Advice(Struct, Generic[C], frozen=True):
@@ -36,7 +37,7 @@ class Slip(Struct, frozen=True):
     chosen: Choice
     best: Choice
     cost: float
-    was_last: bool  # on the turn's last roll
+    was_last: bool  # Whether it was made on the turn's last roll.
 
 
 class Coach:
@@ -51,6 +52,7 @@ class Coach:
 
     @property
     def ready(self) -> bool:
+        """Whether the coach has finished thinking, and can give advice."""
         return self._following and self.due == NEVER
 
     def follow(self, table: Table, now: Millis) -> None:
@@ -64,14 +66,23 @@ class Coach:
             self.aim_for(table.rules, table.current_match.aim, now, SHUT)
 
     def aim_for(self, rules: Rules, aim: Aim, now: Millis, *others: Aim) -> None:
+        """Begins to work out best play for an aim, and for any `others`, unless it has begun already."""
         if not self._following or (rules, aim) != (self._rules, self._aim):
-            self._rules, self._aim, self._following, self.due = rules, aim, True, now + BETWEEN_SLICES_MS
+            self._rules, self._aim = rules, aim
+            self._following = True
+            self.due = now + BETWEEN_SLICES_MS
             solvers = map(self._solver, dict.fromkeys((LOW_SCORE, aim, *others)))
             self._work = chain(aim.prepare(rules), *map(in_slices, solvers))
 
     def think(self, now: Millis) -> None:
-        if now >= self.due:
-            self.due = now + BETWEEN_SLICES_MS if next(self._work, NEVER) is None else NEVER
+        """Does the next slice of the work, if it is due."""
+        if now < self.due:
+            return
+        try:
+            next(self._work)
+            self.due = now + BETWEEN_SLICES_MS
+        except StopIteration:
+            self.due = NEVER
 
     def best_move(self, standing: Tiles, roll: Roll) -> Advice[Tiles]:
         return self._best(*(self._solver(aim).moves(standing, roll) for aim in (self._aim, LOW_SCORE)))
@@ -79,18 +90,19 @@ class Coach:
     def best_dice(self, standing: Tiles) -> Advice[int]:
         return self._best(*(self._solver(aim).dice(standing) for aim in (self._aim, LOW_SCORE)))
 
-    def chances(self, turn: Turn, standing: Tiles | None) -> list[float]:
-        """Returns the chance of shutting the box at the start, after each roll and move, and at any
-        `standing`.
+    def chances(self, turn: Turn, after_move: Tiles | None) -> list[float]:
+        """Returns the chance of shutting the box at the start of a turn, and after each roll and move.
+
+        `after_move` is what a legal move leaves, if that move is not yet final.
         """
         solver = self._solver(SHUT)
-        chances = [solver.value(turn.plays[0].standing if turn.plays else turn.committed)]
-        for play in turn.plays:
-            chances.append(max(solver.moves(play.standing, play.roll).values(), default=0))
-            chances += [solver.value(play.standing - play.shut)] if play.shut else []
-        return chances if standing is None else [*chances, solver.value(standing)]
+        chances = list(_chances_so_far(solver, turn))
+        if after_move is not None:
+            chances.append(solver.value(after_move))
+        return chances
 
     def worst_slip(self, turn: Turn) -> Slip | None:
+        """Returns the choice that cost a turn the most, or None if every choice was the best."""
         solver, slips = self._solver(self._aim), []
         for play in turn.plays:
             best, last = self.best_dice(play.standing), play is turn.plays[-1]
@@ -115,8 +127,19 @@ class Coach:
 
     def _solver(self, aim: Aim) -> Solver:
         key = self._rules, aim
-        solver = self._solvers.pop(key) if key in self._solvers else aim.solver(self._rules)
-        self._solvers[key] = solver  # the most recently used goes last
+        solver = self._solvers.pop(key, None) or aim.solver(self._rules)
+        self._solvers[key] = solver  # The most recently used solver goes last.
         if len(self._solvers) > MAX_SOLVERS:
             del self._solvers[next(iter(self._solvers))]
         return solver
+
+
+@lru_cache(maxsize=1)  # Every flip asks again, and only a roll changes the answer.
+def _chances_so_far(solver: Solver, turn: Turn) -> tuple[float, ...]:
+    opening = turn.plays[0].standing if turn.plays else turn.committed
+    chances = [solver.value(opening)]
+    for play in turn.plays:
+        chances.append(max(solver.moves(play.standing, play.roll).values(), default=0))
+        if play.shut:
+            chances.append(solver.value(play.standing - play.shut))
+    return tuple(chances)

@@ -1,7 +1,10 @@
-"""Joins the referee to the buttons and the panel. The game's one mutable value is `ShutTheBox.state`."""
+"""Joins the referee of Shut the Box to the buttons, the display and the pages."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
+
+from msgspec import to_builtins
 
 from shutbox.core.commands import Command
 from shutbox.core.events import Event, Flipped, Health, Millis
@@ -9,25 +12,25 @@ from shutbox.core.facts.common import Fact
 from shutbox.core.language import N_
 from shutbox.core.troubles import Trouble
 from shutbox.core.values import replace
-from shutbox.display.activity import Effects, View
+from shutbox.display.activity import Effect, Effects, View
 from shutbox.display.menu import Item
-from shutbox.games.description import Description
-from shutbox.games.game import LeagueGame, Loss, Roster
+from shutbox.games.description import DescriptionCache
+from shutbox.games.game import LeagueGame, Loss, Roster, when_taken
 from shutbox.games.players import PlayerChange, with_players
 from shutbox.games.shut import demonstration
 from shutbox.games.shut.config import config_from
 from shutbox.games.shut.play import commands, loose_wires, permissions, referee
 from shutbox.games.shut.play.state import Config, DiceInput, State
-from shutbox.games.shut.play.verdict import Verdict
 from shutbox.games.shut.public_state import public_state
 from shutbox.games.shut.snapshot import ShutSnapshot, first_state
 from shutbox.games.shut.ui import panel, words
 from shutbox.games.shut.ui.controller import Controller
 from shutbox.games.shut.ui.describing import describe
-from shutbox.games.shut.ui.presentation import Presentation
+from shutbox.games.shut.ui.description import ShutDescription
 from shutbox.rules.house import Rows
 from shutbox.rules.presets import Preset
 from shutbox.rules.seats import Player, names_for, seats_for
+from shutbox.rules.verdict import Verdict
 from shutbox.settings.model import Settings
 
 LOOSE_WIRE_ADVICE = N_(
@@ -54,6 +57,7 @@ class ShutTheBox(LeagueGame):
         self.state = first_state(config, snapshot, sensed, now)
         self._is_large = False
         self._ui = Controller(lambda: self.state, roster)
+        self._descriptions = DescriptionCache[ShutDescription]()
 
     def use_settings(self, settings: Settings) -> None:
         self._is_large = settings.display.large
@@ -66,12 +70,13 @@ class ShutTheBox(LeagueGame):
         return self._ui.handle(event, now)
 
     def decide(self, command: Command, now: Millis) -> Effects:
-        return self._adopt(*referee.apply(self.state, command, now))
+        state, facts = referee.apply(self.state, command, now)
+        return when_taken(partial(self._adopt, command, state, facts))
 
-    def _adopt(self, state: State, facts: list[Fact]) -> Effects:
+    def _adopt(self, command: Command, state: State, facts: list[Fact]) -> list[Effect]:
+        """Makes `state` the game's own, and returns the facts and then whatever the display adds."""
         before, self.state = self.state, state
-        yield from facts
-        yield from self._ui.follow(before, facts)
+        return [*facts, *self._ui.follow(command, before, facts)]
 
     @property
     def players(self) -> tuple[Player, ...]:
@@ -79,7 +84,9 @@ class ShutTheBox(LeagueGame):
 
     def replace_players(self, change: PlayerChange) -> None:
         state, table = self.state, self.state.table.with_players(change)
-        before_roll = state.before_roll.with_players(change) if state.before_roll and table.match else None
+        before_roll = None
+        if state.before_roll and table.match:
+            before_roll = state.before_roll.with_players(change)
         replay = with_players(state.replay, change)
         self.state = replace(state, table=table, before_roll=before_roll, replay=replay)
 
@@ -92,20 +99,20 @@ class ShutTheBox(LeagueGame):
         return self.state.table.chips.pool
 
     def check_pair(self) -> None:
-        terms = self.state.table.terms
-        replace(terms, seats=seats_for(names_for(2, ()), terms.rows), opponent="off").check(
-            self.state.table.rules
-        )
+        table = self.state.table
+        two_guests = seats_for(names_for(2, ()), table.terms.rows)
+        replace(table.terms, seats=two_guests, opponent="off").check(table.rules)
 
     def is_open(self, command: Command) -> bool:
         return permissions.is_open(self.state, command)
 
     def view(self, now: Millis) -> View:
-        return self._screen(self.state, self._ui.presentation)
+        return self._screen(self.description)
 
     def preview(self, flip: Flipped, now: Millis) -> View:
         state, facts = referee.apply(self.state, commands.SenseTiles(flip.row, flip.standing), now)
-        return self._screen(state, self._ui.presentation.calmed().after(self.state, state, facts))
+        presentation = self._ui.presentation.calmed().after(self.state, state, facts)
+        return self._screen(describe(state, presentation, self._ui.coach))
 
     def deadline(self) -> Millis:
         return min(self.state.deadline, loose_wires.next_naming(self.state), self._ui.deadline())
@@ -117,11 +124,15 @@ class ShutTheBox(LeagueGame):
         return ShutSnapshot.of(self.state)
 
     def public_state(self) -> dict[str, Any]:
-        return public_state(self.state, self._ui.presentation, self._ui.coach)
+        keys: dict[str, Any] = to_builtins(public_state(self.description))
+        return keys
 
     @property
-    def description(self) -> Description:
-        return describe(self.state, self._ui.presentation)
+    def description(self) -> ShutDescription:
+        state, presentation, coach = self.state, self._ui.presentation, self._ui.coach
+        return self._descriptions.get(
+            partial(describe, state, presentation, coach), sources=(state, presentation, coach.ready)
+        )
 
     def demonstration(self, now: Millis) -> demonstration.SelfPlay | None:
         if not self.preset.walk_up:
@@ -130,14 +141,12 @@ class ShutTheBox(LeagueGame):
         game = ShutTheBox(config, None, (config.setup.rules.opening,), now)
         return demonstration.SelfPlay(game, lambda: game.state)
 
-    def _screen(self, state: State, presentation: Presentation) -> View:
-        moment = describe(state, presentation)
-        usual = panel.screen(state, moment, presentation, self._ui.coach)
-        if not self._is_large or usual.id in ("call", "row-lost", "key-in"):
-            return usual
-        from shutbox.games.shut.ui import large  # most boxes never need it
+    def _screen(self, description: ShutDescription) -> View:
+        if not self._is_large:
+            return panel.screen(description)
+        from shutbox.games.shut.ui import large  # Most boxes never need it.
 
-        return large.screen(state, moment, presentation, self._ui.coach)
+        return large.screen(description)
 
     @property
     def teasers(self) -> list[tuple[str, str]]:
@@ -153,7 +162,9 @@ class ShutTheBox(LeagueGame):
             return None
         if self.in_play:
             return "turn"
-        return "signature" if self._ui.presentation.invites_initials(self.state) else None
+        if self._ui.presentation.invites_initials(self.state):
+            return "signature"
+        return None
 
     @property
     def preset(self) -> Preset:
@@ -171,16 +182,16 @@ class ShutTheBox(LeagueGame):
     def faults(self) -> Iterator[Health]:
         rows = self.state.rows
         if suspect := self.state.stuck.suspect:
-            yield Health.of_tile(suspect[1], Trouble.TILE_STUCK, suspect[0], len(rows))
+            row, tile = suspect
+            yield Health.of_tile(tile, Trouble.TILE_STUCK, row, len(rows))
         for row in loose_wires.named_rows(self.state):
             if len(rows) == 1:
                 yield Health("wire", Trouble.WIRE_LOOSE, LOOSE_WIRE_ADVICE)
             else:
                 yield Health(f"row {row} wire", Trouble.ROW_WIRE_LOOSE, LOOSE_WIRE_ADVICE)
         for row, sensors in enumerate(rows, 1):
-            yield from (
-                Health.of_tile(tile, Trouble.TILE_BY_BUTTON, row, len(rows)) for tile in sensors.by_button
-            )
+            for tile in sensors.by_button:
+                yield Health.of_tile(tile, Trouble.TILE_BY_BUTTON, row, len(rows))
 
     @property
     def tiles_are_in_order(self) -> bool:

@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from shutbox.core.facts.shut import Ending
 from shutbox.games.players import StoredSeat, seats_of_version_1
-from shutbox.games.shut.play.replay_log import MomentKind
+from shutbox.games.shut.play.replay_log import StepKind
 from shutbox.rules.house import BoxSize, Moves, OneDie, Roll, Scoring, StrayDie, Tiles
 from shutbox.rules.match import FormatId
 from shutbox.rules.presets import PresetId
@@ -81,15 +81,15 @@ class Result(Struct):
     new_best: bool
 
 
-# One step of the replay, with the fields of `replay_log.Moment`. It has no keys, so the row fits one page.
-Moment: TypeAlias = tuple[MomentKind, str, Roll, Tiles, Tiles, int, bool, int]
+# This has the fields of a `ReplayStep`, without their keys, so that a snapshot fits one page of the database.
+StoredStep: TypeAlias = tuple[StepKind, str, Roll, Tiles, Tiles, int, bool, int]
 
 
 class Table(Struct, kw_only=True):
     """The stored form of the table."""
 
     setup: Setup
-    chips: dict[str, int]  # before the match
+    chips: dict[str, int]  # The chips as they stood before the match.
     match: Match | None
     turn: Turn | None
     last: Result | None
@@ -103,28 +103,33 @@ class Game(Table, kw_only=True):
     """The stored form of the whole game."""
 
     setup_from_file: Setup
-    by_button: list[dict[int, bool]]  # for each row
-    replay: list[Moment]
-    trust: tuple[float, int] | None = None  # in the camera: the bar, and the streak
-    names_waiting: dict[int, tuple[str, int]] = {}  # by turn, each with its score
+    by_button: list[dict[int, bool]]  # There is one for each row.
+    replay: list[StoredStep]
+    trust: tuple[float, int] | None = None  # The bar and the streak of the trust in the camera.
+    names_waiting: dict[int, tuple[str, int]] = {}  # A name and a score, by turn.
     before_roll: Table | None = None
-    throw_in_doubt: tuple[Roll, float, bool] | None = None  # a guess, its confidence, and if by camera
+    throw_in_doubt: tuple[Roll, float, bool] | None = None  # The first three fields of a `Guess`.
 
 
 def upgraded(version: int, stored: dict[str, Any]) -> dict[str, Any]:
-    stored = _from_version_1(stored) if version == 1 else stored
-    return _from_version_2(stored) if version <= 2 else stored
+    """Returns a stored game of any version in the latest form."""
+    if version == 1:
+        stored = _from_version_1(stored)
+    if version <= 2:
+        stored = _from_version_2(stored)
+    return stored
 
 
 def _from_version_2(old: dict[str, Any]) -> dict[str, Any]:
-    """Version 2 had no ids. The players stay unidentified until the records' migration identifies them."""
+    """Upgrades version 2, which had no ids. The records' migration identifies the players later."""
     keys = "dice", "standing", "flipped", "score", "ends_turn"
     old["replay"] = [
         (step["kind"], UNIDENTIFIED + step["player"], *(step[key] for key in keys), step.get("row", 1))
         for step in old["replay"]
     ]
     seats = {seat["player"]: seat for seat in old["setup"]["seats"]}
-    if len(seats) < len(old["setup"]["seats"]):  # a merge could seat one player twice, in a match with no end
+    if len(seats) < len(old["setup"]["seats"]):
+        # A merge could seat one player twice, in a match that could then never end.
         old["setup"]["seats"] = list(seats.values())
         old |= {"chips": (old["match"] or old)["chips"], "match": None, "turn": None, "last": None}
     if old["setup"].get("opponent", "off") == "off":
@@ -157,7 +162,7 @@ def _from_version_1(old: dict[str, Any]) -> dict[str, Any]:
         }
     if last := table["last"]:
         last["player"] = UNIDENTIFIED + last["player"]
-    moments = old["moments"]
+    steps = old["moments"]
     return {
         **table,
         "setup": setup(table),
@@ -165,13 +170,13 @@ def _from_version_1(old: dict[str, Any]) -> dict[str, Any]:
         "chips": by_id(table["purse"]["chips"]),
         "fouls": [UNIDENTIFIED + name for name in table["fouls"]],
         "by_button": [old["by_button"]],
-        "replay": [_moment(*pair) for pair in zip([*moments[:1], *moments], moments, strict=False)],
+        "replay": [_step_from_version_1(*pair) for pair in zip([*steps[:1], *steps], steps, strict=False)],
     }
 
 
-def _moment(before: dict[str, Any], moment: dict[str, Any]) -> dict[str, Any]:
+def _step_from_version_1(before: dict[str, Any], step: dict[str, Any]) -> dict[str, Any]:
     """Converts a step of version 1, which kept a caption such as 'Shut 9' or 'Scored 43'."""
-    word, _, rest = moment["caption"].partition(" ")
+    word, _, rest = step["caption"].partition(" ")
     kinds = {
         "Rolled": "roll",
         "Refused": "refusal",
@@ -179,7 +184,9 @@ def _moment(before: dict[str, Any], moment: dict[str, Any]) -> dict[str, Any]:
         "Corrected": "correction",
         "Stray": "stray die",
     }
-    if word == "Scored":  # a score of a million or more was left out
-        return moment | {"kind": "score", "flipped": [], "score": int(rest or 10**6)}
-    flipped = [int(rest)] if rest.isdecimal() else [*{*before["standing"]} ^ {*moment["standing"]}]
-    return moment | {"kind": kinds.get(word, "flip"), "flipped": flipped, "score": 0}
+    if word == "Scored":  # The caption left out a score of a million or more.
+        return step | {"kind": "score", "flipped": [], "score": int(rest or 10**6)}
+    flipped = list(set(before["standing"]) ^ set(step["standing"]))
+    if rest.isdecimal():
+        flipped = [int(rest)]
+    return step | {"kind": kinds.get(word, "flip"), "flipped": flipped, "score": 0}

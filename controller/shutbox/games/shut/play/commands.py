@@ -26,6 +26,8 @@ class WalkOff(ShutCommand, frozen=True):
 class BeginOwnTurn(ShutCommand, frozen=True):
     """At a fair, a new visitor clears away the turn that the last one left."""
 
+    by_button: bool = False  # They have pressed ROLL, and have not thrown any dice.
+
 
 class SensorCommand(ShutCommand, frozen=True):
     """A command that changes where a row's tiles are taken to be."""
@@ -85,6 +87,8 @@ class Throw(DiceCommand, frozen=True):
 
 class BeginThrow(DiceCommand, frozen=True):
     """The dice are moving, so the move that is down is final."""
+
+    half_entered: bool = False  # One die has been tapped on the tray, and the other has not.
 
 
 class DoubtThrow(DiceCommand, frozen=True):
@@ -164,7 +168,7 @@ class SeatPlayers(SetupCommand, frozen=True):
 class SetAgreed(SetupCommand, frozen=True):
     """Sets the rules and the format to those of a recorded match or season."""
 
-    rules: dict[str, Any]  # as they are recorded
+    rules: dict[str, Any]  # The rules are in the form in which they are recorded.
 
 
 class SetOpponent(SetupCommand, frozen=True):
@@ -193,7 +197,7 @@ class SetTerm(SetupCommand, frozen=True):
 
 
 class SetRule(SetupCommand, frozen=True):
-    """Changes one house rule, and leaves the others as they are then."""
+    """Changes one house rule, and leaves the others as they are."""
 
     rule: str
     value: Any
@@ -234,7 +238,7 @@ class SignScore(ShutCommand, frozen=True):
     """Signs a turn on the leaderboard."""
 
     initials: str
-    turn: int | None = None  # its id, unless it is the latest
+    turn: int | None = None  # The turn's id, or None for the latest turn.
 
 
 class OfferName(ShutCommand, frozen=True):

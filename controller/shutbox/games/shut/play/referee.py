@@ -7,7 +7,7 @@ from shutbox.core.facts.shut import RollRefused
 from shutbox.core.values import replace
 from shutbox.games.league_news import LeagueNews, MakeResultFinal, Refund
 from shutbox.games.shut.play import commands, flips, loose_wires, rolls, setting_up, signing, turns
-from shutbox.games.shut.play.replay_log import Moment, MomentKind
+from shutbox.games.shut.play.replay_log import ReplayStep, StepKind
 from shutbox.games.shut.play.state import Change, State
 from shutbox.games.shut.play.stuck_tiles import StuckTileMonitor, one_tile_wanted
 from shutbox.rules.seats import PlayerId
@@ -15,12 +15,20 @@ from shutbox.rules.seats import PlayerId
 
 def apply(state: State, command: Command, now: Millis) -> tuple[State, list[Fact]]:
     """Returns the next state and the facts. It raises a UserError or a RulesError to refuse the command."""
-    change, facts = _obey(setting_up.follow_the_cup(replace(state, now=now)), command), []
+    state = setting_up.follow_the_cup(replace(state, now=now))
+    state, facts = _completed(_obey(state, command))
+    state = setting_up.follow_the_file(_tidied(state, facts))
+    return setting_up.follow_the_cup(state), facts
+
+
+def _completed(change: Change) -> tuple[State, list[Fact]]:
+    """Runs a change to its end, and returns the state that it gives and the facts that it yields."""
+    facts = []
     try:
         while True:
             facts.append(next(change))
     except StopIteration as done:
-        return setting_up.follow_the_cup(setting_up.follow_the_file(_tidied(done.value, facts))), facts
+        return done.value, facts
 
 
 def _obey(state: State, command: Command) -> Change:
@@ -34,8 +42,9 @@ def _obey(state: State, command: Command) -> Change:
         case commands.DiceCommand():
             return (yield from rolls.obey(state, command))
         case commands.PassTime():
-            return (yield from flips.pass_time((yield from rolls.pass_time(state))))
-        case commands.GiveUpTurn() if person_to_play and not state.table.order.passes_dice:
+            state = yield from rolls.pass_time(state)
+            return (yield from flips.pass_time(state))
+        case commands.GiveUpTurn() if person_to_play and state.order.allows_giving_up:
             return (yield from turns.give_up(state))
         case commands.SkipPlayer() if person_to_play and len(state.table.current_match.still_in) > 1:
             return (yield from turns.skip(state))
@@ -68,10 +77,13 @@ def _from_the_records(state: State, command: Command) -> Change:
         case LeagueNews():
             return replace(state, league=command)
         case MakeResultFinal():
-            return state if state.table.in_play else replace(state, before_roll=None)
+            if state.table.in_play:
+                return state
+            return replace(state, before_roll=None)
         case Refund(chips):
-            before_roll = state.before_roll if state.table.in_play else None
-            return replace(state, table=state.table.refunded(chips), before_roll=before_roll)
+            if not state.table.in_play:
+                state = replace(state, before_roll=None)
+            return replace(state, table=state.table.refunded(chips))
     return (yield from signing.obey(state, command))
 
 
@@ -82,17 +94,15 @@ def _tidied(state: State, facts: list[Fact]) -> State:
     wanted = one_tile_wanted(table, state.ruling, state.sensors_on(state.ruling.row))
     stuck = state.stuck.watching(wanted, state.now)
 
-    def seen(kind: MomentKind, player: PlayerId) -> Moment:
+    def seen(kind: StepKind, player: PlayerId) -> ReplayStep:
         seat = next(seat for seat in table.terms.seats if seat.player.id == player)
-        return Moment(kind, seat.player, table.last_roll, state.standing_on(seat.row), row=seat.row)
+        return ReplayStep(kind, seat.player, state.order.last_roll, state.standing_on(seat.row), row=seat.row)
 
     for fact in facts:
         replay = replay.with_fact(fact, seen)
         if isinstance(fact, RollRefused):
             state = loose_wires.after_refused_roll(state)
             stuck = stuck.after_refused_roll(state.table, state.now)
-    return (
-        state
-        if replay is state.replay and stuck is state.stuck
-        else replace(state, replay=replay, stuck=stuck)
-    )
+    if replay is state.replay and stuck is state.stuck:
+        return state
+    return replace(state, replay=replay, stuck=stuck)

@@ -1,4 +1,4 @@
-"""The whole game at one moment, as a frozen value, and what follows from it."""
+"""The whole state of Shut the Box, as a frozen value, and what follows from it."""
 
 from collections.abc import Generator
 from functools import cached_property
@@ -11,16 +11,18 @@ from shutbox.core.facts.common import Fact
 from shutbox.core.facts.shut import Thrower
 from shutbox.core.values import replace
 from shutbox.games.league_news import LeagueNews
+from shutbox.games.shut.play.dice_input import DiceInput
 from shutbox.games.shut.play.grace_periods import BRUSH_MS, CONFIRM_MS, PAUSE_MS, GracePeriods, Position
 from shutbox.games.shut.play.replay_log import ReplayLog
 from shutbox.games.shut.play.sensors import Sensors
 from shutbox.games.shut.play.setup import Setup
 from shutbox.games.shut.play.stuck_tiles import StuckTileMonitor
 from shutbox.games.shut.play.table import Table
-from shutbox.games.shut.play.trust import Guess, Trust
-from shutbox.games.shut.play.verdict import Ruling, Verdict, judge, judge_between_turns
+from shutbox.games.shut.play.trust import Guess
+from shutbox.games.shut.play.turn_order import TurnOrder, order_of
 from shutbox.rules.house import NO_TILES, Roll, ShutBy, Tiles
 from shutbox.rules.seats import BOX_ROW, BOX_SEAT, Player
+from shutbox.rules.verdict import Ruling, Verdict, judge_before_roll, judge_between_turns
 
 # A change of state: it yields the facts as they happen, and returns the new state.
 Change: TypeAlias = Generator[Fact, None, "State"]
@@ -36,22 +38,11 @@ class Config(Struct, frozen=True):
     shut_by: ShutBy = "down"
 
 
-class DiceInput(Struct, frozen=True):
-    """What is known about the dice, and about whatever reads them."""
-
-    choice: int | None = None  # how many the player has chosen to roll
-    reader_away: bool = False
-    keys_allowed: bool = False  # while the reader is away
-    guess: Guess | None = None  # at a throw that the reader is not sure of
-    taken_guess: Guess | None = None  # the last roll, if it was the camera's
-    trust: Trust = field(default_factory=Trust)
-
-
 class State(Struct, frozen=True, dict=True):
-    """Everything that the referee knows at one moment."""
+    """Everything that the referee knows at one time."""
 
     config: Config
-    setup_from_file: Setup  # as the file was when it last took effect
+    setup_from_file: Setup  # The setup that the settings file gave when it last took effect.
     table: Table
     rows: tuple[Sensors, ...]
     grace: GracePeriods
@@ -59,12 +50,17 @@ class State(Struct, frozen=True, dict=True):
     replay: ReplayLog = field(default_factory=ReplayLog)
     stuck: StuckTileMonitor = field(default_factory=StuckTileMonitor)
     leaderboard: Leaderboard | None = None
-    names_waiting: dict[int, tuple[str, int]] = field(default_factory=dict)  # by turn, each with its score
-    before_roll: Table | None = None  # while the last roll can be put right
+    names_waiting: dict[int, tuple[str, int]] = field(default_factory=dict)  # A name and a score, by turn.
+    before_roll: Table | None = None  # The table to go back to, while the last roll can be corrected.
     next_turn_from: Millis = 0
     dice_input: DiceInput = field(default_factory=DiceInput)
-    box_move: Tiles = NO_TILES  # what the box has shut for its own roll, so far
+    box_move: Tiles = NO_TILES  # What the computer opponent has shut so far for its roll.
     league: LeagueNews = field(default_factory=LeagueNews)
+
+    @cached_property
+    def order(self) -> TurnOrder:
+        """Who plays next at this state's table."""
+        return order_of(self.table)
 
     @cached_property
     def row(self) -> int:
@@ -76,6 +72,11 @@ class State(Struct, frozen=True, dict=True):
         return self.sensors_on(self.row)
 
     @property
+    def row_is_lost(self) -> bool:
+        """Whether the row in play cannot be read, on a box that has others to move to."""
+        return self.sensors.away and self.table.terms.rows > 1
+
+    @cached_property
     def standing(self) -> Tiles:
         return self.sensors.standing
 
@@ -91,7 +92,7 @@ class State(Struct, frozen=True, dict=True):
     def judged(self) -> dict[int, Player]:
         """The rows that the referee watches, and whose they are. The one in play comes first."""
         table = self.table
-        others = table.order.others_in_turn(table)
+        others = self.order.others_in_turn
         seats = (table.terms.seat_of(player) for player in others)
         return {self.row: table.player} | {
             seat.row: seat.player for seat in seats if not self.sensors_on(seat.row).away
@@ -99,6 +100,7 @@ class State(Struct, frozen=True, dict=True):
 
     @property
     def position(self) -> Position:
+        """The standing tiles on every row that the referee watches."""
         return frozenset((row, tile) for row in self.judged for tile in self.standing_on(row))
 
     @cached_property
@@ -107,25 +109,32 @@ class State(Struct, frozen=True, dict=True):
         return next((ruling for ruling in self._rulings if ruling.lift or ruling.shut), self._rulings[0])
 
     @property
+    def legal_position(self) -> Tiles | None:
+        """The tiles that stand, if they show a legal move that is not yet final."""
+        if self.ruling.verdict == Verdict.LEGAL:
+            return self.standing
+        return None
+
+    @property
     def fouled_rows(self) -> frozenset[int]:
         return frozenset(ruling.row for ruling in self._rulings if ruling.verdict == Verdict.FOUL)
 
-    @property
-    def foul_called(self) -> bool:
-        return self.ruling.row in self.grace.called
-
-    @property
+    @cached_property
     def thrower(self) -> Thrower:
         """What throws the next roll. The buttons stand in for a reader that is away or unsure."""
-        if self.table.is_the_box(self.table.roller):
+        if self.table.is_the_box(self.order.roller):
             return "box"
-        return "keys" if self.dice_input.reader_away or self.dice_input.guess else self.config.thrower
+        if self.dice_input.reader_away or self.dice_input.guess:
+            return "keys"
+        return self.config.thrower
 
     @property
     def throw_in_doubt(self) -> Guess | None:
         """A throw whose faces the players have yet to confirm or key in. No other can take its place."""
         guess = self.dice_input.guess
-        return guess if guess and guess.stands else None
+        if guess and guess.stands:
+            return guess
+        return None
 
     @property
     def keys_need_allowing(self) -> bool:
@@ -150,7 +159,7 @@ class State(Struct, frozen=True, dict=True):
         """Returns whether the tiles that were shut ahead of the roll are a legal move for it."""
         table, position = self.table, self.position_for_roll("keys")
         before = self.rolling_from(position) if position else NO_TILES
-        down = before - self.standing_on(table.row_of(table.roller))
+        down = before - self.standing_on(table.row_of(self.order.roller))
         return len(roll) in self.dice_allowed and bool(down) and down in table.rules.legal_moves(before, roll)
 
     @property
@@ -162,6 +171,7 @@ class State(Struct, frozen=True, dict=True):
 
     @property
     def confirmation_due(self) -> Millis:
+        """When the move that has been made for a guess confirms that guess."""
         # For chips no roll can be corrected, so a slow move for a higher one must not be cut short.
         waits = self.table.terms.chips_at_stake and self.standing and not self._guess_ends_the_turn
         if waits or not self.guess_is_played:
@@ -170,10 +180,12 @@ class State(Struct, frozen=True, dict=True):
 
     def rolling_from(self, position: Tiles) -> Tiles:
         """Returns the tiles that the next roll is for, if the move in hand leaves `position`."""
-        roller = self.table.roller
-        return position if roller == self.table.player else self.table.turn_of(roller).committed
+        roller = self.order.roller
+        if roller == self.table.player:
+            return position
+        return self.table.turn_of(roller).committed
 
-    @property
+    @cached_property
     def dice_allowed(self) -> tuple[int, ...]:
         return self.table.rules.dice_allowed(self._tiles_for_next_roll)
 
@@ -186,18 +198,22 @@ class State(Struct, frozen=True, dict=True):
         """Whether NEXT switches between one die and two. Real dice that a reader sees need no choosing."""
         return self.may_choose_dice and (self.thrower != "reader" or self.table.in_play)
 
-    @property
+    @cached_property
     def dice(self) -> int:
         """How many dice the next roll will have, if it is the box's own or is keyed in."""
         allowed = self.dice_allowed
         if self.dice_input.choice and self.dice_input.choice in allowed:
             return self.dice_input.choice
-        return min(allowed) if self._tiles_for_next_roll == {1} else max(allowed)  # two dice cannot make 1
+        if self._tiles_for_next_roll == {1}:  # Two dice cannot make 1.
+            return min(allowed)
+        return max(allowed)
 
     @property
     def awaited(self) -> Player:
-        """Whom the box is waiting for."""
-        return self.table.roller if self.ruling.may_roll else self.table.player
+        """The player whom the box is waiting for, to roll or to move."""
+        if self.ruling.may_roll:
+            return self.order.roller
+        return self.table.player
 
     @property
     def awaits_the_box(self) -> bool:
@@ -218,6 +234,7 @@ class State(Struct, frozen=True, dict=True):
 
     @property
     def is_cleared_when_left(self) -> bool:
+        """Whether the match is cleared away when its players walk off, as it is at a fair."""
         return self.table.setup.preset.walk_up and not self.has_stakes
 
     @property
@@ -246,23 +263,27 @@ class State(Struct, frozen=True, dict=True):
 
     @property
     def may_correct(self) -> bool:
+        """Whether the last roll can still be corrected."""
         permitted = self.config.corrections and self.config.thrower != "box"
         return permitted and self.before_roll is not None and not self.table.terms.chips_at_stake
 
     @property
     def may_call_stray_die(self) -> bool:
         permitted = self.config.stray_dice and self.config.thrower != "box"
-        permitted &= not self.table.is_the_box(self.table.roller)
+        permitted &= not self.table.is_the_box(self.order.roller)
         return permitted and self.ruling.may_roll and bool(self.standing)
 
     @property
     def board(self) -> Leaderboard:
         """The leaderboard for the rules in force. It is empty until the store has answered."""
         key = self.table.leaderboard_key
-        return self.leaderboard if self.leaderboard and self.leaderboard.key == key else Leaderboard(key)
+        if self.leaderboard and self.leaderboard.key == key:
+            return self.leaderboard
+        return Leaderboard(key)
 
     @property
     def signable(self) -> list[HighScore]:
+        """The recent turns on the leaderboard that have no name yet."""
         recent = (score for score in self.board.shut + self.board.scores if score.turns_ago is not None)
         return [
             each for each in recent if not (each.signed or each.barred or each.fact in self.names_waiting)
@@ -277,11 +298,14 @@ class State(Struct, frozen=True, dict=True):
 
     @property
     def foul_due(self) -> Millis:
+        """When the tiles that are wrong will be counted as a foul."""
         if self.ruling.verdict != Verdict.FOUL or self.sensors_on(self.ruling.row).away or not self.position:
-            return NEVER  # with no tile standing, someone is closing the lid
+            return NEVER  # If no tile is standing, someone is closing the lid.
         if self.grace.follows_a_pause:  # A new visitor may be opening the tiles.
             return NEVER
-        return NEVER if self.foul_called else self.grace.foul_due(self.thrower, self._ahead_of_roll)
+        if self.ruling.row in self.grace.called:
+            return NEVER
+        return self.grace.foul_due(self.thrower, self._ahead_of_roll)
 
     @property
     def last_move_due(self) -> Millis:
@@ -289,16 +313,20 @@ class State(Struct, frozen=True, dict=True):
         table = self.table
         if self.ruling.verdict != Verdict.LEGAL:
             return NEVER
-        stalls = table.playing(table.current_turn.moved_to(self.standing)).stalled
-        return self.grace.since + BRUSH_MS if stalls or not self.standing else NEVER
+        stalls = order_of(table.playing(table.current_turn.moved_to(self.standing))).is_stalled()
+        if stalls or not self.standing:
+            return self.grace.since + BRUSH_MS
+        return NEVER
 
     @property
     def deadline(self) -> Millis:
-        call_due = self.next_turn_from if self.league.call and self.now < self.next_turn_from else NEVER
-        pause_due = NEVER if self.follows_a_pause else self._pause_due
-        return min(
-            self.foul_due, self.last_move_due, self.confirmation_due, self.stuck.due, call_due, pause_due
-        )
+        """When the passing of time will next change the state."""
+        times = [self.foul_due, self.last_move_due, self.confirmation_due, self.stuck.due]
+        if self.league.call and self.now < self.next_turn_from:
+            times.append(self.next_turn_from)
+        if not self.follows_a_pause:
+            times.append(self._pause_due)
+        return min(times)
 
     def with_sensors(self, row: int, sensors: Sensors) -> "State":
         """Returns the state with new knowledge of one row, which may be the computer opponent's."""
@@ -324,7 +352,9 @@ class State(Struct, frozen=True, dict=True):
 
         They must still be put right, but no foul is counted.
         """
-        excused = self.fouled_rows if row is None else self.fouled_rows & (self.grace.called | {row})
+        excused = self.fouled_rows
+        if row is not None:
+            excused &= self.grace.called | {row}
         return replace(self, grace=replace(self.grace, called=excused))
 
     @cached_property
@@ -333,19 +363,25 @@ class State(Struct, frozen=True, dict=True):
 
     def _ruling_on(self, row: int, player: Player) -> Ruling:
         turn, standing = self.table.turn_of(player), self.standing_on(row)
-        if self.table.turn:
-            return replace(judge(self.table.rules, turn.committed, turn.roll, standing), row=row)
-        return replace(judge_between_turns(turn.committed, standing), row=row)
+        if not self.table.turn:
+            ruling = judge_between_turns(turn.committed, standing)
+        elif turn.roll:
+            ruling = self.table.rules.judge(at_roll=turn.committed, roll=turn.roll, standing=standing)
+        else:
+            ruling = judge_before_roll(turn.committed, standing)
+        if ruling.row == row:
+            return ruling
+        return replace(ruling, row=row)
 
     @property
     def _ahead_of_roll(self) -> bool:
-        rollers_row = self.table.row_of(self.table.roller)
+        rollers_row = self.table.row_of(self.order.roller)
         return self.grace.ahead_of_roll(self.position, rollers_row) or self._guess_ends_the_turn
 
     @property
     def _guess_ends_the_turn(self) -> bool:
         guess, rules, turn = self.dice_input.guess, self.table.rules, self.table.turn
-        if not (guess and guess.stands and turn) or self.table.order.passes_dice:
+        if not (guess and guess.stands and turn) or not self.order.dead_roll_ends_turn:
             return False
         return len(guess.roll) in rules.dice_allowed(turn.committed) and not rules.legal_moves(
             turn.committed, guess.roll
@@ -353,5 +389,8 @@ class State(Struct, frozen=True, dict=True):
 
     @property
     def _tiles_for_next_roll(self) -> Tiles:
-        position = self.position_for_roll("keys") if self.ruling.may_roll or self.awaits_keys else None
-        return self.table.current_turn.committed if position is None else self.rolling_from(position)
+        if self.ruling.may_roll or self.awaits_keys:
+            position = self.position_for_roll("keys")
+            if position is not None:
+                return self.rolling_from(position)
+        return self.table.current_turn.committed

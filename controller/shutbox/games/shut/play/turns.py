@@ -1,4 +1,4 @@
-"""How a move becomes final, and how a turn or a match begins and ends."""
+"""Makes a move final, and begins and ends turns and matches."""
 
 from collections.abc import Iterator
 
@@ -25,19 +25,21 @@ def commit(state: State, position: Tiles) -> Change:
 
 def end(state: State, ending: Ending) -> Change:
     """Finishes with the roll in hand, and scores any turns that this ends."""
-    table, order = state.table, state.table.order
-    if going_on := order.continued(table, ending):
+    table, order = state.table, state.order
+    if going_on := order.continued(ending):
         # The dice have passed with no flip, so a double press would throw them for the next player.
         if ending == "dead roll" and state.config.thrower == "box":
             state = replace(state, next_turn_from=state.now + BETWEEN_TURNS_MS)
         return state.moved_on(going_on)
-    finished, endings = order.finished(table, ending)
+    finished, endings = order.finished(ending)
     for player, how in endings.items():
         seat = table.terms.seat_of(player)
-        competes = seat.played_by == "person" and not seat.start_shut and not order.passes_dice
+        competes = seat.played_by == "person" and not seat.start_shut and order.turns_are_comparable
         yield _scored(table, player, how, table.leaderboard_key if competes else None)
     yield from _result(finished)
-    state = state.rearranged(finished) if order.passes_dice else state.moved_on(finished)
+    state = state.moved_on(finished)
+    if not order.allows_reopening:
+        state = state.rearranged(finished)
     return replace(state, next_turn_from=state.now + BETWEEN_TURNS_MS)
 
 
@@ -58,29 +60,36 @@ def change_row(state: State, player: Player, row: int) -> Change:
 
 
 def give_up(state: State) -> Change:
+    """Ends the turn in hand, and scores it without any move that is not yet final."""
     return (yield from end(state.rearranged(state.table.playing(state.table.current_turn)), "given up"))
 
 
 def skip(state: State) -> Change:
-    if state.awaited != state.table.player:  # the move in hand is somebody else's, and stands
+    """Takes the player whom the box is waiting for out of the match."""
+    if state.awaited != state.table.player:  # The move in hand is somebody else's, and it stands.
         state = yield from commit(state, state.standing)
         if not state.table.in_play:
             return state
     yield Skipped(state.table.player.id)
-    state = state.rearranged(state.table.without_player())
-    if state.table.in_play and state.table.stalled:
+    state = state.rearranged(state.order.without_player())
+    if state.table.in_play and state.order.is_stalled():
         return (yield from end(state, "stalled"))
     yield from _result(state.table)
     return state
 
 
 def forfeit(state: State) -> Change:
+    """Ends the match early, and blames the player in turn unless that is the computer opponent."""
     table = state.table
-    yield Abandoned() if table.is_the_box(table.player) else Forfeited(table.player.id)
+    if table.is_the_box(table.player):
+        yield Abandoned()
+    else:
+        yield Forfeited(table.player.id)
     return state.rearranged(state.table.cleared())
 
 
 def abandon(state: State) -> Change:
+    """Clears the match away, and blames nobody."""
     yield Abandoned()
     return state.rearranged(state.table.cleared())
 

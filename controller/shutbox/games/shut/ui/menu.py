@@ -5,7 +5,7 @@ from functools import partial
 
 from shutbox.core.language import N_, _, shown_name
 from shutbox.display.activity import Close
-from shutbox.display.canvas import Named
+from shutbox.display.canvas import Named, Text
 from shutbox.display.initials import Initials
 from shutbox.display.menu import Group, Item, Listing, Menu, confirm, does, grouped, opens, submenu
 from shutbox.games.game import Roster
@@ -22,31 +22,47 @@ def items(latest: Callable[[], State], coach: Coach, roster: Roster) -> Iterator
     """Yields the game's menu lines, with the one likeliest to be wanted first."""
     state = latest()
     table = state.table
-    seats_row_is_lost = any(state.sensors_on(seat.row).away for seat in table.terms.seats)
-    now: Group = "this-match" if table.in_play else "setup"
-    yield from row_menu.change_rows(latest) if seats_row_is_lost else ()
+    group: Group = "this-match" if table.in_play else "setup"
+    a_row_is_lost = any(state.sensors_on(seat.row).away for seat in table.terms.seats)
+    dice = list(_real_dice(state))
+    dice_come_first = table.in_play or state.before_roll is not None
+
+    if a_row_is_lost:
+        yield from row_menu.change_rows(latest)
     yield from row_menu.doubted_sensors(state)
-    dice, dice_first = list(_real_dice(state)), table.in_play or state.before_roll
-    yield from dice if dice_first else ()
-    yield from grouped(now, _ways_out(state)) if table.in_play else setup_menu.items(latest, roster)
-    yield from grouped(
-        now, [opens("rules", _("Rules in force"), lambda: Listing("rules", listings.rules(table)))]
-    )
-    yield from () if dice_first else grouped(now, dice)
-    yield from () if seats_row_is_lost else grouped(now, row_menu.change_rows(latest))
-    results = list(_results(state, coach))
-    yield from results if table.in_play and not dice else grouped("results", results)
+    if dice_come_first:
+        yield from dice
+    if table.in_play:
+        yield from grouped(group, _ways_out(state))
+    else:
+        yield from setup_menu.items(latest, roster)
+
+    rules = opens("rules", _("Rules in force"), lambda: Listing("rules", listings.rules(table)))
+    yield from grouped(group, [rules])
+    if not dice_come_first:
+        yield from grouped(group, dice)
+    if not a_row_is_lost:
+        yield from grouped(group, row_menu.change_rows(latest))
+
+    if table.in_play and not dice:
+        yield from _results(state, coach)
+    else:
+        yield from grouped("results", _results(state, coach))
     yield from grouped("results", _high_scores(state))
     yield from grouped("staff", [*_approvals(latest), *_removals(state), row_menu.sensors_in_use(latest)])
 
 
 def ask_initials(state: State) -> Initials:
-    return Initials(shown_name(state.table.last.player.name) if state.table.last else "", commands.SignScore)
+    """Returns the screen on which the last player signs their score."""
+    last = state.table.last
+    name = shown_name(last.player.name) if last else ""
+    return Initials(name, commands.SignScore)
 
 
 def _ways_out(state: State) -> Iterator[Item]:
+    """Yields the lines that end a turn or a match early."""
     table, name = state.table, shown_name(state.awaited.name)
-    if not (table.order.passes_dice or state.awaits_the_box):
+    if state.order.allows_giving_up and not state.awaits_the_box:
         yield confirm(
             "give-up",
             _("Give up turn"),
@@ -63,11 +79,12 @@ def _ways_out(state: State) -> Iterator[Item]:
 def _results(state: State, coach: Coach) -> Iterator[Item]:
     if state.table.match:
         yield opens("scores", _("Scores"), lambda: Listing("scores", listings.scores(state.table, coach)))
-    if state.replay.moments:
+    if state.replay.steps:
         yield opens("last-turn", _("Last turn"), partial(Replay, state))
 
 
 def _real_dice(state: State) -> Iterator[Item]:
+    """Yields the lines that correct a roll or call a stray die."""
     if state.before_roll and state.may_correct:
         keypad = partial(keypads.for_correction, state.before_roll)
         yield opens("correct", _("Correct the roll"), keypad, leads_to=commands.CorrectRoll(None))
@@ -75,11 +92,9 @@ def _real_dice(state: State) -> Iterator[Item]:
     of_last_roll = state.before_roll and (state.table.turn is None or not state.ruling.may_roll)
     if of_last_roll and state.may_correct and state.config.stray_dice:
         yield confirm("stray-die", _("Stray die"), _(STRAYED), commands.CorrectRoll(None))
-    whose = (
-        Named(_("Was it {}'s die?"), shown_name(state.awaited.name))
-        if state.table.order.passes_dice
-        else _(STRAYED)
-    )
+    whose: Text = _(STRAYED)
+    if state.order.roller_to_name:
+        whose = Named(_("Was it {}'s die?"), shown_name(state.awaited.name))
     if state.may_call_stray_die and of_last_roll:
         yield confirm("next-stray-die", _("Next player's stray die"), whose, commands.CallStrayDie())
     elif state.may_call_stray_die:
@@ -110,7 +125,7 @@ def _approvals(latest: Callable[[], State]) -> Iterator[Item]:
 
 
 def _removals(state: State) -> Iterator[Item]:
-    if removals := [
+    removals = [
         confirm(
             f"place-{place}",
             score.name,
@@ -119,6 +134,7 @@ def _removals(state: State) -> Iterator[Item]:
         )
         for place, score in enumerate(state.board.shut + state.board.scores, 1)
         if score.signed
-    ]:
+    ]
+    if removals:
         whose = partial(Menu, "remove-initials", _("Whose?"), lambda: removals)
         yield opens("remove-initials", _("Remove initials"), whose, leads_to=removals[0].leads_to)
