@@ -39,7 +39,7 @@ def _match(state: State, opponent: Opponent, seed: int) -> bool:
     dice = {name: random.Random(f"{name} {seed}") for name in ("Ann", BOX_NAME)}
     while not (state.table.match and state.table.match.over):
         now = state.now + 10_000
-        opponent.follow(state, covered=False)
+        opponent.follow(state, is_covered=False)
         asked = opponent.act(state, now) if state.awaits_the_box else _as_a_person(state)
         if isinstance(asked, RollDice):
             command: Command = commands.Throw(

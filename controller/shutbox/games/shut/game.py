@@ -20,7 +20,8 @@ from shutbox.games.players import PlayerChange, with_players
 from shutbox.games.shut import demonstration
 from shutbox.games.shut.config import config_from
 from shutbox.games.shut.play import commands, loose_wires, permissions, referee
-from shutbox.games.shut.play.state import Config, DiceInput, State
+from shutbox.games.shut.play.dice_input import DiceInput
+from shutbox.games.shut.play.state import Config, State
 from shutbox.games.shut.public_state import public_state
 from shutbox.games.shut.snapshot import ShutSnapshot, first_state
 from shutbox.games.shut.ui import panel, words
