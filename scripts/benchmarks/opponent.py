@@ -40,24 +40,22 @@ def _match(state: State, opponent: Opponent, seed: int) -> bool:
     while not (state.table.match and state.table.match.over):
         now = state.now + 10_000
         opponent.follow(state, is_covered=False)
-        asked = opponent.act(state, now) if state.awaits_the_box else _as_a_person(state)
+        effects = opponent.act(state, now) if state.awaits_the_box else [_as_a_person(state)]
+        asked = next(iter(effects), commands.PassTime())
         if isinstance(asked, RollDice):
-            command: Command = commands.Throw(
-                tuple(dice[state.awaited.name].choices(range(1, 7), k=2))[: asked.count], "box"
-            )
-        else:
-            command = asked or commands.PassTime()
-        state, _ = referee.apply(state, command, now)
+            roll = tuple(dice[state.awaited.name].choices(range(1, 7), k=2))
+            asked = commands.Throw(roll[: asked.count], "box")
+        state, _ = referee.apply(state, asked, now)
     return [winner.name for winner in state.table.match.winners] == [BOX_NAME]
 
 
-def _as_a_person(state: State) -> RollDice | Command | None:
+def _as_a_person(state: State) -> RollDice | Command:
     ruling, turn = state.ruling, state.table.current_turn
     if ruling.lift:
         return commands.SenseTiles(1, turn.committed)
     if ruling.may_roll:
         if not state.standing:
-            return None
+            return commands.PassTime()
         return RollDice(min(state.dice_allowed) if sum(state.standing) <= 6 else 2)
     assert turn.roll
     return commands.SenseTiles(
