@@ -87,7 +87,7 @@ class Simulator:
         self.assembly.resume(self.settings, self._hardware(), now)
 
     def run(self, beside: Callable[[Millis], Millis] = lambda now: NEVER) -> None:
-        """Runs the box in real time, until `stop` is called."""
+        """Runs the box in real time until `stop` is called, and then closes it."""
         while not self._stopped:
             self._loop = Loop(self.assembly)
             if self._stopped:  # Another thread has just called `stop`.
@@ -95,6 +95,7 @@ class Simulator:
             self._loop.run(beside)
             if self.assembly.interruption:
                 self.resume(drivers.clock())
+        self.close()
 
     def _hardware(self) -> Hardware:
         directory = self.settings.records.directory
