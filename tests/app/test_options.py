@@ -9,15 +9,19 @@ from pathlib import Path
 import pytest
 
 from shutbox.core.errors import UserError
-from shutbox.core.events import Button
+from shutbox.core.events import Answer, Button, Requested
+from shutbox.settings.choices import settings_in_force
 from shutbox.settings.commands import SetDate, SetOption, SetUpAgain
 from shutbox.settings.connections import MqttSettings, WledSettings
 from shutbox.settings.entries import OPTIONS
 from shutbox.settings.example import example
+from shutbox.settings.model import Settings
+from shutbox.settings.preferences import Choice
 from shutbox.settings.reading import parse
+from shutbox.system.installation import Installation
 from tests.app.test_lock import set_a_code
-from tests.support.boxes import shutbox, until
-from tests.support.league import night
+from tests.support.boxes import settings, shutbox, until
+from tests.support.league import Night, night
 from tests.support.live import live_box, reserved_port
 from tests.support.phone import Phone
 
@@ -216,7 +220,8 @@ def test_every_choice_that_release_0_4_stored_is_still_in_force(tmp_path):
     shutil.copy(SAMPLES / "0.4.0.db", tmp_path / "records.db")
     with night(tmp_path, dice={"source": "button"}) as box:
         box.restart()
-        assert {id: in_force(box, id) for id in OPTIONS} == {
+        chosen = box.simulator.assembly.status.preferences.choices
+        assert {id: in_force(box, id) for id in chosen} == {
             "reach": "network",
             "sound": False,
             "volume": 1,
@@ -233,3 +238,61 @@ def test_every_choice_that_release_0_4_stored_is_still_in_force(tmp_path):
             "mqtt": MqttSettings("mqtt://127.0.0.1:1", "box", "s3cret"),
             "wled": WledSettings("http://127.0.0.1:1", foul=7),
         }
+
+
+def test_a_new_limit_in_the_file_leaves_the_chosen_volume(tmp_path):
+    with night(tmp_path) as box:
+        box.set_option("volume", 1)
+    with night(tmp_path, sound={"volume_limit": 2}) as box:
+        assert in_force(box, "volume") == 1
+
+
+def test_an_impossible_stored_choice_is_left_out():
+    assert settings_in_force(Settings(), {"volume": Choice(0), "gone": Choice(1)}) == Settings()
+
+
+def test_temporary_settings_end_no_choice(tmp_path):
+    with night(tmp_path) as box:
+        box.set_option("reach", "network")
+    temporary = settings(records={"directory": str(tmp_path)}, web={"enabled": True, "host": "0.0.0.0"})
+    with Night(temporary, installation=Installation(awaits_a_backup=True)):
+        pass
+    with night(tmp_path) as box:
+        assert in_force(box, "reach") == "network"
+
+
+@pytest.mark.parametrize(("ours", "theirs", "their_choice"), [(True, True, False), (False, True, None)])
+def test_a_restore_keeps_a_lock_that_is_set_in_either_file(ours, theirs, their_choice, tmp_path):
+    for name, always in {"ours": ours, "theirs": theirs}.items():
+        (tmp_path / f"{name}.toml").write_text(
+            f"lock.always = {always}\nrecords.directory = '{tmp_path / name}'"
+        )
+    with night(tmp_path / "theirs", lock={"always": theirs}) as box:
+        if their_choice is not None:
+            box.set_option("always-locked", their_choice)
+    assert shutbox("backup", tmp_path / "copy.db", "--config", tmp_path / "theirs.toml").returncode == 0
+    assert shutbox("restore", tmp_path / "copy.db", "--config", tmp_path / "ours.toml").returncode == 0
+    with night(tmp_path / "ours", lock={"always": ours}) as box:
+        assert in_force(box, "always-locked")
+
+
+def test_a_new_card_that_has_only_been_muted_takes_the_backups_options(tmp_path):
+    with night(tmp_path / "old") as box:
+        box.set_option("volume-limit", 1)
+    with night(tmp_path / "new") as box:
+        box.set_option("sound", False)
+    assert shutbox("backup", tmp_path / "copy.db", "--records", tmp_path / "old").returncode == 0
+    assert shutbox("restore", tmp_path / "copy.db", "--records", tmp_path / "new").returncode == 0
+    with night(tmp_path / "new") as box:
+        assert (in_force(box, "volume-limit"), in_force(box, "sound")) == (1, False)
+
+
+def test_a_request_beside_a_set_up_is_answered_and_the_pages_never_see_an_empty_state(tmp_path):
+    with night(tmp_path) as box:
+        assembly, answers = box.simulator.assembly, []
+        for command in (SetOption("sound", True, False), SetUpAgain()):
+            assembly.inbox.append(Requested(command, answers.append))
+        box.wait(0)
+        assert answers == [Answer(), Answer()]
+        box.simulator.resume(box.now)
+        assert assembly.news()["state"]["screen_id"] == "start"

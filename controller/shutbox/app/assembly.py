@@ -27,6 +27,7 @@ from shutbox.games.catalog import make_games
 from shutbox.hardware.dice_reader import Referee
 from shutbox.league.organiser import Organiser
 from shutbox.league.state import League
+from shutbox.settings.choices import still_standing
 from shutbox.settings.model import Settings
 from shutbox.settings.preferences import Preferences
 from shutbox.storage.backups import Backups
@@ -42,7 +43,7 @@ if TYPE_CHECKING:
 
 
 class Assembly:
-    """A `Box` together with its drivers. `step` never waits for a driver, except to replace it.
+    """A `Box` together with its drivers. `step` never waits for a driver.
 
     The store, the calendar and the web server outlive every change of settings. An option replaces only
     the drivers that read it. New wiring needs `pause` and then `resume`, which also builds a new `Box`.
@@ -53,6 +54,10 @@ class Assembly:
         self.wakeup = Wakeup()  # A driver rings this when its news cannot wait for the next poll.
         self.drivers = Drivers(self.inbox.append)
         self.interruption: ReopenRecords | RunSetUp | None = None  # The box has asked its loop to end.
+        self._wanted_interruption: ReopenRecords | RunSetUp | None = (
+            None  # It waits until phones are answered.
+        )
+        self._state_at_the_pause: dict[str, Any] = {}  # The pages show this until the next box has a state.
         self.store: Store | None = None
         self.outputs: Outputs | None = None  # It exists once something may be listening.
         self._hardware = hardware
@@ -74,6 +79,8 @@ class Assembly:
         due = min(self.box.step(now), self._wiring.buzzer.step(now))
         if self.settings is not before:
             self._refit(before)
+        if not self.box.owes_an_answer:
+            self.interruption = self._wanted_interruption
         return due
 
     def pause(self) -> None:
@@ -85,7 +92,8 @@ class Assembly:
         self.pause()
         before, snapshots, league = self.box.state, self.box.snapshots(), self.box.organiser.league
         must_reopen = self._has_other_records(hardware)
-        self._hardware, self.interruption = hardware, None
+        self._hardware, self._state_at_the_pause = hardware, self.box.public_state
+        self.interruption = self._wanted_interruption = None
         if must_reopen:  # The server and the stream hold names and results from the old records.
             self.close()
             self.inbox.clear()
@@ -108,7 +116,7 @@ class Assembly:
     def news(self) -> dict[str, Any]:
         """Returns the state for the web pages. It only reads, so any thread may call it."""
         workings = self._flip_timing.of(self.box.inputs, self._wiring.panel.drawn_at)
-        return {"state": self.box.public_state, "workings": workings}
+        return {"state": self.box.public_state or self._state_at_the_pause, "workings": workings}
 
     def routes(self) -> Routes:
         """Makes the routes of the web server, which calls this on its own thread."""
@@ -117,7 +125,9 @@ class Assembly:
 
         assert self.outputs
         web = self.box.state.in_file.web
-        context = RequestContext(lambda: self.status, self.store, self._receive, self.drivers.find)
+        context = RequestContext(
+            lambda: self.status, self.store, self._receive, self.drivers.find, self.drivers.wait_for_refits
+        )
         return Api(context, (web.host, *web.names), self.outputs.stream)
 
     def _receive(self, event: Event) -> None:
@@ -156,8 +166,11 @@ class Assembly:
     def _first_state(self, in_file: Settings, snapshots: Mapping[str, Snapshot], now: Millis) -> BoxState:
         stored = snapshots.get(Preferences.name)
         self._stored = stored if isinstance(stored, Preferences) else Preferences()
-        answered = self._hardware.installation.options_answered
+        installation = self._hardware.installation
+        answered = installation.options_answered
         choices = {id: choice for id, choice in self._stored.choices.items() if id not in answered}
+        if not installation.awaits_a_backup:  # Those settings are temporary, so they end no choice.
+            choices = still_standing(choices, in_file)
         preferences = replace(self._stored, choices=choices, box_id=self._stored.box_id or new_id())
         return BoxState.first(in_file, preferences, new_id(), now)
 
@@ -194,15 +207,16 @@ class Assembly:
     def _refit(self, before: Settings | None) -> None:
         """Replaces the drivers whose settings differ from those before, or all of them if there were none."""
         settings, hardware = self.settings, self._hardware
-        if not before or (before.dice, before.camera) != (settings.dice, settings.camera):
-            self.drivers.fit("dice", partial(fitting.dice_reader, settings, hardware, self._referee()))
-        if not before or before.mqtt != settings.mqtt:
-            self.drivers.fit("mqtt", self._mqtt_drivers)
-        if not before or before.wled != settings.wled:
-            self.drivers.fit("wled", self._wled_drivers)
-        has_listeners = settings.wled.url or settings.plugins.enabled or hardware.lights or hardware.on_events
-        if has_listeners or settings.web.enabled:
+        fit = self.drivers.refit if before else self.drivers.fit
+        has_listeners = settings.mqtt.url or settings.wled.url or settings.plugins.enabled
+        if has_listeners or settings.web.enabled or hardware.lights or hardware.on_events:
             self._stream()
+        if not before or (before.dice, before.camera) != (settings.dice, settings.camera):
+            fit("dice", partial(fitting.dice_reader, settings, hardware, self._referee()))
+        if not before or before.mqtt != settings.mqtt:
+            fit("mqtt", self._mqtt_drivers)
+        if not before or before.wled != settings.wled:
+            fit("wled", self._wled_drivers)
         self._publish([])
         if isinstance(server := self.drivers.find(Scoreboard.part), Scoreboard):
             server.switch(settings.web)
@@ -252,7 +266,7 @@ class Assembly:
                 if isinstance(jobs := self.drivers.find(SystemJobs.part), SystemJobs):
                     jobs.post(job)
             case _:
-                self.interruption = effect
+                self._wanted_interruption = effect
 
     def _publish(self, happened: list[Flipped | Fact]) -> None:
         """Tells the listeners what has happened, and gives the other threads a new status to read."""

@@ -117,6 +117,11 @@ class Box:
         """Whether something has happened that must not be shown yet."""
         return self._saving.waiting
 
+    @property
+    def owes_an_answer(self) -> bool:
+        """Whether a phone is waiting for its change to be saved."""
+        return bool(self._answers)
+
     def context(self) -> Context:
         """Returns everything that a decision may read, as it is now."""
         return Context(

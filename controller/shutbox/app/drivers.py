@@ -27,9 +27,12 @@ class _Group:
         self.drivers: list[Driver] = []
         self.faults: dict[str, Health] = {}
         self.is_running = True
+        self.is_closed = False
         self._report = report
 
     def report(self, event: Event) -> None:
+        if self.is_closed:  # A thread that was slow to stop can no longer raise a fault.
+            return
         if isinstance(event, Health):
             self.faults[event.part] = event
         self._report(event)
@@ -44,6 +47,7 @@ class Drivers:
         self._report = report
         self._groups: dict[GroupName, _Group] = {}
         self._threads: dict[Driver, threading.Thread] = {}
+        self._refits: list[threading.Thread] = []
 
     def __contains__(self, name: GroupName) -> bool:
         return name in self._groups
@@ -60,14 +64,42 @@ class Drivers:
 
     def fit(self, name: GroupName, make: Callable[[Report], Iterable[Driver]]) -> None:
         """Replaces a group with the drivers that `make` gives. The old ones are closed first."""
-        self.remove(name)
+        self._remove(name)
         self._groups[name] = group = _Group(self._report)
         for driver in make(group.report):
             group.drivers.append(driver)
             self.all += (driver,)
 
+    def refit(self, name: GroupName, make: Callable[[Report], Iterable[Driver]]) -> None:
+        """Replaces a group on a thread of its own, since stopping a driver may take seconds."""
+        if not self._threads:
+            self.fit(name, make)
+            return
+        earlier = [*self._refits]
+
+        def replace_the_group() -> None:
+            for thread in earlier:
+                thread.join()
+            try:
+                self.fit(name, make)
+            except Exception as error:  # noqa: BLE001 - The loop raises it.
+                self.crash = error
+
+        thread = threading.Thread(target=replace_the_group, name=f"refit {name}", daemon=True)
+        thread.start()
+        self._refits = [*earlier, thread]
+
+    def wait_for_refits(self) -> None:
+        """Returns once every group that is being replaced has been. Any thread may call it."""
+        for thread in self._refits:
+            thread.join()
+
     def remove(self, *names: GroupName) -> None:
         """Stops and closes some groups, the last one first, and takes their faults down."""
+        self.wait_for_refits()
+        self._remove(*names)
+
+    def _remove(self, *names: GroupName) -> None:
         groups = [self._groups.pop(name) for name in names if name in self._groups]
         removed = [driver for group in groups for driver in group.drivers]
         self.all = tuple(driver for driver in self.all if driver not in removed)
@@ -81,16 +113,20 @@ class Drivers:
             for driver in removed:
                 closing.callback(driver.close)
         for group in groups:
+            group.is_closed = True
             for fault in [*group.faults.values()]:
                 self._report(replace(fault, trouble=None, advice=""))
 
     def close(self) -> None:
         """Removes every group."""
-        self.remove(*self._groups)
+        self.wait_for_refits()
+        self._remove(*self._groups)
 
     def start_threads(self) -> None:
         """Gives a thread to each driver that has none yet."""
-        if len(self._threads) == len(self.all):
+        if self._refits:
+            self._refits = [thread for thread in self._refits if thread.is_alive()]
+        if self._refits or len(self._threads) == len(self.all):
             return
         for group in self._groups.values():
             for driver in group.drivers:
@@ -106,4 +142,5 @@ class Drivers:
             while group.is_running:
                 driver.wait(max(0, driver.step(clock()) - clock()))
         except Exception as error:  # noqa: BLE001 - The loop raises it, since a half-dead box must restart.
-            self.crash = error
+            if group.is_running:
+                self.crash = error

@@ -15,7 +15,7 @@ from shutbox.display.faults import Faults
 from shutbox.games.game import Game
 from shutbox.league.organiser import Organiser
 from shutbox.rules.house import Rows
-from shutbox.settings.choices import settings_in_force, still_standing
+from shutbox.settings.choices import settings_in_force
 from shutbox.settings.model import Settings
 from shutbox.settings.preferences import Choices, Preferences
 
@@ -65,7 +65,7 @@ class BoxState(Struct, frozen=True):
     def first(cls, in_file: Settings, preferences: Preferences, run_id: str, now: Millis) -> Self:
         """Returns the state of a box that has just started."""
         state = cls(in_file, in_file, preferences, LockTimers(now, now), Attention(now), run_id)
-        return state.with_choices(still_standing(preferences.choices, in_file))
+        return state.with_choices(preferences.choices)
 
     def with_choices(self, choices: Choices) -> Self:
         """Returns the state with these choices stored and in force."""
@@ -100,7 +100,11 @@ class BoxState(Struct, frozen=True):
 
 
 class Outcome(Struct, frozen=True):
-    """The next state, and the effects to carry out once it is in force. Making one changes nothing."""
+    """The next state, and the effects to carry out once it is in force.
+
+    The effects of a game or of the league are lazy: they change it only as they are taken. So a command's
+    outcome can be dropped, and then nothing has happened.
+    """
 
     state: BoxState
     effects: Iterable[Effect] = ()

@@ -79,11 +79,11 @@ def _stage(file: Path, folder: Folder, cleanup: ExitStack, same_box: bool) -> No
         cleanup.callback(folder.give_to_its_owner)
         cleanup.callback(ready.unlink, missing_ok=True)
         ready.unlink(missing_ok=True)
-        snapshots: transfers.Snapshots = transfers.copy_facts(file, ready)
+        snapshots = restoring.with_the_lock_of_its_file(transfers.copy_facts(file, ready), read_details(file))
         present = transfers.present_snapshots(folder)
         if same_box:
             snapshots = restoring.as_the_same_box(snapshots, present)
-        elif transfers.preferences_in(present).choices or _has_matches(folder):
+        elif transfers.preferences_in(present).phones or _has_matches(folder):
             snapshots = restoring.on_a_working_box(snapshots, present)
         else:
             snapshots = restoring.on_an_unused_box(snapshots, present)

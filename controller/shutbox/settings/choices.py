@@ -57,4 +57,4 @@ def chosen_values(choices: Choices) -> Iterator[tuple[Option, Any]]:
 
 
 def _fingerprint(option: Option, settings: Settings) -> str:
-    return option.fingerprint(option.value_in(settings))
+    return option.fingerprint(option.written_in(settings))

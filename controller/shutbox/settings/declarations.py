@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
-from msgspec import Struct, convert
+from msgspec import Struct, ValidationError, convert
 
 from shutbox.core.language import N_, Translated
 from shutbox.core.values import replace
@@ -73,6 +73,10 @@ class Option(Key, frozen=True, eq=False, kw_only=True):
         section, key = self.path
         return getattr(getattr(settings, section), key)
 
+    def written_in(self, settings: "Settings") -> Any:
+        """Returns the value as the settings file gives it, which is what an edit to the file changes."""
+        return self.value_in(settings)
+
     def applied(self, settings: "Settings", value: Any) -> "Settings":
         """Returns the settings with this option changed to a value."""
         section, key = self.path
@@ -85,7 +89,11 @@ class Option(Key, frozen=True, eq=False, kw_only=True):
 
     def decoded(self, stored: object) -> Any:
         """Returns a value from its JSON form. It raises msgspec.ValidationError if that does not fit."""
-        return convert(stored, self.kind)
+        if self.names is None:
+            return convert(stored, self.kind)
+        if stored not in list(self.names):
+            raise ValidationError(f"{self.id} cannot be {stored}")
+        return stored
 
     def without_secrets(self, value: Any) -> Any:
         """Returns a value as a page or a backup may hold it."""

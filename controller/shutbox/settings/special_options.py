@@ -1,9 +1,9 @@
 """The options whose value is not simply one key of the settings."""
 
-from typing import TYPE_CHECKING, Any, get_args
+from typing import TYPE_CHECKING, Any
 from zlib import crc32
 
-from msgspec import ValidationError, json
+from msgspec import json
 
 from shutbox.core.values import replace
 from shutbox.settings.connections import Connection, Reach
@@ -19,6 +19,9 @@ class VolumeOption(Option, frozen=True, eq=False, kw_only=True):
     def value_in(self, settings: "Settings") -> int:
         return settings.sound.loudness
 
+    def written_in(self, settings: "Settings") -> int:
+        return settings.sound.volume
+
 
 class ReachOption(Option, frozen=True, eq=False, kw_only=True):
     """Who can reach the scoreboard, which `enabled` and `host` decide together."""
@@ -28,11 +31,6 @@ class ReachOption(Option, frozen=True, eq=False, kw_only=True):
 
     def applied(self, settings: "Settings", value: Reach) -> "Settings":
         return replace(settings, web=settings.web.with_reach(value))
-
-    def decoded(self, stored: object) -> Any:
-        if stored not in get_args(Reach):
-            raise ValidationError(f"{stored} is not a reach")
-        return stored
 
 
 class ConnectionOption(Option, frozen=True, eq=False, kw_only=True):

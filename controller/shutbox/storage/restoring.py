@@ -3,8 +3,11 @@
 from shutbox.core.events import Phone
 from shutbox.core.values import replace
 from shutbox.games.shut.snapshot import ShutSnapshot
+from shutbox.settings.choices import settings_in_force
 from shutbox.settings.entries import OPTIONS
 from shutbox.settings.preferences import Choice, Choices, Preferences
+from shutbox.settings.reading import salvage
+from shutbox.storage.box_details import BoxDetails
 from shutbox.storage.transfers import Snapshots, preferences_in
 
 ALWAYS_LOCKED = "always-locked"
@@ -19,16 +22,19 @@ def as_the_same_box(backup: Snapshots, present: Snapshots, asked_by: Phone | Non
 
 
 def on_an_unused_box(backup: Snapshots, present: Snapshots) -> Snapshots:
-    """Returns the backup's snapshots with this box's own id, so that no two boxes share one."""
-    preferences = replace(preferences_in(backup), box_id=preferences_in(present).box_id)
+    """Returns the backup's snapshots, with this box's own id and any choices that have been made on it."""
+    ours, theirs = preferences_in(present), preferences_in(backup)
+    choices = _without_the_lock(theirs.choices) | _merged(ours.choices, theirs.choices)
+    preferences = replace(theirs, box_id=ours.box_id, choices=choices)
     return {**backup, preferences.name: _with_the_present_lock(preferences, backup, present)}
 
 
 def on_a_working_box(backup: Snapshots, present: Snapshots, asked_by: Phone | None = None) -> Snapshots:
-    """Returns the backup's games, with the options, the phones and the id that this box has now.
+    """Returns the backup's games, with the options and the id that this box has now.
 
-    A box with no code takes the backup's. Like any first code, that ends the pairings that were made without
-    it, apart from that of the phone which restores.
+    The box also keeps its phones, unless it has no code and the backup brings one. Like any first code, that
+    ends the pairings that were made without it. The phone that restores stays paired, and if there is no
+    such phone, the backup's phones are.
     """
     ours, theirs = preferences_in(present), preferences_in(backup)
     preferences = replace(ours, choices=_merged(ours.choices, theirs.choices))
@@ -39,6 +45,18 @@ def on_a_working_box(backup: Snapshots, present: Snapshots, asked_by: Phone | No
         elif asked_by:
             preferences = replace(preferences, phones=(asked_by,))
     return {**backup, preferences.name: _with_the_present_lock(preferences, backup, present)}
+
+
+def with_the_lock_of_its_file(backup: Snapshots, details: BoxDetails) -> Snapshots:
+    """Turns "Locked: Always" in a backup's settings file into a choice, so that it is restored alone."""
+    theirs = preferences_in(backup)
+    if not settings_in_force(salvage(details.settings or ""), theirs.choices).lock.always:
+        return backup
+    return {**backup, theirs.name: replace(theirs, choices=theirs.choices | {ALWAYS_LOCKED: Choice(True)})}
+
+
+def _without_the_lock(choices: Choices) -> Choices:
+    return {id: choice for id, choice in choices.items() if id != ALWAYS_LOCKED}
 
 
 def _merged(ours: Choices, theirs: Choices) -> Choices:
@@ -65,8 +83,9 @@ def _with_the_present_lock(preferences: Preferences, backup: Snapshots, present:
     ours, theirs = preferences_in(present), preferences_in(backup)
     must_lock = _is_always_locked(theirs)
     if ours.code or ours.removed_code:
-        others = {id: choice for id, choice in preferences.choices.items() if id != ALWAYS_LOCKED}
-        preferences = _with_the_lock_of(ours, replace(preferences, choices=others))
+        our_choice = {id: choice for id, choice in ours.choices.items() if id == ALWAYS_LOCKED}
+        choices = _without_the_lock(preferences.choices) | our_choice
+        preferences = _with_the_lock_of(ours, replace(preferences, choices=choices))
         must_lock = must_lock or _is_always_locked(ours) or _would_unlock_the_game(backup, present)
     if not must_lock:
         return preferences

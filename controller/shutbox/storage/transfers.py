@@ -61,7 +61,7 @@ def write_backup(store: Store, path: Path, details: BoxDetails) -> None:
     held, snapshots = store.unwritten(), copy_facts(store.folder.database, path)
     is_held = held.saves == store.unwritten().saves  # or the card has taken them meanwhile
     facts, snapshots = (held.facts, snapshots | held.snapshots) if is_held else ([], snapshots)
-    finish_copy(path, facts, _without_the_code(snapshots))
+    finish_copy(path, facts, _without_secrets(snapshots))
     write_details(path, details)
 
 
@@ -70,7 +70,7 @@ def finish_copy(path: Path, facts: Iterable[tuple[str, Fact]], snapshots: Snapsh
         ledger.write(connection, facts, snapshots.values())
 
 
-def _without_the_code(snapshots: Snapshots) -> Snapshots:
+def _without_secrets(snapshots: Snapshots) -> Snapshots:
     """Leaves out the code and the passwords. A pairing stays, since it is only a digest of a secret."""
     kept = preferences_in(snapshots)
     had_a_code = bool(kept.code) or kept.code_left_out

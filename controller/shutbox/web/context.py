@@ -45,7 +45,9 @@ class RequestContext:
         store: Store | None,
         report: Report,
         find_driver: Callable[[str], Driver | None],
+        wait_for_refits: Callable[[], None],
     ) -> None:
+        self._wait_for_refits = wait_for_refits
         self._status, self._store, self.report, self.driver = status, store, report, find_driver
         self.now: Millis = 0  # on the box's clock, at the server's last step
         self._cancellations = Counter[Phone]()
@@ -81,6 +83,7 @@ class RequestContext:
         if version_shown != self.version_of(id):
             raise OutOfDateError
         await ask(SetOption(id, was, to=value), details=details)
+        await asyncio.to_thread(self._wait_for_refits)  # The page may try the new driver at once.
 
     @contextmanager
     def reading(self) -> Iterator[sqlite3.Connection]:

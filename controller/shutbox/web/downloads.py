@@ -21,6 +21,7 @@ from shutbox.games.shut.snapshot import ShutSnapshot
 from shutbox.settings.commands import InstallUpdate, Restore
 from shutbox.settings.preferences import Preferences
 from shutbox.storage import restoring, spreadsheets, standings, transfers
+from shutbox.storage.box_details import read_details
 from shutbox.system.requests import CheckUpdate
 from shutbox.system.restoring import become_the_same_box
 from shutbox.web import guards
@@ -124,6 +125,7 @@ class Files:
             sent, ready = scratch / "sent.db", scratch / "ready.db"
             await _receive(request, sent)
             backup = await asyncio.to_thread(transfers.checked_copy, sent, ready)
+            backup = restoring.with_the_lock_of_its_file(backup, read_details(sent))
             with suppress(NotSavedError):  # the records that it would be saved in are about to be replaced
                 await ask(Restore(), _("Replace all records with a backup?"))
             status = context.status
