@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 
 from shutbox.system import requests
 from shutbox.system.client import Helper
-from shutbox.system.host import Host, ProgramError
+from shutbox.system.computer import Computer, ProgramError
 from shutbox.system.installation import Installation
 from shutbox.system.server import Server
 
@@ -25,7 +25,7 @@ FILES = {
 REAL_PROGRAMS = ("cp", "gzip", "install.sh", "signify-openbsd", "tar")
 
 
-class FakeHost(Host):
+class FakeComputer(Computer):
     def __init__(self, root):
         for name, text in FILES.items():
             if not (root / name).exists():
@@ -150,32 +150,32 @@ class FakeHost(Host):
 
 
 class System:
-    def __init__(self, host, server, helper):
-        self.host, self.server, self.helper = host, server, helper
+    def __init__(self, computer, server, helper):
+        self.computer, self.server, self.helper = computer, server, helper
 
     def pass_seconds(self, seconds=2):
         for _ in range(0, seconds, 2):
-            self.host.seconds += 2
+            self.computer.seconds += 2
             self.server.sticks.look()
             self.server.wifi.step()
             self.server.publish()
         return self.helper.state()
 
     def installation(self, **changes):
-        return Installation(self.helper, self.host.root, **changes)
+        return Installation(self.helper, self.computer.root, **changes)
 
 
 @contextmanager
-def running_helper(root, host=None):
-    host = host or FakeHost(root)
-    server = Server(host)
+def running_helper(root, computer=None):
+    computer = computer or FakeComputer(root)
+    server = Server(computer)
     with TemporaryDirectory() as short_path, socket.socket(socket.AF_UNIX) as listener:
         listener.bind(address := f"{short_path}/socket")
         listener.listen()
         (thread := threading.Thread(target=server.serve, args=[listener])).start()
         server.publish()
         try:
-            yield System(host, server, Helper(Path(address), root / requests.STATE.relative_to("/")))
+            yield System(computer, server, Helper(Path(address), root / requests.STATE.relative_to("/")))
         finally:
             listener.shutdown(socket.SHUT_RDWR)
             thread.join()

@@ -9,7 +9,7 @@ def test_backups_are_listed_with_the_newest_first_wherever_they_came_from(system
         "shutbox-2026-01-05-backup.db",
         "copy.DB",
     ]
-    (folder := system.host.plug_in_a_stick() / "shutbox").mkdir()
+    (folder := system.computer.plug_in_a_stick() / "shutbox").mkdir()
     for name in (*newest_first, "._copy.db", "notes.txt"):
         (folder / name).touch()
     assert system.helper.call(ListBackups()).splitlines() == newest_first

@@ -10,18 +10,18 @@ import pytest
 from scripts.image import update as builder
 from shutbox.core.errors import UserError
 from shutbox.core.system import Update
-from shutbox.system.host import ProgramError
+from shutbox.system.computer import ProgramError
 from shutbox.system.requests import CheckUpdate, DismissUpdate, InstallUpdate
 from shutbox.system.updates import Updates
 from tests.support.boxes import until
-from tests.support.system import FakeHost, running_helper
+from tests.support.system import FakeComputer, running_helper
 
 
 class PowerCut(BaseException):
     pass
 
 
-class HostWithAGame(FakeHost):
+class ComputerWithAGame(FakeComputer):
     """Version 2 migrates the records as it starts, and then does what `behaviour` says."""
 
     behaviour, cut_after = "plays", None
@@ -70,9 +70,9 @@ def signed(folder, key, installer="exit 0", version="2"):
 
 
 @pytest.fixture
-def host(tmp_path, program):
+def computer(tmp_path, program):
     program("signify-openbsd")
-    host = HostWithAGame(tmp_path / "root")
+    computer = ComputerWithAGame(tmp_path / "root")
     files = {
         "opt/shutbox-versions/1/version": "1",
         "opt/shutbox-versions/1/systemd/shutbox.service": "unit 1",
@@ -81,27 +81,30 @@ def host(tmp_path, program):
         "etc/shutbox/update.pub": builder.public_key(tmp_path / "update.sec").read_text(),
     }
     for name, text in files.items():
-        (host.root / name).parent.mkdir(parents=True, exist_ok=True)
-        (host.root / name).write_text(text)
-    (host.root / "opt/shutbox").symlink_to(host.root / "opt/shutbox-versions/1")
-    return host
+        (computer.root / name).parent.mkdir(parents=True, exist_ok=True)
+        (computer.root / name).write_text(text)
+    (computer.root / "opt/shutbox").symlink_to(computer.root / "opt/shutbox-versions/1")
+    return computer
 
 
-def checked(host, file):
-    updates = Updates(host, lambda: None)
+def checked(computer, file):
+    updates = Updates(computer, lambda: None)
     with file.open("rb") as opened:
         assert updates.check(opened) == "2"
     return updates
 
 
-def outcome(host):
-    unit, versions = host.root / "etc/systemd/system/shutbox.service", host.root / "opt/shutbox-versions"
+def outcome(computer):
+    unit, versions = (
+        computer.root / "etc/systemd/system/shutbox.service",
+        computer.root / "opt/shutbox-versions",
+    )
     return (
-        host.version,
+        computer.version,
         unit.read_text(),
-        host.records["records.db"],
+        computer.records["records.db"],
         len([*versions.iterdir()]),
-        host.kept.update.stage,
+        computer.kept.update.stage,
     )
 
 
@@ -109,36 +112,36 @@ OLD, NEW = ("1", "unit 1", "games", 1, "undone"), ("2", "unit 2", "migrated", 1,
 
 
 @pytest.mark.parametrize("behaviour", ["plays", "exits", "crashes", "has a fault", "cannot be prepared"])
-def test_a_version_stays_only_if_it_plays(behaviour, host, tmp_path):
-    host.behaviour = behaviour
+def test_a_version_stays_only_if_it_plays(behaviour, computer, tmp_path):
+    computer.behaviour = behaviour
     file = signed(tmp_path, tmp_path / "update.sec", f"exit {int(behaviour == 'cannot be prepared')}")
-    checked(host, file).begin("2").join()
-    assert outcome(host) == (NEW if behaviour == "plays" else OLD)
-    assert ("records.db-wal" in host.records) == (behaviour == "plays")
-    assert [path.name for path in host.home.iterdir()] == ["kept.json"]
+    checked(computer, file).begin("2").join()
+    assert outcome(computer) == (NEW if behaviour == "plays" else OLD)
+    assert ("records.db-wal" in computer.records) == (behaviour == "plays")
+    assert [path.name for path in computer.home.iterdir()] == ["kept.json"]
 
 
 @pytest.mark.parametrize("behaviour", ["plays", "exits"])
-def test_a_power_cut_before_any_program_leaves_one_whole_version(behaviour, host, tmp_path):
+def test_a_power_cut_before_any_program_leaves_one_whole_version(behaviour, computer, tmp_path):
     file, outcomes = signed(tmp_path, tmp_path / "update.sec"), set()
-    shutil.copytree(host.root, pristine := tmp_path / "pristine", symlinks=True)
+    shutil.copytree(computer.root, pristine := tmp_path / "pristine", symlinks=True)
     for programs in range(24):
-        shutil.rmtree(host.root)
-        host = HostWithAGame(shutil.copytree(pristine, host.root, symlinks=True))
-        updates = checked(host, file)
-        host.behaviour, host.cut_after = behaviour, len(host.calls) + programs
-        host.keep(update=Update("installing", "2"))
+        shutil.rmtree(computer.root)
+        computer = ComputerWithAGame(shutil.copytree(pristine, computer.root, symlinks=True))
+        updates = checked(computer, file)
+        computer.behaviour, computer.cut_after = behaviour, len(computer.calls) + programs
+        computer.keep(update=Update("installing", "2"))
         updates._busy.acquire()
         with suppress(PowerCut):
             updates._install("2")
-        host = HostWithAGame(host.root)
-        Updates(host, lambda: None).recover()
-        Updates(host, lambda: None).tidy()
-        outcomes.add(outcome(host))
+        computer = ComputerWithAGame(computer.root)
+        Updates(computer, lambda: None).recover()
+        Updates(computer, lambda: None).tidy()
+        outcomes.add(outcome(computer))
     assert outcomes == ({OLD, NEW} if behaviour == "plays" else {OLD})
 
 
-def test_a_bad_file_is_refused_with_its_cause(host, tmp_path):
+def test_a_bad_file_is_refused_with_its_cause(computer, tmp_path):
     forged = signed(tmp_path, tmp_path / "stranger.sec").read_bytes()
     good = signed(tmp_path, tmp_path / "update.sec").read_bytes()
     header = good.index(b"\0", 10) + 1
@@ -151,7 +154,7 @@ def test_a_bad_file_is_refused_with_its_cause(host, tmp_path):
         b"": "cut off|not a whole",
         b"SQLite format 3\0" * 99: "not a whole",
     }
-    with running_helper(host.root, host) as system:
+    with running_helper(computer.root, computer) as system:
         for content, reason in files.items():
             (tmp_path / "sent").write_bytes(content)
             with (tmp_path / "sent").open("rb") as file, pytest.raises(UserError, match=reason):
@@ -160,8 +163,8 @@ def test_a_bad_file_is_refused_with_its_cause(host, tmp_path):
                 system.helper.call(InstallUpdate("2"))
 
 
-def test_the_highest_version_on_a_stick_is_offered_and_its_outcome_is_kept_until_seen(host, tmp_path):
-    stick = host.plug_in_a_stick()
+def test_the_highest_version_on_a_stick_is_offered_and_its_outcome_is_kept_until_seen(computer, tmp_path):
+    stick = computer.plug_in_a_stick()
     for name in ("shutbox-1.9.update", "._shutbox-2.0.update"):
         (stick / name).write_text("not this one")
     for name, version in {
@@ -170,23 +173,23 @@ def test_the_highest_version_on_a_stick_is_offered_and_its_outcome_is_kept_until
         "z (2027-01-01).update": "0.9",
     }.items():
         shutil.copy(signed(tmp_path, tmp_path / "update.sec", version=version), stick / name)
-    with running_helper(host.root, host) as system:
+    with running_helper(computer.root, computer) as system:
         assert system.helper.call(CheckUpdate()) == "2"
         system.helper.call(InstallUpdate("2"))
-        until(lambda: "systemctl --no-block restart shutbox-system" in host.calls)
-    assert host.version == "2"
-    with running_helper(host.root) as system:
+        until(lambda: "systemctl --no-block restart shutbox-system" in computer.calls)
+    assert computer.version == "2"
+    with running_helper(computer.root) as system:
         assert system.helper.state().update == Update("installed", "2")
         system.helper.call(DismissUpdate())
         assert system.helper.state().update is None
 
 
 @pytest.mark.parametrize("is_on_a_stick", [False, True])
-def test_an_older_version_is_refused(is_on_a_stick, host, tmp_path):
-    (host.root / "opt/shutbox/version").write_text("0.10.0\n")
+def test_an_older_version_is_refused(is_on_a_stick, computer, tmp_path):
+    (computer.root / "opt/shutbox/version").write_text("0.10.0\n")
     older = signed(tmp_path, tmp_path / "update.sec", version="0.9.1")
-    shutil.copy(older, host.plug_in_a_stick() / "shutbox-99.update")
-    with running_helper(host.root, host) as system, older.open("rb") as file:
+    shutil.copy(older, computer.plug_in_a_stick() / "shutbox-99.update")
+    with running_helper(computer.root, computer) as system, older.open("rb") as file:
         with pytest.raises(UserError, match=r"0\.9\.1 is older than this box's 0\.10\.0"):
             system.helper.call(CheckUpdate(), None if is_on_a_stick else file)
         with pytest.raises(UserError, match="nothing was done"):

@@ -22,14 +22,14 @@ def join(system, network=PUB, password="two pints"):
 
 @pytest.fixture
 def joined(system):
-    system.host.routers[PUB] = "two pints"
+    system.computer.routers[PUB] = "two pints"
     system.pass_seconds()
     assert join(system).mode == "joined"
     return system
 
 
 def test_with_no_known_network_it_is_a_protected_hotspot_that_lists_the_others(system):
-    system.host.routers[PUB] = "two pints"
+    system.computer.routers[PUB] = "two pints"
     wifi = system.pass_seconds().wifi
     assert (wifi.mode, wifi.network, len(wifi.hotspot_password), wifi.nearby) == (
         "hotspot",
@@ -37,65 +37,68 @@ def test_with_no_known_network_it_is_a_protected_hotspot_that_lists_the_others(s
         10,
         (PUB,),
     )
-    assert "nmcli radio wifi on" in system.host.calls
+    assert "nmcli radio wifi on" in system.computer.calls
 
 
 def test_a_radio_that_is_still_starting_is_not_asked_for_its_networks(system):
-    system.host.routers[PUB], system.host.radio_state = "two pints", "unavailable"
+    system.computer.routers[PUB], system.computer.radio_state = "two pints", "unavailable"
     system.pass_seconds(4)
-    system.host.radio_state = "disconnected"
+    system.computer.radio_state = "disconnected"
     wifi = system.pass_seconds(6).wifi
     assert (wifi.mode, wifi.nearby) == ("hotspot", (PUB,))
 
 
 def test_a_network_that_one_scan_misses_is_still_listed(system):
-    system.host.routers, system.host.next_scan_misses = {PUB: "two pints", "Next door": ""}, [PUB]
+    system.computer.routers, system.computer.next_scan_misses = {PUB: "two pints", "Next door": ""}, [PUB]
     assert system.pass_seconds().wifi.nearby == (PUB, "Next door")
 
 
 def test_a_known_network_that_one_scan_misses_is_still_joined(joined):
-    joined.host.next_scan_misses = [PUB]
-    joined.host.lose_the_link()
+    joined.computer.next_scan_misses = [PUB]
+    joined.computer.lose_the_link()
     wifi = joined.pass_seconds(40).wifi
     assert (wifi.mode, wifi.problem) == ("joined", None)
 
 
 @pytest.mark.parametrize(("network", "problem"), [(PUB, "password"), ("The Red Loin", "not-found")])
 def test_a_failed_join_brings_the_same_hotspot_back_with_the_reason(network, problem, system):
-    system.host.routers[PUB] = "two pints"
+    system.computer.routers[PUB] = "two pints"
     before, after = system.pass_seconds().wifi, join(system, network, "one pint only")
     assert (after.mode, after.hotspot_password, after.problem) == (
         "hotspot",
         before.hotspot_password,
         problem,
     )
-    assert (network in after.explanation, system.host.profiles) == (True, ["shutbox-hotspot"])
+    assert (network in after.explanation, system.computer.profiles) == (True, ["shutbox-hotspot"])
 
 
 def test_a_failed_change_returns_to_the_old_network(joined):
-    joined.host.routers["Next door"] = "not telling"
+    joined.computer.routers["Next door"] = "not telling"
     wifi = join(joined, "Next door", "a good guess")
     assert (wifi.mode, wifi.network, wifi.problem_network) == ("joined", PUB, "Next door")
 
 
 def test_a_steady_link_runs_no_program_and_survives_a_restart(joined):
     joined.pass_seconds(60)
-    joined.host.calls.clear()
-    assert (joined.pass_seconds(600).wifi.mode, joined.host.calls) == ("joined", [])
-    (profile,) = joined.host.root.glob("*/NetworkManager/*/shutbox-[!h]*")
-    assert (profile.relative_to(joined.host.root).parts[0], profile.stat().st_mode & 0o777) == ("etc", 0o600)
-    with running_helper(joined.host.root) as again:
-        again.host.routers[PUB] = "two pints"
-        assert (again.pass_seconds(40).wifi.mode, "iw reg set GB" in again.host.calls) == ("joined", True)
+    joined.computer.calls.clear()
+    assert (joined.pass_seconds(600).wifi.mode, joined.computer.calls) == ("joined", [])
+    (profile,) = joined.computer.root.glob("*/NetworkManager/*/shutbox-[!h]*")
+    assert (profile.relative_to(joined.computer.root).parts[0], profile.stat().st_mode & 0o777) == (
+        "etc",
+        0o600,
+    )
+    with running_helper(joined.computer.root) as again:
+        again.computer.routers[PUB] = "two pints"
+        assert (again.pass_seconds(40).wifi.mode, "iw reg set GB" in again.computer.calls) == ("joined", True)
 
 
 @pytest.mark.parametrize(("guests", "seconds"), [("", 180), ("Station 02:00:00:00:01:00", 960)])
 def test_a_router_that_goes_brings_the_hotspot_and_is_joined_when_it_returns(guests, seconds, joined):
-    routers, joined.host.routers, joined.host.guests = joined.host.routers, {}, guests
-    joined.host.lose_the_link()
+    routers, joined.computer.routers, joined.computer.guests = joined.computer.routers, {}, guests
+    joined.computer.lose_the_link()
     wifi = joined.pass_seconds(40).wifi
     assert (wifi.mode, wifi.problem) == ("hotspot", "not-found")
-    joined.host.routers = routers
+    joined.computer.routers = routers
     assert joined.pass_seconds(seconds - 100).wifi.mode == "hotspot"
     assert ((wifi := joined.pass_seconds(100).wifi).mode, wifi.problem) == ("joined", None)
 
@@ -107,31 +110,31 @@ def test_forgetting_leaves_the_hotspot(joined):
 
 
 def test_a_cable_needs_no_hotspot(system):
-    modes = [system.pass_seconds(40).wifi.mode for system.host.is_wired in (True, False, True)]
-    assert (modes, system.host.active) == (["wired", "hotspot", "wired"], None)
+    modes = [system.pass_seconds(40).wifi.mode for system.computer.is_wired in (True, False, True)]
+    assert (modes, system.computer.active) == (["wired", "hotspot", "wired"], None)
 
 
 def test_a_network_that_gives_no_address_brings_a_hotspot_that_stays_long_enough_to_use(joined):
-    joined.host.radio_state = "connecting (getting IP configuration)"
-    joined.host.lose_the_link()
+    joined.computer.radio_state = "connecting (getting IP configuration)"
+    joined.computer.lose_the_link()
     wifi = joined.pass_seconds(130).wifi
-    joined.host.calls.clear()
+    joined.computer.calls.clear()
     joined.pass_seconds(80)
-    assert (wifi.mode, wifi.problem, "down" in str(joined.host.calls)) == ("hotspot", "no-address", False)
+    assert (wifi.mode, wifi.problem, "down" in str(joined.computer.calls)) == ("hotspot", "no-address", False)
 
 
 def test_a_mistyped_password_for_a_new_router_stays_the_reason(joined):
-    joined.host.routers = {"New": "not telling"}
+    joined.computer.routers = {"New": "not telling"}
     join(joined, "New", "a good guess")
     assert "New refused" in joined.pass_seconds(600).wifi.explanation
 
 
 def imagers_profile(system, place):
-    path = system.host.root / place / "NetworkManager/system-connections/netplan-wlan0.nmconnection"
+    path = system.computer.root / place / "NetworkManager/system-connections/netplan-wlan0.nmconnection"
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text(client_keyfile(PUB, "two pints", "WPA2").replace("shutbox-wifi", "netplan-wlan0"))
-    system.host.routers[PUB] = "two pints"
-    system.host.nmcli("connection", "reload")
+    system.computer.routers[PUB] = "two pints"
+    system.computer.nmcli("connection", "reload")
     return path
 
 
@@ -139,12 +142,12 @@ def test_a_network_that_only_netplan_holds_is_copied_to_a_keyfile(system):
     generated = imagers_profile(system, "run")
     system.pass_seconds()
     generated.unlink()  # as after a power cut that erased netplan's file
-    system.host.nmcli("connection", "reload")
+    system.computer.nmcli("connection", "reload")
     assert system.pass_seconds(40).wifi.network == PUB
 
 
 def test_a_stands_hotspot_joins_no_network_that_was_known_before(system):
-    password = add_hotspot(system.host, "shutbox", always=True)
+    password = add_hotspot(system.computer, "shutbox", always=True)
     imagers_profile(system, "etc")
     wifi = system.pass_seconds(1000).wifi
     assert (wifi.mode, wifi.hotspot_password) == ("hotspot", password)
@@ -166,16 +169,16 @@ def test_a_bad_request_is_refused_in_the_askers_language(request_, reason, syste
 
 
 def test_an_image_names_itself_once(system):
-    (system.host.root / "etc/hostname").write_text("shutbox-new\n")
-    identity.make_unique(system.host)
-    name = identity.name_of(system.host)
-    identity.make_unique(system.host)
-    assert (identity.name_of(system.host), name != "shutbox-new") == (name, True)
-    assert (system.host.root / "etc/hosts").read_text() == f"127.0.0.1 localhost\n127.0.1.1\t{name}\n"
+    (system.computer.root / "etc/hostname").write_text("shutbox-new\n")
+    identity.make_unique(system.computer)
+    name = identity.name_of(system.computer)
+    identity.make_unique(system.computer)
+    assert (identity.name_of(system.computer), name != "shutbox-new") == (name, True)
+    assert (system.computer.root / "etc/hosts").read_text() == f"127.0.0.1 localhost\n127.0.1.1\t{name}\n"
 
 
 def hotspot_file(system):
-    return system.host.root / "etc/NetworkManager/system-connections/shutbox-hotspot.nmconnection"
+    return system.computer.root / "etc/NetworkManager/system-connections/shutbox-hotspot.nmconnection"
 
 
 def test_a_restored_name_changes_nothing_else_of_the_hotspot_and_waits_for_its_next_start(system):
@@ -187,22 +190,22 @@ def test_a_restored_name_changes_nothing_else_of_the_hotspot_and_waits_for_its_n
     assert shown == {("shutbox-ab12", before.hotspot_password)}
     changed = set(hotspot_file(system).read_text().splitlines()) - set(keyfile.splitlines())
     assert [line.partition("=")[0] for line in changed] == ["ssid"]
-    system.host.lose_the_link()
+    system.computer.lose_the_link()
     after = system.pass_seconds(40).wifi
     assert (after.network, after.hotspot_password) == ("shutbox-old1", before.hotspot_password)
 
 
 @pytest.mark.parametrize("is_already_up", [False, True])
 def test_a_hotspot_whose_file_has_lost_its_password_is_given_a_new_one(is_already_up, system):
-    add_hotspot(system.host, "shutbox", always=is_already_up)
+    add_hotspot(system.computer, "shutbox", always=is_already_up)
     path = hotspot_file(system)
     path.write_text(re.sub(r"\[wifi-security\][^[]*", "", path.read_text()))
-    system.host.nmcli("connection", "reload")
+    system.computer.nmcli("connection", "reload")
     if is_already_up:
-        system.host.nmcli("connection", "up", "uuid", re.search("uuid=(.*)", path.read_text())[1])
+        system.computer.nmcli("connection", "up", "uuid", re.search("uuid=(.*)", path.read_text())[1])
     wifi = system.pass_seconds().wifi
     assert (wifi.mode, len(wifi.hotspot_password)) == ("hotspot", 10)
-    assert system.host._value(system.host.active, "psk") == wifi.hotspot_password
+    assert system.computer._value(system.computer.active, "psk") == wifi.hotspot_password
 
 
 def test_no_profile_can_be_made_for_an_open_hotspot():

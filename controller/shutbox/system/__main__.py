@@ -11,7 +11,7 @@ from functools import partial
 from typing import NoReturn
 
 from shutbox.system import identity
-from shutbox.system.host import Host
+from shutbox.system.computer import Computer
 from shutbox.system.server import Server
 from shutbox.system.updates import Updates
 from shutbox.system.wifi import add_hotspot
@@ -20,10 +20,10 @@ ACTIVATED_SOCKET = 3  # the descriptor that systemd passes
 STEP_SECONDS = 2
 
 
-def serve(host: Host) -> NoReturn:
-    server = Server(host)
+def serve(computer: Computer) -> NoReturn:
+    server = Server(computer)
     chores: list[Callable[[], None]] = [
-        partial(identity.make_unique, host),
+        partial(identity.make_unique, computer),
         server.updates.tidy,
         server.publish,
     ]
@@ -46,11 +46,11 @@ def main() -> None:
     logging.basicConfig(level=logging.INFO, format="%(message)s")
     match sys.argv[1:]:
         case ["serve"]:
-            serve(Host())
+            serve(Computer())
         case ["recover"]:
-            Updates(Host(), lambda: None).recover()
+            Updates(Computer(), lambda: None).recover()
         case ["add-hotspot"]:
-            print(add_hotspot(Host(), "shutbox", always=True))
+            print(add_hotspot(Computer(), "shutbox", always=True))
         case _:
             sys.exit("Usage: python -m shutbox.system serve|recover|add-hotspot")
 

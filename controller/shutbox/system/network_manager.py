@@ -14,7 +14,7 @@ from msgspec import Struct
 
 from shutbox.core.files import replacing
 from shutbox.core.system import WifiProblem
-from shutbox.system.host import Host, ProgramError
+from shutbox.system.computer import Computer, ProgramError
 
 HOTSPOT, CHOSEN = "shutbox-hotspot", "shutbox-wifi"
 ACTIVATION_SECONDS = 90
@@ -77,8 +77,8 @@ def _keyfile(name: str, id: str, network: str, password: str, key_management: st
 class NetworkManager:
     """Lists, writes and activates Wi-Fi profiles."""
 
-    def __init__(self, host: Host) -> None:
-        self._host = host
+    def __init__(self, computer: Computer) -> None:
+        self._computer = computer
 
     def devices(self) -> list[list[str]]:
         """Returns each device's name, type and state."""
@@ -102,7 +102,7 @@ class NetworkManager:
         """
         keyfile = ConfigParser(interpolation=None, strict=False)
         try:
-            keyfile.read_string((self._host.root / profile.file.lstrip("/")).read_text("utf-8"))
+            keyfile.read_string((self._computer.root / profile.file.lstrip("/")).read_text("utf-8"))
         except (KeyfileError, UnicodeError):
             return ""
         escaped = keyfile.get("wifi-security", "psk", fallback="")
@@ -120,7 +120,7 @@ class NetworkManager:
         return {network: security for network, security in found if network}
 
     def path(self, name: str, lasting: bool = True) -> Path:
-        folder = self._host.root / ("etc" if lasting else "run") / "NetworkManager/system-connections"
+        folder = self._computer.root / ("etc" if lasting else "run") / "NetworkManager/system-connections"
         return folder / f"{name}.nmconnection"
 
     def write(self, path: Path, keyfile: str) -> None:
@@ -149,7 +149,7 @@ class NetworkManager:
         self._nmcli("connection", "delete", "uuid", profile.uuid)
 
     def _nmcli(self, *arguments: str) -> str:
-        return self._host.run("nmcli", *arguments)
+        return self._computer.run("nmcli", *arguments)
 
     def _table(self, fields: str, *arguments: str) -> list[list[str]]:
         """Returns nmcli's rows. It puts a backslash before each colon or backslash in a value."""

@@ -16,7 +16,7 @@ LARGEST_REQUEST = 2 << 20
 LARGEST_FILE_MIB = 256
 
 Country: TypeAlias = Annotated[str, Meta(pattern=r"\A([A-Z]{2})?\Z")]
-HostName: TypeAlias = Annotated[str, Meta(pattern=r"\A([A-Za-z0-9][A-Za-z0-9-]{0,62})?\Z")]
+BoxName: TypeAlias = Annotated[str, Meta(pattern=r"\A([A-Za-z0-9][A-Za-z0-9-]{0,62})?\Z")]
 
 
 class SaveSettings(Struct, tag=True):
@@ -28,7 +28,7 @@ class SaveSettings(Struct, tag=True):
 class Identify(Struct, tag=True):
     """Gives a new card the name and the Wi-Fi country of the box that it replaces."""
 
-    name: HostName
+    name: BoxName
     country: Country
 
 

@@ -16,7 +16,7 @@ from shutbox.core.language import _, speaking
 from shutbox.core.system import SystemState
 from shutbox.settings.writing import restore_settings
 from shutbox.system import identity, requests, sticks, updates, wifi
-from shutbox.system.host import Host
+from shutbox.system.computer import Computer
 from shutbox.system.journal import recent_log
 
 REQUEST_SECONDS = 30
@@ -27,23 +27,25 @@ log = logging.getLogger(__name__)
 class Server:
     """The system helper. Only root and the game's user can open its socket."""
 
-    def __init__(self, host: Host) -> None:
-        self._host, self._publishing = host, threading.Lock()
+    def __init__(self, computer: Computer) -> None:
+        self._computer, self._publishing = computer, threading.Lock()
         self._published: SystemState | None = None
-        self.sticks, self.updates = sticks.Sticks(host), updates.Updates(host, self.publish)
-        self.wifi = wifi.WifiKeeper(host, self.publish) if (host.root / wifi.MARKER).exists() else None
+        self.sticks, self.updates = sticks.Sticks(computer), updates.Updates(computer, self.publish)
+        self.wifi = (
+            wifi.WifiKeeper(computer, self.publish) if (computer.root / wifi.MARKER).exists() else None
+        )
 
     def publish(self) -> None:
         with self._publishing:
             state = SystemState(
-                name=identity.name_of(self._host),
+                name=identity.name_of(self._computer),
                 wifi=self.wifi.state if self.wifi else None,
                 sticks=self.sticks.present,
                 takes_updates=self.updates.are_possible,
-                update=self._host.kept.update,
+                update=self._computer.kept.update,
             )
             if state != self._published:
-                path = self._host.root / requests.STATE.relative_to("/")
+                path = self._computer.root / requests.STATE.relative_to("/")
                 path.with_suffix(".part").write_bytes(json.encode(state))
                 path.with_suffix(".part").replace(path)
                 self._published = state
@@ -74,7 +76,7 @@ class Server:
     def _obey(self, request: requests.Request, file: BinaryIO | None) -> str | None:
         match request:
             case requests.SaveSettings(text):
-                restore_settings(self._host.settings, text)
+                restore_settings(self._computer.settings, text)
             case requests.Identify(name, country):
                 self._identify(name, country)
             case requests.JoinWifi() if self.wifi:
@@ -82,7 +84,7 @@ class Server:
             case requests.ForgetWifi() if self.wifi:
                 self.wifi.forget()
             case requests.ReadLog():
-                return recent_log(self._host)
+                return recent_log(self._computer)
             case requests.CheckUpdate() if file:
                 return self.updates.check(file)
             case requests.CheckUpdate():
@@ -90,8 +92,8 @@ class Server:
             case requests.InstallUpdate(version):
                 self.updates.begin(version)
             case requests.DismissUpdate():
-                if (update := self._host.kept.update) and update.stage != "installing":
-                    self._host.keep(update=None)
+                if (update := self._computer.kept.update) and update.stage != "installing":
+                    self._computer.keep(update=None)
             case _:
                 return self._use_a_stick(request, file)
         return None
@@ -104,7 +106,7 @@ class Server:
                 with self.sticks.opened(name) as backup:
                     sticks.copy(backup, file)
             case requests.WriteBackup() if file:
-                self.sticks.write_backup(request, file, identity.name_of(self._host) or "shutbox")
+                self.sticks.write_backup(request, file, identity.name_of(self._computer) or "shutbox")
             case _:
                 raise UserError(
                     _("This box cannot do that. Install it again with --hotspot, or from an image.")
@@ -112,9 +114,9 @@ class Server:
         return None
 
     def _identify(self, name: str, country: str) -> None:
-        if name and name != identity.name_of(self._host):
-            identity.rename(self._host, name)
+        if name and name != identity.name_of(self._computer):
+            identity.rename(self._computer, name)
         if country:
-            self._host.keep(country=country)
+            self._computer.keep(country=country)
         if self.wifi:
             self.wifi.renamed()

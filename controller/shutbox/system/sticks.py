@@ -14,7 +14,7 @@ from shutbox.core.errors import UserError
 from shutbox.core.files import sync_directory
 from shutbox.core.language import _
 from shutbox.core.system import Stick
-from shutbox.system.host import Host, ProgramError
+from shutbox.system.computer import Computer, ProgramError
 from shutbox.system.requests import LARGEST_FILE_MIB, RUNTIME, WriteBackup
 
 FILE_SYSTEMS = ("vfat", "exfat", "ext4")
@@ -25,8 +25,8 @@ BACKUPS_KEPT, MOST_LISTED = 30, 40
 class Sticks:
     """Finds the sticks, and reads and writes the box's files on them."""
 
-    def __init__(self, host: Host) -> None:
-        self._host, self._in_use = host, threading.Lock()
+    def __init__(self, computer: Computer) -> None:
+        self._computer, self._in_use = computer, threading.Lock()
         self._seen: list[str] | None = None
         self._devices: dict[Stick, dict[str, str]] = {}
 
@@ -36,10 +36,10 @@ class Sticks:
 
     def look(self) -> None:
         """Updates the list. It runs a program only when a file system has come or gone."""
-        seen = sorted(path.name for path in (self._host.root / "dev/disk/by-uuid").glob("*"))
+        seen = sorted(path.name for path in (self._computer.root / "dev/disk/by-uuid").glob("*"))
         if seen == self._seen:
             return
-        listing = self._host.run(
+        listing = self._computer.run(
             "lsblk", "--json", "--list", "-o", "PATH,SUBSYSTEMS,FSTYPE,UUID,LABEL,MOUNTPOINT"
         )
         self._seen, self._devices = (
@@ -111,18 +111,18 @@ class Sticks:
 
     @contextmanager
     def _mounted(self, stick: Stick, mode: str) -> Iterator[Path]:
-        device, top = self._devices[stick], self._host.root / RUNTIME.relative_to("/") / "stick"
+        device, top = self._devices[stick], self._computer.root / RUNTIME.relative_to("/") / "stick"
         mode = "rw" if device["mountpoint"] else mode  # a second mount must have the mode of the first
         options = f"{mode},nosuid,nodev,noexec,nosymfollow"
         with self._in_use:
             try:
                 top.mkdir(0o700, exist_ok=True)
-                self._host.run("mount", "-t", device["fstype"], "-o", options, device["path"], top)
+                self._computer.run("mount", "-t", device["fstype"], "-o", options, device["path"], top)
                 try:
                     yield top
                 finally:
                     with suppress(ProgramError):
-                        self._host.run("umount", "--lazy", top)
+                        self._computer.run("umount", "--lazy", top)
             except OSError as error:
                 message = _("The USB stick cannot be used ({error}). Check that it has room, or try another.")
                 raise UserError(message.format(error=error.strerror or error)) from None

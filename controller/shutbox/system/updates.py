@@ -25,7 +25,7 @@ from shutbox.core.system import Update
 from shutbox.core.version import version as installed_version
 from shutbox.settings.reading import salvage
 from shutbox.storage.folder import as_the_service_sees
-from shutbox.system.host import Host, ProgramError
+from shutbox.system.computer import Computer, ProgramError
 from shutbox.system.sticks import check_size
 
 SUFFIX = ".update"
@@ -41,15 +41,15 @@ log = logging.getLogger(__name__)
 class Updates:
     """Checks, installs and undoes updates, one at a time."""
 
-    def __init__(self, host: Host, changed: Callable[[], None]) -> None:
-        self._host, self._changed, self._busy = host, changed, threading.Lock()
-        self._link, self._versions = host.root / "opt/shutbox", host.root / "opt/shutbox-versions"
-        self._verified, self._trial = host.home / "verified.tar.gz", host.home / "trial"
+    def __init__(self, computer: Computer, changed: Callable[[], None]) -> None:
+        self._computer, self._changed, self._busy = computer, changed, threading.Lock()
+        self._link, self._versions = computer.root / "opt/shutbox", computer.root / "opt/shutbox-versions"
+        self._verified, self._trial = computer.home / "verified.tar.gz", computer.home / "trial"
         self._version: str | None = None
 
     @property
     def are_possible(self) -> bool:
-        return (self._host.root / PUBLIC_KEY).exists()
+        return (self._computer.root / PUBLIC_KEY).exists()
 
     def check(self, file: BinaryIO) -> str:
         """Keeps the update for installing, and returns its version.
@@ -111,30 +111,30 @@ class Updates:
     def tidy(self) -> None:
         """Settles the outcome of an update, and deletes every version that is not in use."""
         if self._trial.exists():
-            self._host.run("systemctl", "stop", "shutbox")
+            self._computer.run("systemctl", "stop", "shutbox")
             self.recover()
-            self._host.run("systemctl", "--no-block", "start", "shutbox")
-        if (update := self._host.kept.update) and update.stage == "installing":
+            self._computer.run("systemctl", "--no-block", "start", "shutbox")
+        if (update := self._computer.kept.update) and update.stage == "installing":
             is_in_use = (self._link / "pending").exists()
             self._announce(Update("installed" if is_in_use else "undone", update.version))
         (self._link / "pending").unlink(missing_ok=True)
         self._verified.unlink(missing_ok=True)
         unused = [path for path in self._versions.glob("*") if path != self._link.resolve()]
-        for path in (*unused, *self._host.home.glob("trial?*")):
+        for path in (*unused, *self._computer.home.glob("trial?*")):
             shutil.rmtree(path, ignore_errors=True)
 
     def _verify(self, file: BinaryIO) -> str:
         check_size(file)
         size = file.seek(0, 2)
         needed = size * ROOM_FOR_EACH_BYTE + sum(p.stat().st_size for p in self._record_files(self._records))
-        if shutil.disk_usage(self._host.home).free < needed:
+        if shutil.disk_usage(self._computer.home).free < needed:
             raise UserError(_("The SD card has no room for the update. Restore a backup on a larger card."))
         file.seek(0)
         try:
             with self._verified.open("wb") as verified:
-                key = self._host.root / PUBLIC_KEY
-                self._host.run("signify-openbsd", "-Vz", "-p", key, stdin=file, stdout=verified)
-            self._host.run("gzip", "--test", self._verified)  # a file that ends at a block passes signify
+                key = self._computer.root / PUBLIC_KEY
+                self._computer.run("signify-openbsd", "-Vz", "-p", key, stdin=file, stdout=verified)
+            self._computer.run("gzip", "--test", self._verified)  # a file that ends at a block passes signify
         except ProgramError as error:
             self._verified.unlink(missing_ok=True)
             log.warning("An update was refused: %s", error)
@@ -160,43 +160,43 @@ class Updates:
         try:
             new = self._unpack(version)
             before = self._vital_faults()
-            self._host.run("systemctl", "stop", "shutbox")
+            self._computer.run("systemctl", "stop", "shutbox")
             try:
                 self._begin_the_trial()
                 self._switch_to(new)
                 self._prove(before)
                 self._end_the_trial()
             finally:
-                self._host.run("systemctl", "--no-block", "start", "shutbox")
+                self._computer.run("systemctl", "--no-block", "start", "shutbox")
         except OSError as error:
             log.error("Version %s did not start: %s", version, error)
         try:
             is_new = not self._trial.exists() and (self._link / "pending").exists()
             self.tidy()
             if is_new:
-                self._host.run("systemctl", "--no-block", "restart", "shutbox-system")
+                self._computer.run("systemctl", "--no-block", "restart", "shutbox-system")
         finally:
             self._busy.release()
 
     def _unpack(self, version: str) -> Path:
         new = Path(mkdtemp(prefix=f"{version}-", dir=self._versions))
         new.chmod(0o755)
-        self._host.run("tar", "--no-same-owner", "-xzf", self._verified, "-C", new, timeout=START_SECONDS)
-        self._host.run(new / "systemd/install.sh", "--prepare", timeout=START_SECONDS)
+        self._computer.run("tar", "--no-same-owner", "-xzf", self._verified, "-C", new, timeout=START_SECONDS)
+        self._computer.run(new / "systemd/install.sh", "--prepare", timeout=START_SECONDS)
         (new / "pending").touch()
-        self._host.run("sync", timeout=START_SECONDS)
+        self._computer.run("sync", timeout=START_SECONDS)
         return new
 
     def _begin_the_trial(self) -> None:
-        unfinished = Path(mkdtemp(prefix="trial-", dir=self._host.home))
+        unfinished = Path(mkdtemp(prefix="trial-", dir=self._computer.home))
         (unfinished / "previous").symlink_to(self._link.resolve())
         self._copy_records(self._records, unfinished)
         unfinished.replace(self._trial)
-        sync_directory(self._host.home)
+        sync_directory(self._computer.home)
 
     def _end_the_trial(self) -> None:
-        self._trial.replace(mkdtemp(prefix="trial-", dir=self._host.home))
-        sync_directory(self._host.home)
+        self._trial.replace(mkdtemp(prefix="trial-", dir=self._computer.home))
+        sync_directory(self._computer.home)
 
     def _switch_to(self, version: Path) -> None:
         """Points the link at a version, and installs its units. The unit that recovers is never replaced."""
@@ -207,20 +207,20 @@ class Updates:
         sync_directory(self._link.parent)
         has_changed = False
         for unit in (version / "systemd").glob("shutbox*"):
-            installed = self._host.root / "etc/systemd/system" / unit.name
+            installed = self._computer.root / "etc/systemd/system" / unit.name
             is_replaceable = installed.exists() and unit.stem != "shutbox-recover"
             if is_replaceable and installed.read_text() != unit.read_text():
                 write_text(installed, unit.read_text())
                 has_changed = True
         if has_changed:
-            self._host.run("systemctl", "daemon-reload")
+            self._computer.run("systemctl", "daemon-reload")
 
     def _prove(self, faults_before: set[str]) -> None:
         """Starts the game, and returns once it has played for some seconds with no new vital fault."""
-        self._host.run("systemctl", "start", "shutbox", timeout=START_SECONDS)
+        self._computer.run("systemctl", "start", "shutbox", timeout=START_SECONDS)
         first = self._invocation()
         for _second in range(PROOF_SECONDS):
-            is_proven = (self._host.root / "run/shutbox/proven").exists()
+            is_proven = (self._computer.root / "run/shutbox/proven").exists()
             if failed := self._vital_faults() - faults_before:
                 raise ProgramError(f"It has a new fault in: {', '.join(sorted(failed))}")
             if self._invocation() != first:
@@ -231,11 +231,11 @@ class Updates:
         raise ProgramError("It never began to play")
 
     def _invocation(self) -> str:
-        return self._host.run("systemctl", "show", "shutbox", "--property=InvocationID,ActiveState")
+        return self._computer.run("systemctl", "show", "shutbox", "--property=InvocationID,ActiveState")
 
     def _vital_faults(self) -> set[str]:
         with suppress(OSError, ValueError):
-            faults = json.loads((self._host.root / "run/shutbox/faults.json").read_bytes())
+            faults = json.loads((self._computer.root / "run/shutbox/faults.json").read_bytes())
             return {fault["part"] for fault in faults} & VITAL_PARTS
         return set()
 
@@ -243,19 +243,19 @@ class Updates:
     def _records(self) -> Path:
         named = None
         with suppress(UserError):
-            named = salvage(read_text(self._host.settings)).records.directory
-        return self._host.root / as_the_service_sees(named or "").relative_to("/")
+            named = salvage(read_text(self._computer.settings)).records.directory
+        return self._computer.root / as_the_service_sees(named or "").relative_to("/")
 
     def _record_files(self, folder: Path) -> list[Path]:
         return [folder / name for name in RECORDS if (folder / name).exists()]
 
     def _copy_records(self, source: Path, target: Path) -> None:
         if files := self._record_files(source):
-            self._host.run("cp", "--archive", *files, target, timeout=START_SECONDS)
-        self._host.run("sync", timeout=START_SECONDS)
+            self._computer.run("cp", "--archive", *files, target, timeout=START_SECONDS)
+        self._computer.run("sync", timeout=START_SECONDS)
 
     def _announce(self, update: Update) -> None:
-        self._host.keep(update=update)
+        self._computer.keep(update=update)
         self._changed()
 
 

@@ -15,7 +15,7 @@ from shutbox.core.errors import UserError
 from shutbox.core.language import _
 from shutbox.core.system import Wifi, WifiProblem
 from shutbox.system import identity
-from shutbox.system.host import Host, ProgramError
+from shutbox.system.computer import Computer, ProgramError
 from shutbox.system.network_manager import (
     CHOSEN,
     HOTSPOT,
@@ -38,9 +38,9 @@ PASSWORD_LETTERS, MOST_NEARBY = 10, 30
 log = logging.getLogger(__name__)
 
 
-def add_hotspot(host: Host, network: str, always: bool) -> str:
+def add_hotspot(computer: Computer, network: str, always: bool) -> str:
     """Writes the hotspot's profile, and returns its new password."""
-    manager, password = NetworkManager(host), identity.random_word(PASSWORD_LETTERS)
+    manager, password = NetworkManager(computer), identity.random_word(PASSWORD_LETTERS)
     manager.write(
         manager.path(HOTSPOT), hotspot_keyfile(network, password, always=always, id=str(uuid.uuid4()))
     )
@@ -50,9 +50,9 @@ def add_hotspot(host: Host, network: str, always: bool) -> str:
 class WifiKeeper:
     """Decides what the radio does. Only `step` blocks, and only one thread calls it."""
 
-    def __init__(self, host: Host, changed: Callable[[], None]) -> None:
-        self._host, self._manager, self._changed = host, NetworkManager(host), changed
-        self.state = Wifi(country=host.kept.country)
+    def __init__(self, computer: Computer, changed: Callable[[], None]) -> None:
+        self._computer, self._manager, self._changed = computer, NetworkManager(computer), changed
+        self.state = Wifi(country=computer.kept.country)
         self._orders: deque[Callable[[], None]] = deque(maxlen=1)
         self._radio = ""
         self._nearby: dict[str, str] = {}
@@ -77,7 +77,7 @@ class WifiKeeper:
 
     def step(self) -> None:
         """Does whatever is due. While the link is steady, it runs no program."""
-        now = self._host.now()
+        now = self._computer.now()
         try:
             if not self._radio and now >= self._look_at:
                 self._start(now)
@@ -90,7 +90,7 @@ class WifiKeeper:
     def _keep_connected(self, now: float) -> None:
         if self._orders:
             self._orders.popleft()()
-            self._look_at = now = self._host.now()
+            self._look_at = now = self._computer.now()
         is_up = self._is_up
         if is_up != self._was_up:
             self._was_up, self._look_at = is_up, now + (0 if is_up else GRACE_SECONDS)
@@ -98,11 +98,11 @@ class WifiKeeper:
             self._look(now)
             self._was_up = self._is_up
             is_settled = self._was_up and self.state.mode == "joined"
-            self._look_at = float("inf") if is_settled else self._host.now() + GRACE_SECONDS
+            self._look_at = float("inf") if is_settled else self._computer.now() + GRACE_SECONDS
 
     @property
     def _is_up(self) -> bool:
-        return (self._host.root / "sys/class/net" / self._radio / "operstate").read_text().strip() == "up"
+        return (self._computer.root / "sys/class/net" / self._radio / "operstate").read_text().strip() == "up"
 
     def _start(self, now: float) -> None:
         self._look_at = now + GRACE_SECONDS
@@ -114,9 +114,9 @@ class WifiKeeper:
         if radios[radio] == "unavailable":  # it is still starting, and a scan would find nothing
             self._look_at = now + STARTING_SECONDS
             return
-        self._set_the_country(self._host.kept.country)
+        self._set_the_country(self._computer.kept.country)
         if not any(profile.name == HOTSPOT for profile in self._manager.profiles()):
-            add_hotspot(self._host, identity.name_of(self._host)[:32], always=False)
+            add_hotspot(self._computer, identity.name_of(self._computer)[:32], always=False)
             self._manager.reload()
         known = self._known(self._manager.profiles())
         self._keep_out_of_netplan(known)
@@ -148,7 +148,7 @@ class WifiKeeper:
                 self._note(network, problem)
             if not problem:
                 return self._show(profile)
-        self._tried_at, hotspot = self._host.now(), self._protected_hotspot()
+        self._tried_at, hotspot = self._computer.now(), self._protected_hotspot()
         if self._would_open_the_cable(hotspot):
             return self._set(mode="wired", network="", hotspot_password="")
         if self._manager.activate(hotspot):
@@ -173,7 +173,7 @@ class WifiKeeper:
         """Keeps the uuid, since NetworkManager would take another for a different profile."""
         password = self._manager.password(hotspot) or identity.random_word(PASSWORD_LETTERS)
         keyfile = hotspot_keyfile(network, password, always=hotspot.autoconnects, id=hotspot.uuid)
-        self._manager.write(self._host.root / hotspot.file.lstrip("/"), keyfile)
+        self._manager.write(self._computer.root / hotspot.file.lstrip("/"), keyfile)
 
     def _would_open_the_cable(self, hotspot: Profile) -> bool:
         """Returns whether the hotspot would let its guests into a wired network, unasked."""
@@ -188,7 +188,7 @@ class WifiKeeper:
         """Tries a network from a profile in memory, so that a failure or a power cut leaves the old one."""
         self._set(mode="joining", network=request.network, hotspot_password="", problem=None)
         if request.country:
-            self._host.keep(country=request.country)
+            self._computer.keep(country=request.country)
             self._set_the_country(request.country)
         self._scan()
         keyfile = client_keyfile(request.network, request.password, self._nearby.get(request.network))
@@ -210,21 +210,21 @@ class WifiKeeper:
     def _forget(self) -> None:
         for profile in self._known(self._manager.profiles()):
             self._manager.delete(profile)
-        self._host.run("sync")
+        self._computer.run("sync")
         self._note("", None)
 
     def _rename_the_hotspot(self) -> None:
         """Renames it from its next start, so that the phone which is restoring stays connected."""
-        self._set_the_country(self._host.kept.country)
+        self._set_the_country(self._computer.kept.country)
         hotspot = self._profile(HOTSPOT)
         if not hotspot.autoconnects:
-            self._rewrite_the_hotspot(hotspot, identity.name_of(self._host)[:32])
+            self._rewrite_the_hotspot(hotspot, identity.name_of(self._computer)[:32])
 
     def _keep_out_of_netplan(self, known: list[Profile]) -> None:
         """Copies a network that Raspberry Pi Imager has set to a keyfile, which a power cut cannot erase."""
         generated = next((profile for profile in known if profile.file.startswith("/run/")), None)
         if generated and not self._manager.path(CHOSEN).exists():
-            keyfile = (self._host.root / generated.file[1:]).read_text("utf-8")
+            keyfile = (self._computer.root / generated.file[1:]).read_text("utf-8")
             keyfile = re.sub(r"^uuid=.*\n", "", keyfile, flags=re.MULTILINE)
             keyfile = re.sub(
                 r"^id=.*", f"id={CHOSEN}\nuuid={uuid.uuid4()}", keyfile, count=1, flags=re.MULTILINE
@@ -241,7 +241,7 @@ class WifiKeeper:
     def _is_time_to_retry(self, now: float) -> bool:
         if now < self._tried_at + RETRY_SECONDS:
             return False
-        has_guests = bool(self._host.run("iw", "dev", self._radio, "station", "dump"))
+        has_guests = bool(self._computer.run("iw", "dev", self._radio, "station", "dump"))
         return now >= self._tried_at + RETRY_IN_USE_SECONDS or not has_guests
 
     def _scan(self) -> None:
@@ -262,7 +262,7 @@ class WifiKeeper:
 
     def _set_the_country(self, country: str) -> None:
         if country:
-            self._host.run("iw", "reg", "set", country)
+            self._computer.run("iw", "reg", "set", country)
             self._set(country=country)
 
     def _show(self, active: Profile) -> None:

@@ -25,7 +25,7 @@ class Kept(Struct, frozen=True):
     update: Update | None = None
 
 
-class Host:
+class Computer:
     """Runs programs and finds files. Tests give it another root, and stand-ins for the programs."""
 
     def __init__(self, root: Path = Path("/")) -> None:
