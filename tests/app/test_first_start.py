@@ -27,8 +27,8 @@ class Builder:
     """Follows a script, which is a generator that yields whenever it must wait for the box."""
 
     def __init__(self, truth, system, text=NEW_CARD):
-        self.bench, self.system, self.text = SimulatedBench(truth, system.host.root), system, text
-        system.host.settings.write_text(text)
+        self.bench, self.system, self.text = SimulatedBench(truth, system.computer.root), system, text
+        system.computer.settings.write_text(text)
         self._move, self.bench.cue = self.bench.cue, lambda name, down: None
 
     def follow(self, script):
@@ -124,11 +124,11 @@ def test_hand_made_wiring_is_learnt_through_a_slip_and_a_long_pause(tiles, rows,
         yield from builder.finishes()
 
     assert builder.follow(script()).kind == "set up"
-    saved = load(system.host.settings)
+    saved = load(system.computer.settings)
     assert (saved.buttons, saved.display) == (truth.buttons, replace(truth.display, reset_pin=7))
     assert saved.expander_wiring == truth.expander_wiring if rows else saved.box.wiring == truth.box.wiring
     assert (saved.box.first_start, saved.dice.source) == (False, "keyed")
-    assert system.host.settings.read_text().startswith("# The Red Lion")
+    assert system.computer.settings.read_text().startswith("# The Red Lion")
 
 
 @pytest.mark.parametrize("has_signature", [True, False])
@@ -153,7 +153,7 @@ def test_a_kit_needs_no_flips_and_speaks_the_chosen_language(has_signature, syst
         yield from builder.answers("Fertig", last=True)
 
     builder.follow(script())
-    saved = load(system.host.settings)
+    saved = load(system.computer.settings)
     assert (saved.expander_wiring, saved.display, saved.box.language) == (
         truth.expander_wiring,
         truth.display,
@@ -172,13 +172,13 @@ def test_run_again_and_left_alone_or_cancelled_it_changes_nothing(system):
         builder._move("back", True)
 
     assert [builder.follow(script).kind for script in (iter(()), cancelling())] == ["left", "left"]
-    assert system.host.settings.read_text() == "box.tiles = 10"
+    assert system.computer.settings.read_text() == "box.tiles = 10"
 
 
 @pytest.mark.parametrize("has_wiring", [True, False])
 def test_a_backup_on_a_stick_makes_it_the_same_box(has_wiring, system, tmp_path):
     text = '[box]\ntiles = 10\n[buttons]\nroll = 27\n[records]\ndirectory = "/mnt/gone"\n'
-    stick = system.host.plug_in_a_stick()
+    stick = system.computer.plug_in_a_stick()
     (stick / "holiday.db").write_text("not a backup")
     with night(tmp_path / "old", "Ann") as old:
         set_a_code(old, [Button.NEXT] * 6)
@@ -203,7 +203,7 @@ def test_a_backup_on_a_stick_makes_it_the_same_box(has_wiring, system, tmp_path)
             yield from builder.finishes()
 
     builder.follow(script())
-    saved, state = load(system.host.settings), system.pass_seconds()
+    saved, state = load(system.computer.settings), system.pass_seconds()
     assert (saved.box.tiles, saved.buttons.roll, saved.records.directory) == (
         10 if has_wiring else 9,
         23,
@@ -226,4 +226,4 @@ def test_restoring_by_phone_runs_on_the_learnt_buttons_and_saves_nothing(system)
 
     temporary = parse(builder.follow(script()).temporary_settings, None)
     assert (temporary.buttons, temporary.web.enabled) == (truth.buttons, True)
-    assert system.host.settings.read_text() == NEW_CARD
+    assert system.computer.settings.read_text() == NEW_CARD

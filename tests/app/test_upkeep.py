@@ -50,8 +50,8 @@ def choose(box, *labels):
 
 
 def put(system, name, text=""):
-    (system.host.root / name).parent.mkdir(parents=True, exist_ok=True)
-    (system.host.root / name).write_text(text)
+    (system.computer.root / name).parent.mkdir(parents=True, exist_ok=True)
+    (system.computer.root / name).write_text(text)
 
 
 def test_a_synchronised_clock_dates_a_match_and_outranks_a_phone(box, system, monkeypatch):
@@ -88,7 +88,7 @@ def backups(stick):
 
 def test_only_an_approved_stick_gets_a_backup_and_then_one_each_day(box, system, monkeypatch):
     monkeypatch.setattr("shutbox.system.sticks.BACKUPS_KEPT", 2)
-    stick = system.host.plug_in_a_stick()
+    stick = system.computer.plug_in_a_stick()
     system.pass_seconds()
     set_a_code(box, [Button.NEXT] * 6)
     box.restart()
@@ -102,7 +102,7 @@ def test_only_an_approved_stick_gets_a_backup_and_then_one_each_day(box, system,
     box.press(Button.BACK)
     box.choose("RED LION")
     assert backups(stick) == ["0001_2027-01-01.db", "0002_2027-01-01.db"]
-    stranger = system.host.plug_in_a_stick("0000-0000")
+    stranger = system.computer.plug_in_a_stick("0000-0000")
     system.pass_seconds()
     box.wait(34 * HOUR_MS)
     assert (backups(stick), backups(stranger)) == (["0003_2027-01-02.db", "0004_2027-01-03.db"], [])
@@ -113,7 +113,7 @@ def test_only_an_approved_stick_gets_a_backup_and_then_one_each_day(box, system,
 
 
 def test_a_stick_that_cannot_be_written_is_a_fault_until_it_can(box, system):
-    stick = system.host.plug_in_a_stick()
+    stick = system.computer.plug_in_a_stick()
     system.pass_seconds()
     (stick / "shutbox").write_text("in the way")
     choose(box, "This box", "USB backups", "RED LION")
@@ -126,7 +126,7 @@ def test_a_stick_that_cannot_be_written_is_a_fault_until_it_can(box, system):
 
 
 def approve_a_stick(box, system):
-    stick = system.host.plug_in_a_stick()
+    stick = system.computer.plug_in_a_stick()
     system.pass_seconds()
     choose(box, "This box", "USB backups", "RED LION")
     box.hold(Button.BACK)
@@ -135,7 +135,7 @@ def approve_a_stick(box, system):
 
 def test_a_stick_that_is_missing_is_a_fault_once_a_backup_is_due(box, system):
     stick = approve_a_stick(box, system)
-    (plug := system.host.root / "dev/disk/by-uuid/AB12-CD34").rmdir()
+    (plug := system.computer.root / "dev/disk/by-uuid/AB12-CD34").rmdir()
     system.pass_seconds()
     box.wait(23 * HOUR_MS)
     assert box.state["faults"] == []
@@ -199,14 +199,14 @@ def test_a_full_card_is_not_set_up_again_and_warns_before_it_is_shut_down(box, s
 
 
 def test_nothing_can_be_played_during_an_update_and_its_outcome_is_shown_once(box, system):
-    system.host.keep(update=Update("installing", "0.5"))
+    system.computer.keep(update=Update("installing", "0.5"))
     system.pass_seconds()
     box.restart()
     box.press(Button.ROLL)
     box.hold(Button.BACK)
     box.wait(HOUR_MS)
     assert (box.state["screen"][0], box.state["roll"]) == ("Updating", None)
-    system.host.keep(update=Update("undone", "0.5"))
+    system.computer.keep(update=Update("undone", "0.5"))
     system.pass_seconds()
     box.wait(20_000)
     assert box.state["screen"][0] == "Not updated"
@@ -227,7 +227,7 @@ def test_the_hotspots_code_can_be_scanned_and_leads_on_to_pairing(box, system):
 
 
 def test_a_network_that_shuts_phones_out_can_be_forgotten_on_the_box(box, system):
-    system.host.routers["Guests"] = ""
+    system.computer.routers["Guests"] = ""
     system.helper.call(JoinWifi("GB", "Guests", ""))
     assert system.pass_seconds(4).wifi.mode == "joined"
     choose(box, "Phones and TV", "Forget the Wi-Fi", "Yes")
@@ -238,7 +238,7 @@ def test_a_network_that_shuts_phones_out_can_be_forgotten_on_the_box(box, system
 
 def test_every_menu_of_a_real_box_fits_in_every_language(box, system, proofs):
     put(system, "etc/shutbox/update.pub")
-    system.host.plug_in_a_stick()
+    system.computer.plug_in_a_stick()
     system.pass_seconds()
     box.wait(20_000)
     for language in NAMES:

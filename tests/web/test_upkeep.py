@@ -28,7 +28,7 @@ def port(monkeypatch):
 
 @pytest.fixture
 def box(port, system, tmp_path):
-    system.host.routers["<b>Red Lion</b>"] = "two pints"
+    system.computer.routers["<b>Red Lion</b>"] = "two pints"
     system.pass_seconds()
     with live_box(
         port, system.installation(settings_text=WIRING), records={"directory": str(tmp_path / "a")}
@@ -77,13 +77,16 @@ def test_a_phones_backup_makes_a_new_card_the_same_box(box, port, tmp_path):
             new.press("next", "roll", *CODE * 2)
             assert until(lambda: (old.read("/api/host") or {}).get("has_code"))
             assert old.player("Ann")
-        assert (load(system.host.settings).box.pins[0], system.helper.state().name) == (19, "shutbox-ab12")
+        assert (load(system.computer.settings).box.pins[0], system.helper.state().name) == (
+            19,
+            "shutbox-ab12",
+        )
 
 
 def test_a_restore_on_a_working_box_leaves_its_wiring_alone(box, port, system):
     phone = paired(box, port)
     assert phone.ask_and_confirm(box, "restore", phone.ask("/api/host/backup")[1])[0] == 200
-    assert not system.host.settings.exists()
+    assert not system.computer.settings.exists()
 
 
 def test_the_command_restores_the_settings_and_keeps_the_old_file(tmp_path):
@@ -108,7 +111,7 @@ def test_the_command_restores_the_settings_and_keeps_the_old_file(tmp_path):
 def test_the_report_has_the_findings_and_the_log_and_no_names(system, tmp_path, monkeypatch):
     monkeypatch.setattr("shutbox.cli.report.Helper", lambda: system.helper)
     password = system.pass_seconds().wifi.hotspot_password
-    system.host.log = (
+    system.computer.log = (
         f"Tray is silent\nKeyError: 'ZOË o'neil' barkeep {password}\n/etc/shutbox.toml: `playres = [Ivy]`"
     )
     (config := tmp_path / "box.toml").write_text(

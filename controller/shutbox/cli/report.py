@@ -28,7 +28,7 @@ from shutbox.settings.reading import parse, salvage
 from shutbox.storage import schema, transfers
 from shutbox.storage.folder import SERVICE_HOME, Folder, as_the_service_sees, records_directory
 from shutbox.system.client import Helper
-from shutbox.system.host import Host
+from shutbox.system.computer import Computer
 from shutbox.system.journal import recent_log
 from shutbox.system.requests import ReadLog
 
@@ -130,7 +130,7 @@ def _log() -> str:
 
 def _own_log() -> str:
     try:
-        return recent_log(Host())
+        return recent_log(Computer())
     except OSError as error:
         return f"The journal cannot be read ({error})."
 
