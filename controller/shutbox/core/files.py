@@ -10,37 +10,42 @@ from shutbox.core.errors import UserError
 from shutbox.core.folders import created_private
 from shutbox.core.text import MAX_BYTES, decode
 
+PUBLIC = 0o644  # Every account can read a file that has this mode.
+
 
 def read_bytes(path: Path) -> bytes:
-    """Reads one byte more than the limit at most, so that the caller can refuse a large file quickly."""
+    """Reads a file up to one byte over the limit, so that the caller can quickly refuse a large one."""
     try:
         with path.open("rb") as file:
             return file.read(MAX_BYTES + 1)
     except OSError as error:
-        cure = (
-            "Use sudo, or check its permissions" if isinstance(error, PermissionError) else "Check its name"
-        )
+        cure = "Check its name"
+        if isinstance(error, PermissionError):
+            cure = "Use sudo, or check its permissions"
         raise UserError(f"{path} cannot be read ({error.strerror}). {cure}.") from None
 
 
 def read_text(path: Path) -> str:
+    """Returns a user's text file, whatever its encoding. Raises a UserError if it cannot be read."""
     return decode(read_bytes(path), str(path))[0]
 
 
 def write_text(path: Path, text: str) -> None:
     """Replaces a file that holds no secret. It keeps its group and its mode."""
     path = path.resolve()
-    with replacing(path) as unfinished:
+    mode = path.stat().st_mode if path.exists() else PUBLIC
+    with replacing(path, mode=mode) as unfinished:
         unfinished.write_text(text, "utf-8")
-        unfinished.chmod(path.stat().st_mode if path.exists() else 0o644)
-        with suppress(OSError, AttributeError):  # a new file, another's group, or Windows
+        # This fails for a new file, for a group that the user is not in, and on Windows.
+        with suppress(OSError, AttributeError):
             os.chown(unfinished, -1, path.stat().st_gid)
 
 
 def write_private_text(path: Path, text: str, group: str | None = None) -> None:
     """Replaces a file, so that only its owner can read it, and `group` too if this system has that group."""
     path = path.resolve()
-    owner = (path if path.exists() else path.parent).stat().st_uid
+    nearest = path if path.exists() else path.parent
+    owner = nearest.stat().st_uid
     with replacing(path) as unfinished:
         unfinished.write_text(text, "utf-8")
         with suppress(OSError, AttributeError):  # Only root can give a file away, and Windows has no owners.
@@ -52,18 +57,32 @@ def write_private_text(path: Path, text: str, group: str | None = None) -> None:
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """Yields an empty private file, which then replaces `path`. A power cut leaves the old one or the new."""
-    unfinished = path.with_name(f"{path.name}.part")
+def replacing(path: Path, *, mode: int | None = None) -> Iterator[Path]:
+    """Yields an empty file to fill, which then replaces `path`. A power cut leaves the old file or the new.
+
+    Only its owner can read the new file, unless `mode` gives other permissions.
+    """
+    unfinished = _unfinished(path)
     try:
         unfinished.unlink(missing_ok=True)
         with created_private(unfinished).open("r+b") as file:
             yield unfinished
+            if mode is not None:
+                unfinished.chmod(mode)
             os.fsync(file.fileno())
         unfinished.replace(path)
     finally:
         unfinished.unlink(missing_ok=True)
     sync_directory(path.parent)
+
+
+def replace_link(link: Path, target: Path) -> None:
+    """Points a symbolic link at `target`. A power cut leaves the old link or the new."""
+    unfinished = _unfinished(link)
+    unfinished.unlink(missing_ok=True)
+    unfinished.symlink_to(target)
+    unfinished.replace(link)
+    sync_directory(link.parent)
 
 
 def sync_directory(path: Path) -> None:
@@ -75,3 +94,7 @@ def sync_directory(path: Path) -> None:
         os.fsync(directory)
     finally:
         os.close(directory)
+
+
+def _unfinished(path: Path) -> Path:
+    return path.with_name(f"{path.name}.part")
