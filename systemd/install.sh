@@ -115,7 +115,7 @@ install_program() {
         run ln -sfn "${here%/*}" "$venv"
     else
         run python3 -m venv --system-site-packages "$(realpath -m "$venv")"
-        run rm -f "$venv"/lib/python3*/site-packages/shutbox.pth # left by an image
+        run rm -f "$venv"/lib/python3*/site-packages/shutbox.pth # An image leaves this file.
         run "$venv/bin/pip" install --disable-pip-version-check "$here/.."
         run install -D -m 755 "$here/kiosk.sh" "$venv/systemd/kiosk.sh"
     fi
@@ -134,13 +134,9 @@ change_settings() {
     run "$venv/bin/shutbox" settings --config "$settings" "${@/#/--set=}"
 }
 
+# Makes the user in a sysusers.d file if it is missing, and adds it to the groups that the file names.
 add_user() {
-    for group in gpio i2c dialout video; do
-        getent group "$group" >/dev/null || run groupadd --system "$group"
-    done
-    getent passwd shutbox >/dev/null ||
-        run useradd --system --user-group --no-create-home --home-dir /var/lib/shutbox --shell /usr/sbin/nologin shutbox
-    run usermod --append --groups gpio,i2c,dialout,video shutbox
+    run systemd-sysusers ${root:+"--root=$root"} "$here/$1"
 }
 
 remove_boot_lines() {
@@ -158,7 +154,7 @@ switch_i2c_on() {
         '# shutbox ends'
     )
     run rm -f "$modules"
-    printf '%s\n' i2c-dev i2c-bcm2835 i2c-designware-platform | append "$modules" # the last is a Pi 5's
+    printf '%s\n' i2c-dev i2c-bcm2835 i2c-designware-platform | append "$modules" # The last is for a Pi 5.
     remove_boot_lines
     [[ -z $(tail -c1 "$boot_config") ]] || echo | append "$boot_config"
     printf '%s\n' "${lines[@]}" | append "$boot_config"
@@ -203,8 +199,6 @@ suit_hotspot_to_the_radio() {
 
 add_kiosk() {
     change_settings web.enabled=true
-    getent passwd shutbox-kiosk >/dev/null ||
-        run useradd --system --user-group --groups video,render --home-dir /var/lib/shutbox-kiosk shutbox-kiosk
     run install -D -m 644 "$here/shutbox-kiosk.service" "$units/shutbox-kiosk.service"
     run systemctl enable shutbox-kiosk.service
 }
@@ -239,11 +233,11 @@ uninstall() {
 install_everything() {
     install_packages
     install_program
-    add_user
+    add_user account.conf
     add_settings
     switch_i2c_on
     ! $kiosk || add_kiosk
-    ! has_kiosk || run usermod --append --groups audio shutbox-kiosk
+    ! has_kiosk || add_user kiosk-account.conf
     install_units
     if $image; then
         finish_image
@@ -252,7 +246,7 @@ install_everything() {
     ! $hotspot || add_hotspot
     ! has_hotspot || suit_hotspot_to_the_radio
     start_service
-    run sync # a Pi is often switched off at the wall next
+    run sync # A Pi is often switched off at the wall next.
     echo "After a first install, reboot to switch I2C on. Then run: sudo shutbox setup"
 }
 

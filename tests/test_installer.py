@@ -12,10 +12,10 @@ from shutbox.settings.reading import load
 
 INSTALLER = Path(__file__).parent.parent / "systemd/install.sh"
 BOOT = "dtparam=audio=on\n[cm4]\notg_mode=1"
+STOOD_IN_FOR = ("apt-get", "chgrp", "nmcli", "python3", "sync", "systemctl", "systemd-sysusers", "udevadm")
 STAND_IN = """#!/bin/sh
 echo "$(basename "$0") $*" >> "$CALLS"
 case "$(basename "$0") $1" in
-"getent passwd") grep -q "^useradd.* $2$" "$CALLS" ;;
 "nmcli connection") grep -q "add-hotspot" "$CALLS" ;;
 "python3 -m") mkdir -p "$4/bin" && cp "$0" "$4/bin/pip" && cp "$0" "$4/bin/python"
     ln -sf "$SHUTBOX" "$4/bin/shutbox" ;;
@@ -34,19 +34,7 @@ class Pi:
             (self.root / path).write_text(text)
         self.bin.mkdir()
         self.log.touch()
-        for name in (
-            "apt-get",
-            "chgrp",
-            "getent",
-            "groupadd",
-            "nmcli",
-            "python3",
-            "sync",
-            "systemctl",
-            "udevadm",
-            "useradd",
-            "usermod",
-        ):
+        for name in STOOD_IN_FOR:
             (self.bin / name).write_text(STAND_IN)
             (self.bin / name).chmod(0o755)
 
@@ -87,10 +75,26 @@ def test_an_install_and_then_an_upgrade_that_touches_neither_settings_nor_record
     before = pi.files()
     assert (pi.install().returncode, pi.files()) == (0, before)
     calls = pi.log.read_text()
-    assert (calls.count("useradd"), calls.count("pip install"), calls.count("systemctl restart")) == (1, 2, 2)
-    assert all(
-        words in calls for words in ("python3-lgpio", "--system-site-packages", "gpio,i2c,dialout,video")
-    )
+    assert (calls.count("pip install"), calls.count("systemctl restart")) == (2, 2)
+    assert all(words in calls for words in ("python3-lgpio", "--system-site-packages"))
+
+
+def test_the_real_sysusers_makes_both_accounts_and_keeps_one_that_an_earlier_release_made(tmp_path, program):
+    pi = Pi(tmp_path)
+    (pi.bin / "systemd-sysusers").unlink()
+    (pi.bin / "systemd-sysusers").symlink_to(program("systemd-sysusers"))
+    earlier = "shutbox:x:321:321::/var/lib/shutbox:/usr/sbin/nologin"
+    (pi.root / "etc/passwd").write_text(f"{earlier}\n")
+    (pi.root / "etc/group").write_text("video:x:44:pi\nshutbox:x:321:\n")
+    assert pi.install("--kiosk").returncode == 0
+    game, kiosk = (pi.root / "etc/passwd").read_text().splitlines()
+    assert (game, kiosk.partition(":")[0]) == (earlier, "shutbox-kiosk")
+    groups = [line.split(":") for line in (pi.root / "etc/group").read_text().splitlines()]
+    assert {name: members for name, _password, _id, members in groups if members} == {
+        "video": "pi,shutbox,shutbox-kiosk",
+        **dict.fromkeys(["gpio", "i2c", "dialout"], "shutbox"),
+        **dict.fromkeys(["render", "audio"], "shutbox-kiosk"),
+    }
 
 
 def test_a_dry_run_changes_nothing(tmp_path):
@@ -98,9 +102,7 @@ def test_a_dry_run_changes_nothing(tmp_path):
     before = pi.files()
     assert "+ apt-get install" in pi.install("--dry-run").stdout
     assert pi.files() == before
-    assert all(
-        call.startswith(("getent", "nmcli connection show")) for call in pi.log.read_text().splitlines()
-    )
+    assert all(call.startswith("nmcli connection show") for call in pi.log.read_text().splitlines())
 
 
 def test_an_uninstall_leaves_only_the_settings(tmp_path):
@@ -146,7 +148,7 @@ def test_the_hotspot_and_the_kiosk_are_made_once_and_removed(tmp_path):
     pi = Pi(tmp_path)
     assert [pi.install("--hotspot", "--kiosk").returncode for _ in range(2)] == [0, 0]
     assert load(pi.root / "etc/shutbox.toml").web == WebSettings(True, "0.0.0.0")
-    assert (pi.log.read_text().count("add-hotspot"), pi.log.read_text().count("useradd")) == (1, 2)
+    assert pi.log.read_text().count("add-hotspot") == 1
     assert "etc/systemd/system/shutbox-kiosk.service" in pi.files()
     pi.install("--uninstall")
     assert "nmcli connection delete" in pi.log.read_text()
