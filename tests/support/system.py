@@ -1,10 +1,16 @@
-"""The real system helper in a temporary root, with stand-ins for the programs that change a machine."""
+"""The real system helper in a temporary root, with stand-ins for the programs that change a machine.
 
-import configparser
+A stand-in fails the test if it is given a program or an argument that it does not know. What the stand-ins
+print follows the real programs on the emulated Pi.
+"""
+
 import json
+import queue
+import re
 import socket
 import threading
-from contextlib import contextmanager
+import uuid
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -13,6 +19,8 @@ from shutbox.system.client import Helper
 from shutbox.system.computer import Computer, ProgramError
 from shutbox.system.installation import Installation
 from shutbox.system.server import Server
+from tests.support.bus import FakeBusConnection
+from tests.support.network_manager import FakeNetworkManager
 
 FILES = {
     "etc/hostname": "shutbox-ab12\n",
@@ -23,140 +31,191 @@ FILES = {
     "run/shutbox-system/state.json": "{}",
 }
 REAL_PROGRAMS = ("cp", "gzip", "install.sh", "signify-openbsd", "tar")
+MOUNT_OPTIONS = {"ro", "rw", "nosuid", "nodev", "noexec", "nosymfollow"}
+JOURNAL_MATCH = re.compile(r"\+|(_SYSTEMD_UNIT|UNIT)=[\w-]+\.service|_TRANSPORT=kernel|PRIORITY=[0-7]")
+STATION = "Station 02:00:00:00:01:00 (on wlan0)\n\tinactive time:\t12 ms\n\tauthorized:\tyes"
+
+
+def block_device(path, subsystems, fstype=None, uuid=None, label=None, mountpoint=None):
+    """Returns a row of lsblk's output."""
+    file_system = {"fstype": fstype, "uuid": uuid, "label": label, "mountpoint": mountpoint}
+    return {"path": path, "subsystems": subsystems, **file_system}
+
+
+CARD = [
+    block_device("/dev/mmcblk0", "block:mmc:mmc_host:platform"),
+    block_device(
+        "/dev/mmcblk0p1", "block:mmc:mmc_host:platform", "vfat", "4EF5-6F55", "bootfs", "/boot/firmware"
+    ),
+]
 
 
 class FakeComputer(Computer):
+    """A Pi with a virtual clock. `calls` lists each program that it has run, and each D-Bus method."""
+
     def __init__(self, root):
         for name, text in FILES.items():
             if not (root / name).exists():
                 (root / name).parent.mkdir(parents=True, exist_ok=True)
                 (root / name).write_text(text)
         super().__init__(root)
-        self.seconds, self.radio_state = 1, "disconnected"
-        self.calls, self.stick, self.log = [], None, ""
-        self.routers = {}  # each network's password
-        self.next_scan_misses = ()
-        self.active, self.guests, self.is_wired, self._loaded = None, "", False, {}
-        self._reload()
-
-    def run(self, *command, **options):
-        name, *arguments = Path(command[0]).name, *map(str, command[1:])
-        self.calls.append(" ".join([name, *arguments]))
-        if name in REAL_PROGRAMS:
-            return super().run(*command, **options)
-        return getattr(self, name, lambda *_: "")(*arguments) or ""
+        self.seconds = 1
+        self.calls = []
+        self.log = "-- No entries --"
+        self.routers = {}  # This holds each network's password, by its name.
+        self.hotspot_has_a_guest = False
+        self.network = FakeNetworkManager(self)
+        self.disks = list(CARD)
+        self.invocation = uuid.uuid4().hex  # This is empty while the game is stopped.
+        self._disk_events = None
 
     def now(self):
         return self.seconds
 
-    def plug_in_a_stick(self, id="AB12-CD34"):
-        self.stick = self.root / f"stick-{id}"
-        self.stick.mkdir(exist_ok=True)
-        (self.root / "dev/disk/by-uuid" / id).mkdir(parents=True)
-        return self.stick
+    def connect_to_the_bus(self):
+        return FakeBusConnection(self, self.network)
 
-    def lose_the_link(self):
-        self._activate(None)
+    def run(self, *command, **options):
+        name, arguments = Path(command[0]).name, [str(each) for each in command[1:]]
+        self.calls.append(" ".join([name, *arguments]))
+        if name in REAL_PROGRAMS:
+            return super().run(*command, **options)
+        stand_ins = {"iw": self._iw, "systemctl": self._systemctl, "lsblk": self._lsblk}
+        stand_ins |= {"journalctl": self._journalctl, "mount": self._mount, "umount": self._umount}
+        match name, arguments:
+            case ("sync", []) | ("ssh-keygen", ["-A"]):
+                return ""
+            case "hostname", [new_name] if re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9-]*", new_name):
+                return ""
+        printed = stand_ins[name](arguments) if name in stand_ins else None
+        assert printed is not None, f"The stand-in does not know `{self.calls[-1]}`"
+        return printed
 
-    @property
-    def profiles(self):
-        return sorted(profile["connection"]["id"] for profile in self._loaded.values())
+    def start_the_game(self):
+        """Starts the game's service if it is stopped. Raises a ProgramError if it fails to start."""
+        self.invocation = self.invocation or uuid.uuid4().hex
 
-    def lsblk(self, *_arguments):
-        ids = [path.name for path in self.root.glob("dev/disk/by-uuid/*")]
-        usual = {"subsystems": "block:scsi:usb", "fstype": "vfat", "label": "RED LION", "mountpoint": None}
-        card = usual | {"path": "/dev/mmcblk0p1", "uuid": "boot", "subsystems": "block:mmc"}
-        return json.dumps({"blockdevices": [card, *(usual | {"path": id, "uuid": id} for id in ids)]})
+    def stop_the_game(self):
+        self.invocation = ""
 
-    def mount(self, *arguments):
-        Path(arguments[-1]).rmdir()
-        Path(arguments[-1]).symlink_to(self.root / f"stick-{arguments[-2]}")
+    def plug_in_a_stick(self, id="AB12-CD34", **columns):
+        """Returns the folder that holds the stick's files, once a running helper has noticed the stick."""
+        stick = self.root / f"stick-{id}"
+        stick.mkdir(exist_ok=True)
+        path = f"/dev/sd{chr(ord('a') + len(self.disks) - len(CARD))}1"
+        self.disks.append(block_device(path, "block:scsi:usb:pci", "vfat", id, "RED LION") | columns)
+        self._announce_a_disk_change()
+        return stick
 
-    def umount(self, *arguments):
-        Path(arguments[-1]).unlink()
+    def pull_out_the_sticks(self):
+        self.disks = list(CARD)
+        self._announce_a_disk_change()
 
-    def journalctl(self, *_arguments):
-        return self.log
+    @contextmanager
+    def watching_disks(self, watch):
+        """Runs `watch` on a thread, and ends `disk_changes` afterwards so that the thread returns."""
+        self._disk_events = queue.Queue()
+        thread = threading.Thread(target=watch)
+        thread.start()
+        self._announce_a_disk_change()
+        try:
+            yield
+        finally:
+            self._disk_events.put(None)
+            thread.join()
+            self._disk_events = None
 
-    def iw(self, *arguments):
-        return self.guests if "station" in arguments else ""
+    def disk_changes(self):
+        for _event in iter(self._disk_events.get, None):
+            try:
+                yield
+            finally:
+                self._disk_events.task_done()
 
-    def nmcli(self, *arguments):
+    def _announce_a_disk_change(self):
+        if self._disk_events:
+            self._disk_events.put("change")
+            self._disk_events.join()
+
+    # Each stand-in returns what its program prints, or None if it does not know the arguments.
+
+    def _iw(self, arguments):
         match arguments:
-            case [*_, "DEVICE,TYPE,STATE", "device"]:
-                return f"wlan0:wifi:{self.radio_state}" + "\neth0:ethernet:connected" * self.is_wired
-            case ["--terse", *_, "connection"]:
-                return "\n".join(map(self._row, self._loaded))
-            case ["--terse", *_, "yes"]:
-                return self._scan()
-            case [*_, setting, "connection", "show", "uuid", id] if setting.endswith(".psk"):
-                return ""  # as nmcli 1.52 sometimes does on a busy machine, with status 0
-            case [*_, setting, "connection", "show", "uuid", id]:
-                return self._value(id, setting.rpartition(".")[2])
-            case [*_, "up", "uuid", id]:
-                self._bring_up(id)
-            case [_, "down" | "delete" as action, "uuid", id]:
-                self._activate(None if id == self.active else self.active)
-                if action == "delete":
-                    Path(self._loaded.pop(id)["file"]["path"]).unlink()
-            case ["connection", "reload"]:
-                self._reload()
+            case ["reg", "set", country] if re.fullmatch("[A-Z]{2}", country):
+                return ""
+            case ["dev", "wlan0", "station", "dump"]:
+                return STATION if self.hotspot_has_a_guest else ""
+        return None
+
+    def _systemctl(self, arguments):
+        match arguments:
+            case ["start", "shutbox"]:
+                self.start_the_game()
+            case ["--no-block", "start", "shutbox"]:
+                with suppress(ProgramError):  # systemctl does not wait to see it fail.
+                    self.start_the_game()
+            case ["stop", "shutbox"]:
+                self.stop_the_game()
+            case ["show", "shutbox", "--property=InvocationID,ActiveState"]:
+                state = "active" if self.invocation else "inactive"
+                return f"ActiveState={state}\nInvocationID={self.invocation}"
+            case ["--no-block", "restart", "shutbox-system"] | ["--no-block", "try-restart", "avahi-daemon"]:
+                pass
+            case ["daemon-reload"]:
+                pass
+            case _:
+                return None
         return ""
 
-    def _scan(self):
-        missed, self.next_scan_misses = self.next_scan_misses, ()
-        heard = [name for name in self.routers if name not in missed and self.radio_state != "unavailable"]
-        return "\n".join(name.replace(":", "\\:") + ":WPA2" for name in heard)
+    def _journalctl(self, arguments):
+        match arguments:
+            case ["--no-pager", "--output=short-iso", lines, *matches] if re.fullmatch(r"--lines=\d+", lines):
+                if "+" in (matches[0], matches[-1]):
+                    raise ProgramError('journalctl: "+" can only be used between terms')
+                if all(map(JOURNAL_MATCH.fullmatch, matches)):
+                    return self.log
+        return None
 
-    def _reload(self):
-        self._loaded = {}
-        for path in sorted(self.root.glob("*/NetworkManager/system-connections/*.nmconnection")):
-            (profile := configparser.ConfigParser(interpolation=None)).read(path, "utf-8")
-            self._loaded[profile["connection"]["uuid"]] = profile
-            profile["file"] = {"path": str(path)}
-        self._activate(self.active if self.active in self._loaded else None)
+    def _lsblk(self, arguments):
+        match arguments:
+            case ["--json", "--list", "-o", columns]:
+                rows = [{name: disk[name] for name in columns.lower().split(",")} for disk in self.disks]
+                return json.dumps({"blockdevices": rows})
+        return None
 
-    def _row(self, id):
-        connection, path = self._loaded[id]["connection"], Path(self._loaded[id]["file"]["path"])
-        autoconnects = "no" if connection.get("autoconnect") == "false" else "yes"
-        state = "activated" if id == self.active else ""
-        return (
-            f"802-11-wireless:{connection['id']}:{id}:{autoconnects}:{state}:/{path.relative_to(self.root)}"
-        )
+    def _mount(self, arguments):
+        match arguments:
+            case ["-t", fstype, "-o", options, path, top] if set(options.split(",")) <= MOUNT_OPTIONS:
+                disk = next((disk for disk in self.disks if disk["path"] == path), None)
+                if disk is None:
+                    raise ProgramError(f"mount: mount: {top}: special device {path} does not exist.")
+                assert fstype == disk["fstype"]
+                Path(top).rmdir()
+                Path(top).symlink_to(self.root / f"stick-{disk['uuid']}")
+                return ""
+        return None
 
-    def _value(self, id, key):
-        profile = self._loaded[id]
-        if key == "ssid":
-            return bytes(map(int, profile["wifi"]["ssid"].split(";")[:-1])).decode()
-        if key == "psk":
-            return profile.get("wifi-security", "psk", fallback="").replace("\\s", " ")
-        return "yes" if profile["wifi"].get("hidden") == "true" else "no"
-
-    def _bring_up(self, id):
-        self._activate(None)
-        if self._loaded[id]["wifi"].get("mode") != "ap":
-            if self._value(id, "ssid") not in self.routers:
-                raise ProgramError("Connection activation failed: The Wi-Fi network could not be found")
-            if self.radio_state.startswith("connecting"):
-                self.seconds += 90
-                raise ProgramError("Connection activation failed: IP configuration could not be reserved")
-            if self.routers[self._value(id, "ssid")] != self._value(id, "psk"):
-                raise ProgramError("Connection activation failed: Secrets were required, but not provided")
-        self._activate(id)
-
-    def _activate(self, id):
-        self.active = id
-        (self.root / "sys/class/net/wlan0/operstate").write_text("up\n" if id else "down\n")
+    def _umount(self, arguments):
+        match arguments:
+            case ["--lazy", top]:
+                if not Path(top).is_symlink():
+                    raise ProgramError(f"umount: umount: {top}: not mounted.")
+                Path(top).unlink()
+                Path(top).mkdir()
+                return ""
+        return None
 
 
 class System:
+    """A running helper, with its computer and a client for it."""
+
     def __init__(self, computer, server, helper):
         self.computer, self.server, self.helper = computer, server, helper
 
     def pass_seconds(self, seconds=2):
+        """Steps the helper as its main loop does, and returns the state that it has then published."""
         for _ in range(0, seconds, 2):
             self.computer.seconds += 2
-            self.server.sticks.look()
             self.server.wifi.step()
             self.server.publish()
         return self.helper.state()
@@ -169,13 +228,18 @@ class System:
 def running_helper(root, computer=None):
     computer = computer or FakeComputer(root)
     server = Server(computer)
-    with TemporaryDirectory() as short_path, socket.socket(socket.AF_UNIX) as listener:
-        listener.bind(address := f"{short_path}/socket")
+    with (
+        TemporaryDirectory() as short_path,
+        socket.socket(socket.AF_UNIX) as listener,
+        computer.watching_disks(lambda: server.sticks.watch(server.publish)),
+    ):
+        address = Path(short_path, "socket")
+        listener.bind(str(address))
         listener.listen()
-        (thread := threading.Thread(target=server.serve, args=[listener])).start()
-        server.publish()
+        thread = threading.Thread(target=server.serve, args=[listener])
+        thread.start()
         try:
-            yield System(computer, server, Helper(Path(address), root / requests.STATE.relative_to("/")))
+            yield System(computer, server, Helper(address, computer.path(requests.STATE)))
         finally:
             listener.shutdown(socket.SHUT_RDWR)
             thread.join()

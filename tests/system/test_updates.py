@@ -3,6 +3,7 @@
 import json
 import random
 import shutil
+import uuid
 from contextlib import suppress
 
 import pytest
@@ -37,24 +38,32 @@ class ComputerWithAGame(FakeComputer):
     def run(self, *command, **options):
         if self.cut_after is not None and len(self.calls) >= self.cut_after:
             raise PowerCut
+        if self.behaviour == "crashes" and self.invocation:
+            self.invocation = uuid.uuid4().hex  # systemd has restarted the game.
         return super().run(*command, **options)
 
-    def systemctl(self, *arguments):
+    def stop_the_game(self):
+        super().stop_the_game()
+        shutil.rmtree(self.root / "run/shutbox", ignore_errors=True)
+
+    def start_the_game(self):
         runtime = self.root / "run/shutbox"
-        if arguments[-2:] == ("stop", "shutbox"):
-            shutil.rmtree(runtime, ignore_errors=True)
-        elif arguments[-2:] == ("start", "shutbox") and not runtime.exists():
-            runtime.mkdir()
-            if self.version == "2":
-                (self.root / "var/lib/shutbox/records.db").write_text("migrated")
-                (self.root / "var/lib/shutbox/records.db-wal").write_text("migrated")
-                if self.behaviour == "exits" and "--no-block" not in arguments:
-                    raise ProgramError("Job for shutbox.service failed")
-                if self.behaviour == "has a fault":
-                    (runtime / "faults.json").write_text(json.dumps([{"part": "records"}]))
-            if self.behaviour != "crashes":
-                (runtime / "proven").touch()
-        return str(len(self.calls)) if self.behaviour == "crashes" else ""
+        if runtime.exists():
+            return
+        super().start_the_game()
+        runtime.mkdir()
+        if self.version == "2":
+            (self.root / "var/lib/shutbox/records.db").write_text("migrated")
+            (self.root / "var/lib/shutbox/records.db-wal").write_text("migrated")
+            if self.behaviour == "exits":
+                raise ProgramError(
+                    "systemctl: Job for shutbox.service failed because the control process exited with"
+                    " error code."
+                )
+            if self.behaviour == "has a fault":
+                (runtime / "faults.json").write_text(json.dumps([{"part": "records"}]))
+        if self.behaviour != "crashes":
+            (runtime / "proven").touch()
 
 
 def signed(folder, key, installer="exit 0", version="2"):

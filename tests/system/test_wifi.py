@@ -6,8 +6,7 @@ import pytest
 
 from shutbox.core.errors import UserError
 from shutbox.core.language import speaking
-from shutbox.system import identity
-from shutbox.system.network_manager import client_keyfile, hotspot_keyfile
+from shutbox.system import identity, keyfiles
 from shutbox.system.requests import ForgetWifi, Identify, JoinWifi
 from shutbox.system.wifi import add_hotspot
 from tests.support.system import running_helper
@@ -37,25 +36,32 @@ def test_with_no_known_network_it_is_a_protected_hotspot_that_lists_the_others(s
         10,
         (PUB,),
     )
-    assert "nmcli radio wifi on" in system.computer.calls
+
+
+def test_a_radio_that_raspberry_pi_os_has_left_off_is_switched_on(system):
+    system.computer.network.is_enabled = False
+    assert system.pass_seconds(8).wifi.mode == "hotspot"
 
 
 def test_a_radio_that_is_still_starting_is_not_asked_for_its_networks(system):
-    system.computer.routers[PUB], system.computer.radio_state = "two pints", "unavailable"
+    system.computer.routers[PUB], system.computer.network.is_starting = "two pints", True
     system.pass_seconds(4)
-    system.computer.radio_state = "disconnected"
+    system.computer.network.is_starting = False
     wifi = system.pass_seconds(6).wifi
     assert (wifi.mode, wifi.nearby) == ("hotspot", (PUB,))
 
 
 def test_a_network_that_one_scan_misses_is_still_listed(system):
-    system.computer.routers, system.computer.next_scan_misses = {PUB: "two pints", "Next door": ""}, [PUB]
+    system.computer.routers, system.computer.network.next_scan_misses = (
+        {PUB: "two pints", "Next door": ""},
+        [PUB],
+    )
     assert system.pass_seconds().wifi.nearby == (PUB, "Next door")
 
 
 def test_a_known_network_that_one_scan_misses_is_still_joined(joined):
-    joined.computer.next_scan_misses = [PUB]
-    joined.computer.lose_the_link()
+    joined.computer.network.next_scan_misses = [PUB]
+    joined.computer.network.lose_the_link()
     wifi = joined.pass_seconds(40).wifi
     assert (wifi.mode, wifi.problem) == ("joined", None)
 
@@ -69,7 +75,39 @@ def test_a_failed_join_brings_the_same_hotspot_back_with_the_reason(network, pro
         before.hotspot_password,
         problem,
     )
-    assert (network in after.explanation, system.computer.profiles) == (True, ["shutbox-hotspot"])
+    assert (network in after.explanation, system.computer.network.profile_names) == (
+        True,
+        ["shutbox-hotspot"],
+    )
+
+
+def test_networks_are_listed_by_strength_without_hidden_ones_or_one_that_has_just_gone(system):
+    system.computer.routers = dict.fromkeys(["Far", "", "\0\0\0", "Gone", "Café"], "two pints")
+    system.computer.network.strengths = {"Far": 20, "Café": 90}
+    system.computer.network.vanishing = ["Gone"]
+    assert system.pass_seconds().wifi.nearby == ("Café", "Far")
+
+
+@pytest.mark.parametrize(("offered", "used"), [(["sae"], "sae"), (["wpa-psk", "sae"], "wpa-psk")])
+def test_wpa3_is_used_only_where_the_router_offers_nothing_else(offered, used, system):
+    password = " two \\s {pints} "
+    system.computer.routers[PUB] = password
+    system.computer.network.key_management[PUB] = offered
+    assert join(system, password=password).mode == "joined"
+    assert system.computer.network.active.keys["wifi-security"]["key-mgmt"] == used
+
+
+def test_the_hotspot_starts_soon_after_a_network_manager_that_was_late(system):
+    system.computer.network.is_running = False
+    assert system.pass_seconds(20).wifi.mode == "starting"
+    system.computer.network.is_running = True
+    assert system.pass_seconds(6).wifi.mode == "hotspot"
+
+
+def test_a_join_that_network_manager_refuses_is_reported_as_failed(system):
+    system.pass_seconds()
+    system.computer.network.is_starting = True  # wpa_supplicant has crashed.
+    assert join(system).problem == "failed"
 
 
 def test_a_failed_change_returns_to_the_old_network(joined):
@@ -92,10 +130,14 @@ def test_a_steady_link_runs_no_program_and_survives_a_restart(joined):
         assert (again.pass_seconds(40).wifi.mode, "iw reg set GB" in again.computer.calls) == ("joined", True)
 
 
-@pytest.mark.parametrize(("guests", "seconds"), [("", 180), ("Station 02:00:00:00:01:00", 960)])
+@pytest.mark.parametrize(("guests", "seconds"), [(False, 180), (True, 960)])
 def test_a_router_that_goes_brings_the_hotspot_and_is_joined_when_it_returns(guests, seconds, joined):
-    routers, joined.computer.routers, joined.computer.guests = joined.computer.routers, {}, guests
-    joined.computer.lose_the_link()
+    routers, joined.computer.routers, joined.computer.hotspot_has_a_guest = (
+        joined.computer.routers,
+        {},
+        guests,
+    )
+    joined.computer.network.lose_the_link()
     wifi = joined.pass_seconds(40).wifi
     assert (wifi.mode, wifi.problem) == ("hotspot", "not-found")
     joined.computer.routers = routers
@@ -110,17 +152,22 @@ def test_forgetting_leaves_the_hotspot(joined):
 
 
 def test_a_cable_needs_no_hotspot(system):
-    modes = [system.pass_seconds(40).wifi.mode for system.computer.is_wired in (True, False, True)]
-    assert (modes, system.computer.active) == (["wired", "hotspot", "wired"], None)
+    modes = [system.pass_seconds(40).wifi.mode for system.computer.network.is_wired in (True, False, True)]
+    assert (modes, system.computer.network.active) == (["wired", "hotspot", "wired"], None)
 
 
 def test_a_network_that_gives_no_address_brings_a_hotspot_that_stays_long_enough_to_use(joined):
-    joined.computer.radio_state = "connecting (getting IP configuration)"
-    joined.computer.lose_the_link()
-    wifi = joined.pass_seconds(130).wifi
+    joined.computer.network.lose_the_link()
+    joined.pass_seconds()
+    joined.computer.network.keep_asking_for_an_address()
+    wifi = joined.pass_seconds(70).wifi
     joined.computer.calls.clear()
-    joined.pass_seconds(80)
-    assert (wifi.mode, wifi.problem, "down" in str(joined.computer.calls)) == ("hotspot", "no-address", False)
+    joined.pass_seconds(100)
+    assert (wifi.mode, wifi.problem, "D-Bus DeactivateConnection" in joined.computer.calls) == (
+        "hotspot",
+        "no-address",
+        False,
+    )
 
 
 def test_a_mistyped_password_for_a_new_router_stays_the_reason(joined):
@@ -131,10 +178,10 @@ def test_a_mistyped_password_for_a_new_router_stays_the_reason(joined):
 
 def imagers_profile(system, place):
     path = system.computer.root / place / "NetworkManager/system-connections/netplan-wlan0.nmconnection"
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(client_keyfile(PUB, "two pints", "WPA2").replace("shutbox-wifi", "netplan-wlan0"))
+    keyfile = keyfiles.for_client(PUB, "two pints", id=keyfiles.new_id())
+    keyfiles.write(path, keyfile.replace("shutbox-wifi", "netplan-wlan0"))
     system.computer.routers[PUB] = "two pints"
-    system.computer.nmcli("connection", "reload")
+    system.computer.network.reload()
     return path
 
 
@@ -142,7 +189,7 @@ def test_a_network_that_only_netplan_holds_is_copied_to_a_keyfile(system):
     generated = imagers_profile(system, "run")
     system.pass_seconds()
     generated.unlink()  # as after a power cut that erased netplan's file
-    system.computer.nmcli("connection", "reload")
+    system.computer.network.reload()
     assert system.pass_seconds(40).wifi.network == PUB
 
 
@@ -190,7 +237,7 @@ def test_a_restored_name_changes_nothing_else_of_the_hotspot_and_waits_for_its_n
     assert shown == {("shutbox-ab12", before.hotspot_password)}
     changed = set(hotspot_file(system).read_text().splitlines()) - set(keyfile.splitlines())
     assert [line.partition("=")[0] for line in changed] == ["ssid"]
-    system.computer.lose_the_link()
+    system.computer.network.lose_the_link()
     after = system.pass_seconds(40).wifi
     assert (after.network, after.hotspot_password) == ("shutbox-old1", before.hotspot_password)
 
@@ -200,14 +247,14 @@ def test_a_hotspot_whose_file_has_lost_its_password_is_given_a_new_one(is_alread
     add_hotspot(system.computer, "shutbox", always=is_already_up)
     path = hotspot_file(system)
     path.write_text(re.sub(r"\[wifi-security\][^[]*", "", path.read_text()))
-    system.computer.nmcli("connection", "reload")
+    system.computer.network.reload()
     if is_already_up:
-        system.computer.nmcli("connection", "up", "uuid", re.search("uuid=(.*)", path.read_text())[1])
+        system.computer.network.bring_up("shutbox-hotspot")
     wifi = system.pass_seconds().wifi
     assert (wifi.mode, len(wifi.hotspot_password)) == ("hotspot", 10)
-    assert system.computer._value(system.computer.active, "psk") == wifi.hotspot_password
+    assert system.computer.network.active.password == wifi.hotspot_password
 
 
 def test_no_profile_can_be_made_for_an_open_hotspot():
     with pytest.raises(ValueError, match="password"):
-        hotspot_keyfile("shutbox", "", always=False, id="1")
+        keyfiles.for_hotspot("shutbox", "", always=False, id="1")

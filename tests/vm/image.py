@@ -110,7 +110,7 @@ def _write_card(root, card):
 
 
 def _asked_for_by_the_installer(root):
-    """So that a package which the installer forgets is missing here too."""
+    """Returns the packages that the installer asks for, so that one which it forgets is missing here too."""
     (root / "boot/firmware").mkdir(parents=True)
     (root / "boot/firmware/config.txt").touch()
     (emptied(root / "etc") / "os-release").write_text("VERSION_CODENAME=bookworm\n")
@@ -141,7 +141,7 @@ def _install_packages(root, release):
 
 
 def _configure(root):
-    """What the packages' maintainer scripts would have done."""
+    """Does what the packages' maintainer scripts would have done."""
     for name in ("passwd", "group"):
         shutil.copy(root / f"usr/share/base-passwd/{name}.master", root / "etc" / name)
     shutil.copy(root / "usr/share/libc-bin/nsswitch.conf", root / "etc")
@@ -155,6 +155,9 @@ def _configure(root):
     sh("rm", "-rf", root / "var/run")
     (root / "var/run").symlink_to("/run")
     sh("systemd-sysusers", "--root", root)
+    # pyudev finds libudev through the cache that this writes.
+    emulator = [] if os.uname().machine == "aarch64" else ["qemu-aarch64-static"]
+    sh(*emulator, root / "usr/sbin/ldconfig", "-r", root)
     running = ("vm-agent", "vm-coldplug", "vm-router", "NetworkManager", "avahi-daemon", "systemd-timesyncd")
     sh("systemctl", "--quiet", "--root", root, "enable", *running)
     sh("systemctl", "--quiet", "--root", root, "--global", "enable", "pipewire-pulse.socket", "wireplumber")
@@ -180,7 +183,7 @@ def _download_wheels(folder, python, *requirements):
 
 
 def _add_wheels(root, python):
-    """The guest has no network, so its pip looks in /srv/wheels."""
+    """Downloads the libraries to /srv/wheels, where the guest's pip looks because it has no network."""
     # gpiozero's colorzero asks for the first. pip would leave out the second if this Python is newer.
     needs = ["setuptools", "typing-extensions"]
     for text in (
@@ -193,7 +196,7 @@ def _add_wheels(root, python):
 
 
 def _add_lgpio(root, python):
-    """Raspberry Pi's python3-lgpio, made from its author's wheel, in an apt repository on the card."""
+    """Makes Raspberry Pi's python3-lgpio from its author's wheel, in an apt repository on the card."""
     package, repository = emptied(root / "package"), emptied(root / "srv/apt")
     # There is no wheel for 3.13, but the one for 3.12 loads there under a plain name.
     _download_wheels(repository, min(python, "3.12"), "lgpio==0.2.2.0")
@@ -212,7 +215,7 @@ def _add_lgpio(root, python):
 
 
 def _add_clones(home):
-    """`shutbox` is the working tree as it stands, and `release` is what to upgrade from."""
+    """Copies the working tree to `shutbox`, and the last release to `release`."""
     names = _git("ls-files", "--cached", "--others", "--exclude-standard")
     present = b"\n".join(name for name in names.splitlines() if (PROJECT / name.decode()).exists())
     sh("tar", "-xC", emptied(home / "shutbox"), input=sh("tar", "-cC", PROJECT, "-T-", input=present))

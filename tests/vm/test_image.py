@@ -92,6 +92,16 @@ def test_a_synchronised_clock_outranks_the_phone(pi, phone):
     assert re.fullmatch(r"2027-07-01T14:.*\+02:00", phone.read("/api/host")["date"])
 
 
+def test_a_stick_is_noticed_when_it_is_pulled_out_and_plugged_in_again(pi):
+    driver = "/sys/bus/usb/drivers/usb-storage"
+    port = pi.run(f"basename {driver}/*:*")
+    assert upkeep.sticks(pi) == ["RED LION"]
+    pi.write(f"{driver}/unbind", port)
+    until(lambda: upkeep.sticks(pi) == [], seconds=90, every=1)
+    pi.write(f"{driver}/bind", port)
+    until(lambda: upkeep.sticks(pi) == ["RED LION"], seconds=90, every=1)
+
+
 def test_an_approved_stick_gets_a_backup(pi, person, phone):
     person.open_menu("Staff", "Lock", "Set a code")
     for button in CODE * 2:

@@ -1,4 +1,4 @@
-"""Steps that the tests of updates and the power-cut soak share."""
+"""The tests of updates and the power-cut soak share these steps."""
 
 import json
 
@@ -16,6 +16,11 @@ def facts(pi):
 def wifi(pi):
     state = pi.run("cat /run/shutbox-system/state.json", None)
     return json.loads(state)["wifi"] if state.startswith("{") else {}
+
+
+def sticks(pi):
+    """Returns the label of each USB stick that the helper has noticed."""
+    return [stick["label"] for stick in json.loads(pi.read("/run/shutbox-system/state.json"))["sticks"]]
 
 
 def wait_for_the_hotspot(pi):

@@ -1,1 +1,1 @@
-"""The system helper, which does as root the few things that the game's sandbox forbids, and its client."""
+"""The system helper does as root what the game's sandbox forbids. This package also holds its client."""

@@ -1,4 +1,4 @@
-"""The system helper's entry point, for systemd and the installer: `python -m shutbox.system ACTION`."""
+"""Starts the system helper. systemd and the installer run it as `python -m shutbox.system ACTION`."""
 
 import logging
 import socket
@@ -6,7 +6,6 @@ import sys
 import threading
 import time
 from collections.abc import Callable
-from contextlib import suppress
 from functools import partial
 from typing import NoReturn
 
@@ -16,11 +15,12 @@ from shutbox.system.server import Server
 from shutbox.system.updates import Updates
 from shutbox.system.wifi import add_hotspot
 
-ACTIVATED_SOCKET = 3  # the descriptor that systemd passes
+ACTIVATED_SOCKET = 3  # systemd passes the listening socket as this descriptor.
 STEP_SECONDS = 2
 
 
 def serve(computer: Computer) -> NoReturn:
+    """Runs the helper. Requests and USB sticks have a thread each, and this one keeps the Wi-Fi."""
     server = Server(computer)
     chores: list[Callable[[], None]] = [
         partial(identity.make_unique, computer),
@@ -30,12 +30,12 @@ def serve(computer: Computer) -> NoReturn:
     for chore in chores:
         try:
             chore()
-        except OSError as error:  # a full card must not cost the box its Wi-Fi
+        except OSError as error:  # The Wi-Fi must still work when the card is full.
             logging.error("%s", error)
-    threading.Thread(target=server.serve, args=[socket.socket(fileno=ACTIVATED_SOCKET)], daemon=True).start()
+    listener = socket.socket(fileno=ACTIVATED_SOCKET)
+    threading.Thread(target=server.serve, args=[listener], daemon=True).start()
+    threading.Thread(target=server.sticks.watch, args=[server.publish], daemon=True).start()
     while True:
-        with suppress(OSError):
-            server.sticks.look()
         server.publish()
         if server.wifi:
             server.wifi.step()
@@ -43,12 +43,13 @@ def serve(computer: Computer) -> NoReturn:
 
 
 def main() -> None:
+    """Carries out the action that the command line names."""
     logging.basicConfig(level=logging.INFO, format="%(message)s")
     match sys.argv[1:]:
         case ["serve"]:
             serve(Computer())
         case ["recover"]:
-            Updates(Computer(), lambda: None).recover()
+            Updates(Computer(), on_change=lambda: None).recover()
         case ["add-hotspot"]:
             print(add_hotspot(Computer(), "shutbox", always=True))
         case _:

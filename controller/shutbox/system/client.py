@@ -1,4 +1,4 @@
-"""The game's side of the system helper."""
+"""Lets the game talk to the system helper."""
 
 import socket
 from contextlib import suppress
@@ -12,7 +12,7 @@ from shutbox.core.language import _, spoken
 from shutbox.core.system import SystemState
 from shutbox.system.requests import SOCKET, STATE, Envelope, Request, Response
 
-TIMEOUT_SECONDS = 600  # a large update on a slow stick
+TIMEOUT_SECONDS = 600  # Checking a large update on a slow stick can take minutes.
 
 
 class Helper:
@@ -22,18 +22,19 @@ class Helper:
         self._address, self._state = address, state
 
     def state(self) -> SystemState | None:
-        """Returns None if no helper has started."""
+        """Returns the state that the helper last published, or None if no helper has started."""
         with suppress(OSError, MsgspecError):
             return json.decode(self._state.read_bytes(), type=SystemState)
         return None
 
     def call(self, request: Request, file: BinaryIO | None = None) -> str:
-        """Blocks until the helper answers. Raises a UserError if it refuses, or cannot be reached."""
+        """Sends a request and waits for its result. Raises a UserError if the helper refuses or is absent."""
+        descriptors = [file.fileno()] if file else []
         try:
             with socket.socket(socket.AF_UNIX) as connection, connection.makefile("rb") as answers:
                 connection.settimeout(TIMEOUT_SECONDS)
                 connection.connect(str(self._address))
-                socket.send_fds(connection, [b" "], [file.fileno()] if file else [])
+                socket.send_fds(connection, [b" "], descriptors)
                 connection.sendall(json.encode(Envelope(request, spoken())) + b"\n")
                 response = json.decode(answers.read(), type=Response)
         except (OSError, MsgspecError) as error:

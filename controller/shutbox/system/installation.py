@@ -1,4 +1,4 @@
-"""What a real box has around it, which a simulated one may lack."""
+"""Describes the surroundings of a real box, which a simulated one may lack."""
 
 from pathlib import Path
 
@@ -8,11 +8,11 @@ from shutbox.system.client import Helper
 
 
 class Installation(Struct, frozen=True):
-    """The system helper, the settings file, and how the first start has just ended."""
+    """Holds the system helper, the settings file, and the outcome of a first start that has just ended."""
 
     helper: Helper | None = None
     root: Path = Path("/")
     settings_path: Path | None = None
-    settings_text: str | None = None  # that the box is running on
-    is_newly_set_up: bool = False  # so the file's dice and language outrank those chosen earlier
-    awaits_a_backup: bool = False  # which will bring its settings with it
+    settings_text: str | None = None  # The box is running on this text of the settings file.
+    is_newly_set_up: bool = False  # If so, the file's dice and language outrank those chosen earlier.
+    awaits_a_backup: bool = False  # If so, the settings will come from that backup.

@@ -1,159 +1,240 @@
-"""NetworkManager's profiles and devices, through nmcli.
+"""NetworkManager's devices, profiles and scans, through its D-Bus interface.
 
-Profiles are written as keyfiles. Raspberry Pi OS Trixie keeps those that nmcli adds in netplan's files, which
-it rewrites at each start, so that a power cut can erase them (raspberrypi/trixie-feedback#99).
+The names come from NetworkManager's `introspection/` folder, and the numbers from `nm-dbus-interface.h`.
 """
 
-import re
-import uuid
-from configparser import ConfigParser
-from configparser import Error as KeyfileError
-from pathlib import Path
+from contextlib import AbstractContextManager, suppress
+from typing import Any
 
 from msgspec import Struct
 
-from shutbox.core.files import replacing
 from shutbox.core.system import WifiProblem
-from shutbox.system.computer import Computer, ProgramError
+from shutbox.system.bus import PROPERTIES, Bus, BusError, MissingObjectError, connected, values_of
+from shutbox.system.computer import Computer
 
-HOTSPOT, CHOSEN = "shutbox-hotspot", "shutbox-wifi"
-ACTIVATION_SECONDS = 90
-SHORTEST_PASSWORD = 8  # WPA2 allows none that is shorter
-PROBLEMS: dict[str, WifiProblem] = {  # by words in nmcli's message
-    "Secrets were required": "password",
-    "could not be found": "not-found",
-    "IP configuration": "no-address",
+MANAGER = "org.freedesktop.NetworkManager"  # This names both the service and its main interface.
+DEVICE = f"{MANAGER}.Device"
+RADIO = f"{MANAGER}.Device.Wireless"
+ACCESS_POINT = f"{MANAGER}.AccessPoint"
+SETTINGS = f"{MANAGER}.Settings"
+PROFILE = f"{MANAGER}.Settings.Connection"
+ACTIVATION = f"{MANAGER}.Connection.Active"
+MANAGER_PATH = "/org/freedesktop/NetworkManager"
+SETTINGS_PATH = f"{MANAGER_PATH}/Settings"
+ANY = "/"  # In place of an object's path, this lets NetworkManager choose.
+
+ETHERNET, WIFI = 1, 2  # NMDeviceType
+UNMANAGED, UNAVAILABLE, GETTING_AN_ADDRESS, CONNECTED, FAILED = 10, 20, 70, 100, 120  # NMDeviceState
+ACTIVATED, DEACTIVATED = 2, 4  # NMActiveConnectionState
+KEY_PSK, KEY_802_1X, KEY_SAE = 0x100, 0x200, 0x400  # NM80211ApSecurityFlags
+PROBLEMS: dict[int, WifiProblem] = {  # NMDeviceStateReason
+    5: "no-address",  # IP_CONFIG_UNAVAILABLE
+    6: "no-address",  # IP_CONFIG_EXPIRED
+    7: "password",  # NO_SECRETS
+    53: "not-found",  # SSID_NOT_FOUND
 }
+ACTIVATION_SECONDS, DEACTIVATION_SECONDS, SCAN_SECONDS = 90, 10, 15
+
+
+class Device(Struct, frozen=True):
+    """A network interface. `kind` is an NMDeviceType, and `state` is an NMDeviceState."""
+
+    path: str
+    name: str
+    kind: int
+    state: int
 
 
 class Profile(Struct, frozen=True):
-    """One Wi-Fi profile."""
+    """A Wi-Fi profile, as NetworkManager has loaded it."""
 
+    path: str
     name: str
     uuid: str
-    autoconnects: bool
-    is_active: bool
     file: str
+    network: str
+    is_hidden: bool
+    autoconnects: bool
+    activation: str | None  # This is the path of its connection, once that is fully up.
+
+    @property
+    def is_active(self) -> bool:
+        return self.activation is not None
 
 
-def client_keyfile(network: str, password: str, security: str | None) -> str:
-    """Returns a profile for joining a network. `security` is from the scan, and None if it was not seen."""
-    key_management = "sae" if security == "WPA3" else "wpa-psk"
-    return _keyfile(CHOSEN, str(uuid.uuid4()), network, password, key_management).format(
-        connection="autoconnect-priority=200\nautoconnect-retries=0",
-        wifi=f"mode=infrastructure\npowersave=2\nhidden={str(security is None).lower()}",
-        security="",
-        method="auto",
-    )
+class Network(Struct, frozen=True):
+    """A network that a scan has found. `strength` is a percentage."""
 
-
-def hotspot_keyfile(network: str, password: str, *, always: bool, id: str) -> str:
-    """Returns the hotspot's profile. With `always`, it is preferred to networks that were known before.
-
-    Every country allows channel 6. Protected management frames can stop a Pi's radio
-    (raspberrypi/linux#7247).
-    """
-    if len(password) < SHORTEST_PASSWORD:
-        raise ValueError("A hotspot must have a password")
-    return _keyfile(HOTSPOT, id, network, password, "wpa-psk").format(
-        connection=f"autoconnect={str(always).lower()}\nautoconnect-priority=100",
-        wifi="mode=ap\nband=bg\nchannel=6",
-        security="proto=rsn;\npairwise=ccmp;\ngroup=ccmp;\npmf=1",
-        method="shared",
-    )
-
-
-def _keyfile(name: str, id: str, network: str, password: str, key_management: str) -> str:
-    """Returns a template. The name is a list of bytes and the password is escaped, so both stay text."""
-    ssid = "".join(f"{byte};" for byte in network.encode())
-    psk = password.replace("\\", "\\\\").replace(" ", "\\s").replace("{", "{{").replace("}", "}}")
-    security = f"[wifi-security]\nkey-mgmt={key_management}\npsk={psk}\n{{security}}\n" if password else ""
-    return (
-        f"[connection]\nid={name}\nuuid={id}\ntype=wifi\n{{connection}}\n"
-        f"[wifi]\nssid={ssid}\n{{wifi}}\n{security}[ipv4]\nmethod={{method}}\n"
-    )
+    name: str
+    strength: int
+    needs_wpa3: bool
 
 
 class NetworkManager:
-    """Lists, writes and activates Wi-Fi profiles."""
+    """Lists devices, networks and profiles, and activates the profiles. A failure raises an OSError."""
 
     def __init__(self, computer: Computer) -> None:
         self._computer = computer
 
-    def devices(self) -> list[list[str]]:
-        """Returns each device's name, type and state."""
-        return self._table("DEVICE,TYPE,STATE", "device")
+    def devices(self) -> list[Device]:
+        """Returns every network interface, including those that NetworkManager does not manage."""
+        with self._connected() as bus:
+            (paths,) = bus.call(MANAGER_PATH, MANAGER, "GetDevices")
+            return [
+                Device(path, name=device["Interface"], kind=device["DeviceType"], state=device["State"])
+                for path, device in _properties_of_each(bus, paths, DEVICE).items()
+            ]
 
     def profiles(self) -> list[Profile]:
-        rows = self._table("TYPE,NAME,UUID,AUTOCONNECT,STATE,FILENAME", "connection")
-        return [
-            Profile(name, id, autoconnects == "yes", state == "activated", file)
-            for kind, name, id, autoconnects, state, file in rows
-            if kind == "802-11-wireless"
-        ]
+        """Returns the Wi-Fi profiles, with an active one first and the rest in order of name."""
+        profiles = []
+        with self._connected() as bus:
+            activations = _activations_by_uuid(bus)
+            (paths,) = bus.call(SETTINGS_PATH, SETTINGS, "ListConnections")
+            for path in paths:
+                with suppress(MissingObjectError):
+                    profile = _read_profile(bus, path, activations)
+                    if profile:
+                        profiles.append(profile)
+        return sorted(profiles, key=lambda profile: (not profile.is_active, profile.name))
 
-    def value(self, profile: Profile, setting: str) -> str:
-        return self._nmcli("-e", "no", "-g", setting, "connection", "show", "uuid", profile.uuid)
+    def scan(self) -> dict[str, Network]:
+        """Returns the networks in range by name, with the strongest first.
 
-    def password(self, profile: Profile) -> str:
-        """Returns the password in a profile's keyfile, or an empty string if the profile has no valid one.
-
-        nmcli is not asked, because on a busy machine it sometimes prints an empty password with no error.
+        Each radio scans twice, because the first scan to end may have begun earlier, and one scan can miss a
+        network. NetworkManager's list keeps what the first scan found.
         """
-        keyfile = ConfigParser(interpolation=None, strict=False)
-        try:
-            keyfile.read_string((self._computer.root / profile.file.lstrip("/")).read_text("utf-8"))
-        except (KeyfileError, UnicodeError):
-            return ""
-        escaped = keyfile.get("wifi-security", "psk", fallback="")
-        password = "\\".join(part.replace("\\s", " ") for part in escaped.split("\\\\"))
-        return password if len(password) >= SHORTEST_PASSWORD else ""
-
-    def scan(self) -> dict[str, str]:
-        """Returns the security of each network in range, with the strongest first.
-
-        It scans twice. nmcli may answer with a scan that was already under way, and one scan can miss a
-        network. NetworkManager's list keeps what the earlier scan found.
-        """
-        for _ in range(2):
-            found = self._table("SSID,SECURITY", "device", "wifi", "list", "--rescan", "yes")
-        return {network: security for network, security in found if network}
-
-    def path(self, name: str, lasting: bool = True) -> Path:
-        folder = self._computer.root / ("etc" if lasting else "run") / "NetworkManager/system-connections"
-        return folder / f"{name}.nmconnection"
-
-    def write(self, path: Path, keyfile: str) -> None:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with replacing(path) as unfinished:
-            unfinished.write_text(keyfile, "utf-8")
+        radios = [each for each in self.devices() if each.kind == WIFI and each.state > UNAVAILABLE]
+        found: list[Network] = []
+        with self._connected() as bus:
+            bus.subscribe(PROPERTIES, "PropertiesChanged")
+            for radio in radios:
+                _scan_once(bus, radio)
+                _scan_once(bus, radio)
+                (paths,) = bus.call(radio.path, RADIO, "GetAllAccessPoints")
+                found.extend(map(_network_of, _properties_of_each(bus, paths, ACCESS_POINT).values()))
+        networks: dict[str, Network] = {}
+        for network in sorted(found, key=lambda network: network.strength, reverse=True):
+            if network.name:
+                networks.setdefault(network.name, network)
+        return networks
 
     def reload(self) -> None:
-        self._nmcli("connection", "reload")
+        """Makes NetworkManager read every keyfile again."""
+        with self._connected() as bus:
+            bus.call(SETTINGS_PATH, SETTINGS, "ReloadConnections")
 
     def switch_the_radio_on(self) -> None:
-        """Raspberry Pi OS leaves it off until a country is set, but the hotspot is where that is done."""
-        self._nmcli("radio", "wifi", "on")
+        """Enables Wi-Fi. Raspberry Pi OS disables it until a country is set, which is done on the hotspot."""
+        with self._connected() as bus:
+            bus.call(
+                MANAGER_PATH, PROPERTIES, "Set", MANAGER, "WirelessEnabled", ("b", True), signature="ssv"
+            )
 
     def activate(self, profile: Profile) -> WifiProblem | None:
-        try:
-            self._nmcli("--wait", str(ACTIVATION_SECONDS), "connection", "up", "uuid", profile.uuid)
-        except ProgramError as error:
-            return next((problem for words, problem in PROBLEMS.items() if words in str(error)), "failed")
-        return None
+        """Brings a profile up and waits for the outcome. Returns the problem, or None if it is connected."""
+        with self._connected() as bus:
+            bus.subscribe(DEVICE, "StateChanged")
+            bus.subscribe(ACTIVATION, "StateChanged")
+            try:
+                (activation,) = bus.call(
+                    MANAGER_PATH, MANAGER, "ActivateConnection", profile.path, ANY, ANY, signature="ooo"
+                )
+            except BusError:
+                return "failed"
+            return _outcome_of(bus, activation)
 
     def deactivate(self, profile: Profile) -> None:
-        self._nmcli("connection", "down", "uuid", profile.uuid)
+        """Takes an active profile down, and waits until the radio is free."""
+        with self._connected() as bus:
+            bus.subscribe(ACTIVATION, "StateChanged")
+            bus.call(MANAGER_PATH, MANAGER, "DeactivateConnection", profile.activation, signature="o")
+            for signal in bus.signals(seconds=DEACTIVATION_SECONDS):
+                if signal.path == profile.activation and signal.arguments[0] == DEACTIVATED:
+                    return
+        raise BusError(f"NetworkManager did not take {profile.name} down")
 
     def delete(self, profile: Profile) -> None:
-        self._nmcli("connection", "delete", "uuid", profile.uuid)
+        """Deletes a profile and its file."""
+        with self._connected() as bus:
+            bus.call(profile.path, PROFILE, "Delete")
 
-    def _nmcli(self, *arguments: str) -> str:
-        return self._computer.run("nmcli", *arguments)
+    def _connected(self) -> AbstractContextManager[Bus]:
+        return connected(self._computer, MANAGER)
 
-    def _table(self, fields: str, *arguments: str) -> list[list[str]]:
-        """Returns nmcli's rows. It puts a backslash before each colon or backslash in a value."""
-        lines = self._nmcli("--terse", "--fields", fields, *arguments).split("\n")
-        rows = [re.findall(r"((?:\\.|[^\\:])*):", f"{line}:") for line in lines]
-        whole = [row for row in rows if len(row) == len(fields.split(","))]
-        return [[re.sub(r"\\(.)", r"\1", cell) for cell in row] for row in whole]
+
+def _properties_of_each(bus: Bus, paths: list[str], interface: str) -> dict[str, dict[str, Any]]:
+    """Returns the properties of each object by its path, leaving out any that has just been removed."""
+    found = {}
+    for path in paths:
+        with suppress(MissingObjectError):
+            found[path] = bus.properties(path, interface)
+    return found
+
+
+def _activations_by_uuid(bus: Bus) -> dict[str, str]:
+    paths = bus.properties(MANAGER_PATH, MANAGER)["ActiveConnections"]
+    activations = _properties_of_each(bus, paths, ACTIVATION)
+    return {each["Uuid"]: path for path, each in activations.items() if each["State"] == ACTIVATED}
+
+
+def _read_profile(bus: Bus, path: str, activations: dict[str, str]) -> Profile | None:
+    """Returns a profile, or None if it is not for Wi-Fi. NetworkManager omits values that are defaults."""
+    (settings,) = bus.call(path, PROFILE, "GetSettings")
+    connection = values_of(settings["connection"])
+    if connection["type"] != "802-11-wireless":
+        return None
+    wifi = values_of(settings["802-11-wireless"])
+    return Profile(
+        path=path,
+        name=connection["id"],
+        uuid=connection["uuid"],
+        file=bus.properties(path, PROFILE)["Filename"],
+        network=_name_in(wifi["ssid"]),
+        is_hidden=bool(wifi.get("hidden", False)),
+        autoconnects=bool(connection.get("autoconnect", True)),
+        activation=activations.get(connection["uuid"]),
+    )
+
+
+def _scan_once(bus: Bus, radio: Device) -> None:
+    """Asks for a scan, and waits until one has ended or the time is up."""
+    bus.call(radio.path, RADIO, "RequestScan", {}, signature="a{sv}")
+    for signal in bus.signals(seconds=SCAN_SECONDS):
+        if signal.path == radio.path and "LastScan" in signal.arguments[1]:
+            return
+
+
+def _network_of(access_point: dict[str, Any]) -> Network:
+    key_management = access_point["RsnFlags"] & (KEY_PSK | KEY_802_1X | KEY_SAE)
+    return Network(
+        name=_name_in(access_point["Ssid"]),
+        strength=access_point["Strength"],
+        needs_wpa3=key_management == KEY_SAE and not access_point["WpaFlags"],
+    )
+
+
+def _name_in(ssid: bytes) -> str:
+    """Returns a network's name as text. A hidden network sends nothing, or only zeros."""
+    return ssid.rstrip(b"\0").decode(errors="replace")
+
+
+def _outcome_of(bus: Bus, activation: str) -> WifiProblem | None:
+    """Waits for an activation to end, and returns its problem or None.
+
+    A failed activation says only that its device was disconnected. The device sends the real reason just
+    before that, in a signal, and then clears it.
+    """
+    problem: WifiProblem = "failed"
+    for signal in bus.signals(seconds=ACTIVATION_SECONDS):
+        if signal.interface == DEVICE:
+            state, _earlier_state, reason = signal.arguments
+            if state == FAILED:
+                problem = PROBLEMS.get(reason, "failed")
+        elif signal.path == activation:
+            state, _reason = signal.arguments
+            if state == ACTIVATED:
+                return None
+            if state == DEACTIVATED:
+                return problem
+    return "failed"

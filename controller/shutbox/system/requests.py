@@ -1,4 +1,4 @@
-"""Everything that the game may ask of the system helper.
+"""Defines everything that the game may ask of the system helper.
 
 No request holds a path or a command. A file travels as an open descriptor beside the request.
 """
@@ -41,7 +41,7 @@ class JoinWifi(Struct, tag=True):
 
 
 class ForgetWifi(Struct, tag=True):
-    """Forgets every network, which leaves the hotspot."""
+    """Forgets every network, so that the box becomes a hotspot."""
 
 
 class ListBackups(Struct, tag=True):
@@ -49,13 +49,13 @@ class ListBackups(Struct, tag=True):
 
 
 class ReadBackup(Struct, tag=True):
-    """Copies a backup from a stick into the file."""
+    """Copies a backup from a stick into the file that is sent with the request."""
 
     name: str
 
 
 class WriteBackup(Struct, tag=True):
-    """Copies the file to a stick."""
+    """Copies the file that is sent with the request to a stick."""
 
     stick: str
     day: Annotated[str, Meta(pattern=r"\A(\d{4}-\d\d-\d\d|undated)\Z")]
@@ -63,7 +63,7 @@ class WriteBackup(Struct, tag=True):
 
 
 class CheckUpdate(Struct, tag=True):
-    """Verifies the update in the file, or with no file the newest on a stick. Returns its version."""
+    """Verifies the update that is sent with it, or else the newest on a stick, and returns its version."""
 
 
 class InstallUpdate(Struct, tag=True):
@@ -96,14 +96,14 @@ Request: TypeAlias = (
 
 
 class Envelope(Struct):
-    """A request, and the language for its refusal."""
+    """Carries a request, and the language in which to explain a refusal."""
 
     request: Request
     language: Language = "en"
 
 
 class Response(Struct):
-    """The result of a request, or the reason why it was refused."""
+    """Carries the result of a request, or the reason why it was refused."""
 
     result: str = ""
     refusal: str | None = None

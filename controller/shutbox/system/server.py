@@ -12,6 +12,7 @@ from typing import BinaryIO
 from msgspec import MsgspecError, json
 
 from shutbox.core.errors import UserError
+from shutbox.core.files import PUBLIC, replacing
 from shutbox.core.language import _, speaking
 from shutbox.core.system import SystemState
 from shutbox.settings.writing import restore_settings
@@ -25,17 +26,20 @@ log = logging.getLogger(__name__)
 
 
 class Server:
-    """The system helper. Only root and the game's user can open its socket."""
+    """Carries out requests as root. Only root and the game's user can open its socket."""
 
     def __init__(self, computer: Computer) -> None:
-        self._computer, self._publishing = computer, threading.Lock()
+        self._computer = computer
+        self._publishing = threading.Lock()
         self._published: SystemState | None = None
-        self.sticks, self.updates = sticks.Sticks(computer), updates.Updates(computer, self.publish)
-        self.wifi = (
-            wifi.WifiKeeper(computer, self.publish) if (computer.root / wifi.MARKER).exists() else None
-        )
+        self.sticks = sticks.Sticks(computer)
+        self.updates = updates.Updates(computer, on_change=self.publish)
+        self.wifi: wifi.WifiKeeper | None = None
+        if (computer.root / wifi.MARKER).exists():
+            self.wifi = wifi.WifiKeeper(computer, on_change=self.publish)
 
     def publish(self) -> None:
+        """Writes the system's state to the file that the game reads, if the state has changed."""
         with self._publishing:
             state = SystemState(
                 name=identity.name_of(self._computer),
@@ -45,9 +49,8 @@ class Server:
                 update=self._computer.kept.update,
             )
             if state != self._published:
-                path = self._computer.root / requests.STATE.relative_to("/")
-                path.with_suffix(".part").write_bytes(json.encode(state))
-                path.with_suffix(".part").replace(path)
+                with replacing(self._computer.path(requests.STATE), mode=PUBLIC) as unfinished:
+                    unfinished.write_bytes(json.encode(state))
                 self._published = state
 
     def serve(self, listener: socket.socket) -> None:
@@ -60,12 +63,12 @@ class Server:
 
     def _answer(self, connection: socket.socket) -> requests.Response:
         with ExitStack() as opened:
-            descriptors = socket.recv_fds(connection, 1, 1)[1]
+            _marker, descriptors, _flags, _address = socket.recv_fds(connection, bufsize=1, maxfds=1)
             files = [opened.enter_context(os.fdopen(each, "r+b", buffering=0)) for each in descriptors]
             line = opened.enter_context(connection.makefile("rb")).readline(requests.LARGEST_REQUEST)
             try:
                 envelope = json.decode(line, type=requests.Envelope)
-                file = next((each for each in files if stat.S_ISREG(os.fstat(each.fileno()).st_mode)), None)
+                file = next(filter(_is_a_regular_file, files), None)
                 with speaking(envelope.language):
                     return requests.Response(self._obey(envelope.request, file) or "")
             except (UserError, MsgspecError, OSError) as error:
@@ -92,8 +95,7 @@ class Server:
             case requests.InstallUpdate(version):
                 self.updates.begin(version)
             case requests.DismissUpdate():
-                if (update := self._computer.kept.update) and update.stage != "installing":
-                    self._computer.keep(update=None)
+                self.updates.dismiss()
             case _:
                 return self._use_a_stick(request, file)
         return None
@@ -120,3 +122,7 @@ class Server:
             self._computer.keep(country=country)
         if self.wifi:
             self.wifi.renamed()
+
+
+def _is_a_regular_file(file: BinaryIO) -> bool:
+    return stat.S_ISREG(os.fstat(file.fileno()).st_mode)

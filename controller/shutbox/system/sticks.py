@@ -1,123 +1,150 @@
-"""USB sticks. One is mounted only while it is read or written, so it can be pulled out at any other time."""
+"""Reads and writes USB sticks. A stick is mounted only while in use, so it is usually safe to pull out."""
 
-import json
+import logging
 import os
 import re
 import shutil
 import threading
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
+from msgspec import Struct, json
+
 from shutbox.core.errors import UserError
-from shutbox.core.files import sync_directory
-from shutbox.core.language import _
+from shutbox.core.files import PUBLIC, replacing, sync_directory
+from shutbox.core.language import N_, _
 from shutbox.core.system import Stick
 from shutbox.system.computer import Computer, ProgramError
 from shutbox.system.requests import LARGEST_FILE_MIB, RUNTIME, WriteBackup
 
 FILE_SYSTEMS = ("vfat", "exfat", "ext4")
+SYSTEM_MOUNTS = ("/", "/boot/firmware")  # A Pi can start from a USB disk.
 FOLDER = "shutbox"
 BACKUPS_KEPT, MOST_LISTED = 30, 40
+NO_STICK = N_("No USB stick is plugged in. Use one that is formatted as FAT or exFAT.")
+
+log = logging.getLogger(__name__)
+
+
+class BlockDevice(Struct, frozen=True):
+    """A disk or a partition. Each field is a column of lsblk's output."""
+
+    path: str
+    subsystems: str | None
+    fstype: str | None
+    uuid: str | None
+    label: str | None
+    mountpoint: str | None
+
+    def as_stick(self) -> Stick | None:
+        """Returns the device as a stick, or None if it is not a USB file system that the box may use."""
+        is_usb = "usb" in (self.subsystems or "").split(":")
+        is_usable = self.fstype in FILE_SYSTEMS and self.mountpoint not in SYSTEM_MOUNTS
+        if is_usb and is_usable and self.uuid:
+            return Stick(id=self.uuid, label=self.label or self.uuid[:9])
+        return None
 
 
 class Sticks:
     """Finds the sticks, and reads and writes the box's files on them."""
 
     def __init__(self, computer: Computer) -> None:
-        self._computer, self._in_use = computer, threading.Lock()
-        self._seen: list[str] | None = None
-        self._devices: dict[Stick, dict[str, str]] = {}
+        self._computer = computer
+        self._listing = threading.Lock()
+        self._mounting = threading.Lock()
+        self._devices: dict[Stick, BlockDevice] = {}
 
     @property
     def present(self) -> tuple[Stick, ...]:
         return tuple(self._devices)
 
-    def look(self) -> None:
-        """Updates the list. It runs a program only when a file system has come or gone."""
-        seen = sorted(path.name for path in (self._computer.root / "dev/disk/by-uuid").glob("*"))
-        if seen == self._seen:
-            return
-        listing = self._computer.run(
-            "lsblk", "--json", "--list", "-o", "PATH,SUBSYSTEMS,FSTYPE,UUID,LABEL,MOUNTPOINT"
-        )
-        self._seen, self._devices = (
-            seen,
-            {
-                Stick(device["uuid"], device["label"] or device["uuid"][:9]): device
-                for device in json.loads(listing)["blockdevices"]
-                if "usb" in (device["subsystems"] or "").split(":")
-                and device["fstype"] in FILE_SYSTEMS
-                and device["uuid"]
-                and device["mountpoint"] not in ("/", "/boot/firmware")  # a Pi can start from USB
-            },
-        )
+    def watch(self, on_change: Callable[[], None]) -> None:
+        """Keeps `present` up to date as udev reports changes. It blocks, so it needs its own thread."""
+        for _change in self._computer.disk_changes():
+            try:
+                self._refresh()
+                on_change()
+            except OSError as error:
+                log.warning("The USB sticks could not be listed: %s", error)
 
     def names(self, suffix: str) -> list[str]:
-        """Returns the names of such files on any stick, with the newest first."""
-        found = []
-        for stick in self._plugged_in():
-            with self._mounted(stick, "ro") as top:
-                found += [path.name for path in _files(top, suffix)]
-        return sorted({*found}, key=lambda name: _age_of(name, found), reverse=True)[:MOST_LISTED]
+        """Returns the names of the files with this ending on any stick, with the newest first."""
+        found: set[str] = set()
+        for device in self._plugged_in():
+            with self._mounted(device) as top:
+                found.update(path.name for path in _files(top, suffix))
+        return sorted(found, key=lambda name: _order_of(name, found), reverse=True)[:MOST_LISTED]
 
     def each_file(self, suffix: str) -> Generator[BinaryIO, None, None]:
         """Opens each file with this ending on every stick, one after the other."""
-        for stick in self._plugged_in():
-            with self._mounted(stick, "ro") as top:
+        for device in self._plugged_in():
+            with self._mounted(device) as top:
                 for path in sorted(_files(top, suffix))[-MOST_LISTED:]:
                     with path.open("rb") as file:
                         yield file
 
     @contextmanager
     def opened(self, name: str) -> Iterator[BinaryIO]:
-        for stick in self._plugged_in():
-            with self._mounted(stick, "ro") as top:
-                if path := next((path for path in _files(top, Path(name).suffix) if path.name == name), None):
-                    with path.open("rb") as file:
-                        yield file
-                    return
+        """Opens the first file with this name on any stick."""
+        for device in self._plugged_in():
+            with self._mounted(device) as top:
+                for path in _files(top, Path(name).suffix):
+                    if path.name == name:
+                        with path.open("rb") as file:
+                            yield file
+                        return
         raise UserError(_("That file is no longer on the USB stick. Plug the stick in again."))
 
     def write_backup(self, request: WriteBackup, backup: BinaryIO, box: str) -> None:
         """Adds a backup, and then deletes this box's oldest, or all its others if the request says so."""
-        stick = next((stick for stick in self.present if stick.id == request.stick), None)
-        if not stick:
-            raise UserError(_("No USB stick is plugged in. Use one that is formatted as FAT or exFAT."))
-        with self._mounted(stick, "rw") as top:
-            (folder := top / FOLDER).mkdir(exist_ok=True)
-            ours = re.compile(rf"{re.escape(box)}_(\d+)_(\S+)\.db")
-            earlier = {
-                int(found[1]): found for name in folder.iterdir() if (found := ours.fullmatch(name.name))
-            }
-            unfinished = folder / f"{box}.part"
-            unfinished.unlink(missing_ok=True)
-            with unfinished.open("xb") as file:
+        devices = [device for stick, device in self._devices.items() if stick.id == request.stick]
+        if not devices:
+            raise UserError(_(NO_STICK))
+        with self._mounted(devices[0], writable=True) as top:
+            folder = top / FOLDER
+            folder.mkdir(exist_ok=True)
+            _delete_unfinished_backups(folder, box)
+            earlier = _backups_by_number(folder, box)
+            number = max(earlier, default=0) + 1
+            path = folder / f"{box}_{number:04}_{request.day}.db"
+            with replacing(path, mode=PUBLIC) as unfinished, unfinished.open("wb") as file:
                 copy(backup, file)
-                os.fsync(file.fileno())
-            unfinished.replace(folder / f"{box}_{max(earlier, default=0) + 1:04}_{request.day}.db")
-            sync_directory(folder)
-            for age, (_number, found) in enumerate(sorted(earlier.items(), reverse=True), 1):
-                if age >= BACKUPS_KEPT or request.replaces_earlier:
-                    (folder / found[0]).unlink()
+            earlier_kept = 0 if request.replaces_earlier else BACKUPS_KEPT - 1
+            for unwanted in sorted(earlier, reverse=True)[earlier_kept:]:
+                earlier[unwanted].unlink()
             sync_directory(folder)
 
-    def _plugged_in(self) -> tuple[Stick, ...]:
-        self.look()
-        if not self.present:
-            raise UserError(_("No USB stick is plugged in. Use one that is formatted as FAT or exFAT."))
-        return self.present
+    def _refresh(self) -> None:
+        columns = ",".join(BlockDevice.__struct_fields__).upper()
+        with self._listing:
+            printed = self._computer.run("lsblk", "--json", "--list", "-o", columns)
+            devices = {}
+            for device in json.decode(printed, type=dict[str, list[BlockDevice]])["blockdevices"]:
+                stick = device.as_stick()
+                if stick:
+                    devices[stick] = device
+            self._devices = devices
+
+    def _plugged_in(self) -> list[BlockDevice]:
+        self._refresh()
+        devices = list(self._devices.values())
+        if not devices:
+            raise UserError(_(NO_STICK))
+        return devices
 
     @contextmanager
-    def _mounted(self, stick: Stick, mode: str) -> Iterator[Path]:
-        device, top = self._devices[stick], self._computer.root / RUNTIME.relative_to("/") / "stick"
-        mode = "rw" if device["mountpoint"] else mode  # a second mount must have the mode of the first
+    def _mounted(self, device: BlockDevice, *, writable: bool = False) -> Iterator[Path]:
+        """Mounts a stick and yields its top folder. Any OSError while it is mounted becomes a UserError."""
+        top = self._computer.path(RUNTIME / "stick")
+        # Linux refuses a read-only mount of a file system that is already mounted for writing.
+        mode = "rw" if writable or device.mountpoint else "ro"
         options = f"{mode},nosuid,nodev,noexec,nosymfollow"
-        with self._in_use:
+        with self._mounting:
             try:
-                top.mkdir(0o700, exist_ok=True)
-                self._computer.run("mount", "-t", device["fstype"], "-o", options, device["path"], top)
+                top.mkdir(mode=0o700, exist_ok=True)
+                self._computer.run("mount", "-t", str(device.fstype), "-o", options, device.path, top)
                 try:
                     yield top
                 finally:
@@ -129,30 +156,54 @@ class Sticks:
 
 
 def copy(source: BinaryIO, target: BinaryIO) -> None:
+    """Copies one open file into another. Raises a UserError if it is over the size limit."""
     check_size(source)
     shutil.copyfileobj(source, target)
     target.flush()
 
 
 def check_size(file: BinaryIO) -> None:
+    """Raises a UserError if a file is too large to be a backup or an update."""
     if os.fstat(file.fileno()).st_size > LARGEST_FILE_MIB << 20:
         message = _("That file is over the limit of {limit} MiB. Check that it is the right file.")
         raise UserError(message.format(limit=LARGEST_FILE_MIB))
 
 
 def _files(top: Path, suffix: str) -> list[Path]:
-    """Returns the files at the top and in the box's folder. macOS adds hidden ones with the same ending."""
+    """Returns the files with this ending, at the top of a stick and in the box's folder.
+
+    Hidden files are left out, because macOS adds one with the same ending beside each file that it copies.
+    """
     paths = [*top.iterdir(), *(top / FOLDER).glob("*")]
     named = [path for path in paths if path.suffix.lower() == suffix.lower() and path.name.isprintable()]
     return [path for path in named if not path.name.startswith(".") and path.is_file()]
 
 
-def _age_of(name: str, others: list[str]) -> tuple[str, list[int], str]:
-    """Sorts by the date in a name, and then by its serial number.
+def _backups_by_number(folder: Path, box: str) -> dict[int, Path]:
+    backups = {}
+    for path in folder.iterdir():
+        found = re.fullmatch(rf"{re.escape(box)}_(\d+)_\S+\.db", path.name)
+        if found:
+            backups[int(found[1])] = path
+    return backups
+
+
+def _delete_unfinished_backups(folder: Path, box: str) -> None:
+    """Deletes what this box was writing when the stick was pulled out. Release 0.4.0 named it BOX.part."""
+    for path in folder.iterdir():
+        if re.fullmatch(rf"{re.escape(box)}(_\d+_\S+\.db)?\.part", path.name):
+            path.unlink()
+
+
+def _order_of(name: str, all_names: set[str]) -> tuple[str, list[int], str]:
+    """Returns a key that sorts backups by the date in their names, and then by their serial numbers.
 
     A backup with no date counts as being of the latest date among that box's earlier ones.
     """
-    box, _underscore, rest = name.rpartition("_")[0].partition("_")
-    earlier = [other for other in others if rest and other.startswith(f"{box}_") and other <= name]
-    day = max(re.findall(r"\d{4}-\d\d-\d\d", " ".join([name, *earlier])), default="")
-    return day, [int(digits) for digits in re.findall(r"\d+", rest or name, re.ASCII)], name
+    box, _underscore, serial = name.rpartition("_")[0].partition("_")
+    names = [name]
+    if serial:
+        names += [other for other in all_names if other.startswith(f"{box}_") and other <= name]
+    day = max(re.findall(r"\d{4}-\d\d-\d\d", " ".join(names)), default="")
+    numbers = [int(digits) for digits in re.findall(r"\d+", serial or name, re.ASCII)]
+    return day, numbers, name

@@ -6,6 +6,7 @@ not yet trusted: after a power cut, shutbox-recover.service puts both back befor
 
 import json
 import logging
+import os
 import re
 import shutil
 import tarfile
@@ -19,7 +20,7 @@ from tempfile import mkdtemp
 from typing import BinaryIO
 
 from shutbox.core.errors import UserError
-from shutbox.core.files import read_text, sync_directory, write_text
+from shutbox.core.files import read_text, replace_link, sync_directory, write_text
 from shutbox.core.language import _
 from shutbox.core.system import Update
 from shutbox.core.version import version as installed_version
@@ -31,9 +32,9 @@ from shutbox.system.sticks import check_size
 SUFFIX = ".update"
 PUBLIC_KEY = "etc/shutbox/update.pub"
 RECORDS = ("records.db", "records.db-wal", "records.db-shm", "backup.db")
-VITAL_PARTS = {"box", "records", "settings", "web"}  # a new fault in one of these fails the trial
-START_SECONDS, PROOF_SECONDS = 2000, 120  # a start may have to migrate years of records
-ROOM_FOR_EACH_BYTE = 6  # of the update, once it is unpacked and compiled
+VITAL_PARTS = {"box", "records", "settings", "web"}  # A new fault in one of these fails the trial.
+START_SECONDS, PROOF_SECONDS = 2000, 120  # A start may have to migrate years of records.
+ROOM_FOR_EACH_BYTE = 6  # An update grows by this factor when it is unpacked and compiled.
 
 log = logging.getLogger(__name__)
 
@@ -41,18 +42,23 @@ log = logging.getLogger(__name__)
 class Updates:
     """Checks, installs and undoes updates, one at a time."""
 
-    def __init__(self, computer: Computer, changed: Callable[[], None]) -> None:
-        self._computer, self._changed, self._busy = computer, changed, threading.Lock()
-        self._link, self._versions = computer.root / "opt/shutbox", computer.root / "opt/shutbox-versions"
-        self._verified, self._trial = computer.home / "verified.tar.gz", computer.home / "trial"
-        self._version: str | None = None
+    def __init__(self, computer: Computer, on_change: Callable[[], None]) -> None:
+        self._computer = computer
+        self._on_change = on_change
+        self._busy = threading.Lock()
+        self._link = computer.root / "opt/shutbox"
+        self._versions = computer.root / "opt/shutbox-versions"
+        self._verified = computer.home / "verified.tar.gz"
+        self._trial = computer.home / "trial"
+        self._version: str | None = None  # This is the version of the verified file.
 
     @property
     def are_possible(self) -> bool:
+        """Returns whether the box has a key for checking updates, which only an image has."""
         return (self._computer.root / PUBLIC_KEY).exists()
 
     def check(self, file: BinaryIO) -> str:
-        """Keeps the update for installing, and returns its version.
+        """Verifies an update, keeps it for installing, and returns its version.
 
         The update must be whole, and have the builder's signature. It must not be older than the version in
         use, because an older version takes whatever it does not know in the records for damage.
@@ -71,7 +77,7 @@ class Updates:
             self._busy.release()
 
     def check_the_newest(self, files: Callable[[], Generator[BinaryIO, None, None]]) -> str:
-        """Does what `check` does for the file that holds the highest version, whatever its name is."""
+        """Verifies every file, keeps the one with the highest version for installing, and returns that."""
         versions: dict[int, str] = {}
         refusal = UserError(_("The USB stick has no update. Copy one to it, outside any folder."))
         with closing(files()) as each_file:
@@ -83,19 +89,27 @@ class Updates:
         if not versions:
             raise refusal
         newest = max(versions, key=lambda place: _numbers_in(versions[place]))
-        if self._version != versions[newest]:  # only the file that was checked last has been kept
+        if self._version != versions[newest]:  # Only the file that was checked last has been kept.
             with closing(files()) as each_file:
                 for file in islice(each_file, newest, newest + 1):
                     return self.check(file)
         return versions[newest]
 
     def begin(self, version: str) -> threading.Thread:
+        """Starts to install the verified update if it has this version, and returns the thread."""
         if version != self._version or not self._busy.acquire(blocking=False):
             raise UserError(_("That has changed in the meantime, so nothing was done. Look again."))
         self._version = None
         self._announce(Update("installing", version))
-        (thread := threading.Thread(target=self._install, args=[version])).start()
+        thread = threading.Thread(target=self._install, args=[version])
+        thread.start()
         return thread
+
+    def dismiss(self) -> None:
+        """Forgets the outcome of the last update, unless it is still being installed."""
+        update = self._computer.kept.update
+        if update and update.stage != "installing":
+            self._computer.keep(update=None)
 
     def recover(self) -> None:
         """Undoes an update that did not finish. The game must not be running."""
@@ -109,14 +123,17 @@ class Updates:
             self._end_the_trial()
 
     def tidy(self) -> None:
-        """Settles the outcome of an update, and deletes every version that is not in use."""
+        """Undoes an unfinished update, announces the outcome, and deletes every unused version."""
         if self._trial.exists():
             self._computer.run("systemctl", "stop", "shutbox")
             self.recover()
             self._computer.run("systemctl", "--no-block", "start", "shutbox")
-        if (update := self._computer.kept.update) and update.stage == "installing":
-            is_in_use = (self._link / "pending").exists()
-            self._announce(Update("installed" if is_in_use else "undone", update.version))
+        update = self._computer.kept.update
+        if update and update.stage == "installing":
+            if (self._link / "pending").exists():
+                self._announce(Update("installed", update.version))
+            else:
+                self._announce(Update("undone", update.version))
         (self._link / "pending").unlink(missing_ok=True)
         self._verified.unlink(missing_ok=True)
         unused = [path for path in self._versions.glob("*") if path != self._link.resolve()]
@@ -125,8 +142,9 @@ class Updates:
 
     def _verify(self, file: BinaryIO) -> str:
         check_size(file)
-        size = file.seek(0, 2)
-        needed = size * ROOM_FOR_EACH_BYTE + sum(p.stat().st_size for p in self._record_files(self._records))
+        size = file.seek(0, os.SEEK_END)
+        size_of_the_records = sum(path.stat().st_size for path in self._record_files(self._records))
+        needed = size * ROOM_FOR_EACH_BYTE + size_of_the_records
         if shutil.disk_usage(self._computer.home).free < needed:
             raise UserError(_("The SD card has no room for the update. Restore a backup on a larger card."))
         file.seek(0)
@@ -134,26 +152,28 @@ class Updates:
             with self._verified.open("wb") as verified:
                 key = self._computer.root / PUBLIC_KEY
                 self._computer.run("signify-openbsd", "-Vz", "-p", key, stdin=file, stdout=verified)
-            self._computer.run("gzip", "--test", self._verified)  # a file that ends at a block passes signify
+            # signify accepts a file that is cut off exactly at the end of a block, and gzip does not.
+            self._computer.run("gzip", "--test", self._verified)
         except ProgramError as error:
             self._verified.unlink(missing_ok=True)
             log.warning("An update was refused: %s", error)
             raise UserError(_why_refused(str(error))) from None
-        with tarfile.open(self._verified) as archive:
-            member = archive.next()
-            if not (member and member.name == "version" and (text := archive.extractfile(member))):
-                raise UserError(_why_refused(""))
-            return text.read(32).decode().strip()
+        return _version_in(self._verified)
 
     def _refuse_if_older(self, offered: str) -> None:
-        in_use = self._link / "version"
-        running = in_use.read_text().strip() if in_use.exists() else installed_version()
+        running = self._version_in_use()
         if _numbers_in(offered) < _numbers_in(running):
             message = _(
                 "Version {offered} is older than this box's {running}, and could spoil its records."
                 " Use a newer update."
             )
             raise UserError(message.format(offered=offered, running=running))
+
+    def _version_in_use(self) -> str:
+        path = self._link / "version"
+        if path.exists():
+            return path.read_text().strip()
+        return installed_version()
 
     def _install(self, version: str) -> None:
         log.info("Installing version %s", version)
@@ -199,12 +219,8 @@ class Updates:
         sync_directory(self._computer.home)
 
     def _switch_to(self, version: Path) -> None:
-        """Points the link at a version, and installs its units. The unit that recovers is never replaced."""
-        unfinished = self._link.with_suffix(".part")
-        unfinished.unlink(missing_ok=True)
-        unfinished.symlink_to(version)
-        unfinished.replace(self._link)
-        sync_directory(self._link.parent)
+        """Points the link at a version, and replaces the installed units, except shutbox-recover."""
+        replace_link(self._link, version)
         has_changed = False
         for unit in (version / "systemd").glob("shutbox*"):
             installed = self._computer.root / "etc/systemd/system" / unit.name
@@ -221,7 +237,8 @@ class Updates:
         first = self._invocation()
         for _second in range(PROOF_SECONDS):
             is_proven = (self._computer.root / "run/shutbox/proven").exists()
-            if failed := self._vital_faults() - faults_before:
+            failed = self._vital_faults() - faults_before
+            if failed:
                 raise ProgramError(f"It has a new fault in: {', '.join(sorted(failed))}")
             if self._invocation() != first:
                 raise ProgramError("It crashed")
@@ -244,19 +261,31 @@ class Updates:
         named = None
         with suppress(UserError):
             named = salvage(read_text(self._computer.settings)).records.directory
-        return self._computer.root / as_the_service_sees(named or "").relative_to("/")
+        return self._computer.path(as_the_service_sees(named or ""))
 
     def _record_files(self, folder: Path) -> list[Path]:
         return [folder / name for name in RECORDS if (folder / name).exists()]
 
     def _copy_records(self, source: Path, target: Path) -> None:
-        if files := self._record_files(source):
+        files = self._record_files(source)
+        if files:
             self._computer.run("cp", "--archive", *files, target, timeout=START_SECONDS)
         self._computer.run("sync", timeout=START_SECONDS)
 
     def _announce(self, update: Update) -> None:
         self._computer.keep(update=update)
-        self._changed()
+        self._on_change()
+
+
+def _version_in(update: Path) -> str:
+    """Returns the text of an archive's first member, which in an update is the file `version`."""
+    with tarfile.open(update) as archive:
+        first = archive.next()
+        if first and first.name == "version":
+            file = archive.extractfile(first)
+            if file:
+                return file.read(32).decode().strip()
+    raise UserError(_why_refused(""))
 
 
 def _numbers_in(version: str) -> list[int]:
@@ -265,6 +294,7 @@ def _numbers_in(version: str) -> list[int]:
 
 
 def _why_refused(said: str) -> str:
+    """Returns an explanation for the user, given the error that signify or gzip printed."""
     if "verification failed" in said:
         return _("That update is not signed by whoever made this box's image. Ask them for one.")
     if any(words in said for words in ("mismatch", "truncated", "unexpected end")):

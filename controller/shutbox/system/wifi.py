@@ -1,12 +1,12 @@
 """Keeps the box on a known Wi-Fi network, or else makes it a hotspot."""
 
 import logging
-import re
-import uuid
+import math
 from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from msgspec import structs
@@ -14,229 +14,219 @@ from msgspec import structs
 from shutbox.core.errors import UserError
 from shutbox.core.language import _
 from shutbox.core.system import Wifi, WifiProblem
-from shutbox.system import identity
-from shutbox.system.computer import Computer, ProgramError
-from shutbox.system.network_manager import (
-    CHOSEN,
-    HOTSPOT,
-    NetworkManager,
-    Profile,
-    client_keyfile,
-    hotspot_keyfile,
-)
+from shutbox.system import identity, keyfiles
+from shutbox.system import network_manager as nm
+from shutbox.system.computer import Computer
+from shutbox.system.keyfiles import CHOSEN, HOTSPOT
+from shutbox.system.network_manager import Network, NetworkManager, Profile
 from shutbox.system.requests import JoinWifi
 
-MARKER = "etc/shutbox/manage-wifi"  # without it, the Wi-Fi is left to the Pi's owner
-STARTING_SECONDS = 5  # between looks at a NetworkManager or a radio that is not ready
-GRACE_SECONDS = 30  # for NetworkManager to connect by itself
-ADDRESS_SECONDS = 60  # for it to get an address, since it would try for ever
+MARKER = "etc/shutbox/manage-wifi"  # Without this file, the Wi-Fi is left to the Pi's owner.
+STARTING_SECONDS = 5  # A NetworkManager or a radio that is not ready is checked this often.
+GRACE_SECONDS = 30  # NetworkManager has this long to connect by itself.
+ADDRESS_SECONDS = 60  # It has this long to get an address, since it would try for ever.
 # Looking for the router takes the hotspot down, so it is done less often while a phone is on it.
 RETRY_SECONDS, RETRY_IN_USE_SECONDS = 120, 900
-SSID, HIDDEN = "802-11-wireless.ssid", "802-11-wireless.hidden"
 PASSWORD_LETTERS, MOST_NEARBY = 10, 30
+LONGEST_NAME, LONGEST_PASSWORD = 32, 64  # Both are in bytes.
 
 log = logging.getLogger(__name__)
 
 
-def add_hotspot(computer: Computer, network: str, always: bool) -> str:
+def add_hotspot(computer: Computer, network: str, *, always: bool) -> str:
     """Writes the hotspot's profile, and returns its new password."""
-    manager, password = NetworkManager(computer), identity.random_word(PASSWORD_LETTERS)
-    manager.write(
-        manager.path(HOTSPOT), hotspot_keyfile(network, password, always=always, id=str(uuid.uuid4()))
-    )
+    password = identity.random_word(PASSWORD_LETTERS)
+    keyfile = keyfiles.for_hotspot(network, password, id=keyfiles.new_id(), always=always)
+    keyfiles.write(computer.path(keyfiles.HOTSPOT_FILE), keyfile)
     return password
 
 
 class WifiKeeper:
-    """Decides what the radio does. Only `step` blocks, and only one thread calls it."""
+    """Decides what the radio does. Only `step` blocks, and only one thread may call it."""
 
-    def __init__(self, computer: Computer, changed: Callable[[], None]) -> None:
-        self._computer, self._manager, self._changed = computer, NetworkManager(computer), changed
+    def __init__(self, computer: Computer, on_change: Callable[[], None]) -> None:
+        self._computer = computer
+        self._manager = NetworkManager(computer)
+        self._on_change = on_change
         self.state = Wifi(country=computer.kept.country)
         self._orders: deque[Callable[[], None]] = deque(maxlen=1)
-        self._radio = ""
-        self._nearby: dict[str, str] = {}
-        self._was_up: bool | None = None
-        self._look_at = self._tried_at = 0.0
-        self._adrift_since: float | None = None  # while no profile is active
-        self._keeps_the_problem = False  # it is about the host's own choice, so a retry must not replace it
+        self._radio = ""  # This is the interface's name, once the radio is ready.
+        self._nearby: dict[str, Network] = {}
+        self._was_up = False
+        self._check_at = 0.0
+        self._tried_at = 0.0
+        self._disconnected_since: float | None = None
+        self._keeps_the_problem = False  # A retry must not replace the problem with the host's own choice.
 
     def join(self, request: JoinWifi) -> None:
-        if not 0 < len(request.network.encode()) <= 32:
+        """Has the next step join a network. Raises a UserError if its name or password is impossible."""
+        if not 0 < len(request.network.encode()) <= LONGEST_NAME:
             raise UserError(_("A network's name has 1 to 32 letters. Check it on the router."))
-        password = request.password
-        if password and not (8 <= len(password.encode()) <= 64 and password.isprintable()):
+        if request.password and not _is_possible_password(request.password):
             raise UserError(_("A Wi-Fi password has 8 to 63 letters. Leave it empty for an open network."))
         self._orders.append(partial(self._join, request))
 
     def forget(self) -> None:
+        """Has the next step delete every known network."""
         self._orders.append(self._forget)
 
     def renamed(self) -> None:
+        """Has the next step apply the box's present name and country."""
         self._orders.append(self._rename_the_hotspot)
 
     def step(self) -> None:
-        """Does whatever is due. While the link is steady, it runs no program."""
+        """Does whatever is due. While the link is steady, it only reads one file."""
         now = self._computer.now()
         try:
-            if not self._radio and now >= self._look_at:
+            if not self._radio and now >= self._check_at:
                 self._start(now)
             if self._radio:
                 self._keep_connected(now)
         except OSError as error:
             log.warning("The Wi-Fi could not be managed: %s", error)
-            self._look_at = now + (GRACE_SECONDS if self._radio else STARTING_SECONDS)
-
-    def _keep_connected(self, now: float) -> None:
-        if self._orders:
-            self._orders.popleft()()
-            self._look_at = now = self._computer.now()
-        is_up = self._is_up
-        if is_up != self._was_up:
-            self._was_up, self._look_at = is_up, now + (0 if is_up else GRACE_SECONDS)
-        if now >= self._look_at:
-            self._look(now)
-            self._was_up = self._is_up
-            is_settled = self._was_up and self.state.mode == "joined"
-            self._look_at = float("inf") if is_settled else self._computer.now() + GRACE_SECONDS
-
-    @property
-    def _is_up(self) -> bool:
-        return (self._computer.root / "sys/class/net" / self._radio / "operstate").read_text().strip() == "up"
+            pause = GRACE_SECONDS if self._radio else STARTING_SECONDS
+            self._check_at = now + pause
 
     def _start(self, now: float) -> None:
-        self._look_at = now + GRACE_SECONDS
-        radios = {name: state for name, kind, state in self._manager.devices() if kind == "wifi"}
-        radio = next((name for name, state in radios.items() if state != "unmanaged"), "")
-        if not radio:
+        """Prepares the radio and the profiles. It sets `_radio` only if everything is ready."""
+        self._check_at = now + GRACE_SECONDS
+        radios = [each for each in self._manager.devices() if each.kind == nm.WIFI]
+        radio = next((each for each in radios if each.state > nm.UNMANAGED), None)
+        if radio is None:
             return
         self._manager.switch_the_radio_on()
-        if radios[radio] == "unavailable":  # it is still starting, and a scan would find nothing
-            self._look_at = now + STARTING_SECONDS
+        if radio.state == nm.UNAVAILABLE:  # The radio is still starting, so a scan would find nothing.
+            self._check_at = now + STARTING_SECONDS
             return
         self._set_the_country(self._computer.kept.country)
         if not any(profile.name == HOTSPOT for profile in self._manager.profiles()):
-            add_hotspot(self._computer, identity.name_of(self._computer)[:32], always=False)
+            add_hotspot(self._computer, self._name_for_the_hotspot(), always=False)
             self._manager.reload()
-        known = self._known(self._manager.profiles())
+        known = _known(self._manager.profiles())
         self._keep_out_of_netplan(known)
-        self._radio, self._was_up = radio, False
-        self._look_at = now + (GRACE_SECONDS if known else 0)
+        self._radio = radio.name
+        self._was_up = False
+        if not known:
+            self._check_at = now
 
-    def _look(self, now: float) -> None:
+    def _keep_connected(self, now: float) -> None:
+        if self._orders:
+            order = self._orders.popleft()
+            order()
+            now = self._computer.now()
+            self._check_at = now
+        is_up = self._is_up()
+        if is_up and not self._was_up:
+            self._check_at = now
+        elif self._was_up and not is_up:
+            self._check_at = now + GRACE_SECONDS
+        self._was_up = is_up
+        if now < self._check_at:
+            return
+        self._check(now)
+        self._was_up = self._is_up()
+        # A link is up before it has an address, so the link alone does not show that the box is connected.
+        is_connected = self._was_up and self._disconnected_since is None
+        if is_connected and self.state.mode == "joined":
+            self._check_at = math.inf
+        else:
+            self._check_at = self._computer.now() + GRACE_SECONDS
+
+    def _is_up(self) -> bool:
+        state = self._computer.root / "sys/class/net" / self._radio / "operstate"
+        return state.read_text().strip() == "up"
+
+    def _check(self, now: float) -> None:
+        """Shows the active profile, or connects if there is none or the hotspot must come down."""
         profiles = self._manager.profiles()
-        known, active = self._known(profiles), next((each for each in profiles if each.is_active), None)
+        known = _known(profiles)
         self._set(knows_a_network=bool(known))
-        self._adrift_since = None if active else self._adrift_since or now
-        if active and active.name != HOTSPOT:
+        active = next((profile for profile in profiles if profile.is_active), None)
+        if active is None:
+            if self._disconnected_since is None:
+                self._disconnected_since = now
+            may_wait = now < self._disconnected_since + ADDRESS_SECONDS
+            if not (may_wait and self._is_getting_an_address()):
+                self._connect(known)
+            return
+        self._disconnected_since = None
+        if active.name != HOTSPOT:
             self._show(active)
             if not self._nearby:
                 self._scan()
-        elif active and self._hotspot_may_stay(active, known, now):
+        elif self._hotspot_may_stay(active, known, now):
             self._show(active)
-        elif active or not self._is_getting_an_address(now):
+        else:
             self._connect(known)
 
     def _connect(self, known: list[Profile]) -> None:
         """Joins one of the known networks. If none can be joined, it starts the hotspot."""
         self._scan()
-        by_network = {self._manager.value(profile, SSID): profile for profile in reversed(known)}
-        for network, profile in reversed(by_network.items()):
-            may_be_there = network in self._nearby or self._manager.value(profile, HIDDEN) == "yes"
-            problem = self._manager.activate(profile) if may_be_there else "not-found"
-            if not (problem and self._keeps_the_problem):
-                self._note(network, problem)
-            if not problem:
-                return self._show(profile)
-        self._tried_at, hotspot = self._computer.now(), self._protected_hotspot()
-        if self._would_open_the_cable(hotspot):
-            return self._set(mode="wired", network="", hotspot_password="")
-        if self._manager.activate(hotspot):
-            raise ProgramError("The hotspot did not start")
-        return self._show(hotspot)
+        for profile in _first_for_each_network(known):
+            problem = self._try_to_join(profile)
+            if problem is None:
+                self._clear_the_problem()
+                self._show(profile)
+                return
+            if not self._keeps_the_problem:
+                self._report(problem, profile.network)
+        self._tried_at = self._computer.now()
+        self._start_the_hotspot()
+
+    def _try_to_join(self, profile: Profile) -> WifiProblem | None:
+        if profile.network in self._nearby or profile.is_hidden:
+            return self._manager.activate(profile)
+        return "not-found"
+
+    def _start_the_hotspot(self) -> None:
+        hotspot = self._protected_hotspot()
+        if self._would_share_the_cable(hotspot):
+            self._set(mode="wired", network="", hotspot_password="")
+            return
+        problem = self._manager.activate(hotspot)
+        if problem:
+            raise OSError("The hotspot did not start")
+        self._show(hotspot)
 
     def _hotspot_may_stay(self, hotspot: Profile, known: list[Profile], now: float) -> bool:
-        if not self._manager.password(hotspot) or self._would_open_the_cable(hotspot):
+        if not self._password_of(hotspot) or self._would_share_the_cable(hotspot):
             return False
         return not (known and self._is_time_to_retry(now))
 
     def _protected_hotspot(self) -> Profile:
-        """Returns the hotspot's profile as its file now has it. A profile with no password is given one."""
+        """Reloads the hotspot's profile and returns it. A profile with no password is first given one."""
         self._manager.reload()
-        hotspot = self._profile(HOTSPOT)
-        if not self._manager.password(hotspot):
-            self._rewrite_the_hotspot(hotspot, self._manager.value(hotspot, SSID))
+        hotspot = self._hotspot()
+        if not self._password_of(hotspot):
+            self._rewrite_the_hotspot(hotspot, hotspot.network)
             self._manager.reload()
-        return self._profile(HOTSPOT)
+        return self._hotspot()
 
     def _rewrite_the_hotspot(self, hotspot: Profile, network: str) -> None:
-        """Keeps the uuid, since NetworkManager would take another for a different profile."""
-        password = self._manager.password(hotspot) or identity.random_word(PASSWORD_LETTERS)
-        keyfile = hotspot_keyfile(network, password, always=hotspot.autoconnects, id=hotspot.uuid)
-        self._manager.write(self._computer.root / hotspot.file.lstrip("/"), keyfile)
+        """Writes the hotspot's keyfile with the same uuid, so that it remains the same profile."""
+        password = self._password_of(hotspot) or identity.random_word(PASSWORD_LETTERS)
+        keyfile = keyfiles.for_hotspot(network, password, id=hotspot.uuid, always=hotspot.autoconnects)
+        keyfiles.write(self._file_of(hotspot), keyfile)
 
-    def _would_open_the_cable(self, hotspot: Profile) -> bool:
-        """Returns whether the hotspot would let its guests into a wired network, unasked."""
-        devices = [rest for _name, *rest in self._manager.devices()]
-        return ["ethernet", "connected"] in devices and not hotspot.autoconnects
+    def _password_of(self, profile: Profile) -> str:
+        """Reads a profile's password from its keyfile, which does not depend on a busy NetworkManager."""
+        return keyfiles.password_in(self._file_of(profile))
 
-    def _is_getting_an_address(self, now: float) -> bool:
-        is_trying = any(state.startswith("connecting (getting") for *_, state in self._manager.devices())
-        return is_trying and now < (self._adrift_since or now) + ADDRESS_SECONDS
+    def _file_of(self, profile: Profile) -> Path:
+        if not profile.file:
+            raise FileNotFoundError(f"The profile {profile.name} has no file")
+        return self._computer.path(profile.file)
 
-    def _join(self, request: JoinWifi) -> None:
-        """Tries a network from a profile in memory, so that a failure or a power cut leaves the old one."""
-        self._set(mode="joining", network=request.network, hotspot_password="", problem=None)
-        if request.country:
-            self._computer.keep(country=request.country)
-            self._set_the_country(request.country)
-        self._scan()
-        keyfile = client_keyfile(request.network, request.password, self._nearby.get(request.network))
-        trial = self._manager.path("shutbox-trial", lasting=False)
-        try:
-            self._manager.write(trial, keyfile)
-            self._manager.reload()
-            problem = self._manager.activate(next(p for p in self._manager.profiles() if p.uuid in keyfile))
-            if not self._note(request.network, problem):
-                self._manager.write(self._manager.path(CHOSEN), keyfile)
-        finally:
-            trial.unlink(missing_ok=True)
-            self._manager.reload()
-        if problem:
-            self._connect(self._known(self._manager.profiles()))
-            self._note(request.network, problem)
-            self._keeps_the_problem = True
+    def _would_share_the_cable(self, hotspot: Profile) -> bool:
+        """Returns whether a hotspot that nobody asked for would let its guests into a wired network."""
+        if hotspot.autoconnects:
+            return False
+        return any(
+            each.kind == nm.ETHERNET and each.state == nm.CONNECTED for each in self._manager.devices()
+        )
 
-    def _forget(self) -> None:
-        for profile in self._known(self._manager.profiles()):
-            self._manager.delete(profile)
-        self._computer.run("sync")
-        self._note("", None)
-
-    def _rename_the_hotspot(self) -> None:
-        """Renames it from its next start, so that the phone which is restoring stays connected."""
-        self._set_the_country(self._computer.kept.country)
-        hotspot = self._profile(HOTSPOT)
-        if not hotspot.autoconnects:
-            self._rewrite_the_hotspot(hotspot, identity.name_of(self._computer)[:32])
-
-    def _keep_out_of_netplan(self, known: list[Profile]) -> None:
-        """Copies a network that Raspberry Pi Imager has set to a keyfile, which a power cut cannot erase."""
-        generated = next((profile for profile in known if profile.file.startswith("/run/")), None)
-        if generated and not self._manager.path(CHOSEN).exists():
-            keyfile = (self._computer.root / generated.file[1:]).read_text("utf-8")
-            keyfile = re.sub(r"^uuid=.*\n", "", keyfile, flags=re.MULTILINE)
-            keyfile = re.sub(
-                r"^id=.*", f"id={CHOSEN}\nuuid={uuid.uuid4()}", keyfile, count=1, flags=re.MULTILINE
-            )
-            self._manager.write(self._manager.path(CHOSEN), keyfile)
-            self._manager.reload()
-
-    def _known(self, profiles: list[Profile]) -> list[Profile]:
-        """Returns the networks to join. A permanent hotspot gives way only to one chosen on a phone."""
-        is_always_on = any(each.name == HOTSPOT and each.autoconnects for each in profiles)
-        others = [each for each in profiles if each.name not in (HOTSPOT, CHOSEN) and not is_always_on]
-        return [each for each in profiles if each.name == CHOSEN] + others
+    def _is_getting_an_address(self) -> bool:
+        return any(device.state == nm.GETTING_AN_ADDRESS for device in self._manager.devices())
 
     def _is_time_to_retry(self, now: float) -> bool:
         if now < self._tried_at + RETRY_SECONDS:
@@ -244,21 +234,84 @@ class WifiKeeper:
         has_guests = bool(self._computer.run("iw", "dev", self._radio, "station", "dump"))
         return now >= self._tried_at + RETRY_IN_USE_SECONDS or not has_guests
 
+    def _join(self, request: JoinWifi) -> None:
+        """Joins the network that the host has chosen. If that fails, it returns to the earlier ones."""
+        self._set(mode="joining", network=request.network, hotspot_password="", problem=None)
+        if request.country:
+            self._computer.keep(country=request.country)
+            self._set_the_country(request.country)
+        self._scan()
+        problem = self._try_and_save(request)
+        if problem:
+            self._connect(_known(self._manager.profiles()))
+            self._report(problem, request.network)
+            self._keeps_the_problem = True
+
+    def _try_and_save(self, request: JoinWifi) -> WifiProblem | None:
+        """Tries a network from a profile in memory, so that a failure or a power cut leaves the old one."""
+        id = keyfiles.new_id()
+        seen = self._nearby.get(request.network)
+        needs_wpa3 = seen is not None and seen.needs_wpa3
+        keyfile = keyfiles.for_client(
+            request.network, request.password, id=id, hidden=seen is None, wpa3=needs_wpa3
+        )
+        trial_file = self._computer.path(keyfiles.TRIAL_FILE)
+        try:
+            keyfiles.write(trial_file, keyfile)
+            self._manager.reload()
+            trial = next((profile for profile in self._manager.profiles() if profile.uuid == id), None)
+            problem: WifiProblem | None = "failed"  # NetworkManager does not load a profile that is invalid.
+            if trial:
+                problem = self._manager.activate(trial)
+            if problem:
+                self._report(problem, request.network)
+            else:
+                self._clear_the_problem()
+                keyfiles.write(self._computer.path(keyfiles.CHOSEN_FILE), keyfile)
+        finally:
+            trial_file.unlink(missing_ok=True)
+            self._manager.reload()
+        return problem
+
+    def _forget(self) -> None:
+        for profile in _known(self._manager.profiles()):
+            self._manager.delete(profile)
+        self._computer.run("sync")
+        self._clear_the_problem()
+
+    def _rename_the_hotspot(self) -> None:
+        """Renames the hotspot from its next start, so that a phone which is restoring stays connected."""
+        self._set_the_country(self._computer.kept.country)
+        hotspot = self._hotspot()
+        if not hotspot.autoconnects:
+            self._rewrite_the_hotspot(hotspot, self._name_for_the_hotspot())
+
+    def _name_for_the_hotspot(self) -> str:
+        return identity.name_of(self._computer)[:LONGEST_NAME]
+
+    def _keep_out_of_netplan(self, known: list[Profile]) -> None:
+        """Copies a network that Raspberry Pi Imager has set to a keyfile, which a power cut cannot erase."""
+        generated = next((profile for profile in known if profile.file.startswith("/run/")), None)
+        chosen_file = self._computer.path(keyfiles.CHOSEN_FILE)
+        if generated and not chosen_file.exists():
+            keyfiles.write(chosen_file, keyfiles.as_chosen(self._file_of(generated).read_text("utf-8")))
+            self._manager.reload()
+
     def _scan(self) -> None:
-        """Lists the networks in range. A radio cannot do that while it is a hotspot."""
+        """Lists the networks in range. It first takes the hotspot down, since a hotspot cannot scan."""
         for profile in self._manager.profiles():
             if profile.name == HOTSPOT and profile.is_active:
                 self._manager.deactivate(profile)
-        with suppress(ProgramError):
+        with suppress(OSError):
             self._nearby = self._manager.scan()
         self._set(nearby=tuple(self._nearby)[:MOST_NEARBY])
 
-    def _profile(self, name: str) -> Profile:
-        found = [profile for profile in self._manager.profiles() if profile.name == name]
-        if not found:
-            self._radio = ""  # so that the next step starts again, and makes it
-            raise ProgramError(f"NetworkManager has no profile {name}")
-        return found[0]
+    def _hotspot(self) -> Profile:
+        for profile in self._manager.profiles():
+            if profile.name == HOTSPOT:
+                return profile
+        self._radio = ""  # The next step then starts again, and makes the profile.
+        raise OSError(f"NetworkManager has no profile {HOTSPOT}")
 
     def _set_the_country(self, country: str) -> None:
         if country:
@@ -266,21 +319,43 @@ class WifiKeeper:
             self._set(country=country)
 
     def _show(self, active: Profile) -> None:
-        network = self._manager.value(active, SSID)
         if active.name == HOTSPOT:
-            self._set(mode="hotspot", network=network, hotspot_password=self._manager.password(active))
+            self._set(mode="hotspot", network=active.network, hotspot_password=self._password_of(active))
         else:
-            self._set(mode="joined", network=network, hotspot_password="")
+            self._set(mode="joined", network=active.network, hotspot_password="")
 
-    def _note(self, network: str, problem: WifiProblem | None) -> WifiProblem | None:
+    def _report(self, problem: WifiProblem, network: str) -> None:
         self._keeps_the_problem = False
-        if problem and problem != self.state.problem:
+        if problem != self.state.problem:
             log.warning("A Wi-Fi network could not be joined: %s", problem)
-        self._set(problem=problem, problem_network=network if problem else "")
-        return problem
+        self._set(problem=problem, problem_network=network)
+
+    def _clear_the_problem(self) -> None:
+        self._keeps_the_problem = False
+        self._set(problem=None, problem_network="")
 
     def _set(self, **changes: Any) -> None:
-        before, self.state = self.state, structs.replace(self.state, **changes)
-        if self.state.mode != before.mode:
+        earlier_mode = self.state.mode
+        self.state = structs.replace(self.state, **changes)
+        if self.state.mode != earlier_mode:
             log.info("Wi-Fi: %s", self.state.mode)
-        self._changed()
+        self._on_change()
+
+
+def _is_possible_password(password: str) -> bool:
+    return keyfiles.SHORTEST_PASSWORD <= len(password.encode()) <= LONGEST_PASSWORD and password.isprintable()
+
+
+def _known(profiles: list[Profile]) -> list[Profile]:
+    """Returns the profiles to try, in order. A permanent hotspot gives way only to the host's choice."""
+    chosen = [each for each in profiles if each.name == CHOSEN]
+    if any(each.name == HOTSPOT and each.autoconnects for each in profiles):
+        return chosen
+    return chosen + [each for each in profiles if each.name not in (HOTSPOT, CHOSEN)]
+
+
+def _first_for_each_network(profiles: list[Profile]) -> list[Profile]:
+    by_network: dict[str, Profile] = {}
+    for profile in profiles:
+        by_network.setdefault(profile.network, profile)
+    return list(by_network.values())
