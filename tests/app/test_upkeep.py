@@ -135,13 +135,13 @@ def approve_a_stick(box, system):
 
 def test_a_stick_that_is_missing_is_a_fault_once_a_backup_is_due(box, system):
     stick = approve_a_stick(box, system)
-    (plug := system.computer.root / "dev/disk/by-uuid/AB12-CD34").rmdir()
+    system.computer.pull_out_the_sticks()
     system.pass_seconds()
     box.wait(23 * HOUR_MS)
     assert box.state["faults"] == []
     box.wait(2 * HOUR_MS)
     assert box.state["fault_titles"] == ["Stick is missing"]
-    plug.mkdir()
+    system.computer.plug_in_a_stick()
     system.pass_seconds()
     box.wait(120_000)
     assert (box.state["faults"], len(backups(stick))) == ([], 2)
