@@ -9,6 +9,7 @@ import click
 
 from shutbox.cli import exports, options
 from shutbox.core.errors import UserError
+from shutbox.core.files import replacing
 from shutbox.core.folders import cure_for_writing
 from shutbox.settings.reading import parse
 from shutbox.settings.writing import restore_settings
@@ -63,17 +64,14 @@ def _check_the_settings(file: Path, details: BoxDetails, path: Path) -> None:
 
 def _stage(file: Path, folder: Folder, cleanup: ExitStack, same_box: bool) -> None:
     """Does everything that needs room on the card, before any record is replaced."""
-    ready = folder.directory / "to-restore.part"
     try:
         folder.claim()
         cleanup.callback(folder.give_to_its_owner)
-        cleanup.callback(ready.unlink, missing_ok=True)
-        ready.unlink(missing_ok=True)
-        snapshots = transfers.copy_facts(file, ready)
-        present = transfers.present_snapshots(folder)
-        transfers.finish_copy(ready, (), transfers.with_the_lock_in_force(snapshots, present, same_box))
-        folder.give_to_its_owner()
-        transfers.stage(ready, folder)
+        with replacing(folder.to_restore) as ready:
+            snapshots = transfers.copy_facts(file, ready)
+            present = transfers.present_snapshots(folder)
+            transfers.finish_copy(ready, (), transfers.with_the_lock_in_force(snapshots, present, same_box))
+            folder.give_to_its_owner()
     except (sqlite3.Error, OSError) as error:
         if schema.is_damage(error):
             raise

@@ -40,7 +40,8 @@ TYPED: dict[type[Fact], str] = {
 KEPT_COPY = re.compile(r"(damaged|replaced)-\d+\.(db|backup)|to-restore\.db")
 # Unfinished files, an old cache, and logs whose database has gone. Other files may not be the box's.
 LEFTOVER = re.compile(
-    r"(backup\.db|to-restore|(damaged|replaced)-\d+\.\w+)\.part.*|incoming\.db.*|tables-\d+\.(cache|part)"
+    r"(backup\.db|to-restore(\.db)?|(damaged|replaced)-\d+\.\w+)\.part.*"
+    r"|incoming\.db.*|tables-\d+\.(cache|part)"
     r"|(damaged|replaced)-\d+\.db-(wal|shm)|(transfer|stick)-\w{8}"
 )
 
