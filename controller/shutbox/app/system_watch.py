@@ -13,53 +13,66 @@ from shutbox.system.client import Helper
 
 LOOK_MS = 1000
 CLOCK_MS = 600_000
-LOW_POWER_SHOWN_MS = 60_000  # a dip lasts a moment, and the kernel's alarm only two seconds
+LOW_POWER_SHOWN_MS = 60_000  # The kernel's own alarm lasts only two seconds, which is easy to miss.
 LOW_POWER = N_(
     "The Pi's supply has dipped, which damages SD cards. Use the official power supply and its own cable."
 )
 
 
 class SystemWatch(Driver):
-    """Reads three small files each second, and reports what has changed."""
+    """Checks the helper's state, the clock and the supply each second, and reports what has changed."""
 
     part = "power"
 
     def __init__(self, helper: Helper, root: Path, report: Report) -> None:
         super().__init__(report)
-        self._helper, self._root = helper, root
+        self._helper = helper
+        self._root = root
         self._state: SystemState | None = None
         self._alarm: Path | None = None
         self._due = self._clock_due = self._dipped_at = -NEVER
-        self._read_the_state()  # so that a version on trial is covered from its first screen
+        self._read_the_state()  # A version that is on trial must show "Updating" from its first screen.
 
     def step(self, now: Millis) -> Millis:
         if now >= self._due:
             self._due = now + LOOK_MS
             self._read_the_state()
-            if now >= self._clock_due and (self._root / "run/systemd/timesync/synchronized").exists():
-                self._clock_due = now + CLOCK_MS
-                self._report(Synchronised(time.time()))
-            self._dipped_at = now if self._is_under_voltage() else self._dipped_at
-            if now < self._dipped_at + LOW_POWER_SHOWN_MS:
-                self._failed(Trouble.UNDER_VOLTAGE, LOW_POWER)
-            else:
-                self._works()
+            self._check_the_clock(now)
+            self._check_the_supply(now)
         return self._due
 
     def close(self) -> None:
         """Does nothing, since it holds nothing open."""
 
     def _read_the_state(self) -> None:
-        if (state := self._helper.state()) and state != self._state:
+        state = self._helper.state()
+        if state and state != self._state:
             self._state = state
             self._report(state)
 
+    def _check_the_clock(self, now: Millis) -> None:
+        if now >= self._clock_due and (self._root / "run/systemd/timesync/synchronized").exists():
+            self._clock_due = now + CLOCK_MS
+            self._report(Synchronised(time.time()))
+
+    def _check_the_supply(self, now: Millis) -> None:
+        if self._is_under_voltage():
+            self._dipped_at = now
+        if now < self._dipped_at + LOW_POWER_SHOWN_MS:
+            self._failed(Trouble.UNDER_VOLTAGE, LOW_POWER)
+        else:
+            self._works()
+
     def _is_under_voltage(self) -> bool:
-        """Reads the alarm of the kernel's driver raspberrypi-hwmon, which may load after the box starts."""
         with suppress(OSError):
-            if not self._alarm:
-                names = (self._root / "sys/class/hwmon").glob("*/name")
-                found = next((name for name in names if name.read_text() == "rpi_volt\n"), None)
-                self._alarm = found and found.with_name("in0_lcrit_alarm")
-            return bool(self._alarm and self._alarm.read_text() == "1\n")
+            if self._alarm is None:
+                self._alarm = self._find_the_alarm()
+            return self._alarm is not None and self._alarm.read_text() == "1\n"
         return False
+
+    def _find_the_alarm(self) -> Path | None:
+        """Returns the alarm of the kernel's driver raspberrypi-hwmon, or None if that has not loaded yet."""
+        for name in (self._root / "sys/class/hwmon").glob("*/name"):
+            if name.read_text() == "rpi_volt\n":
+                return name.with_name("in0_lcrit_alarm")
+        return None
