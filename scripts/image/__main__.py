@@ -13,9 +13,9 @@ from pathlib import Path
 from scripts.image import update
 from scripts.image.update import PROJECT, VERSION, run
 
-ADDED_MIB = {"": 400, "--kiosk": 1100, "--camera": 1500}  # room for the packages
-PARTITION_TYPES = [0x0C, 0x83]  # FAT32 and Linux
-DEVICES = {  # the tags are Imager's own
+ADDED_MIB = {"": 400, "--kiosk": 1100, "--camera": 1500}  # The image grows by this much for the packages.
+PARTITION_TYPES = [0x0C, 0x83]  # These are FAT32 and Linux.
+DEVICES = {  # The tags are Imager's own.
     "Raspberry Pi 5": "pi5-64bit",
     "Raspberry Pi 4": "pi4-64bit",
     "Raspberry Pi 3": "pi3-64bit",
@@ -24,6 +24,7 @@ DEVICES = {  # the tags are Imager's own
 
 
 def copy_the_base(base: Path, image: Path) -> None:
+    """Copies or unpacks the base to `image`, and exits if it lacks Raspberry Pi OS's two partitions."""
     if not base.is_file():
         sys.exit(f"There is no file {base}. Give BASE the 64-bit Raspberry Pi OS Lite, as .img or .img.xz.")
     if base.suffix.lower() == ".xz":
@@ -41,27 +42,33 @@ def copy_the_base(base: Path, image: Path) -> None:
 
 
 def customise(base: Path, image: Path, signed: Path, key: Path, options: list[str]) -> None:
+    """Writes an image that has the signed update installed. `options` are passed to the installer."""
     update.require("mcopy", "xz")
     if os.uname().machine != "aarch64":
         update.require("qemu-aarch64-static")
     copy_the_base(base, image)
-    os.truncate(image, image.stat().st_size + (sum(ADDED_MIB[each] for each in ["", *options]) << 20))
-    script, as_root = Path(__file__).with_name("customise.sh"), ["sudo"] if os.geteuid() else []
+    added_mib = sum(ADDED_MIB[each] for each in ["", *options])
+    os.truncate(image, image.stat().st_size + (added_mib << 20))
+    script = Path(__file__).with_name("customise.sh")
+    as_root = ["sudo"] if os.geteuid() else []
     run(*as_root, script, image, signed, update.public_key(key), *options)
 
 
 def publish(image: Path, folder_url: str | None) -> Path:
-    """Compresses the image, and returns its manifest. Imager offers its own settings only through one."""
+    """Compresses the image and returns its manifest, without which Imager offers none of its settings."""
     packages = image.with_suffix(".packages.txt").read_text()
     has_cloud_init = re.search(r"^cloud-init\s", packages, re.MULTILINE)
     extracted = {"extract_size": image.stat().st_size, "extract_sha256": _sha256(image)}
     run("xz", "--force", "--threads=0", "-3", image)
     packed = image.with_suffix(".img.xz")
+    url = packed.resolve().as_uri()
+    if folder_url:
+        url = f"{folder_url.rstrip('/')}/{packed.name}"
     entry = {
         "name": f"shutbox {VERSION}",
         "description": "A referee for a real Shut the Box, on Raspberry Pi OS Lite (64-bit)",
         "icon": "",
-        "url": f"{folder_url.rstrip('/')}/{packed.name}" if folder_url else packed.resolve().as_uri(),
+        "url": url,
         **extracted,
         "image_download_size": packed.stat().st_size,
         "image_download_sha256": _sha256(packed),
@@ -81,6 +88,7 @@ def _sha256(path: Path) -> str:
 
 
 def main() -> None:
+    """Builds the update, the image and the manifest in `dist`."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("base", type=Path)
     parser.add_argument("--key", type=Path, default=update.DEFAULT_KEY)

@@ -48,7 +48,7 @@ version=/opt/shutbox-versions/$(tar -xzOf "$root/run/update.tar.gz" --occurrence
 mkdir -p "$root$version"
 tar -xzf "$root/run/update.tar.gz" -C "$root$version"
 install -D -m 644 "$public_key" "$root/etc/shutbox/update.pub"
-printf '#!/bin/sh\nexit 101\n' | install -m 755 /dev/stdin "$root/usr/sbin/policy-rc.d" # no package starts its service
+printf '#!/bin/sh\nexit 101\n' | install -m 755 /dev/stdin "$root/usr/sbin/policy-rc.d" # No package may start its service.
 in_image "$version/systemd/install.sh" --image "$@"
 in_image dpkg-query --show >"${image%.img}.packages.txt"
 rm "$root/usr/sbin/policy-rc.d"
@@ -56,4 +56,4 @@ rm "$root/usr/sbin/policy-rc.d"
 (cd "$root/boot/firmware" && find . -type f -newer "$root/run/copied" -printf '%P\n') | while read -r name; do
     mcopy -o -i "$boot" "$root/boot/firmware/$name" "::$name"
 done
-fstrim "$root" || true # deleted files become zeros, which compress
+fstrim "$root" || true # Deleted files become zeros, which compress well.

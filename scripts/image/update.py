@@ -11,18 +11,21 @@ from tempfile import TemporaryDirectory
 PROJECT = Path(__file__).parents[2]
 PINS = Path(__file__).with_name("requirements.txt")
 VERSION: str = tomllib.loads((PROJECT / "pyproject.toml").read_text())["project"]["version"]
-PYTHONS = ("3.11", "3.13")  # Bookworm's and Trixie's
+PYTHONS = ("3.11", "3.13")  # These are Bookworm's and Trixie's.
 PLATFORMS = ("manylinux2014_aarch64", *(f"manylinux_2_{glibc}_aarch64" for glibc in (17, 28, 34)))
 SIGNIFY = "signify-openbsd"
 DEFAULT_KEY = Path.home() / ".config/shutbox/update.sec"
 
 
 def run(*command: str | Path) -> None:
+    """Runs a program, and raises a CalledProcessError if it fails."""
     subprocess.run(command, check=True)
 
 
 def require(*programs: str) -> None:
-    if missing := [program for program in programs if not shutil.which(program)]:
+    """Exits with advice if any of these programs is not installed."""
+    missing = [program for program in programs if not shutil.which(program)]
+    if missing:
         sys.exit(f"This needs {', '.join(missing)}. docs/image.md lists the packages to install.")
 
 
@@ -61,17 +64,22 @@ def gather(tree: Path) -> None:
             shutil.copytree(scratch, libraries, dirs_exist_ok=True)
     run(*pip, "--target", libraries, "--upgrade", "--no-compile", PROJECT)
     shutil.rmtree(libraries / "bin")
-    for origin in libraries.glob("*.dist-info/direct_url.json"):  # it names the builder's own folder
+    for origin in libraries.glob("*.dist-info/direct_url.json"):  # It names the builder's own folder.
         origin.unlink()
     shutil.copytree(PROJECT / "systemd", tree / "systemd")
     (tree / "version").write_text(f"{VERSION}\n")
-    for python in PYTHONS:  # bytecode is the same on every processor, and a Pi is slow to make it
-        compiling = [f"python{python}", "-m", "compileall", "-qq", "-s", str(tree), str(libraries)]
-        if (
-            shutil.which(compiling[0])
-            and subprocess.run(compiling, stderr=subprocess.DEVNULL).returncode == 0
-        ):
-            (tree / f"compiled-cpython-{python.replace('.', '')}").touch()
+    for python in PYTHONS:
+        _compile(tree, python)
+
+
+def _compile(tree: Path, python: str) -> None:
+    """Adds bytecode, which a Pi is slow to make, if this machine has that version of Python."""
+    program = f"python{python}"
+    if not shutil.which(program):
+        return
+    command = [program, "-m", "compileall", "-qq", "-s", str(tree), str(tree / "libraries")]
+    if subprocess.run(command, stderr=subprocess.DEVNULL).returncode == 0:
+        (tree / f"compiled-cpython-{python.replace('.', '')}").touch()
 
 
 def sign(tree: Path, key: Path, output: Path) -> None:
@@ -84,12 +92,14 @@ def sign(tree: Path, key: Path, output: Path) -> None:
 
 
 def build(key: Path, folder: Path) -> Path:
+    """Writes this version's signed update in `folder`, and returns its path."""
     require(SIGNIFY, "tar")
     public_key(key)
     folder.mkdir(parents=True, exist_ok=True)
+    output = folder / f"shutbox-{VERSION}.update"
     with TemporaryDirectory() as tree:
         gather(Path(tree))
-        sign(Path(tree), key, output := folder / f"shutbox-{VERSION}.update")
+        sign(Path(tree), key, output)
     return output
 
 

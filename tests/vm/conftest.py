@@ -6,7 +6,7 @@ from tests.vm.pi import Pi
 
 @pytest.fixture(scope="module")
 def pi(request, tmp_path_factory):
-    """One card for each file, whose tests follow one another as a maker's steps do."""
+    """Gives each file one card, on which its tests follow one another as a maker's steps do."""
     pi = Pi(tmp_path_factory.mktemp("pi"), request.module.IMAGE)
     yield pi
     pi.pull_the_plug()

@@ -44,7 +44,7 @@ class Archive:
         sh("apt-get", *self._options, "-qq", "update")
 
     def dependency(self, package):
-        """The package that a metapackage stands for."""
+        """Returns the package that a metapackage stands for."""
         return sh("apt-cache", *self._options, "depends", package, text=True).split("Depends: ")[1].split()[0]
 
     def download(self, *packages):
@@ -63,7 +63,7 @@ class Archive:
 
 
 def unpack(package, root):
-    """Natively and with no maintainer scripts, since dpkg under emulation takes many minutes."""
+    """Unpacks a package without its maintainer scripts, since dpkg under emulation takes many minutes."""
     unwanted = [f"--exclude=./usr/share/{part}" for part in ("doc", "man", "locale", "info")]
     sh(
         "tar",

@@ -1,12 +1,13 @@
-"""Debian's arm64 kernel, our two modules for it, and an initramfs that mounts the disk."""
+"""Prepares Debian's arm64 kernel, our two modules for it, and an initramfs that mounts the disk."""
 
 import shutil
 from pathlib import Path
 
 from tests.vm.debian import Archive, emptied, sh, unpack
 
-SERIES = "6.12"  # as Raspberry Pi OS has
-BUILT_IN = ("crc32c_generic", "virtio_blk", "ext4", "header", "vfat", "nls_cp437", "nls_ascii")  # on a Pi
+SERIES = "6.12"  # Raspberry Pi OS has this series.
+# These are ready before the root is mounted, as they are on a Pi.
+BUILT_IN = ("crc32c_generic", "virtio_blk", "ext4", "header", "vfat", "nls_cp437", "nls_ascii")
 OFTEN_LOADED = ("mac80211_hwsim", "usb_storage", "sd_mod", "xhci_pci", "nf_tables", "nft_chain_nat", "ccm")
 INIT = """#!/busybox sh
 /busybox mount -t devtmpfs devtmpfs /dev
@@ -32,11 +33,11 @@ def build(folder):
     shutil.copytree(Path(__file__).with_name("modules"), modules / "extra")
     headers = tree / f"usr/src/linux-headers-{version}"
     (headers / "Makefile").write_text(f"include {tree}/usr/src/linux-headers-{stem}-common/Makefile\n")
-    (headers / "vmlinux").unlink(missing_ok=True)  # or the build wants pahole, for type information
+    (headers / "vmlinux").unlink(missing_ok=True)  # Otherwise the build needs pahole.
     sh("make", "-C", headers, f"M={modules / 'extra'}", "modules")
     sh("depmod", "--basedir", tree, version)
     shutil.copy(tree / f"boot/vmlinuz-{version}", folder / "kernel")
-    for module in _with_dependencies(tree, version, BUILT_IN + OFTEN_LOADED):  # xz is slow under emulation
+    for module in _with_dependencies(tree, version, BUILT_IN + OFTEN_LOADED):  # xz is slow under emulation.
         if module.suffix == ".xz":
             sh("xz", "--decompress", module)
     sh("depmod", "--basedir", tree, version)

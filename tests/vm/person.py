@@ -12,7 +12,7 @@ USUAL_WIRING = dict(
     zip([*range(1, 10), "ROLL", "NEXT", "BACK"], [4, 5, 6, 12, 13, 16, 17, 18, 19, 23, 24, 25], strict=True)
 )
 RULES = Rules()
-PATIENCE_SECONDS = 300  # only so that a broken test ends
+PATIENCE_SECONDS = 300  # This limit is only so that a broken test ends.
 NO_MOVE = "No move", "New leader!", "So close!"
 
 
@@ -28,7 +28,7 @@ class Person:
         return Frame(self.pi.read("/sys/kernel/debug/panel"))
 
     def watch(self, seen, wanted):
-        """Until `seen` finds something in a picture that is no longer being drawn."""
+        """Waits until `seen` finds something in a picture that is no longer being drawn."""
         print(time.strftime("%X"), "Waiting for", wanted)
         end, last = time.monotonic() + PATIENCE_SECONDS, None
         while (frame := self.look()) != last or not (found := seen(frame)):
@@ -42,7 +42,7 @@ class Person:
         return found
 
     def sees(self, *choices):
-        """Whichever of these words comes up."""
+        """Waits for any of these words on the panel, and returns the one that appears."""
         return self.watch(lambda frame: next((c for c in choices if eyes.shows(frame, c)), None), choices)
 
     def sees_dice(self):
@@ -61,7 +61,7 @@ class Person:
         self.move(tiles or RULES.all_tiles, False)
 
     def press(self, button, seconds=0.06):
-        """It is timed by the box's own polling, so a guest that is short of CPU still sees it."""
+        """Presses a button. The box's own polling times the press, so that a slow guest still sees it."""
         self.pi.call("press", self.pi.grounded | 1 << self.wiring[button], self.pi.grounded, seconds)
 
     def come_to_the_game(self):
@@ -122,14 +122,14 @@ class Person:
             self.choose(answer)
 
     def roll(self):
-        """With the box's own dice. Returns them, or None if there is no move for them."""
+        """Rolls the box's own dice. Returns them, or None if there is no move for them."""
         first_of_turn = self.standing == RULES.all_tiles  # the last turn's "No move" may still be up
         self.press("ROLL")
         said = self.sees("Any tiles") if first_of_turn else self.sees("Any tiles", *NO_MOVE)
         return self.sees_dice() if said == "Any tiles" else None
 
     def shut_tiles_for(self, roll):
-        """The highest that will do. Returns what the panel says next."""
+        """Shuts the highest tiles that make the roll, and returns what the panel says next."""
         self.shut(*max(RULES.legal_moves(self.standing, roll), key=max))
         return self.sees("Roll again", "1 die or 2?", "Box shut!")
 
@@ -194,7 +194,7 @@ class PersonAtRows(Person):
         )
 
     def play_a_match(self, players):
-        """Each at the row that the panel names. Returns the winner whom it names, and the last scores."""
+        """Plays each turn at the row that the panel names. Returns the winner and the last scores."""
         up_next = {f"{player}, row {row}: roll": (player, row) for row, player in enumerate(players, 1)}
         said, scores = next(iter(up_next)), {}
         while said in up_next:

@@ -16,7 +16,7 @@ class Phone:
         self.pi, self.cookies, self.host, self.own_address = pi, {}, None, None
 
     def join(self, network, password):
-        """Returns the address of whatever gave it its own."""
+        """Joins a network, and returns the address of its DHCP server."""
         self.pi.write(
             "/run/phone.conf", f'network={{\nssid="{network}"\npsk="{password}"\nieee80211w=0\n}}\n'
         )
@@ -54,7 +54,7 @@ class Phone:
         return until(lambda: re.fullmatch(r"[\d.]+", self.pi.run(look_up, None)), seconds=180, every=2)[0]
 
     def ask(self, path, body=None, options=""):
-        """Returns the status and the body."""
+        """Sends a request to the box, and returns the status and the body of the answer."""
         self.pi.run(self._curl(path, body, options))
         return self._answer()
 

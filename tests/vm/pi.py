@@ -11,13 +11,14 @@ from tests.vm.debian import sh
 from tests.vm.image import BOOT_STARTS_MIB, BUILT
 
 QEMU = "qemu-system-aarch64 -accel tcg -machine virt -cpu cortex-a72 -nic none -nodefaults -display none"
-KERNEL_OPTIONS = (  # these save time under emulation
+KERNEL_OPTIONS = (  # These save time under emulation.
     "quiet cryptomgr.notests=1 mitigations=off nokaslr norandmaps lsm=capability audit=0 init_on_alloc=0"
     " systemd.show_status=error systemd.default_device_timeout_sec=900"
 )
 AS_PI = "cd /home/pi; exec setpriv --reuid pi --regid pi --init-groups"
-WITH_RADIOS = "modules_load=mac80211_hwsim mac80211_hwsim.radios=3"  # the box's, a phone's and a router's
-WITHOUT_RADIOS = "systemd.mask=NetworkManager.service systemd.mask=avahi-daemon.service"  # which saves time
+# The box, a phone and a router have one radio each. Leaving the radios out saves time.
+WITH_RADIOS = "modules_load=mac80211_hwsim mac80211_hwsim.radios=3"
+WITHOUT_RADIOS = "systemd.mask=NetworkManager.service systemd.mask=avahi-daemon.service"
 LONGEST_CALL_SECONDS = 600
 
 
@@ -36,11 +37,11 @@ PI_5 = Board("Raspberry Pi 5 Model B Rev 1.0", 0xC04170, "pinctrl-rp1", 10)
 class Pi:
     def __init__(self, folder, image):
         self.folder, self._qemu = folder, None
-        self.grounded = 0  # a bit for each GPIO. Tiles stay where they are when the power goes
-        self.has_radios, self.router = False, None  # the router's subnet, while there is one
-        self.finds_every_device = False  # as a real Pi does, which is slow
-        self.stick = None  # the image of a USB stick
-        self.has_watchdog = image != "shutbox"  # the image has so much to run that a slow guest would miss it
+        self.grounded = 0  # Each GPIO has a bit. Tiles stay where they are when the power goes.
+        self.has_radios, self.router = False, None  # `router` is the router's subnet, if there is one.
+        self.finds_every_device = False  # A real Pi does, but it is slow.
+        self.stick = None  # This is the path of a USB stick's image.
+        self.has_watchdog = image != "shutbox"  # A slow guest would miss the image's watchdog.
         self.flash(image)
 
     def flash(self, image):
@@ -53,10 +54,10 @@ class Pi:
     def switch_on(self, *how, **options):
         self.plug_in(*how, **options)
         assert self._answer() == "up"
-        self.run("udevadm settle")  # the header and the panel are there once their drivers have loaded
+        self.run("udevadm settle")  # The header and the panel appear once their drivers have loaded.
 
     def plug_in(self, board=PI_4, memory=512, devices=()):
-        """Returns at once, while the machine boots."""
+        """Starts the machine, and returns without waiting for it to boot."""
         qemu = [*QEMU.split(), "-m", str(memory)]
         self._write_device_tree(qemu, board)
         self._line, theirs = socket.socketpair()
@@ -69,22 +70,25 @@ class Pi:
         if self.stick:
             options += ["-drive", f"file={self.stick},format=raw,if=none,id=stick"]
             devices = [*devices, "qemu-xhci", "usb-storage,drive=stick"]
-        options += ["-drive", "file=downloads.img,format=raw,if=virtio"]  # a file that the phone holds
+        options += ["-drive", "file=downloads.img,format=raw,if=virtio"]  # The phone's upload is kept here.
         with (self.folder / "downloads.img").open("ab") as downloads:
             downloads.truncate(128 << 20)
         for device in ("virtio-serial-pci", "virtserialport,chardev=agent,name=agent", *devices):
             options += ["-device", device]
         world = [WITH_RADIOS if self.has_radios else WITHOUT_RADIOS, f"grounded={self.grounded}"]
-        world += [] if self.finds_every_device else ["systemd.mask=systemd-udev-trigger.service"]
-        world += [] if self.has_watchdog else ["systemd.service_watchdogs=false"]
-        world += [f"vm.router={self.router}"] if self.router else []
+        if not self.finds_every_device:
+            world.append("systemd.mask=systemd-udev-trigger.service")
+        if not self.has_watchdog:
+            world.append("systemd.service_watchdogs=false")
+        if self.router:
+            world.append(f"vm.router={self.router}")
         options += ["-append", " ".join([f"console=ttyAMA{board.uart}", *world, KERNEL_OPTIONS])]
         with theirs:
             self._qemu = subprocess.Popen(qemu + options, cwd=self.folder, pass_fds=[theirs.fileno()])
         self._answers = self._line.makefile()
 
     def pull_the_plug(self):
-        """Whatever the guest has not written out is lost."""
+        """Kills the machine, so that whatever the guest has not written out is lost."""
         if self._qemu:
             self._qemu.kill()
             self._qemu.wait()
@@ -98,12 +102,12 @@ class Pi:
         self.switch_on(*how, **options)
 
     def call(self, *call):
-        """One of the functions in overlay/usr/local/lib/vm/agent.py."""
+        """Calls one of the functions in overlay/usr/local/lib/vm/agent.py."""
         self._line.sendall(json.dumps(call).encode() + b"\n")
         return self._answer()
 
     def run(self, command, status=0):
-        """As root. Returns what it printed."""
+        """Runs a shell command as root, and returns what it printed."""
         exited, output = self.call("run", command)
         assert status in (None, exited), f"`{command}` exited with {exited}:\n{output}"
         return output.strip()
@@ -118,14 +122,14 @@ class Pi:
         return self.run(f"cd /home/pi/{clone} && systemd/install.sh {' '.join(options)}")
 
     def terminal(self, command):
-        """As the user pi."""
+        """Starts a command on a terminal, as the user pi."""
         return Terminal(self, f"{AS_PI} {command}")
 
     def service(self, name):
         return self.run(f"systemctl show shutbox --value --property {name}")
 
     def log(self):
-        """The service's, since it last started."""
+        """Returns the service's log since it last started."""
         return self.run(f"journalctl --output cat _SYSTEMD_INVOCATION_ID={self.service('InvocationID')}")
 
     def whole_log(self):
@@ -160,7 +164,7 @@ class Pi:
         return answer["result"]
 
     def _write_device_tree(self, qemu, board):
-        """As a Pi's firmware does, it gives the kernel an I2C bus only if config.txt asks for one."""
+        """Writes the device tree. As on a Pi, it has an I2C bus only if config.txt asks for one."""
         quietly = {"cwd": self.folder, "text": True}
         config = sh("mtype", "-i", f"card.img@@{BOOT_STARTS_MIB}M", "::config.txt", **quietly)
         speed = re.search(r"^dtparam=i2c_arm_baudrate=(\d+)", config, re.MULTILINE)
@@ -184,7 +188,7 @@ class Terminal:
         self._pid, self._terminal = pi.call("open_terminal", command)
 
     def expect(self, pattern):
-        """The next match in what it prints, or None if it ends first."""
+        """Returns the next match in what the program prints, or None if the program ends first."""
         end = time.monotonic() + 180
         while not (found := re.compile(pattern).search(self.text, self._read_up_to)):
             assert time.monotonic() < end, f"It never said {pattern}:\n{self.text}"
@@ -198,5 +202,5 @@ class Terminal:
         self._pi.call("write_terminal", self._terminal, f"{line}\n")
 
     def close(self):
-        """Returns the exit status. A program that is still running is hung up on."""
+        """Hangs up on the program if it is still running, and returns its exit status."""
         return self._pi.call("close_terminal", self._pid, self._terminal)

@@ -1,4 +1,4 @@
-"""What a visitor to a stand sees: the television, and the scoreboard on a phone."""
+"""Checks what a visitor to a stand sees: the television, and the scoreboard on a phone."""
 
 import re
 from contextlib import suppress
@@ -22,7 +22,7 @@ def state_on_a_phone(pi, password):
 
 
 def wait_for_the_scoreboard_on_the_television(pi):
-    """It is known by its green felt, which no console or error page has."""
+    """Waits for the scoreboard's green felt, which no console or error page has."""
 
     def felt():
         with Image.open(pi.photograph_the_television()) as picture:

@@ -1,4 +1,4 @@
-"""The tests' hands inside the guest. Each line on the virtio port is a call, and is answered with a line."""
+"""Acts for the tests inside the guest. Each line on the virtio port is a call, and is answered by a line."""
 
 import json
 import os
@@ -54,7 +54,7 @@ def open_terminal(command):
 
 
 def read_terminal(terminal):
-    """None once the program has ended."""
+    """Returns what the program has printed, or None once it has ended."""
     try:
         ready = select.select([terminal], [], [], 1)[0]
         return os.read(terminal, 4096).decode(errors="replace") if ready else ""
