@@ -33,7 +33,8 @@ FILES = {
 REAL_PROGRAMS = ("cp", "gzip", "install.sh", "signify-openbsd", "tar")
 MOUNT_OPTIONS = {"ro", "rw", "nosuid", "nodev", "noexec", "nosymfollow"}
 JOURNAL_MATCH = re.compile(r"\+|(_SYSTEMD_UNIT|UNIT)=[\w-]+\.service|_TRANSPORT=kernel|PRIORITY=[0-7]")
-STATION = "Station 02:00:00:00:01:00 (on wlan0)\n\tinactive time:\t12 ms\n\tauthorized:\tyes"
+VIRTIO, USB = "block:virtio:pci:platform", "block:scsi:usb:pci:platform"
+STATION = "Station 02:00:00:00:01:00 (on wlan0)\n\tinactive time:\t908 ms\n\trx bytes:\t9988"
 
 
 def block_device(path, subsystems, fstype=None, uuid=None, label=None, mountpoint=None):
@@ -43,10 +44,9 @@ def block_device(path, subsystems, fstype=None, uuid=None, label=None, mountpoin
 
 
 CARD = [
-    block_device("/dev/mmcblk0", "block:mmc:mmc_host:platform"),
-    block_device(
-        "/dev/mmcblk0p1", "block:mmc:mmc_host:platform", "vfat", "4EF5-6F55", "bootfs", "/boot/firmware"
-    ),
+    block_device("/dev/vda", VIRTIO),
+    block_device("/dev/vda1", VIRTIO, "vfat", "408C-F61F", "bootfs", "/boot/firmware"),
+    block_device("/dev/vda2", VIRTIO, "ext4", "2ac6e1e3-c097-4501-873f-177314a1294e", "rootfs", "/"),
 ]
 
 
@@ -103,7 +103,7 @@ class FakeComputer(Computer):
         stick = self.root / f"stick-{id}"
         stick.mkdir(exist_ok=True)
         path = f"/dev/sd{chr(ord('a') + len(self.disks) - len(CARD))}1"
-        self.disks.append(block_device(path, "block:scsi:usb:pci", "vfat", id, "RED LION") | columns)
+        self.disks.append(block_device(path, USB, "vfat", id, "RED LION") | columns)
         self._announce_a_disk_change()
         return stick
 
@@ -171,7 +171,7 @@ class FakeComputer(Computer):
         match arguments:
             case ["--no-pager", "--output=short-iso", lines, *matches] if re.fullmatch(r"--lines=\d+", lines):
                 if "+" in (matches[0], matches[-1]):
-                    raise ProgramError('journalctl: "+" can only be used between terms')
+                    raise ProgramError('journalctl: "+" can only be used between terms.')
                 if all(map(JOURNAL_MATCH.fullmatch, matches)):
                     return self.log
         return None
@@ -188,7 +188,9 @@ class FakeComputer(Computer):
             case ["-t", fstype, "-o", options, path, top] if set(options.split(",")) <= MOUNT_OPTIONS:
                 disk = next((disk for disk in self.disks if disk["path"] == path), None)
                 if disk is None:
-                    raise ProgramError(f"mount: mount: {top}: special device {path} does not exist.")
+                    raise ProgramError(
+                        f"mount: mount: {top}: fsconfig() failed: {path}: Can't lookup blockdev."
+                    )
                 assert fstype == disk["fstype"]
                 Path(top).rmdir()
                 Path(top).symlink_to(self.root / f"stick-{disk['uuid']}")
@@ -197,9 +199,7 @@ class FakeComputer(Computer):
 
     def _umount(self, arguments):
         match arguments:
-            case ["--lazy", top]:
-                if not Path(top).is_symlink():
-                    raise ProgramError(f"umount: umount: {top}: not mounted.")
+            case ["--lazy", top] if Path(top).is_symlink():
                 Path(top).unlink()
                 Path(top).mkdir()
                 return ""
