@@ -14,8 +14,8 @@ class Builder:
     """Follows a script, which is a generator that yields whenever it must wait for the box."""
 
     def __init__(self, truth, system, text=NEW_CARD):
-        self.bench, self.system, self.text = SimulatedBench(truth, system.host.root), system, text
-        system.host.settings.write_text(text)
+        self.bench, self.system, self.text = SimulatedBench(truth, system.computer.root), system, text
+        system.computer.settings.write_text(text)
         self._move, self.bench.cue = self.bench.cue, lambda name, down: None
 
     def follow(self, script, **in_force):

@@ -62,7 +62,7 @@ def test_both_front_ends_save_the_same_settings(wiring, system, tmp_path):
     )
     assert run(bench, load(path), path, typed).exception is None
 
-    assert path.read_text() == system.host.settings.read_text()
+    assert path.read_text() == system.computer.settings.read_text()
     saved = load(path)
     assert (saved.buttons, saved.buzzer, saved.expander_wiring) == (
         truth.buttons,

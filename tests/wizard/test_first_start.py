@@ -45,11 +45,11 @@ def test_hand_made_wiring_is_learnt_through_a_slip_and_a_long_pause(tiles, rows,
         yield from builder.finishes()
 
     assert builder.follow(script()).kind == "set up"
-    saved = load(system.host.settings)
+    saved = load(system.computer.settings)
     assert (saved.buttons, saved.display) == (truth.buttons, replace(truth.display, reset_pin=7))
     assert saved.expander_wiring == truth.expander_wiring if rows else saved.box.wiring == truth.box.wiring
     assert (saved.box.first_start, saved.dice.source) == (False, "keyed")
-    assert system.host.settings.read_text().startswith("# The Red Lion")
+    assert system.computer.settings.read_text().startswith("# The Red Lion")
 
 
 @pytest.mark.parametrize("has_signature", [True, False])
@@ -78,7 +78,7 @@ def test_a_kit_needs_no_flips_and_speaks_the_chosen_language(has_signature, syst
         yield from builder.answers("Fertig", last=True)
 
     builder.follow(script())
-    saved = load(system.host.settings)
+    saved = load(system.computer.settings)
     assert (saved.expander_wiring, saved.display, saved.box.language) == (
         truth.expander_wiring,
         truth.display,
@@ -97,13 +97,13 @@ def test_run_again_and_left_alone_or_cancelled_it_changes_nothing(system):
         builder._move("back", True)
 
     assert [builder.follow(script) for script in (iter(()), cancelling())] == [Finish("left")] * 2
-    assert system.host.settings.read_text() == "box.tiles = 10"
+    assert system.computer.settings.read_text() == "box.tiles = 10"
 
 
 @pytest.mark.parametrize("has_wiring", [True, False])
 def test_a_backup_on_a_stick_makes_it_the_same_box(has_wiring, system, tmp_path):
     text = '[box]\ntiles = 10\n[buttons]\nroll = 27\n[records]\ndirectory = "/mnt/gone"\n'
-    stick = system.host.plug_in_a_stick()
+    stick = system.computer.plug_in_a_stick()
     (stick / "holiday.db").write_text("not a backup")
     with night(tmp_path / "old", "Ann") as old:
         set_a_code(old, [Button.NEXT] * 6)
@@ -128,7 +128,7 @@ def test_a_backup_on_a_stick_makes_it_the_same_box(has_wiring, system, tmp_path)
             yield from builder.finishes()
 
     builder.follow(script())
-    saved, state = load(system.host.settings), system.pass_seconds()
+    saved, state = load(system.computer.settings), system.pass_seconds()
     assert (saved.box.tiles, saved.buttons.roll, saved.records.directory) == (
         10 if has_wiring else 9,
         23,
@@ -153,7 +153,7 @@ def test_restoring_by_phone_runs_on_the_learnt_buttons_and_saves_nothing(system)
     assert (outcome.kind, outcome.dice, outcome.language) == ("awaits a backup", None, "en")
     temporary = parse(outcome.temporary_settings, None)
     assert (temporary.buttons, temporary.web.enabled) == (truth.buttons, True)
-    assert system.host.settings.read_text() == NEW_CARD
+    assert system.computer.settings.read_text() == NEW_CARD
 
 
 @pytest.mark.parametrize("dice", ["serial", "plugin"])
@@ -168,7 +168,7 @@ def test_run_again_it_starts_on_the_dice_and_language_in_force(dice, system):
         yield from builder.answers("Fertig", last=True)
 
     assert builder.follow(script(), dice=dice, language="de") == Finish("set up", dice=dice, language="de")
-    saved = load(system.host.settings)
+    saved = load(system.computer.settings)
     assert (saved.dice.source, saved.box.language) == (dice, "de")
 
 
@@ -184,7 +184,7 @@ def test_a_slow_bounce_lengthens_the_settling(system):
         yield from builder.finishes()
 
     builder.follow(script())
-    assert load(system.host.settings).box.settle_ms == pytest.approx(40, abs=3)
+    assert load(system.computer.settings).box.settle_ms == pytest.approx(40, abs=3)
 
 
 def test_back_leaves_the_tiles_and_walking_away_discards_every_answer(system, monkeypatch):
@@ -201,7 +201,7 @@ def test_back_leaves_the_tiles_and_walking_away_discards_every_answer(system, mo
         yield from builder.sees("Welcome")
 
     assert builder.follow(script(), dice="keyed") == Finish("left", dice=None, language=None)
-    assert system.host.settings.read_text() == ""
+    assert system.computer.settings.read_text() == ""
 
 
 def test_a_new_card_that_is_abandoned_asks_for_the_buttons_again(system, monkeypatch):

@@ -9,6 +9,7 @@ import click
 
 from shutbox.cli import exports, options
 from shutbox.core.errors import UserError
+from shutbox.core.files import replacing
 from shutbox.core.folders import cure_for_writing
 from shutbox.settings.reading import parse
 from shutbox.settings.writing import restore_settings
@@ -65,6 +66,15 @@ def _check_the_settings(file: Path, details: BoxDetails, path: Path) -> None:
         raise UserError(f"{path} cannot be written. Use sudo, or name another file with --config.")
 
 
+def _merged(backup: transfers.Snapshots, folder: Folder, same_box: bool) -> transfers.Snapshots:
+    present = transfers.present_snapshots(folder)
+    if same_box:
+        return restoring.as_the_same_box(backup, present)
+    if transfers.preferences_in(present).phones or _has_matches(folder):
+        return restoring.on_a_working_box(backup, present)
+    return restoring.on_an_unused_box(backup, present)
+
+
 def _has_matches(folder: Folder) -> bool:
     with suppress(sqlite3.Error), closing(schema.open_to_read(folder.database)) as connection:
         return connection.execute("SELECT 1 FROM matches LIMIT 1").fetchone() is not None
@@ -73,23 +83,15 @@ def _has_matches(folder: Folder) -> bool:
 
 def _stage(file: Path, folder: Folder, cleanup: ExitStack, same_box: bool) -> None:
     """Does everything that needs room on the card, before any record is replaced."""
-    ready = folder.directory / "to-restore.part"
     try:
         folder.claim()
         cleanup.callback(folder.give_to_its_owner)
-        cleanup.callback(ready.unlink, missing_ok=True)
-        ready.unlink(missing_ok=True)
-        snapshots = restoring.with_the_lock_of_its_file(transfers.copy_facts(file, ready), read_details(file))
-        present = transfers.present_snapshots(folder)
-        if same_box:
-            snapshots = restoring.as_the_same_box(snapshots, present)
-        elif transfers.preferences_in(present).phones or _has_matches(folder):
-            snapshots = restoring.on_a_working_box(snapshots, present)
-        else:
-            snapshots = restoring.on_an_unused_box(snapshots, present)
-        transfers.finish_copy(ready, (), snapshots)
-        folder.give_to_its_owner()
-        transfers.stage(ready, folder)
+        with replacing(folder.to_restore) as ready:
+            backup = restoring.with_the_lock_of_its_file(
+                transfers.copy_facts(file, ready), read_details(file)
+            )
+            transfers.finish_copy(ready, (), _merged(backup, folder, same_box))
+            folder.give_to_its_owner()
     except (sqlite3.Error, OSError) as error:
         if schema.is_damage(error):
             raise
