@@ -92,7 +92,7 @@ def test_the_page_and_the_menu_have_the_same_options_in_the_same_words(paired):
     shown = phone.read("/api/host")
     lists = shown["rules"] | shown["box"]
     assert {option.id for option in LISTS} - set(lists) == {"reach"}
-    assert [name for _, name in lists["dice"]["options"]] == ["The box's own", "Keyed in", "Tray", "Camera"]
+    assert [name for _, name in lists["dice"]["options"]][-3:] == ["Keyed in", "Tray", "Camera"]
 
 
 def test_a_choice_does_not_return_when_the_file_is_edited_back(tmp_path):

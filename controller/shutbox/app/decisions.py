@@ -72,6 +72,8 @@ def _set_option(context: Context, command: commands.SetOption) -> BoxState:
     changed = state.with_choices(with_choice(state.preferences.choices, option, command.to, state.in_file))
     if changed.settings.dice.source == "camera" != state.settings.dice.source:
         require_opencv()
+    for game in context.games:
+        game.check_settings(changed.settings)
     return changed
 
 

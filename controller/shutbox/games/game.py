@@ -123,6 +123,9 @@ class Game(Activity):
         """Messages of two lines each, for the idle screen."""
         return []
 
+    def check_settings(self, settings: Settings) -> None:
+        """Raises a UserError if the game could not be played as it is set up, under these settings."""
+
     def use_settings(self, settings: Settings) -> None:
         """Takes the settings that are in force, after any option has been changed."""
 

@@ -110,6 +110,7 @@ class TurnEnded(PublishedEvent, frozen=True, tag="turn_ended"):
     player: str
     score: int
     ending: Ending | Literal["lost a die", "out"]
+    rolls_unknown: bool = False
 
 
 class BoxShut(PublishedEvent, frozen=True, tag="box_shut"):

@@ -122,7 +122,7 @@ class Narrator:
             case shut.Scored(player, score, ending):
                 if ending == "shut box":
                     self._say(events.BoxShut, name(player))
-                self._say(events.TurnEnded, name(player), score, ending)
+                self._say(events.TurnEnded, name(player), score, ending, fact.has_unknown_rolls)
                 self._highlight(self._description, name(player))
             case liars.DieLost(player, ending):
                 self._say(events.Call, name(fact.caller), fact.call, name(fact.bidder), fact.count)

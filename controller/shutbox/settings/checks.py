@@ -40,6 +40,9 @@ def check(settings: Settings) -> None:
         (name for name in settings.match.handicaps or () if name.casefold() not in players), None
     ):
         raise UserError(f'[match] handicaps names "{stranger}", who is not playing. Add them to players.')
+    if settings.dice.source == "tiles" and settings.match.format == "one-roll":
+        cure = "Change [dice] source or [match] format."
+        raise UserError(f'In "one-roll", the tiles alone cannot show a roll that has no move. {cure}')
     try:
         rules = settings.house_rules
     except RulesError as error:

@@ -31,13 +31,14 @@ from shutbox.settings.wiring import (
 )
 
 TileNumbers = tuple[Annotated[int, range(1, 13)], ...]
-DiceSource = Literal["button", "keyed", "serial", "camera", "plugin"]
+DiceSource = Literal["button", "tiles", "keyed", "serial", "camera", "plugin"]
 Volume = Annotated[int, range(1, 4)]
 
 GAMES = Translated({"shut": N_("Shut the Box"), "liars": N_("Liar's Dice")})
 VOLUMES = Translated({1: N_("Quiet"), 2: N_("Medium"), 3: N_("Loud")})
 DICE: Translated[DiceSource] = Translated(
     {
+        "tiles": N_("Just throw and flip"),
         "button": N_("The box's own"),
         "keyed": N_("Keyed in"),
         "serial": N_("Tray"),
@@ -178,7 +179,7 @@ class DiceSettings(Struct, frozen=True):
     source: Annotated[
         DiceSource,
         Option(
-            'the box rolls; or "keyed", "serial", "camera", "plugin"',
+            'the box rolls; or "tiles", "keyed", "serial", "camera", "plugin"',
             id="dice",
             label=N_("Dice"),
             names=DICE,

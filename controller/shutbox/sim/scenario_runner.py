@@ -22,6 +22,7 @@ from shutbox.sim.simulator import BOUNCE_MS, Simulator
 from shutbox.system.installation import Installation
 
 BETWEEN_PRESSES_MS = 130  # of one button: as fast as a finger goes
+UNSEEN_THROW_MS = 6000  # A box that follows the tiles alone notices only the time that a throw takes.
 MOST_EVENTS = 10_000  # in one step
 OPENING_PITCHES = {tune[0][0]: sound.value for sound, tune in TUNES.items()}
 
@@ -107,6 +108,8 @@ class ScenarioRunner:
             self.simulator.loaded_roll = roll
             self.press(Button.ROLL)
             self.simulator.loaded_roll = None
+        elif self.simulator.assembly.settings.dice.source == "tiles":
+            self.wait(UNSEEN_THROW_MS)
         elif self.simulator.assembly.settings.dice.source == "keyed":
             self.key_in(roll)
         else:
@@ -127,7 +130,12 @@ class ScenarioRunner:
         roll = tuple(sorted(roll, reverse=True))
         if isinstance(self.screen, KeypadScreen) and not self._key_for(roll):
             self.hold(Button.BACK)
-        if not isinstance(self.screen, KeypadScreen):
+        if (
+            not isinstance(self.screen, KeypadScreen)
+            and self.simulator.assembly.settings.dice.source == "tiles"
+        ):
+            self.press(Button.NEXT)
+        elif not isinstance(self.screen, KeypadScreen):
             self._come_to_the_game()
             screen = self.screen
             if (

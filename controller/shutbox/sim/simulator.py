@@ -143,7 +143,7 @@ class Simulator:
             self.camera.throw(roll)
         elif self.assembly.settings.dice.source == "plugin":  # in place of the plug-in's own dice
             self.assembly.inbox.append(Thrown(roll, "reader"))
-        else:
+        elif self.assembly.settings.dice.source != "tiles":
             self.cable.send(f"ROLL {' '.join(map(str, roll))}\r\n".encode())
 
     def plug(self, part: str, plugged: bool) -> None:

@@ -158,7 +158,7 @@ class Derivation:
         )
 
     def _correct(self, row: FactRow, fact: shut.RollCorrected | TakenBack) -> None:
-        if isinstance(fact, shut.RollCorrected):
+        if isinstance(fact, shut.RollCorrected) and fact.was:
             latest = "kind = 'roll' AND id < ? ORDER BY id DESC LIMIT 1"
             for roll in dict(rows.select(self._connection, latest, row.id)).values():
                 assert isinstance(roll, shut.Rolled)
@@ -234,6 +234,8 @@ class Derivation:
                 self._add("fouls", fact.lift + fact.shut)
             case shut.Scored():
                 self._add("ending", [fact.ending], times)
+                if fact.has_unknown_rolls:
+                    self._add("rolls", ["unknown"], times)
             case common.MatchBegun():
                 self._add("matches", [game])
             case common.FaultFound():

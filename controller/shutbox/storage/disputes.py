@@ -48,6 +48,9 @@ def steps_of(connection: sqlite3.Connection, match: PastMatch, turn: int) -> Ite
         for fact in _facts(connection, "id > ? AND id <= ? AND +game = 'shut'", after, turn)
         if isinstance(fact, STEPS) and fact.player == ended.player
     ]
+    if isinstance(ended, Scored) and ended.has_unknown_rolls:
+        yield from _steps_by_the_tiles(ended)
+        return
     dice: list[int] = []
     standing = next(fact.standing for fact in facts if isinstance(fact, Rolled | Scored))
     for fact in facts:
@@ -58,6 +61,16 @@ def steps_of(connection: sqlite3.Connection, match: PastMatch, turn: int) -> Ite
         elif isinstance(fact, Moved):
             standing = [tile for tile in standing if tile not in fact.shut]
         yield _step(fact, dice, standing)
+
+
+def _steps_by_the_tiles(turn: Scored) -> Iterator[Step]:
+    """Yields the moves of a turn that was followed by its tiles, with dice only where they were keyed in."""
+    standing = {*turn.standing, *(tile for play in turn.plays for tile in play.shut)}
+    for play in turn.plays:
+        if play.shut:
+            standing -= set(play.shut)
+            yield Step(Moved.kind, play.dice, sorted(standing), {"shut": play.shut})
+    yield _step(turn, turn.plays[-1].dice, turn.standing)
 
 
 def _last_fact_before_the_refusals(connection: sqlite3.Connection, match: PastMatch) -> int:

@@ -43,10 +43,11 @@ def plays(turn: dict[str, Any]) -> str:
     """Describes a turn's rolls and moves, as in "6+3 shut 9, 1+1 shut 2"."""
     if "summary" in turn:
         return str(turn["summary"])
-    played = ((play["dice"], play["shut"]) for play in turn.get("plays", ()))
-    return ", ".join(
-        f"{'+'.join(map(str, dice))} shut {' '.join(map(str, shut)) or 'none'}" for dice, shut in played
-    )
+    parts = []
+    for play in turn.get("plays", ()):
+        dice = "+".join(map(str, play["dice"])) or "unknown roll"
+        parts.append(f"{dice} shut {' '.join(map(str, play['shut'])) or 'none'}")
+    return ", ".join(parts)
 
 
 def turn_rows(matches: Iterable[dict[str, Any]], league: League) -> Iterator[list[object]]:

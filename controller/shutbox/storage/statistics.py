@@ -28,6 +28,7 @@ class Statistics(Struct, omit_defaults=True, kw_only=True):
 
     matches: dict[str, int]  # by game
     turns: int
+    turns_with_unknown_rolls: int = 0  # Their dice and their moves are in none of the other counts.
     shut_boxes: int
     fouls: int
     refused_rolls: int
@@ -60,6 +61,7 @@ def statistics(connection: sqlite3.Connection) -> Statistics:
     return Statistics(
         matches=dict(counts("matches")),
         turns=kinds["turn"],
+        turns_with_unknown_rolls=counts("rolls")["unknown"],
         shut_boxes=counts("ending")["shut box"],
         fouls=kinds["foul"],
         refused_rolls=kinds["refusal"],

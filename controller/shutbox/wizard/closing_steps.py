@@ -47,7 +47,8 @@ def ask_for_the_dice(wizard: Wizard) -> Destination:
     sources = {source: name for source, name in DICE.items() if source != "plugin" or in_force == "plugin"}
     if in_force != "camera" and not find_spec("cv2"):
         del sources["camera"]
-    dice = wizard.front_end.choose(_("Dice"), sources, default=in_force)
+    suggested = "tiles" if wizard.settings.box.first_start and in_force == "button" else in_force
+    dice = wizard.front_end.choose(_("Dice"), sources, default=suggested)
     if dice is None:
         return Back.TO_WELCOME
     wizard.answers.dice = dice

@@ -77,7 +77,7 @@ class RowChanged(Fact, frozen=True):
 
 
 class RollAndMove(Struct, frozen=True):
-    """One roll of a turn, and the tiles that were shut for it."""
+    """One roll of a turn, and the tiles that were shut for it. With no dice, the roll is unknown."""
 
     dice: Dice
     shut: Tiles
@@ -92,6 +92,16 @@ class Scored(TurnEnded, frozen=True):
     plays: list[RollAndMove]
     leaderboard: str | None = None  # The key of its leaderboard, which is stored in a column of its own.
 
+    @property
+    def has_unknown_rolls(self) -> bool:
+        """Whether the box followed any of the turn by its tiles alone."""
+        return any(not play.dice for play in self.plays)
+
+    @property
+    def ended_by_the_tiles(self) -> bool:
+        """Whether the turn's last roll is unknown."""
+        return bool(self.plays) and not self.plays[-1].dice
+
     def makes_sense(self) -> bool:
         """Checks that some way of scoring gives this score for the tiles."""
         left = self.standing
@@ -102,7 +112,10 @@ class Scored(TurnEnded, frozen=True):
 
 
 class RollCorrected(Fact, frozen=True):
-    """The last roll has been corrected. `dice` is None if it was really a stray die."""
+    """The last roll has been corrected. `dice` is None if it was really a stray die.
+
+    Where the box follows the tiles alone, both rolls are empty, and only the turn's score is taken back.
+    """
 
     kind, decisive = "correction", True
     player: PlayerId

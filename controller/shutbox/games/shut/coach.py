@@ -104,7 +104,7 @@ class Coach:
     def worst_slip(self, turn: Turn) -> Slip | None:
         """Returns the choice that cost a turn the most, or None if every choice was the best."""
         solver, slips = self._solver(self._aim), []
-        for play in turn.plays:
+        for play in (play for play in turn.plays if play.roll):
             best, last = self.best_dice(play.standing), play is turn.plays[-1]
             cost = abs(best.value - solver.dice(play.standing)[len(play.roll)])
             slips.append(Slip(self._aim, play.roll, len(play.roll), best.choice, cost, last))
@@ -139,7 +139,8 @@ def _chances_so_far(solver: Solver, turn: Turn) -> tuple[float, ...]:
     opening = turn.plays[0].standing if turn.plays else turn.committed
     chances = [solver.value(opening)]
     for play in turn.plays:
-        chances.append(max(solver.moves(play.standing, play.roll).values(), default=0))
+        if play.roll:
+            chances.append(max(solver.moves(play.standing, play.roll).values(), default=0))
         if play.shut:
             chances.append(solver.value(play.standing - play.shut))
     return tuple(chances)

@@ -20,4 +20,5 @@ def config_from(settings: Settings) -> Config:
         corrections=settings.dice.corrections,
         stray_dice=settings.dice.stray_dice,
         shut_by=settings.box.shut_by,
+        follows_the_tiles=settings.dice.source == "tiles",
     )

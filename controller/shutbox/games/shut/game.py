@@ -19,7 +19,7 @@ from shutbox.games.game import LeagueGame, Loss, Roster, when_taken
 from shutbox.games.players import PlayerChange, with_players
 from shutbox.games.shut import demonstration
 from shutbox.games.shut.config import config_from
-from shutbox.games.shut.play import commands, loose_wires, permissions, referee
+from shutbox.games.shut.play import commands, following, loose_wires, permissions, referee, setting_up
 from shutbox.games.shut.play.dice_input import DiceInput
 from shutbox.games.shut.play.state import Config, State
 from shutbox.games.shut.public_state import public_state
@@ -65,7 +65,14 @@ class ShutTheBox(LeagueGame):
         config, state = config_from(settings), self.state
         if config.thrower != state.config.thrower:  # A doubt about a throw ends with the reader that had it.
             state = replace(state, dice_input=DiceInput(trust=state.dice_input.trust))
-        self.state = replace(state, config=config)
+        if config.follows_the_tiles and not state.config.follows_the_tiles:
+            state = following.begun(state)
+        table = replace(state.table, rolls_are_unknown=config.follows_the_tiles)
+        self.state = replace(state, config=config, table=table)
+
+    def check_settings(self, settings: Settings) -> None:
+        if settings.dice.source == "tiles" and not self.state.config.follows_the_tiles:
+            setting_up.check_the_dice(self.state.table.setup, config_from(settings))
 
     def handle(self, event: Event, now: Millis) -> Effects:
         return self._ui.handle(event, now)
@@ -89,7 +96,10 @@ class ShutTheBox(LeagueGame):
         if state.before_roll and table.match:
             before_roll = state.before_roll.with_players(change)
         replay = with_players(state.replay, change)
-        self.state = replace(state, table=table, before_roll=before_roll, replay=replay)
+        followed = state.following
+        if followed.before_score:
+            followed = replace(followed, before_score=followed.before_score.with_players(change))
+        self.state = replace(state, table=table, before_roll=before_roll, replay=replay, following=followed)
 
     @property
     def agreed_rules(self) -> dict[str, Any]:

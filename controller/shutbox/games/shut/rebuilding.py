@@ -39,7 +39,7 @@ def caught_up(snapshot: ShutSnapshot | None, later_facts: Iterable[Fact]) -> Shu
     snapshot = snapshot or ShutSnapshot(Table(DEFAULTS), DEFAULTS)
     table = before_roll = snapshot.table
     for fact in later_facts:
-        if isinstance(fact, Rolled):
+        if isinstance(fact, Rolled) or (isinstance(fact, Scored) and fact.ended_by_the_tiles):
             before_roll = table
         applies_to = before_roll if isinstance(fact, RollCorrected) else table
         # Where an earlier fact has been lost, this one may not fit.
@@ -52,7 +52,9 @@ def _in_turn(table: Table, fact: Fact) -> Table:
     turn = table.current_turn
     match fact:
         case Rolled(_, dice, _, standing):
-            table = table.playing(turn.moved_to(frozenset(standing)).rolled(tuple(dice)))
+            table = table.playing(
+                replace(turn.moved_to(frozenset(standing)), committed=frozenset(standing)).rolled(tuple(dice))
+            )
             if table.rules.legal_moves(standing, dice):
                 return table
             return _passing(table, "dead roll")

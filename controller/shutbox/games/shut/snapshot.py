@@ -19,6 +19,7 @@ from shutbox.games.shut.play.sensors import Sensors
 from shutbox.games.shut.play.setup import Setup
 from shutbox.games.shut.play.state import Config, State
 from shutbox.games.shut.play.table import Play, Result, Table, Turn
+from shutbox.games.shut.play.trail import Following, Timing
 from shutbox.games.shut.play.trust import Guess, Trust
 from shutbox.games.shut.play.turn_order import order_of
 from shutbox.rules.chips import Purse
@@ -44,6 +45,7 @@ class ShutSnapshot:
     names_waiting: dict[int, tuple[str, int]] = field(default_factory=dict)
     before_roll: Table | None = None  # It is kept while the last roll can be corrected.
     throw_in_doubt: Guess | None = None
+    before_score: Table | None = None  # It is kept while a score from the tiles alone can be corrected.
 
     @classmethod
     def of(cls, state: State) -> Self:
@@ -56,6 +58,7 @@ class ShutSnapshot:
             state.names_waiting,
             state.before_roll if state.may_correct else None,
             state.throw_in_doubt,
+            state.following.before_score if state.may_correct_the_score else None,
         )
 
     def with_players(self, change: PlayerChange) -> Self:
@@ -63,7 +66,7 @@ class ShutSnapshot:
         before_roll = None
         if self.before_roll and table.match:
             before_roll = self.before_roll.with_players(change)
-        return replace(self, table=table, replay=replay, before_roll=before_roll)
+        return replace(self, table=table, replay=replay, before_roll=before_roll, before_score=None)
 
     def encode(self) -> bytes:
         game = {
@@ -74,6 +77,7 @@ class ShutSnapshot:
             "trust": (self.trust.bar, self.trust.streak),
             "names_waiting": self.names_waiting,
             "before_roll": self.before_roll and _store_table(self.before_roll),
+            "before_score": self.before_score and _store_table(self.before_score),
             "throw_in_doubt": self.throw_in_doubt and astuple(self.throw_in_doubt)[:3],
         }
         return encode_as(stored.Game, game)
@@ -94,6 +98,7 @@ class ShutSnapshot:
             game.names_waiting,
             _load_table(game.before_roll) if game.before_roll else None,
             Guess(*game.throw_in_doubt, stands=True) if game.throw_in_doubt else None,
+            _load_table(game.before_score) if game.before_score else None,
         )
 
 
@@ -106,12 +111,12 @@ def first_state(config: Config, snapshot: ShutSnapshot | None, sensed: Rows, now
         # No match can go on in a box of another size.
         kept = ShutSnapshot(edited, config.setup, trust=kept.trust, names_waiting=kept.names_waiting)
     elif config.setup != kept.setup_from_file and not kept.table.in_play:
-        kept = replace(kept, table=edited, setup_from_file=config.setup, before_roll=None)
+        kept = replace(kept, table=edited, setup_from_file=config.setup, before_roll=None, before_score=None)
     sensors = tuple(map(Sensors, sensed, chain(kept.by_button, repeat({}))))
     state = State(
         config,
         kept.setup_from_file,
-        kept.table,
+        replace(kept.table, rolls_are_unknown=config.follows_the_tiles),
         sensors,
         GracePeriods(now),
         now,
@@ -121,6 +126,7 @@ def first_state(config: Config, snapshot: ShutSnapshot | None, sensed: Rows, now
             trust=kept.trust, guess=kept.throw_in_doubt if config.thrower == "reader" else None
         ),
         names_waiting=kept.names_waiting,
+        following=_first_following(kept, sensed, now),
     ).blameless()
     if state.throw_in_doubt:  # A move may have been made for that throw already.
         rows = ((row, state.table.turn_of(player).committed) for row, player in state.judged.items())
@@ -129,6 +135,15 @@ def first_state(config: Config, snapshot: ShutSnapshot | None, sensed: Rows, now
     if any(accepts_the_score(state, seat.row) for seat in kept.table.terms.people):
         return replace(state, before_roll=None)
     return state
+
+
+def _first_following(kept: ShutSnapshot, sensed: Rows, now: Millis) -> Following:
+    """Takes any shut tile to be left from an earlier turn, unless its row has a turn in hand."""
+    table = kept.table
+    left_shut = {row: table.rules.all_tiles - standing for row, standing in enumerate(sensed, 1)}
+    if table.turn:
+        left_shut.pop(table.row_of(table.player), None)
+    return Following(Timing(flipped_at=now, move_began_at=now), left_shut, before_score=kept.before_score)
 
 
 def _check(table: Table, game: stored.Game) -> None:
@@ -140,7 +155,7 @@ def _check(table: Table, game: stored.Game) -> None:
         turns.append(last.turn)
     for turn in filter(None, turns):
         rules.score(turn.committed)
-        for play in turn.plays:
+        for play in (play for play in turn.plays if play.roll):
             if play.shut and play.shut not in rules.legal_moves(play.standing, play.roll):
                 raise ValueError("a move is not for its roll")
             check_roll(play.roll)
@@ -182,6 +197,7 @@ def _load_table(kept: stored.Table) -> Table:
         kept.day,
         tuple(map(Player.with_id, kept.fouls)),
         {Player.with_id(id): _load_turn(turn) for id, turn in kept.waiting.items()},
+        kept.rolls_are_unknown,
     )
 
 

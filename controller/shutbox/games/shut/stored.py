@@ -97,6 +97,7 @@ class Table(Struct, kw_only=True):
     day: int
     fouls: list[str]
     waiting: dict[str, Turn] = {}
+    rolls_are_unknown: bool = False
 
 
 class Game(Table, kw_only=True):
@@ -108,6 +109,7 @@ class Game(Table, kw_only=True):
     trust: tuple[float, int] | None = None  # The bar and the streak of the trust in the camera.
     names_waiting: dict[int, tuple[str, int]] = {}  # A name and a score, by turn.
     before_roll: Table | None = None
+    before_score: Table | None = None
     throw_in_doubt: tuple[Roll, float, bool] | None = None  # The first three fields of a `Guess`.
 
 

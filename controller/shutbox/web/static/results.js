@@ -68,7 +68,7 @@ function caption({ kind, dice, details }) {
   const { lift = [], shut = [], was = [], by = "", reason = "", ending = "" } = details;
   return {
     roll: [_("Rolled {dice}", { dice: dice.join(" + ") }), THROWN_BY[by]],
-    move: [pgettext("done", "Shut {tiles}", { tiles: [...shut].reverse().join(" + ") }), ""],
+    move: [pgettext("done", "Shut {tiles}", { tiles: [...shut].reverse().join(" + ") }), dice.length ? "" : _("The roll is unknown")],
     foul: [_("Foul"), _("These tiles were wrong: {tiles}", { tiles: [...lift, ...shut].join(", ") })],
     refusal: [_("Refused"), REFUSALS[reason]],
     correction: [_("Roll corrected"), [was.join(" + "), details.dice?.join(" + ") ?? _("Stray die")].join(" → ")],

@@ -133,6 +133,30 @@ class CallStrayDie(DiceCommand, frozen=True):
     """Calls a stray die on a throw that has not counted."""
 
 
+class FollowingCommand(ShutCommand, frozen=True):
+    """A command for a box that follows the tiles alone."""
+
+
+class EndTurn(FollowingCommand, frozen=True):
+    """Ends the turn with the tiles as they lie, since the last throw had no move."""
+
+
+class ChallengeMove(FollowingCommand, frozen=True):
+    """Gives the roll of the latest move, so that the move can be judged."""
+
+    roll: Roll
+
+
+class CorrectScore(FollowingCommand, frozen=True):
+    """The last turn really ended with these tiles standing."""
+
+    standing: Tiles
+
+
+class ResumeTurn(FollowingCommand, frozen=True):
+    """The last turn was not really over."""
+
+
 class GiveUpTurn(ShutCommand, frozen=True):
     """Ends the turn with the tiles as they stand."""
 

@@ -76,7 +76,7 @@ def _flipped(before: State, row: int, sensors: Sensors) -> State:
         follows_a_pause = before.follows_a_pause and flipped <= sensors.standing
         grace = replace(grace, called=grace.called & state.fouled_rows, follows_a_pause=follows_a_pause)
         state = replace(state, grace=grace)
-    if row in state.judged and table.turn:
+    if row in state.judged and (table.turn or state.has_begun_by_the_tiles):
         step = ReplayStep(
             "flip", state.judged[row], before.order.last_roll, sensors.standing, flipped, row=row
         )

@@ -21,6 +21,8 @@ ALWAYS_OPEN = (
     commands.ChangeRow,
     commands.NoteLeaderboard,
     commands.SignScore,
+    commands.EndTurn,
+    commands.ChallengeMove,
 )
 
 

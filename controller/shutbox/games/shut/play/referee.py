@@ -6,17 +6,18 @@ from shutbox.core.facts.common import Fact
 from shutbox.core.facts.shut import RollRefused
 from shutbox.core.values import replace
 from shutbox.games.league_news import LeagueNews, MakeResultFinal, Refund
-from shutbox.games.shut.play import commands, flips, loose_wires, rolls, setting_up, signing, turns
+from shutbox.games.shut.play import commands, flips, following, loose_wires, rolls, setting_up, signing, turns
 from shutbox.games.shut.play.replay_log import ReplayStep, StepKind
 from shutbox.games.shut.play.state import Change, State
 from shutbox.games.shut.play.stuck_tiles import StuckTileMonitor, one_tile_wanted
-from shutbox.rules.seats import PlayerId
+from shutbox.rules.seats import BOX_ROW, PlayerId
 
 
 def apply(state: State, command: Command, now: Millis) -> tuple[State, list[Fact]]:
     """Returns the next state and the facts. It raises a UserError or a RulesError to refuse the command."""
     state = setting_up.follow_the_cup(replace(state, now=now))
-    state, facts = _completed(_obey(state, command))
+    obey = _obey_by_the_tiles if state.follows_the_tiles else _obey
+    state, facts = _completed(obey(state, command))
     state = setting_up.follow_the_file(_tidied(state, facts))
     return setting_up.follow_the_cup(state), facts
 
@@ -29,6 +30,22 @@ def _completed(change: Change) -> tuple[State, list[Fact]]:
             facts.append(next(change))
     except StopIteration as done:
         return done.value, facts
+
+
+def _obey_by_the_tiles(state: State, command: Command) -> Change:
+    """Applies a command on a box that follows the tiles alone. The opponent's dice are known as usual."""
+    match command:
+        case commands.SensorCommand(row) if row != BOX_ROW:
+            if isinstance(command, commands.SenseTiles):  # A tipped box looks just like a loose wire.
+                command = replace(command, like_a_loose_wire=False)
+            after = yield from following.after_flip(state, flips.obey(state, command), row)
+        case commands.FollowingCommand():
+            after = yield from following.obey(state, command)
+        case commands.PassTime():
+            after = yield from _obey((yield from following.pass_time(state)), command)
+        case _:
+            after = yield from _obey(state, command)
+    return following.tidied(state, after)
 
 
 def _obey(state: State, command: Command) -> Change:
@@ -79,10 +96,10 @@ def _from_the_records(state: State, command: Command) -> Change:
         case MakeResultFinal():
             if state.table.in_play:
                 return state
-            return replace(state, before_roll=None)
+            return state.with_the_result_final()
         case Refund(chips):
             if not state.table.in_play:
-                state = replace(state, before_roll=None)
+                state = state.with_the_result_final()
             return replace(state, table=state.table.refunded(chips))
     return (yield from signing.obey(state, command))
 

@@ -193,6 +193,11 @@ def _count(state: State, roll: Roll, by: Thrower, guess: Guess | None = None) ->
     return (yield from turns.end(state, "dead roll"))
 
 
+def count_a_keyed_roll(state: State, roll: Roll) -> Change:
+    """Counts a roll for the turn in hand, whatever has been shut for it already."""
+    return (yield from _count(state, roll, "keys"))
+
+
 def _correct(state: State, before_roll: Table, roll: Roll | None) -> Change:
     """Goes back to before the last roll, and counts this roll instead, or a stray die if it is None."""
     was = list(state.order.last_roll)

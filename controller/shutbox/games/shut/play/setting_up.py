@@ -6,7 +6,7 @@ from shutbox.core.language import _
 from shutbox.core.values import replace
 from shutbox.games.shut.play import commands, turns
 from shutbox.games.shut.play.setup import Setup
-from shutbox.games.shut.play.state import Change, State
+from shutbox.games.shut.play.state import Change, Config, State
 from shutbox.rules.chips import Purse
 from shutbox.rules.formats import FORMATS
 from shutbox.rules.presets import PRESETS, apply_preset
@@ -32,7 +32,16 @@ def obey(state: State, command: commands.SetupCommand) -> Change:
     if state.league.call:
         raise UserError(_("The cup is choosing the players and the rules. Pause it first."))
     setup.terms.check(setup.rules)
+    check_the_dice(setup, state.config)
     return state.rearranged(table.agreed(setup))
+
+
+def check_the_dice(setup: Setup, config: Config) -> None:
+    """Refuses a format that cannot be followed by the tiles alone, if that is how the box plays."""
+    if config.follows_the_tiles and setup.terms.format.one_roll_each:
+        raise UserError(
+            _("With one roll each, the tiles cannot show a dead roll. Choose other dice or another match.")
+        )
 
 
 def after_walk_off(state: State) -> Change:

@@ -11,6 +11,7 @@ from shutbox.core.facts.common import Fact
 from shutbox.core.facts.shut import Thrower
 from shutbox.core.values import replace
 from shutbox.games.league_news import LeagueNews
+from shutbox.games.shut.play import trail
 from shutbox.games.shut.play.dice_input import DiceInput
 from shutbox.games.shut.play.grace_periods import BRUSH_MS, CONFIRM_MS, PAUSE_MS, GracePeriods, Position
 from shutbox.games.shut.play.replay_log import ReplayLog
@@ -18,11 +19,14 @@ from shutbox.games.shut.play.sensors import Sensors
 from shutbox.games.shut.play.setup import Setup
 from shutbox.games.shut.play.stuck_tiles import StuckTileMonitor
 from shutbox.games.shut.play.table import Table
+from shutbox.games.shut.play.trail import Following
 from shutbox.games.shut.play.trust import Guess
 from shutbox.games.shut.play.turn_order import TurnOrder, order_of
 from shutbox.rules.house import NO_TILES, Roll, ShutBy, Tiles
 from shutbox.rules.seats import BOX_ROW, BOX_SEAT, Player
 from shutbox.rules.verdict import Ruling, Verdict, judge_before_roll, judge_between_turns
+
+MOST_FORGOTTEN = 2  # The next player may begin although a reset has missed this many tiles.
 
 # A change of state: it yields the facts as they happen, and returns the new state.
 Change: TypeAlias = Generator[Fact, None, "State"]
@@ -36,6 +40,7 @@ class Config(Struct, frozen=True):
     corrections: bool = True
     stray_dice: bool = True
     shut_by: ShutBy = "down"
+    follows_the_tiles: bool = False  # Players throw real dice, and nothing reads them.
 
 
 class State(Struct, frozen=True, dict=True):
@@ -56,6 +61,7 @@ class State(Struct, frozen=True, dict=True):
     dice_input: DiceInput = field(default_factory=DiceInput)
     box_move: Tiles = NO_TILES  # What the computer opponent has shut so far for its roll.
     league: LeagueNews = field(default_factory=LeagueNews)
+    following: Following = field(default_factory=Following)
 
     @cached_property
     def order(self) -> TurnOrder:
@@ -87,6 +93,66 @@ class State(Struct, frozen=True, dict=True):
         if row == BOX_ROW:
             return Sensors(self.table.turn_of(BOX_SEAT.player).committed - self.box_move)
         return self.rows[row - 1]
+
+    @property
+    def follows_the_tiles(self) -> bool:
+        """Whether turns are read from the tiles alone. That needs a dead roll to show, by ending the turn."""
+        return self.config.follows_the_tiles and self.order.dead_roll_ends_turn
+
+    @cached_property
+    def follows_the_turn(self) -> bool:
+        """Whether a person is to play, and the box does not know their roll."""
+        table = self.table
+        return self.follows_the_tiles and not table.is_the_box(table.player) and not table.current_turn.roll
+
+    @property
+    def opening(self) -> Tiles:
+        """The tiles that the player in turn begins with."""
+        return self.table.rules_for(self.table.player).opening
+
+    @cached_property
+    def forgotten(self) -> Tiles:
+        """The tiles that an earlier turn left shut on the row in play, and that nobody has stood up."""
+        return self.opening & self.following.left_shut.get(self.row, NO_TILES)
+
+    @property
+    def followed(self) -> Tiles:
+        """The tiles that count as standing, when the box follows the tiles alone."""
+        return self.standing | self.forgotten
+
+    @property
+    def has_begun_by_the_tiles(self) -> bool:
+        """Whether a turn is being followed, even if its first move has yet to hold."""
+        if not self.follows_the_turn:
+            return False
+        is_ready = len(self.forgotten) <= MOST_FORGOTTEN and len(self.forgotten) < self._opened_since_the_turn
+        return bool(self.table.turn) or (self.followed < self.opening and (is_ready or not self.forgotten))
+
+    @property
+    def _opened_since_the_turn(self) -> int:
+        last = self.table.last
+        return len(self.standing - last.turn.committed) if last else 0
+
+    @property
+    def may_switch_to_the_tiles(self) -> bool:
+        """Whether to offer play by the tiles alone, since someone has begun a match without keying a roll."""
+        is_keyed = self.config.thrower == "keys" and self.order.dead_roll_ends_turn
+        return is_keyed and self.awaits_keys and not self.table.in_play
+
+    @property
+    def may_challenge(self) -> bool:
+        """Whether a move's roll can be keyed in, to have that move judged."""
+        return self.has_begun_by_the_tiles and self.followed <= self.opening and bool(self.standing)
+
+    @property
+    def may_correct_the_score(self) -> bool:
+        """Whether the last score came from the tiles, and nothing that was recorded since depends on it."""
+        before, table = self.following.before_score, self.table
+        if not (before and self.follows_the_tiles and self.config.corrections and table.match and table.last):
+            return False
+        is_the_latest = table.match.turns[:-1] == before.current_match.turns and table.last.ending != "left"
+        has_rolled = table.turn and any(play.roll for play in table.turn.plays)
+        return is_the_latest and table.last.player == before.player and not has_rolled
 
     @cached_property
     def judged(self) -> dict[int, Player]:
@@ -125,6 +191,8 @@ class State(Struct, frozen=True, dict=True):
         if self.table.is_the_box(self.order.roller):
             return "box"
         if self.dice_input.reader_away or self.dice_input.guess:
+            return "keys"
+        if self.config.follows_the_tiles and not self.follows_the_tiles:
             return "keys"
         return self.config.thrower
 
@@ -196,6 +264,8 @@ class State(Struct, frozen=True, dict=True):
     @property
     def next_chooses_dice(self) -> bool:
         """Whether NEXT switches between one die and two. Real dice that a reader sees need no choosing."""
+        if self.follows_the_turn:
+            return False
         return self.may_choose_dice and (self.thrower != "reader" or self.table.in_play)
 
     @cached_property
@@ -245,7 +315,7 @@ class State(Struct, frozen=True, dict=True):
     @property
     def is_reset(self) -> bool:
         """Whether every tile that the player in turn began with is standing."""
-        return self.standing >= self.table.rules_for(self.table.player).opening
+        return self.standing >= self.opening
 
     @property
     def awaits_a_new_visitor(self) -> bool:
@@ -259,6 +329,8 @@ class State(Struct, frozen=True, dict=True):
         table = self.table
         if not (table.turn and self.is_cleared_when_left) or table.is_the_box(table.player):
             return NEVER
+        if self.follows_the_tiles:  # Standing the tiles up ends the turn, with no pause.
+            return NEVER
         return max(self.grace.since, self.grace.flipped_at) + PAUSE_MS
 
     @property
@@ -270,7 +342,7 @@ class State(Struct, frozen=True, dict=True):
     @property
     def may_call_stray_die(self) -> bool:
         permitted = self.config.stray_dice and self.config.thrower != "box"
-        permitted &= not self.table.is_the_box(self.order.roller)
+        permitted &= not self.table.is_the_box(self.order.roller) and not self.follows_the_tiles
         return permitted and self.ruling.may_roll and bool(self.standing)
 
     @property
@@ -301,7 +373,7 @@ class State(Struct, frozen=True, dict=True):
         """When the tiles that are wrong will be counted as a foul."""
         if self.ruling.verdict != Verdict.FOUL or self.sensors_on(self.ruling.row).away or not self.position:
             return NEVER  # If no tile is standing, someone is closing the lid.
-        if self.grace.follows_a_pause:  # A new visitor may be opening the tiles.
+        if self.grace.follows_a_pause or self.follows_the_turn:  # Someone may be opening the tiles.
             return NEVER
         if self.ruling.row in self.grace.called:
             return NEVER
@@ -326,6 +398,8 @@ class State(Struct, frozen=True, dict=True):
             times.append(self.next_turn_from)
         if not self.follows_a_pause:
             times.append(self._pause_due)
+        if self.follows_the_tiles:
+            times.append(self.following.deadline(self.follows_the_turn))
         return min(times)
 
     def with_sensors(self, row: int, sensors: Sensors) -> "State":
@@ -345,7 +419,11 @@ class State(Struct, frozen=True, dict=True):
 
     def rearranged(self, table: Table) -> "State":
         """Returns the state after a change from outside play. The last roll can no longer be corrected."""
-        return replace(self.moved_on(table), before_roll=None).with_dice(choice=None)
+        return self.moved_on(table).with_the_result_final().with_dice(choice=None)
+
+    def with_the_result_final(self) -> "State":
+        """Returns the state in which neither the last roll nor the last score can be corrected."""
+        return replace(self, before_roll=None, following=replace(self.following, before_score=None))
 
     def blameless(self, row: int | None = None) -> "State":
         """Excuses wrong tiles that no player flipped.
@@ -363,7 +441,11 @@ class State(Struct, frozen=True, dict=True):
 
     def _ruling_on(self, row: int, player: Player) -> Ruling:
         turn, standing = self.table.turn_of(player), self.standing_on(row)
-        if not self.table.turn:
+        if self.has_begun_by_the_tiles:
+            ruling = trail.judge(self.table.rules, turn, self.following.timing, self.followed)
+            if self.forgotten and ruling.verdict != Verdict.FOUL:
+                ruling = Ruling(Verdict.FOUL, lift=self.forgotten)
+        elif not self.table.turn:
             ruling = judge_between_turns(turn.committed, standing)
         elif turn.roll:
             ruling = self.table.rules.judge(at_roll=turn.committed, roll=turn.roll, standing=standing)

@@ -18,7 +18,7 @@ class Play(Struct, frozen=True):
     """A roll that counted, the tiles it fell on, and the move that was committed for it."""
 
     standing: Tiles
-    roll: Roll
+    roll: Roll  # It is empty if the box followed the tiles alone.
     shut: Tiles = NO_TILES
 
 
@@ -70,6 +70,7 @@ class Table(Struct, frozen=True):
     day: int = 1  # Which day of a fair this is.
     fouls: tuple[Player, ...] = ()  # The player who made each foul of this match.
     waiting: dict[Player, Turn] = field(default_factory=dict)  # The turns that are waiting for the dice.
+    rolls_are_unknown: bool = False  # The box follows the tiles alone.
 
     @property
     def rules(self) -> Rules:
@@ -93,6 +94,8 @@ class Table(Struct, frozen=True):
         key = f"{rules.tiles} {rules.moves} {rules.one_die} {rules.scoring} {rules.stray_die}"
         if rules.start_shut:
             key += f", without {' '.join(map(str, rules.start_shut))}"
+        if self.rolls_are_unknown:
+            key += ", rolls unknown"
         if self.setup.preset.daily_leaderboard:
             return f"{key}, day {self.day}"
         return key

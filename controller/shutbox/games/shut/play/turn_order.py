@@ -99,7 +99,7 @@ class TurnOrder(ABC):
         table, last = self._table, self._table.last
         if not last or table.turn or table.is_the_box(last.player):
             return None
-        if self.turns_are_comparable:
+        if self.turns_are_comparable and all(play.roll for play in last.turn.plays):
             return last.turn
         return None
 

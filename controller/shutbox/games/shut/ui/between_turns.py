@@ -57,7 +57,7 @@ def _what_next(description: ShutDescription, state: State, result: Result) -> Sh
         return description.saying(
             "result", instruction, words.on_row(table.terms, table.player, _("Next: {}"))
         )
-    if description.prompt == "choose dice":
+    if description.prompt == "choose dice" and not state.follows_the_turn:
         hint = words.how_to_choose_dice(state.thrower, state.dice)
         return description.saying("result", Named(_("{}: 1 or 2?"), description.actor), hint)
     description = description.saying("result", words.on_row(table.terms, table.player, _("{}: roll")))

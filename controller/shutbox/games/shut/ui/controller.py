@@ -36,9 +36,12 @@ from shutbox.games.shut.coach import Coach
 from shutbox.games.shut.opponent import Opponent
 from shutbox.games.shut.play import commands
 from shutbox.games.shut.play.state import State
+from shutbox.games.shut.play.trail import THROW_MS
 from shutbox.games.shut.ui import listings, throws
 from shutbox.games.shut.ui.presentation import Notice, Presentation
 from shutbox.games.shut.ui.sounds import sound_of, sound_of_flourish
+from shutbox.rules.verdict import Verdict
+from shutbox.settings.commands import SetOption
 
 READERS = ("tray", "camera", "reader")
 STILL_HURRYING_MS = 2000
@@ -77,7 +80,7 @@ class Controller:
         """Updates what is on show once a command has been obeyed, and returns its sounds."""
         state, flourish = self._latest(), self.presentation.flourish
         self.presentation = self.presentation.after(before, state, facts)
-        if notice := _notice_after(command, state):
+        if notice := _notice_after(command, state) or _notice_by_the_tiles(command, before, state):
             self.presentation = self.presentation.announcing(notice, state.now)
         last = state.table.last
         if last and last is not before.table.last and last.player.name in self._roster():
@@ -170,6 +173,8 @@ class Controller:
             return [Sound.CLICK, *self._next(state)]
         if button == Button.BACK:
             return [Sound.CLICK, *self._back(state)]
+        if state.follows_the_turn and state.ruling.verdict != Verdict.RESET:
+            return [commands.EndTurn()]
         if state.thrower == "reader" and not state.awaits_a_new_visitor:
             self.presentation = self.presentation.announcing("throw", now)
         return throws.roll_pressed(self._latest)
@@ -177,13 +182,21 @@ class Controller:
     def _hurries_the_box(self, button: Button) -> bool:
         """Returns whether a press hurries the opponent. Between turns, NEXT and BACK may have other uses."""
         state = self._latest()
-        signs = button == Button.NEXT and self.presentation.invites_initials(state)
+        is_in_doubt = state.following.other_reading is not None and state.may_correct_the_score
+        signs = button == Button.NEXT and (is_in_doubt or self.presentation.invites_initials(state))
         shows_scores = button == Button.BACK and not state.table.turn
         return state.awaits_the_box and not signs and not shows_scores
 
     def _next(self, state: State) -> list[Effect]:
-        from shutbox.games.shut.ui import menu, setup_menu
+        from shutbox.games.shut.ui import keypads, menu, setup_menu
 
+        other_reading = state.following.other_reading
+        if other_reading is not None and state.may_correct_the_score and not state.has_begun_by_the_tiles:
+            return [commands.CorrectScore(other_reading)]
+        if state.may_switch_to_the_tiles:
+            return [SetOption("dice", was="keyed", to="tiles")]
+        if state.may_challenge and not state.sensors.by_button:
+            return [Open(keypads.for_challenge(state))]
         if self.presentation.invites_initials(state):
             self.presentation = replace(self.presentation, asked_to_sign=True)
             return [Open(menu.ask_initials(state))]
@@ -198,7 +211,7 @@ class Controller:
 
     def _back(self, state: State) -> list[Effect]:
         table = state.table
-        if table.turn and table.setup.coached:
+        if table.turn and table.setup.coached and not state.follows_the_turn:
             self.presentation = replace(self.presentation, hinting=not self.presentation.hinting)
             return []
         if table.match:
@@ -215,6 +228,20 @@ def _notice_after(command: Command, state: State) -> Notice | None:
             if state.dice_allowed == (2,):
                 return "other_die"
             return "other_die_or_hold"
+    return None
+
+
+def _notice_by_the_tiles(command: Command, before: State, state: State) -> Notice | None:
+    """Returns the notice for a press or a reset that has not ended a turn, since every roll can be played."""
+    if not state.follows_the_turn or state.table.last is not before.table.last:
+        return None
+    if isinstance(command, commands.EndTurn):
+        return "just_flip" if state.standing == state.opening else "press_again"
+    is_taken_back = (
+        state.table.turn and state.is_reset and before.table.current_turn.committed != state.opening
+    )
+    if is_taken_back and state.now - before.following.timing.moved_at >= THROW_MS:
+        return "still_playing"
     return None
 
 

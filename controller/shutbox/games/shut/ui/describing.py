@@ -29,8 +29,8 @@ def describe(state: State, presentation: Presentation, coach: Coach) -> ShutDesc
     dice, thrower = state.order.roll_on_show
     standings = _standings(state)
     last = _last_turn(state)
-    is_over = bool(table.match and table.match.over)
-    winners = table.match.winners if table.match else ()
+    is_over = bool(table.match and table.match.over) and not state.has_begun_by_the_tiles
+    winners = table.match.winners if table.match and is_over else ()
     description = ShutDescription(
         actor=shown_name(actor.name),
         prompt=prompt,
@@ -101,7 +101,7 @@ def _actor(state: State, prompt: Prompt) -> Player:
 def _score_so_far(state: State, player: Player) -> int | None:
     """Returns the score of a player's turn in hand. Tiles that were shut in a foul do not lower it."""
     table = state.table
-    if not table.turn:
+    if not (table.turn or state.has_begun_by_the_tiles):
         return None
     if player == table.player and state.ruling.verdict != Verdict.FOUL:
         return table.rules.score(state.standing)
@@ -119,7 +119,7 @@ def _leader(state: State, standings: tuple[Line, ...]) -> str | None:
 def _last_turn(state: State) -> LastTurn | None:
     """Describes how the dice left the last player, for as long as that is news."""
     table, result = state.table, state.order.result_on_show
-    if result is None:
+    if result is None or state.has_begun_by_the_tiles:
         return None
     name = shown_name(result.player.name)
     last = LastTurn(name, result.ending, by_computer=table.is_the_box(result.player))
@@ -127,7 +127,8 @@ def _last_turn(state: State) -> LastTurn | None:
         last = replace(last, dice=state.order.last_roll)
     if result.ending == "left" or table.turn:
         return last
-    if state.order.turn_to_review and not table.setup.preset.gentle:
+    is_comparable = state.order.turns_are_comparable and not table.is_the_box(result.player)
+    if is_comparable and not table.setup.preset.gentle:
         last = replace(last, better_than=state.board.better_than)
     return replace(last, score=result.score)
 
@@ -162,14 +163,16 @@ def _computer_tiles(state: State) -> tuple[int, ...] | None:
 
 def _last_roll(state: State) -> LastRoll | None:
     """Returns what the player needs, if the roll that is due could shut the box."""
-    if not (state.table.turn and state.ruling.may_roll and state.standing):
+    if not ((state.table.turn or state.has_begun_by_the_tiles) and state.ruling.may_roll and state.standing):
         return None
     standing = state.rolling_from(state.standing)
-    if len(standing) > MOST_TILES_FOR_A_LAST_ROLL:
+    if len(standing) > MOST_TILES_FOR_A_LAST_ROLL and not state.follows_the_turn:
         return None
     counts = state.dice_allowed
     if state.thrower != "reader" and not state.awaits_the_box:
         counts = (state.dice,)
+    if sum(standing) > 2 * max(FACES):
+        return None
     chance = max(_chance_of_shutting(state.table.rules, standing, count) for count in counts)
     if chance:
         return LastRoll(sum(standing), chance)
@@ -201,12 +204,13 @@ def _turn_in_hand(state: State, coach: Coach) -> TurnInHand:
     turn = state.table.current_turn
     return TurnInHand(
         player=state.table.player,
-        has_begun=state.table.turn is not None,
+        has_begun=state.table.turn is not None or state.has_begun_by_the_tiles,
         row=state.row,
         committed=turn.committed,
         standing=state.standing,
         roll=turn.roll,
         thrower=state.thrower,
+        is_by_the_tiles=state.follows_the_turn,
         dice_allowed=state.dice_allowed,
         dice_chosen=state.dice,
         chances=_chances(state, coach),

@@ -57,6 +57,7 @@ class TurnInHand(Struct, frozen=True, kw_only=True):
     standing: Tiles
     roll: Roll | None
     thrower: Thrower
+    is_by_the_tiles: bool  # The box does not know the rolls, and follows the tiles alone.
     dice_allowed: tuple[int, ...]
     dice_chosen: int  # How many dice the next roll will have.
     chances: list[float] | None  # The chance of shutting the box, after each roll and move so far.

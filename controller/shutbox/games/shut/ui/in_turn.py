@@ -22,6 +22,8 @@ def with_instruction(description: ShutDescription, state: State) -> ShutDescript
         )
     if description.prompt == "key in":
         description = replace(description, focus=_waiting_for(state.order.roller, state))
+        if state.may_switch_to_the_tiles:
+            return description.saying("key-in", _("Press ROLL"), _("or NEXT to just flip"))
         return description.saying("key-in", _("Press ROLL"), _("to key in what you threw"))
     if not table.turn:
         return _before_match(description, state)
@@ -68,6 +70,8 @@ def _before_match(description: ShutDescription, state: State) -> ShutDescription
         return description.saying("start", _("1 die or 2?"), hint)
     if state.thrower == "keys":
         return description.saying("start", _("Throw!"), words.HOW_TO_ROLL["keys"])
+    if state.follows_the_turn:
+        return description.saying("start", _("Throw!"), _("Then shut tiles. No buttons"))
     instruction = words.HOW_TO_ROLL["box"] if state.thrower == "box" else _("Throw!")
     return with_stakes(description.saying("start", instruction), state)
 

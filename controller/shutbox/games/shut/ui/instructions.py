@@ -7,7 +7,7 @@ from shutbox.display.canvas import Named
 from shutbox.display.widgets import TileRow
 from shutbox.games.shut.coach import Coach
 from shutbox.games.shut.play.state import State
-from shutbox.games.shut.ui import between_turns, hints, in_turn, words
+from shutbox.games.shut.ui import between_turns, by_the_tiles, hints, in_turn, words
 from shutbox.games.shut.ui.description import CupPair, Focus, ShutDescription
 from shutbox.games.shut.ui.highlights import TUMBLE
 from shutbox.games.shut.ui.presentation import Notice, Presentation
@@ -23,6 +23,10 @@ NOTICES: Translated[Notice] = Translated(
         "throw": N_("Throw the real dice"),
         "other_die": N_("Now tap the other die"),
         "other_die_or_hold": N_("Tap die 2, or hold for one"),
+        "press_again": N_("Play on, or ROLL again"),
+        "just_flip": N_("Throw, then shut tiles"),
+        "still_playing": N_("The same turn goes on"),
+        "score_corrected": N_("Score corrected"),
         "mistaken": words.HOW_TO_CORRECT,
         "corrected": N_("Roll corrected"),
         "strayed": N_("A die left the tray"),
@@ -42,6 +46,9 @@ def with_instruction(
 
     if _shows_a_result(description, state):
         description = between_turns.with_instruction(description, state, coach)
+        description = by_the_tiles.after_a_turn(description, state)
+    elif state.has_begun_by_the_tiles and not state.row_is_lost:
+        description = by_the_tiles.in_turn(description, state)
     else:
         description = in_turn.with_instruction(description, state)
         if presentation.hinting:

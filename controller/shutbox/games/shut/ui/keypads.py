@@ -7,7 +7,7 @@ from shutbox.core.language import _
 from shutbox.display.activity import Activity
 from shutbox.display.keypad import Candidates, Keypad, every_roll
 from shutbox.display.menu import Menu, opens
-from shutbox.games.shut.play.commands import CorrectRoll, RejectGuess, Throw
+from shutbox.games.shut.play.commands import ChallengeMove, CorrectRoll, RejectGuess, Throw
 from shutbox.games.shut.play.state import State
 from shutbox.games.shut.play.table import Table
 
@@ -33,6 +33,15 @@ def for_correction(before_roll: Table) -> Activity:
     if len(allowed) == 1:
         return keypad(allowed[0])
     return Menu("how-many-dice", _("How many dice?"), lambda: counts)
+
+
+def for_challenge(state: State) -> Keypad:
+    """Returns the keypad for the roll of a move that the box has followed by its tiles alone."""
+    rules = state.table.rules
+    allowed = rules.dice_allowed(state.table.current_turn.committed)
+    if plays := state.table.current_turn.plays:
+        allowed = rules.dice_allowed(plays[-1].standing)
+    return Keypad(_("What was thrown?"), lambda: Candidates(allowed), ChallengeMove)
 
 
 def _title(state: State) -> str:

@@ -68,6 +68,8 @@ def screen(description: ShutDescription) -> View:
     turn, ruling = description.turn, description.ruling
     if description.stage in ("call", "row-lost", "key-in"):
         return panel.screen(description)
+    if turn.is_by_the_tiles and description.hint_topic == "notice":  # It may be a question about a score.
+        return panel.screen(description)
     if description.stage == "tumble":
         return LargeScreen("tumble", description.focus.player.name, description.focus.dice, fleeting=True)
     if description.last and (result := _result(description, description.last)):
@@ -94,6 +96,9 @@ def _roll_due(description: ShutDescription) -> LargeScreen:
         id = "roll-again"
     else:
         id = "start"
+    if turn.is_by_the_tiles and description.score is not None:
+        dice = (UNTHROWN,) * turn.dice_chosen
+        return LargeScreen(id, description.actor, number=str(description.score), small_dice=dice)
     return LargeScreen(id, description.actor, (UNTHROWN,) * turn.dice_chosen, picture=picture)
 
 

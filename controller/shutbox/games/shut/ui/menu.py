@@ -12,7 +12,7 @@ from shutbox.games.game import Roster
 from shutbox.games.shut.coach import Coach
 from shutbox.games.shut.play import commands
 from shutbox.games.shut.play.state import State
-from shutbox.games.shut.ui import keypads, listings, row_menu, setup_menu
+from shutbox.games.shut.ui import keypads, listings, row_menu, score_menu, setup_menu
 from shutbox.games.shut.ui.replay import Replay
 
 STRAYED = N_("Did a die leave the tray?")
@@ -24,8 +24,8 @@ def items(latest: Callable[[], State], coach: Coach, roster: Roster) -> Iterator
     table = state.table
     group: Group = "this-match" if table.in_play else "setup"
     a_row_is_lost = any(state.sensors_on(seat.row).away for seat in table.terms.seats)
-    dice = list(_real_dice(state))
-    dice_come_first = table.in_play or state.before_roll is not None
+    dice = [*score_menu.items(state), *_real_dice(state)]
+    dice_come_first = table.in_play or state.before_roll is not None or state.may_correct_the_score
 
     if a_row_is_lost:
         yield from row_menu.change_rows(latest)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from shutbox.core.language import _, ngettext
 from shutbox.core.values import replace
-from shutbox.display.canvas import WIDTH, Text, shortened
+from shutbox.display.canvas import WIDTH, Named, Text, shortened
 from shutbox.display.fonts import SMALL, TINY
 from shutbox.display.menu import Line
 from shutbox.display.widgets import TileRow
@@ -50,6 +50,8 @@ def _heading(description: ShutDescription) -> Text:
     focus = description.focus
     if description.stage == "tumble":
         return str(focus.player)
+    if focus.needs and description.turn.is_by_the_tiles:  # Nothing else says whose turn it is.
+        return Named(_("{{}} needs {number}").format(number=focus.needs.number), description.actor)
     if focus.needs:
         return words.needs(focus.needs, gentle=description.preset.gentle)
     return focus.player

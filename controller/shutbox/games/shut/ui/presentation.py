@@ -24,7 +24,9 @@ from shutbox.games.shut.ui.highlights import Flourish, highlight_of
 from shutbox.rules.verdict import Verdict
 
 Notice: TypeAlias = (
-    RefusalReason | Literal["throw", "other_die", "other_die_or_hold", "mistaken", "corrected", "strayed"]
+    RefusalReason
+    | Literal["throw", "other_die", "other_die_or_hold", "mistaken", "corrected", "strayed"]
+    | Literal["press_again", "just_flip", "still_playing", "score_corrected"]
 )
 
 NOTICE_MS = 2500
@@ -130,6 +132,8 @@ def _notice_of(fact: Fact, state: State) -> Notice | None:
             return "mistaken"
         case RollRefused(reason=reason):
             return reason
+        case RollCorrected(was=[]):
+            return None if state.table.turn else "score_corrected"
         case RollCorrected():
             return "corrected"
         case DieStrayed():

@@ -1,0 +1,97 @@
+"""Real dice with no presses: the scores, the records and the lock. The scenarios have the rest."""
+
+import json
+from itertools import combinations, product
+
+import pytest
+
+from scripts.soaks import clumsy_people
+from shutbox.core.errors import UserError
+from shutbox.core.events import Button
+from shutbox.rules.house import FACES, Rules
+from shutbox.rules.unknown_rolls import can_reach, dead_totals
+from shutbox.storage import disputes
+from tests.app.test_lock import set_a_code
+from tests.support.boxes import shutbox
+from tests.support.league import night
+
+TILES = {"source": "tiles"}
+
+
+def play(box, *moves):
+    for move in moves:
+        box.flip(move, True)
+        box.wait(5000)
+    box.lift_all()
+    box.wait(3000)
+
+
+def test_clumsy_people_get_their_scores():
+    outcomes = clumsy_people.play(clumsy_people.MODELS["tuning"], turns=40, seed=3)
+    assert outcomes["right, asked"] + outcomes["right, not asked"] == 40
+
+
+@pytest.mark.parametrize("rules", [Rules(), Rules(moves="strict", one_die="never")], ids=["any", "strict"])
+def test_the_positions_that_can_be_reached_are_those_that_playing_every_roll_finds(rules):
+    found, waiting = {rules.opening}, [rules.opening]
+    while waiting:
+        standing = waiting.pop()
+        rolls = (roll for count in rules.dice_allowed(standing) for roll in product(FACES, repeat=count))
+        new = {standing - move for roll in rolls for move in rules.legal_moves(standing, roll)} - found
+        found |= new
+        waiting += new
+    every = [frozenset(tiles) for count in range(10) for tiles in combinations(range(1, 10), count)]
+    assert {each for each in every if can_reach(rules, rules.opening, each)} == found != set(every)
+
+
+def test_a_total_is_dead_only_if_every_roll_that_makes_it_is():
+    assert dead_totals(Rules(), frozenset({1, 7, 9})) == (2, 3, 4, 5, 6, 11, 12)
+    assert dead_totals(Rules(moves="thai", one_die="never"), frozenset({6})) == (2, 3, 4, 5)
+
+
+def test_the_records_invent_no_dice_and_have_a_leaderboard_of_their_own(tmp_path):
+    with night(tmp_path, dice=TILES) as box:
+        play(box, [9], [7, 2])
+        (ended,) = (event for event in box.told() if event["type"] == "turn_ended")
+        assert (ended["rolls_unknown"], box.state["best_of_the_rest"][0]["score"]) == (True, 27)
+        with box.reading() as connection:
+            match = box.matches()[0]
+            steps = list(disputes.steps_of(connection, match, next(iter(match.turns))))
+        assert [(step.kind, step.dice, sum(step.standing)) for step in steps] == [
+            ("move", [], 36),
+            ("move", [], 27),
+            ("turn", [], 27),
+        ]
+        box.set_option("dice", "button")
+        assert box.state["best_of_the_rest"] == []
+    assert "unknown roll shut 9" in shutbox("history", "--records", tmp_path, "--csv").stdout
+    stats = json.loads(shutbox("stats", "--records", tmp_path, "--json").stdout)
+    assert (stats["turns_with_unknown_rolls"], stats["faces"]) == (1, {})
+
+
+def test_a_corrected_score_replaces_the_first_in_the_records_and_moves_the_chips(tmp_path):
+    with night(tmp_path, dice=TILES, match={"players": ["Ann", "Bob"], "ante": 2}) as box:
+        play(box, [9], [2])
+        play(box, [8], [2])
+        assert box.state["chips"] == {"Ann": 2, "Bob": -2}
+        box.hold(Button.BACK)
+        for line in ("correct-score", "tile-7", "save"):
+            box.choose(line)
+        (match,) = box.history()
+        assert ([turn["score"] for turn in match["turns"]], match["winners"]) == ([34, 28], ["Bob"])
+        assert box.state["chips"] == {"Ann": -2, "Bob": 2}
+
+
+def test_a_locked_box_plays_this_way_only_with_the_code(tmp_path):
+    with night(tmp_path, dice={"source": "keyed"}, rules={"preset": "pub"}) as box:
+        set_a_code(box, [Button.ROLL] * 6)
+        box.restart()
+        box.flip([9], True)
+        box.press(Button.NEXT)
+        assert (box.screen.id, box.simulator.assembly.settings.dice.source) == ("code", "keyed")
+
+
+def test_it_cannot_be_chosen_for_one_roll_each(tmp_path):
+    chosen = {"box": {"rows": 2}, "match": {"players": ["Ann", "Bob"], "format": "one-roll"}}
+    with night(tmp_path, **chosen) as box, pytest.raises(UserError, match="cannot show a dead roll"):
+        box.set_option("dice", "tiles")
