@@ -205,7 +205,10 @@ def test_no_cheat_works(name, tmp_path):
         *(("canoga", command) for command in ["SwitchSensor", "ShutDown", "SetPlayers", "ClearChips"]),
         *(("no chips", command) for command in ["Abandon", "CorrectRoll", "SetCode"]),
         *(("fair", command) for command in ["BeginDay", "SetRule", "SetFormat", "SetPreset", "SetOption"]),
-        *(("liars", command) for command in ["TakeBack", "Abandon", "Forfeit", "SkipPlayer", "SetOption"]),
+        *(
+            ("liars", command)
+            for command in ["TakeBack", "Abandon", "Forfeit", "SkipPlayer", "SetLiarsOption"]
+        ),
     ],
 )
 def test_the_search_finds_a_guard_that_has_been_removed(name, unguarded, tmp_path, monkeypatch):

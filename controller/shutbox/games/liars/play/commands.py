@@ -55,8 +55,8 @@ class SeatPlayers(LiarsCommand, frozen=True):
     names: tuple[str, ...]
 
 
-class SetOption(LiarsCommand, frozen=True):
-    """Changes one option."""
+class SetLiarsOption(LiarsCommand, frozen=True):
+    """Changes one of the game's own options, which are kept in its state."""
 
     option: Option
     value: int

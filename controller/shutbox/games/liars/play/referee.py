@@ -37,7 +37,7 @@ def _between_matches(state: State, command: Command) -> Outcome:
             return apply(state, commands.SeatPlayers(names))
         case commands.SeatPlayers(names):
             return replace(_with_option(state, "seats", seats_for(names)), prompts=()), []
-        case commands.SetOption(option, value):
+        case commands.SetLiarsOption(option, value):
             return replace(_with_option(state, option, value), prompts=()), []
     raise OutOfDateError
 
@@ -63,7 +63,7 @@ def _in_match(state: State, prompt: Prompt, command: Command) -> Outcome:
             return replace(state, prompts=()), [Forfeited(player.id)]
         case commands.Abandon():
             return replace(state, prompts=()), [Abandoned()]
-        case commands.SetOption(option, value) if option not in commands.RULES:
+        case commands.SetLiarsOption(option, value) if option not in commands.RULES:
             state = _with_option(state, option, value)
             # Once anything has been said, a round goes on as it began.
             if prompt == Prompt.opening(prompt.round, prompt.aloud) and not prompt.round.bid:

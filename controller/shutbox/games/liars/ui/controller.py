@@ -95,7 +95,11 @@ class Controller:
             )
         options = (
             choice(
-                option, _(label), getattr(state.options, option), names, partial(commands.SetOption, option)
+                option,
+                _(label),
+                getattr(state.options, option),
+                names,
+                partial(commands.SetLiarsOption, option),
             )
             for option, (label, names) in OPTIONS.items()
             if not (option in commands.RULES and state.in_play)
