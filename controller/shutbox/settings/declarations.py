@@ -1,16 +1,15 @@
 """The annotations with which `model.py` declares each setting and each option."""
 
 from collections.abc import Callable, Mapping
-from typing import TYPE_CHECKING, Any, Literal, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 from msgspec import Struct, ValidationError, convert
 
 from shutbox.core.language import N_, Translated
 from shutbox.core.values import replace
 
-if TYPE_CHECKING:
-    from shutbox.settings.model import Settings
-
+# This stands for `Settings`, which is built from these declarations and so cannot be imported here.
+AnySettings: TypeAlias = Any
 MenuId: TypeAlias = Literal["setup", "staff", "volume", "lock", "phones"]
 
 ON_OR_OFF = Translated({True: N_("On"), False: N_("Off")})
@@ -59,8 +58,8 @@ class Option(Key, frozen=True, eq=False, kw_only=True):
     menu: MenuId | None = "staff"
     place: int = 100
     is_on_the_page: bool = True
-    is_listed: "Callable[[Settings], bool]" = lambda settings: True
-    allows: "Callable[[Settings, Any], bool]" = lambda settings, value: True
+    is_listed: Callable[[AnySettings], bool] = lambda settings: True
+    allows: Callable[[AnySettings, Any], bool] = lambda settings, value: True
     needs_code: Literal["never", "when locked", "always"] = "when locked"
     questions: Mapping[Any, str] = {}
     between_matches: bool = False
@@ -68,21 +67,21 @@ class Option(Key, frozen=True, eq=False, kw_only=True):
     path: tuple[str, ...] = ()
     kind: Any = None
 
-    def value_in(self, settings: "Settings") -> Any:
+    def value_in(self, settings: AnySettings) -> Any:
         """Returns the value that this option has in the settings."""
         section, key = self.path
         return getattr(getattr(settings, section), key)
 
-    def written_in(self, settings: "Settings") -> Any:
+    def written_in(self, settings: AnySettings) -> Any:
         """Returns the value as the settings file gives it, which is what an edit to the file changes."""
         return self.value_in(settings)
 
-    def applied(self, settings: "Settings", value: Any) -> "Settings":
+    def applied(self, settings: AnySettings, value: Any) -> AnySettings:
         """Returns the settings with this option changed to a value."""
         section, key = self.path
         return replace(settings, **{section: replace(getattr(settings, section), **{key: value})})
 
-    def offered(self, settings: "Settings") -> dict[Any, str]:
+    def offered(self, settings: AnySettings) -> dict[Any, str]:
         """Returns the values that can be chosen now, each with its words in the box's language."""
         names = self.names or {}
         return {value: name for value, name in names.items() if self.allows(settings, value)}
