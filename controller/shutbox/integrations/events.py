@@ -5,6 +5,7 @@ from typing import Any, Literal, TypeAlias
 from msgspec import Struct
 
 from shutbox.core.facts.shut import Ending, RefusalReason, Thrower
+from shutbox.settings.model import GameId
 
 EventJson: TypeAlias = dict[str, Any]
 
@@ -13,7 +14,7 @@ class PublishedEvent(Struct, frozen=True, kw_only=True, tag_field="type"):
     """Tells an outside program that something has happened at the box."""
 
     id: str
-    game: Literal["shut", "liars"]
+    game: GameId
 
 
 class MatchStarted(PublishedEvent, frozen=True, tag="match_started"):

@@ -31,6 +31,7 @@ from shutbox.settings.wiring import (
 )
 
 TileNumbers = tuple[Annotated[int, range(1, 13)], ...]
+GameId = Literal["shut", "liars"]
 DiceSource = Literal["button", "keyed", "serial", "camera", "plugin"]
 Volume = Annotated[int, range(1, 4)]
 
@@ -59,7 +60,7 @@ class BoxSettings(Struct, frozen=True):
     ] = "low"
     settle_ms: Annotated[int, range(501), Key("how long a reading must hold, 0 to 500")] = 15
     game: Annotated[
-        Literal["shut", "liars"],
+        GameId,
         Option(
             'or "liars"',
             id="game",
