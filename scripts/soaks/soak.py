@@ -96,7 +96,10 @@ def start_up(folder: Path) -> float:
 def high_scores(folder: Path) -> float:
     """Returns the seconds from asking the store for the high scores until they are on the panel."""
     with ScenarioRunner(kept_in(folder)) as runner:
-        store, board = runner.simulator.assembly.store, runner.simulator.assembly.shut_the_box.leaderboard_key
+        store, board = (
+            runner.simulator.assembly.store,
+            runner.simulator.assembly.status.league_game.leaderboard.key,
+        )
         assert store
         runner.hold(Button.BACK)
         began = time.perf_counter()

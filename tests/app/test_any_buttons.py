@@ -41,7 +41,7 @@ def test_a_monkey_at_the_buttons(seed, tmp_path):
                     runner.restart()
             else:
                 runner.press(Button(action))
-            table = runner.simulator.assembly.shut_the_box.state.table
+            table = runner.simulator.assembly.box.games[0].state.table
             table.terms.check(table.rules)
             assert runner.state["screen"]
             assert not [words for words in runner.state["screen"] if "…" in words]

@@ -35,7 +35,7 @@ class Hands(RuleBasedStateMachine):
             )
         )
         self.moves, self.one_die, self.tiles = moves, one_die, frozenset(range(1, tiles + 1))
-        self.game = self.runner.simulator.assembly.shut_the_box
+        self.game = self.runner.simulator.assembly.box.game
         self.turn, self.last = None, None
 
     @rule(tile=st.integers(1, 9), pause=pauses)

@@ -23,7 +23,7 @@ def play_out(box):
             box.lift_all()
         elif state["player"] == "Ann" and state["verdict"] == "waiting":
             box.flip(Rules().legal_moves(state["open"], state["roll"])[0], True)
-        elif box.simulator.assembly.shut_the_box.state.awaited.name == "Ann" and state["open"]:
+        elif box.simulator.assembly.box.game.state.awaited.name == "Ann" and state["open"]:
             box.roll(tuple(chance.choices(range(1, 7), k=min(state["dice_allowed"]))))
         box.wait(700)
 

@@ -33,7 +33,7 @@ def test_after_each_step_the_facts_give_the_match_in_play_and_the_chips(path, tm
         for step in (step for step in scenario.steps if step.action):
             step.action(runner)
             runner.wait(100)
-            real = runner.simulator.assembly.shut_the_box.state.table
+            real = runner.simulator.assembly.box.games[0].state.table
             rebuilt = caught_up(None, dict(rows.select(file, "1")).values()).table
             assert (rebuilt.chips, rebuilt.turn, rebuilt.waiting) == (real.chips, real.turn, real.waiting)
             assert seen(rebuilt.match) == seen(real.match) or not real.in_play

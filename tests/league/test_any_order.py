@@ -117,7 +117,7 @@ def check(box):
         assert one != other
         assert {one, other} <= {*box.roster} or assembly.status.games_in_play  # forgotten in mid-match
     with box.reading() as connection:
-        assert checks.snapshots(connection)["shut"].table.chips == assembly.status.shut.table.chips
+        assert checks.snapshots(connection)["shut"].table.chips == assembly.status.league_game.chips
         for season in (None, *box.league.seasons):
             table = standings.of_season(connection, season or 0)
             assert {

@@ -103,7 +103,7 @@ def test_a_guess_does_not_outlive_its_turn(box):
     box.choose("Give up turn")
     box.press(Button.NEXT)
     box.press(Button.ROLL)
-    assert box.simulator.assembly.shut_the_box.state.dice_input.guess is None
+    assert box.simulator.assembly.box.game.state.dice_input.guess is None
     assert box.state["turns"]
 
 
@@ -248,14 +248,14 @@ def test_changing_rows_does_not_clear_a_doubt():
         box.sees(DiceRead((4, 5), BELIEVED))
         box.flip([9], True)
         box.sees(DiceRead((1, 1), DOUBTED))
-        state = box.simulator.assembly.shut_the_box.state
+        state = box.simulator.assembly.box.game.state
     state, _ = referee.apply(state, commands.ChangeRow(state.table.player, 1), state.now)
     assert state.throw_in_doubt.roll == (1, 1)
 
 
 @pytest.mark.parametrize("command", [commands.SetPlayers(2), commands.CallStrayDie()], ids=repr)
 def test_on_a_locked_box_clearing_a_guess_from_the_menu_needs_the_code(box, command):
-    game = box.simulator.assembly.shut_the_box
+    game = box.simulator.assembly.box.game
     assert game.is_open(command)
     box.sees(DiceRead((1, 1), DOUBTED))
     assert not game.is_open(command)
@@ -278,7 +278,7 @@ def test_one_unclear_die_where_two_are_due_is_thrown_again(box):
 def test_the_screens_ask_for_the_doubted_throw_and_not_for_another(box):
     box.sees(DiceRead((3, 5), DOUBTED))
     box.hold(Button.BACK)
-    assert (box.screen.id, box.simulator.assembly.shut_the_box.description.prompt) == ("key-in", "key in")
+    assert (box.screen.id, box.simulator.assembly.box.game.description.prompt) == ("key-in", "key in")
 
 
 def test_a_doubt_between_matches_is_forgotten_once_everyone_has_gone(box):

@@ -23,7 +23,8 @@ from shutbox.core.ids import new_id
 from shutbox.core.language import _
 from shutbox.core.values import replace
 from shutbox.display.activity import PowerOff, ReopenRecords, RunSetUp, SystemEffect, Work
-from shutbox.games.catalog import make_games
+from shutbox.games.catalog import CATALOG
+from shutbox.games.game import LeagueGame
 from shutbox.hardware.dice_reader import Referee
 from shutbox.league.organiser import Organiser
 from shutbox.league.state import League
@@ -182,8 +183,11 @@ class Assembly:
         self.drivers.fit("wiring", wiring.drivers)
         self._wiring = wiring  # The web server reads its panel, which now exists.
         self._flip_timing = FlipTiming(settings.box.tiles)
-        games = make_games(settings, snapshots, wiring.inputs.standing, self._roster, now)
-        self.shut_the_box = games[0]
+        games = [
+            game.make(settings, snapshots.get(id), wiring.inputs.standing, self._roster, now)
+            for id, game in CATALOG.items()
+        ]
+        self._league_game = next(game for game in games if isinstance(game, LeagueGame))
         ports = Ports(
             inputs=wiring.inputs,
             read_inputs=wiring.read,
@@ -195,7 +199,7 @@ class Assembly:
             carry_out=self._carry_out,
             publish=self._publish,
         )
-        self.box = Box(state, games, Organiser(league, games[0], games, new_id), ports, now)
+        self.box = Box(state, games, Organiser(league, self._league_game, games, new_id), ports, now)
         self._playing.callback(self.box.close)
         if self.outputs:
             self.outputs.follow(self.box)
@@ -227,10 +231,15 @@ class Assembly:
 
     def _referee(self) -> Referee:
         return Referee(
-            dice_allowed=lambda: self.shut_the_box.state.dice_allowed,
+            dice_allowed=self._dice_allowed,
             tiles=lambda: self.box.inputs.standing,
             is_a_trial=lambda: self.status.trial_throws is not None,
         )
+
+    def _dice_allowed(self) -> tuple[int, ...]:
+        """Returns the numbers of dice that a reader should expect, even while the chosen game ignores it."""
+        games = (self.box.game, *self.box.games)
+        return next(game.dice_allowed for game in games if game.uses_the_reader)
 
     def _mqtt_drivers(self, report: Report) -> Iterator[Driver]:
         box_id = self.box.state.preferences.box_id
@@ -277,7 +286,8 @@ class Assembly:
             seated=box.game.players,
             games_in_play=[game.id for game in box.games if game.in_play],
             match_token=state.match_token,
-            shut=self.shut_the_box.state,
+            games={game.id: game.summary() for game in box.games},
+            league_game=self._league_game.summary(),
             league=box.organiser.league,
             preferences=state.preferences,
             lacks_a_code=lock.lacks_a_code(box.context()),

@@ -1,7 +1,7 @@
 """The interface between a game and the rest of the box."""
 
 from abc import abstractmethod
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from typing import Any, ClassVar, Literal, Protocol, TypeAlias
 
 from shutbox.core.batches import Snapshot
@@ -11,11 +11,11 @@ from shutbox.display.activity import Activity, Effect, Effects, View
 from shutbox.display.menu import Item
 from shutbox.games.description import Description
 from shutbox.games.players import PlayerChange
+from shutbox.games.summary import GameSummary, LeagueSummary
 from shutbox.rules.presets import CLASSIC, Preset
 from shutbox.rules.seats import Player
 from shutbox.settings.model import Settings
 
-Roster: TypeAlias = Callable[[], Sequence[str]]  # Those who have played lately come first.
 Loss: TypeAlias = Literal["turn", "signature"]  # The second is the chance to sign a high score.
 
 
@@ -75,6 +75,10 @@ class Game(Activity):
         """Returns the part of the state that must outlast a power cut."""
 
     @abstractmethod
+    def summary(self) -> GameSummary:
+        """Returns the frozen view of the game that the web server's thread reads."""
+
+    @abstractmethod
     def public_state(self) -> dict[str, Any]:
         """Returns the JSON for outside programs and the pages. Nothing in the box reads it."""
 
@@ -102,6 +106,11 @@ class Game(Activity):
     def row(self) -> int:
         """The row of tiles that is in play."""
         return 1
+
+    @property
+    def dice_allowed(self) -> tuple[int, ...]:
+        """The numbers of dice that the next roll may have, in a game that uses the reader."""
+        return ()
 
     @property
     def leaderboard_key(self) -> str | None:
@@ -139,6 +148,10 @@ class Game(Activity):
 
 class LeagueGame(Game):
     """A game that cups and seasons can be played in. It also takes the commands in `league_news`."""
+
+    @abstractmethod
+    def summary(self) -> LeagueSummary:
+        """Returns the frozen view of the game that the web server's thread reads."""
 
     @property
     @abstractmethod

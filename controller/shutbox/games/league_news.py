@@ -1,10 +1,11 @@
-"""The commands that the league sends to the game in which cups and seasons are played."""
+"""What the league tells the game in which cups and seasons are played."""
 
 from typing import Any
 
 from msgspec import Struct
 
 from shutbox.core.commands import Command
+from shutbox.core.language import _
 from shutbox.rules.seats import Player
 
 
@@ -14,6 +15,12 @@ class Call(Struct, frozen=True):
     left: int  # How many places its round has.
     players: tuple[Player, ...]
     rules: dict[str, Any]  # The cup's rules, as they are recorded.
+
+
+def round_name(left: int) -> str:
+    """Returns the name of a cup's round, from how many places it has."""
+    names = {2: _("Final"), 4: _("Semi-final"), 8: _("Quarter-final")}
+    return names.get(left) or _("Last {count}").format(count=left)
 
 
 class LeagueNews(Command, frozen=True):

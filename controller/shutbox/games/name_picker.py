@@ -9,7 +9,7 @@ from shutbox.core.language import _
 from shutbox.core.values import replace
 from shutbox.display.activity import Close, Effect, View
 from shutbox.display.menu import Item, ListScreen, Menu, does, opens
-from shutbox.games.game import Roster
+from shutbox.games.players import Roster
 from shutbox.rules.seats import MAX_PLAYERS, alphabetical, names_for
 
 ON_THE_FIRST_LIST = 12

@@ -2,7 +2,7 @@
 
 import dataclasses
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, TypeAlias
 
 from msgspec import Struct, convert, json
@@ -14,6 +14,7 @@ from shutbox.rules.seats import UNIDENTIFIED, PlayedBy, Player, PlayerId, Seat
 
 PLAIN = (str, int, frozenset, type(None))
 PlayerChange: TypeAlias = Callable[[Player], Player]
+Roster: TypeAlias = Callable[[], Sequence[str]]  # Those who have played lately come first.
 
 
 class StoredSeat(Struct):

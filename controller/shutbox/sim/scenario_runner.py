@@ -11,7 +11,6 @@ from shutbox.display.keypad import OTHER, KeypadScreen
 from shutbox.display.main_menu import GROUPS
 from shutbox.display.menu import Line, ListScreen
 from shutbox.display.player_picker import PlayersScreen
-from shutbox.games.shut.ui.screens import TurnScreen
 from shutbox.hardware.buzzer import TUNES
 from shutbox.hardware.expanders import CHECK_MS, FAILURES
 from shutbox.hardware.sensing.buttons import HOLD_MS, STEADY_MS
@@ -129,12 +128,8 @@ class ScenarioRunner:
             self.hold(Button.BACK)
         if not isinstance(self.screen, KeypadScreen):
             self._come_to_the_game()
-            screen = self.screen
-            if (
-                isinstance(screen, TurnScreen)
-                and screen.id == "one-die-or-two"
-                and len(screen.dice) != len(roll)
-            ):
+            dice_shown = getattr(self.screen, "dice", ())
+            if self.screen.id == "one-die-or-two" and len(dice_shown) != len(roll):
                 self.press(Button.NEXT)
             self.press(Button.ROLL)
         while isinstance(self.screen, KeypadScreen):

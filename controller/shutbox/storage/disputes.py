@@ -19,10 +19,8 @@ from shutbox.core.facts.shut import (
     RollRefused,
     Scored,
 )
-from shutbox.games.shut.rebuilding import caught_up
+from shutbox.games.catalog import CATALOG
 from shutbox.league.commands import VoidMatch
-from shutbox.rules.formats import FORMATS
-from shutbox.rules.seats import Player
 from shutbox.storage import league, rows
 from shutbox.storage.history import PastMatch
 
@@ -45,7 +43,7 @@ def steps_of(connection: sqlite3.Connection, match: PastMatch, turn: int) -> Ite
     after = max(earlier) if earlier else _last_fact_before_the_refusals(connection, match)
     facts = [
         fact
-        for fact in _facts(connection, "id > ? AND id <= ? AND +game = 'shut'", after, turn)
+        for fact in _facts(connection, "id > ? AND id <= ? AND +game = ?", after, turn, match.game)
         if isinstance(fact, STEPS) and fact.player == ended.player
     ]
     dice: list[int] = []
@@ -65,8 +63,8 @@ def _last_fact_before_the_refusals(connection: sqlite3.Connection, match: PastMa
 
     A match begins with the first roll that counts, so rolls that were refused are recorded before it.
     """
-    earlier = "id < ? AND +game = 'shut' AND kind IN ('result', 'abandoned', 'forfeit', 'roll', 'turn')"
-    found = rows.select(connection, f"{earlier} ORDER BY id DESC LIMIT 1", match.id)
+    earlier = "id < ? AND +game = ? AND kind IN ('result', 'abandoned', 'forfeit', 'roll', 'turn')"
+    found = rows.select(connection, f"{earlier} ORDER BY id DESC LIMIT 1", match.id, match.game)
     return next((id for id, _fact in found), 0)
 
 
@@ -97,24 +95,19 @@ def _winnings(connection: sqlite3.Connection, match: PastMatch) -> dict[str, int
 
     It replays the match from the last record of the chips.
     """
-    rules = match.begun.rules
-    if match.game != "shut" or not (rules["ante"] or FORMATS[rules["format"]].always_for_chips):
+    winnings = CATALOG[match.game].winnings
+    if not winnings:
         return {}
     if any(rows.select(connection, "id > ? AND kind = ? LIMIT 1", match.id, ChipsCleared.kind)):
         return {}
-    counted = "id < ? AND +game = 'shut' AND kind IN ('result', 'chips cleared', 'matches lost')"
+    counted = "id < ? AND +game = ? AND kind IN ('result', 'chips cleared', 'matches lost')"
     counted += " AND details LIKE '%chips%' ORDER BY id DESC LIMIT 1"
-    since = next((id for id, _ in rows.select(connection, counted, match.id)), 0)
-    before = caught_up(
-        None, _facts(connection, "id >= ? AND id < ? AND +game IN ('shut', 'league')", since, match.id)
-    )
-    later = _facts(connection, "id > ? AND +game = 'shut'", match.id)
-    after = caught_up(
-        before, [match.begun, *takewhile(lambda fact: not isinstance(fact, MatchBegun | MatchesLost), later)]
-    )
-    players = map(Player.with_id, match.begun.players)
-    return {player.id: after.table.chips.of(player) - before.table.chips.of(player) for player in players}
+    since = next((id for id, _ in rows.select(connection, counted, match.id, match.game)), 0)
+    earlier = _facts(connection, "id >= ? AND id < ? AND +game IN (?, 'league')", since, match.id, match.game)
+    later = _facts(connection, "id > ? AND +game = ?", match.id, match.game)
+    played = takewhile(lambda fact: not isinstance(fact, MatchBegun | MatchesLost), later)
+    return winnings(earlier, match.begun, played)
 
 
-def _facts(connection: sqlite3.Connection, where: str, *values: int) -> Iterator[Fact]:
+def _facts(connection: sqlite3.Connection, where: str, *values: int | str) -> Iterator[Fact]:
     return (fact for _, fact in rows.select(connection, f"{where} ORDER BY id", *values))

@@ -20,7 +20,7 @@ from shutbox.core.files import replacing
 from shutbox.core.language import _
 from shutbox.core.values import replace
 from shutbox.games.players import with_players
-from shutbox.games.shut.snapshot import ShutSnapshot
+from shutbox.games.registration import GameSnapshot
 from shutbox.league.roster import Roster
 from shutbox.rules.seats import LOOK_ALIKES, Player, PlayerId, appearance
 from shutbox.settings.preferences import Preferences
@@ -60,8 +60,7 @@ def check_is_known(folder: Folder, name: str) -> None:
             known = list(league.names(connection).names.values())
             known += [text for _id, text in _signatures(connection)]
             known += [change.phone for change in history.changes_from_phones(connection, -1)]
-            if isinstance(game := rows.valid_snapshots(connection).get(ShutSnapshot.name), ShutSnapshot):
-                known += [waiting for waiting, _score in game.names_waiting.values()]
+            known += [typed for game in rows.game_snapshots(connection) for typed in game.typed_names]
             if appearance(name) in map(appearance, known):
                 return
     raise UserError(_("Nobody in the records is called {name}. Check the spelling.").format(name=name[:40]))
@@ -189,13 +188,10 @@ def _snapshot_without(snapshot: Snapshot, without_name: Callable[[str], str], tu
         return replace(
             snapshot, phones=tuple(replace(each, name=without_name(each.name)) for each in snapshot.phones)
         )
-    if isinstance(snapshot, ShutSnapshot):
-        waiting = {
-            turn: each
-            for turn, each in snapshot.names_waiting.items()
-            if turn not in turns and without_name(each[0]) == each[0]
-        }
-        snapshot = replace(snapshot, names_waiting=waiting)
+    if isinstance(snapshot, GameSnapshot):
+        snapshot = snapshot.without_typed_names(
+            lambda turn, name: turn in turns or without_name(name) != name
+        )
     changed: Snapshot = with_players(snapshot, anonymous)
     return changed
 

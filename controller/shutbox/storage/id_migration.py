@@ -6,8 +6,7 @@ from functools import partial
 
 from shutbox.core.facts.common import Fact, MatchBegun
 from shutbox.core.facts.league import GAME, PlayerMerged, PlayerRemoved, PlayersAdded
-from shutbox.games.liars.snapshot import LiarsSnapshot
-from shutbox.games.shut.snapshot import ShutSnapshot
+from shutbox.games.registration import GameSnapshot
 from shutbox.rules.seats import BOX_ID, BOX_NAME, Player, PlayerId
 from shutbox.storage import rows
 from shutbox.storage.rows import FactRow, SnapshotRow
@@ -15,6 +14,8 @@ from shutbox.storage.rows import FactRow, SnapshotRow
 # The ids are random, but the same within one process. While the card is full the box plays from a migrated
 # temporary copy, and those ids must still hold when the file itself is migrated.
 SEED = os.urandom(16).hex()
+# In those formats, Liar's Dice allowed a rename in mid-match, and went on recording the old name.
+GAME_THAT_KEPT_OLD_NAMES = "liars"
 
 
 class Identities:
@@ -25,7 +26,7 @@ class Identities:
         self._holders: dict[str, PlayerId] = {}  # The keys are names in lower case.
         self._members: set[PlayerId] = set()
         # For each game, this holds the players of its latest match, by name.
-        self._seated: dict[str, dict[str, PlayerId]] = {"shut": {}, "liars": {}}
+        self._seated: dict[str, dict[str, PlayerId]] = {}
         self._place = ""
 
     def migrated(self, row: FactRow, fact: Fact) -> Fact:
@@ -40,8 +41,9 @@ class Identities:
                 self._members.discard(removed := self._holder(name))
                 return PlayerRemoved(removed)
             case MatchBegun():
-                # Liar's Dice allowed a rename in mid-match, and went on recording the old name.
-                people = {name: self._holder(name) for name in fact.people if row.game == "liars"}
+                people = {}
+                if row.game == GAME_THAT_KEPT_OLD_NAMES:
+                    people = {name: self._holder(name) for name in fact.people}
                 self._seated[row.game] = {BOX_NAME: BOX_ID} if fact.opponent else people
         return fact.with_players(partial(self.id_of, row.game))
 
@@ -89,8 +91,8 @@ def give_players_ids(connection: sqlite3.Connection) -> None:
                     connection
                 )
     for stored in rows.snapshot_rows(connection):
-        if isinstance(snapshot := stored.decode_if_valid(), ShutSnapshot | LiarsSnapshot):
-            is_of_a_match = isinstance(snapshot, LiarsSnapshot) and snapshot.state.prompts
-            identified = partial(people.identified, snapshot.name if is_of_a_match else GAME)
+        if isinstance(snapshot := stored.decode_if_valid(), GameSnapshot):
+            has_old_names = snapshot.name == GAME_THAT_KEPT_OLD_NAMES and snapshot.has_a_match
+            identified = partial(people.identified, snapshot.name if has_old_names else GAME)
             SnapshotRow.of(snapshot.with_players(identified), stored.last_fact).write(connection)
     rows.write_names(connection, people.names, last)

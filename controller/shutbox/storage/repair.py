@@ -10,9 +10,7 @@ from typing import Any
 from msgspec import Struct, field
 
 from shutbox.core.facts.common import Erased, Lost
-from shutbox.core.values import replace
-from shutbox.games.shut.rebuilding import caught_up
-from shutbox.games.shut.snapshot import ShutSnapshot
+from shutbox.games.catalog import CATALOG
 from shutbox.rules.seats import BOX_ID
 from shutbox.storage import derived, rows, schema
 from shutbox.storage.id_migration import give_players_ids
@@ -20,8 +18,7 @@ from shutbox.storage.rows import FactRow, NameRow, SnapshotRow
 from shutbox.storage.salvage import every_row
 
 CALLED = {
-    "shut": "The match and the chips",
-    "liars": "Liar's Dice",
+    **{id: game.snapshot_called for id, game in CATALOG.items()},
     "choices": "The lock, the phones and the sound",
 }
 
@@ -75,9 +72,10 @@ def repair(damaged: Path, backup: Path | None, target: Path) -> Losses:
                 row.write(new)
         if not has_ids:
             give_players_ids(new)
-        if ShutSnapshot.name in losses.snapshots and last:
-            _catch_up(new)
-            losses.snapshots[ShutSnapshot.name] = "were worked out again from the history"
+        for name, game in CATALOG.items():
+            if game.catch_up and name in losses.snapshots and last:
+                _catch_up(new, name)
+                losses.snapshots[name] = "were worked out again from the history"
         derived.rebuild(new)
         unnamed = "SELECT player FROM seats EXCEPT SELECT id FROM players EXCEPT SELECT ?"
         losses.names = len(new.execute(unnamed, (BOX_ID,)).fetchall())
@@ -130,19 +128,13 @@ def _has_fact(connection: sqlite3.Connection, id: int, version: object = 0) -> b
     )
 
 
-def _catch_up(connection: sqlite3.Connection) -> None:
-    """Plays the later facts onto Shut the Box's snapshot, or all of them if there is none."""
-    since = next(
-        (row.last_fact for row in rows.snapshot_rows(connection) if row.name == ShutSnapshot.name), 0
-    )
-    kept = rows.valid_snapshots(connection).get(ShutSnapshot.name)
-    assert kept is None or isinstance(kept, ShutSnapshot)
-    later = rows.select(connection, "id > ? AND +game IN ('shut', 'league') ORDER BY id", since)
-    snapshot = caught_up(kept, (fact for _, fact in later))
-    for each in (
-        snapshot,
-        replace(snapshot, table=snapshot.table.cleared()),
-    ):  # lost facts may spoil the match
+def _catch_up(connection: sqlite3.Connection, game: str) -> None:
+    """Plays the later facts onto a game's snapshot, or all of them if there is none."""
+    since = next((row.last_fact for row in rows.snapshot_rows(connection) if row.name == game), 0)
+    kept, catch_up = rows.valid_snapshots(connection).get(game), CATALOG[game].catch_up
+    assert catch_up
+    later = rows.select(connection, "id > ? AND +game IN (?, 'league') ORDER BY id", since, game)
+    for each in catch_up(kept, (fact for _, fact in later)):
         if (row := SnapshotRow.of(each, rows.last_id(connection))).decode_if_valid():
             row.write(connection)
             break

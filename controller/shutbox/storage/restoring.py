@@ -2,7 +2,7 @@
 
 from shutbox.core.events import Phone
 from shutbox.core.values import replace
-from shutbox.games.shut.snapshot import ShutSnapshot
+from shutbox.games.registration import GameSnapshot
 from shutbox.settings.choices import settings_in_force
 from shutbox.settings.entries import OPTIONS
 from shutbox.settings.preferences import Choice, Choices, Preferences
@@ -98,10 +98,5 @@ def _is_always_locked(preferences: Preferences) -> bool:
 
 
 def _would_unlock_the_game(backup: Snapshots, present: Snapshots) -> bool:
-    ours, theirs = present.get(ShutSnapshot.name), backup.get(ShutSnapshot.name)
-    if not (isinstance(ours, ShutSnapshot) and ours.table.setup.preset.locked):
-        return False
-    if not isinstance(theirs, ShutSnapshot):
-        return True
-    takes_the_files_preset = theirs.setup_from_file.preset != ours.setup_from_file.preset
-    return takes_the_files_preset or not theirs.table.setup.preset.locked
+    games = (each for each in present.values() if isinstance(each, GameSnapshot))
+    return any(game.is_unlocked_by(backup.get(game.name)) for game in games)

@@ -9,18 +9,22 @@ from zlib import crc32
 from msgspec import msgpack
 
 from shutbox.core.batches import Snapshot
+from shutbox.core.facts import common, league
 from shutbox.core.facts.common import Fact
 from shutbox.core.facts.decoding import decode
 from shutbox.core.facts.shut import Scored
 from shutbox.core.values import replace
-from shutbox.games.liars.snapshot import LiarsSnapshot
-from shutbox.games.shut.snapshot import ShutSnapshot
+from shutbox.games.catalog import CATALOG
+from shutbox.games.registration import GameSnapshot
 from shutbox.rules.seats import PlayerId
 from shutbox.settings.preferences import Preferences
 
 SNAPSHOTS: dict[str, type[Snapshot]] = {
-    each.name: each for each in (Preferences, ShutSnapshot, LiarsSnapshot)
+    Preferences.name: Preferences,
+    **{id: game.snapshot for id, game in CATALOG.items()},
 }
+# The keys are the values of the `game` column.
+FACT_MODULES = {"": common, league.GAME: league, **{id: game.facts for id, game in CATALOG.items()}}
 FACT_VERSION = 2  # in version 1, facts held names in place of ids
 
 
@@ -61,7 +65,9 @@ class FactRow(NamedTuple):
         """Returns the row's fact, or None if the row is damaged."""
         if not isinstance(self.clock, int | None) or self.checksum != self._checksum():
             return None
-        fact = decode(self.game, self.kind, self.details)
+        if self.game not in FACT_MODULES:
+            return None
+        fact = decode(FACT_MODULES[self.game], self.kind, self.details)
         if self.board is None:
             return fact
         if isinstance(fact, Scored) and fact.score == self.score:
@@ -152,6 +158,11 @@ def snapshot_rows(connection: sqlite3.Connection) -> list[SnapshotRow]:
 def valid_snapshots(connection: sqlite3.Connection) -> dict[str, Snapshot]:
     """Returns the undamaged snapshots, by name."""
     return {row.name: snapshot for row in snapshot_rows(connection) if (snapshot := row.decode_if_valid())}
+
+
+def game_snapshots(connection: sqlite3.Connection) -> list[GameSnapshot]:
+    """Returns the games' undamaged snapshots."""
+    return [each for each in valid_snapshots(connection).values() if isinstance(each, GameSnapshot)]
 
 
 def last_id(connection: sqlite3.Connection) -> int:

@@ -6,10 +6,8 @@ from typing import Any, get_args
 
 from msgspec import Struct
 
-from shutbox.core.events import Health
+from shutbox.core.events import USUAL_CONFIDENCE, Health
 from shutbox.core.facts.shut import CameraOutcome, Thrower
-from shutbox.games.shut.play.trust import Trust
-from shutbox.games.shut.snapshot import ShutSnapshot
 from shutbox.rules.house import FACES
 from shutbox.rules.seats import MAX_ROWS
 from shutbox.storage import derived, rows
@@ -78,10 +76,10 @@ def statistics(connection: sqlite3.Connection) -> Statistics:
 def _camera(connection: sqlite3.Connection, outcomes: Counter[str]) -> dict[str, int]:
     if not outcomes:
         return {}
-    kept = rows.valid_snapshots(connection).get(ShutSnapshot.name)
-    trust = kept.trust if isinstance(kept, ShutSnapshot) else Trust()
+    learnt = (game.confidence_needed for game in rows.game_snapshots(connection))
+    needed = next(filter(None, learnt), USUAL_CONFIDENCE)
     counts = {outcome: outcomes[outcome] for outcome in (*get_args(CameraOutcome), "corrected")}
-    return counts | {"asks_below_percent": int(trust.bar * 100)}
+    return counts | {"asks_below_percent": int(needed * 100)}
 
 
 def _sensors_of(tile: int) -> set[str]:

@@ -56,7 +56,7 @@ class CameraRoutes:
         await guards.body(request, guards.Nothing)
         status, camera = self._context.status, self._camera
         camera.look()
-        view, bar = camera.view, status.shut.dice_input.trust.bar
+        view, bar = camera.view, status.league_game.confidence_needed
         trials = [
             {
                 "dice": read.roll,

@@ -17,7 +17,6 @@ from shutbox.core.errors import MatchInPlayError, UserError
 from shutbox.core.events import CopyLeft
 from shutbox.core.facts.common import PhoneAsked
 from shutbox.core.language import _
-from shutbox.games.shut.snapshot import ShutSnapshot
 from shutbox.settings.commands import InstallUpdate, Restore
 from shutbox.settings.preferences import Preferences
 from shutbox.storage import restoring, spreadsheets, standings, transfers
@@ -131,7 +130,7 @@ class Files:
             status = context.status
             present: transfers.Snapshots = {
                 Preferences.name: status.preferences,
-                ShutSnapshot.name: ShutSnapshot.of(status.shut),
+                **{id: game.snapshot() for id, game in status.games.items()},
             }
             is_a_new_card = status.installation.awaits_a_backup
             merge = restoring.as_the_same_box if is_a_new_card else restoring.on_a_working_box

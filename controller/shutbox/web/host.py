@@ -17,8 +17,6 @@ from shutbox.core.facts.common import PhoneAsked
 from shutbox.core.language import _, shown_name
 from shutbox.core.text import MAX_BYTES
 from shutbox.core.values import replace
-from shutbox.games.liars.play import commands as liars
-from shutbox.games.shut.play import commands as shut
 from shutbox.league import commands as league
 from shutbox.league.name_lists import read_names
 from shutbox.league.roster import checked
@@ -52,7 +50,6 @@ COMMANDS: dict[str, type[Command]] = {
     "walkover": league.GiveWalkover,
     "undo-walkover": league.UndoWalkover,
     "end-match": box.EndMatch,
-    "review-name": shut.ReviewName,
 }
 
 
@@ -76,6 +73,13 @@ class Numbered(Struct):
     """The number of a season, or the id of a turn."""
 
     number: Id
+
+
+class Review(Struct):
+    """The host's decision on the name that a visitor has typed for a turn."""
+
+    turn: int
+    approved: bool
 
 
 class Name(Struct):
@@ -125,7 +129,8 @@ class HostRoutes:
             "forget": (Name, self._forget),
             "season-rules": (Numbered, self._use_the_seasons_rules),
             "void": (Voiding, self._void),
-            "remove-name": (Numbered, lambda turn, ask: ask(shut.RemoveInitials(turn.number))),
+            "remove-name": (Numbered, self._remove_name),
+            "review-name": (Review, self._review_name),
             "show": (Showing, self._show),
         }
         return [
@@ -146,36 +151,33 @@ class HostRoutes:
 
     @property
     def _now(self) -> object:
-        return self._context.status.shut.table.turn, self._context.status.league
+        return self._context.status.league_game.progress, self._context.status.league
 
     async def _get(self, request: web.Request) -> web.Response:
         status = self._context.status
-        state, season = status.shut, status.league.season
+        game, season = status.league_game, status.league.season
         return as_json(
             {
                 "phone": guards.paired_phone(request, status.preferences).name,
                 "date": status.calendar.date(self._context.now),
                 "recent_first": status.league.roster.recent_first,
                 "seated": _seated(status),
-                "off_season": bool(season and not season.is_played_by(state.table.setup.as_agreed())),
-                "not_counted": _why_not_counted(status) if season else None,
-                "chips": {
-                    shown_name(name): held for name, held in state.table.chips.by_name().items() if held
-                },
-                "pool": state.table.chips.pool,
+                "off_season": bool(season and not season.is_played_by(game.agreed_rules)),
+                "not_counted": status.chosen_game.why_not_counted(status.league.roster.member_ids)
+                if season
+                else None,
+                "chips": {shown_name(name): held for name, held in game.chips.by_name().items() if held},
+                "pool": game.chips.pool,
                 "in_play": status.match_token if status.in_play else None,
-                "rules": {id: choice.as_json() for id, choice in choices.of_the_rules(status).items()},
-                "box": {
-                    id: choice.as_json()
-                    for id, choice in choices.of_the_options(status.settings, are_rules=False).items()
-                },
+                "rules": choices.as_json(choices.of_the_rules(status)),
+                "box": choices.as_json(choices.of_the_box(status)),
                 "has_code": bool(status.preferences.code),
                 "faults": [{"name": fault.title, "advice": fault.explanation} for fault in status.faults],
-                "signed": state.board.signed,
+                "signed": game.leaderboard.signed,
                 "needs_a_code": status.lacks_a_code,
                 "waiting": [
                     {"turn": turn, "name": name, "score": score}
-                    for turn, (name, score) in state.names_waiting.items()
+                    for turn, (name, score) in game.names_waiting.items()
                 ],
                 "changes": self._changes(),
                 "showing": self.showing,
@@ -231,29 +233,26 @@ class HostRoutes:
     async def _seat(self, seating: Seating, ask: Ask) -> None:
         roster = self._context.status.league.roster
         names = [*dict.fromkeys(roster.name_of(roster.member(player)) for player in seating.players)]
-        is_shut, count = self._context.status.game == "shut", len(names) + seating.guests
-        if not (fewest := 1 if is_shut else 2) <= count <= MAX_PLAYERS:
+        game, count = self._context.status.chosen_game, len(names) + seating.guests
+        if not game.fewest_players <= count <= MAX_PLAYERS:
             raise UserError(
                 _("A match is for {fewest} to {most_players} players, and you have picked {count}.").format(
-                    fewest=fewest, most_players=MAX_PLAYERS, count=count
+                    fewest=game.fewest_players, most_players=MAX_PLAYERS, count=count
                 )
             )
-        seat = shut.SeatPlayers if is_shut else liars.SeatPlayers
         async with self._one_at_a_time:
             if seating.was != _seated(self._context.status):
                 raise OutOfDateError
-            await ask(seat(names_for(count, names)), details=listed(names_for(count, names)))
+            await ask(game.seating(names_for(count, names)), details=listed(names_for(count, names)))
 
     async def _choose(self, chosen: Chosen, ask: Ask) -> None:
         async with self._one_at_a_time:
             status = self._context.status
-            selectors = choices.of_the_rules(status) | choices.of_the_options(
-                status.settings, are_rules=False
-            )
+            selectors = choices.of_the_rules(status) | choices.of_the_box(status)
             if chosen.setting not in selectors:
                 raise UserError(_("That cannot be chosen just now. Someone may just have changed the rules."))
             selector = selectors[chosen.setting]
-            value = selector.value_of(chosen.value, chosen.was)
+            value = choices.value_of(selector, chosen.value, chosen.was)
             command, details = selector.take(value), f"{selector.label}: {selector.names[value]}"
             question = question_about(command, status)
             if not question:
@@ -263,7 +262,7 @@ class HostRoutes:
 
     async def _forget(self, typed: Name, ask: Ask) -> None:
         folder, name = self._context.folder, checked(typed.name)
-        if any(same_name(name, each.name) for each in self._context.status.shut.config.setup.terms.players):
+        if any(same_name(name, each.name) for each in self._context.status.settings.terms.players):
             raise UserError(
                 _("{name} is in the settings file, under [match] players. Remove it there first.").format(
                     name=name
@@ -289,7 +288,7 @@ class HostRoutes:
         season = self._context.status.league.season
         if not season or season.number != seen.number:
             raise OutOfDateError
-        await ask(shut.SetAgreed(season.rules), details=season.name)
+        await ask(self._context.status.league_game.agreeing_to(season.rules), details=season.name)
 
     async def _void(self, voiding: Voiding, ask: Ask) -> None:
         status = self._context.status
@@ -302,22 +301,15 @@ class HostRoutes:
         players = f" {_('v')} ".join(names) if len(names) < 3 else f"{names[0]}, …"
         await ask(void, _("Void {players}, for good?").format(players=players), details=players)
 
+    async def _review_name(self, review: Review, ask: Ask) -> None:
+        await ask(self._context.status.league_game.reviewing(review.turn, review.approved))
+
+    async def _remove_name(self, turn: Numbered, ask: Ask) -> None:
+        await ask(self._context.status.league_game.unsigning(turn.number))
+
     async def _show(self, showing: Showing, ask: Ask) -> None:
         self._showing, self._shown_at = showing, self._now
 
 
 def _seated(status: Status) -> list[str]:
     return [shown_name(player.name) for player in status.seated]
-
-
-def _why_not_counted(status: Status) -> str | None:
-    """Returns why a match between the seated players would not count for the season, apart from its rules."""
-    terms = status.shut.table.terms
-    if status.game != "shut":
-        return _("Liar's Dice does not count for the season.")
-    if terms.opponent != "off":
-        return _("A match against Robo does not count for the season.")
-    if terms.solo or not status.league.roster.member_ids.issuperset(player.id for player in terms.players):
-        return _("This match does not count for the season. That needs two or more players from the roster.")
-    has_handicap = any(seat.start_shut for seat in terms.seats)
-    return _("A match with a handicap does not count for the season.") if has_handicap else None

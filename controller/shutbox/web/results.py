@@ -12,7 +12,7 @@ from shutbox.core.errors import UserError
 from shutbox.core.facts.shut import Scored
 from shutbox.core.language import _
 from shutbox.core.values import replace
-from shutbox.games.shut.ui import words
+from shutbox.games.league_news import round_name
 from shutbox.league.cup import Cup
 from shutbox.league.state import Season
 from shutbox.storage import disputes, history, leaderboards, standings
@@ -92,7 +92,13 @@ class Results:
             self._context.reading() as connection,
         ):  # the store reports those
             table = standings.of_season(connection, season.number)
-        return SeasonTable(season.number, season.name, season.ended, words.agreed(season.rules), table)
+        return SeasonTable(
+            season.number,
+            season.name,
+            season.ended,
+            self._context.status.league_game.rules_in_words(season.rules),
+            table,
+        )
 
     def _bracket(self, cup: Cup) -> Bracket:
         def name(id: str | None) -> str | None:
@@ -101,11 +107,17 @@ class Results:
         ties = [
             to_builtins(tie)
             | {"ids": tie.players, "players": [*map(name, tie.players)], "winner": name(tie.winner)}
-            | {"round": words.round_name(tie.left)}
+            | {"round": round_name(tie.left)}
             for tie in cup.ties
         ]
         progress = cup.is_running, cup.paused, cup.called_off, ties, [tie.number for tie in cup.ready]
-        return Bracket(cup.number, cup.name, words.agreed(cup.rules), name(cup.winner), *progress)
+        return Bracket(
+            cup.number,
+            cup.name,
+            self._context.status.league_game.rules_in_words(cup.rules),
+            name(cup.winner),
+            *progress,
+        )
 
     async def _get_cup(self, request: web.Request) -> web.Response:
         if not (cup := self._context.status.league.cups.get(int(request.match_info["number"]))):
@@ -153,7 +165,7 @@ class Results:
         return as_json({"player": player, "tiles": match.begun.rules["tiles"], "steps": steps})
 
     async def _get_shut_boxes(self, request: web.Request) -> web.Response:
-        key, before = self._context.status.shut.table.leaderboard_key, int(request.match_info["id"])
+        key, before = self._context.status.league_game.leaderboard.key, int(request.match_info["id"])
         with self._context.reading() as connection:
             found = islice(leaderboards.shut_boxes(connection, key, before), A_PAGE)
             items = [{"id": each.fact, "name": each.name, "day": each.day} for each in found]
@@ -167,7 +179,7 @@ class Results:
             league.seasons.get(begun.season or 0),
         )
         tie = cup and cup.ties[begun.tie or 0]
-        counts_for = [f"{cup.name}, {words.round_name(tie.left)}"] if cup and tie else []
+        counts_for = [f"{cup.name}, {round_name(tie.left)}"] if cup and tie else []
         if_void = None  # what becomes of the cup
         if cup and tie and len(match.winners) == 1:
             if cup is not league.cup or cup.called_off:
@@ -178,7 +190,7 @@ class Results:
                 if_void = "replay"
         return shown | {
             "turns": [turn | {"id": id} for id, turn in zip(match.turns, shown["turns"], strict=True)],
-            "rules": words.agreed(begun.rules) if match.game == "shut" else _("Liar's Dice"),
+            "rules": self._context.status.games[match.game].rules_in_words(begun.rules),
             "counts_for": counts_for + ([season.name] if season else []),
             "if_void": if_void,
         }

@@ -10,7 +10,6 @@ from msgspec import Struct, json, to_builtins
 
 from shutbox.core.events import HighScore, Millis
 from shutbox.core.language import Language, _, for_pages, speaking
-from shutbox.games.shut.play.commands import OfferName, SignScore
 from shutbox.integrations.stream import Stream
 from shutbox.league.roster import checked
 from shutbox.settings.commands import Pair
@@ -74,11 +73,11 @@ class Api:
     def work(self, now: Millis) -> bool:
         self._context.now = now
         self._summarise()
-        return self._chances.follow(self._context.status.shut)
+        return self._chances.follow(self._context.status.league_game.round_in_play())
 
     def news(self) -> dict[str, Any]:
         status = self._context.status
-        signable = status.shut.signable if status.settings.signing.from_phones else []
+        signable = status.league_game.signable if status.settings.signing.from_phones else []
         return {
             "league": self._revision,
             "win_chances": self._chances.by_id,
@@ -131,8 +130,10 @@ class Api:
                 text=_("Sign on the box itself. Whoever runs it can let visitors type their names.")
             )
         signature = await guards.body(request, Signature)
-        waits = self._context.status.settings.signing.approve
-        await self._context.ask((OfferName if waits else SignScore)(checked(signature.name), signature.turn))
+        status = self._context.status
+        waits = status.settings.signing.approve
+        name = checked(signature.name)
+        await self._context.ask(status.league_game.signing(signature.turn, name, needs_approval=waits))
         return web.json_response({"waits": waits})
 
 

@@ -5,7 +5,7 @@ from msgspec import Struct
 from shutbox.core.dates import Calendar
 from shutbox.core.events import DiceRead, Health
 from shutbox.core.system import SystemState, Wifi
-from shutbox.games.shut.play.state import State
+from shutbox.games.summary import GameSummary, LeagueSummary
 from shutbox.league.state import League
 from shutbox.rules.seats import Player
 from shutbox.settings.model import Settings
@@ -20,7 +20,8 @@ class Status(Struct, frozen=True):
     seated: tuple[Player, ...]
     games_in_play: list[str]
     match_token: str
-    shut: State
+    games: dict[str, GameSummary]  # The keys are the games' ids.
+    league_game: LeagueSummary  # It has the chips and the leaderboard, whichever game is chosen.
     league: League
     preferences: Preferences
     lacks_a_code: bool
@@ -37,18 +38,26 @@ class Status(Struct, frozen=True):
         return self.settings.box.game
 
     @property
+    def chosen_game(self) -> GameSummary:
+        """The summary of the game that is chosen."""
+        return self.games[self.game]
+
+    @property
     def in_play(self) -> bool:
+        """Whether the chosen game has a match in play."""
         return self.game in self.games_in_play
 
     @property
     def wifi(self) -> Wifi | None:
+        """The state of the Wi-Fi, if the system helper has reported one."""
         return self.system.wifi if self.system else None
 
     @property
     def details(self) -> BoxDetails:
         """What a backup holds besides the records."""
-        return BoxDetails(
-            settings=None if self.installation.awaits_a_backup else self.installation.settings_text,
-            name=self.system.name if self.system else "",
-            country=self.wifi.country if self.wifi else "",
-        )
+        settings = self.installation.settings_text
+        if self.installation.awaits_a_backup:
+            settings = None
+        name = self.system.name if self.system else ""
+        country = self.wifi.country if self.wifi else ""
+        return BoxDetails(settings, name, country)

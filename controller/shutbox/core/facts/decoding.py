@@ -6,17 +6,14 @@ from types import ModuleType
 from msgspec import MsgspecError
 from msgspec.json import Decoder
 
-from shutbox.core.facts import common, league, liars, shut
+from shutbox.core.facts import common
 from shutbox.core.facts.common import Fact
 
-# The keys are the values of the records' `game` column.
-MODULES = {"shut": shut, "liars": liars, league.GAME: league, "": common}
 
-
-def decode(game: str, kind: str, details: str) -> Fact | None:
-    """Returns the fact, or None if the box could not have written this row."""
+def decode(module: ModuleType, kind: str, details: str) -> Fact | None:
+    """Returns the fact, whose class is in `module` or is a common one, or None if the row is not valid."""
     try:
-        fact = _decoder(MODULES[game], kind).decode(details)
+        fact = _decoder(module, kind).decode(details)
     except (KeyError, TypeError, MsgspecError, RecursionError):
         return None
     return fact if fact.makes_sense() else None

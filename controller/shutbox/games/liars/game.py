@@ -13,16 +13,17 @@ from shutbox.core.language import N_
 from shutbox.display.activity import Effect, Effects, View
 from shutbox.display.menu import Item
 from shutbox.games.description import DescriptionCache
-from shutbox.games.game import Game, Roster, when_taken
+from shutbox.games.game import Game, when_taken
 from shutbox.games.liars.play import commands, permissions, referee
 from shutbox.games.liars.play.state import LiarsOptions, State
 from shutbox.games.liars.public_state import public_state
 from shutbox.games.liars.snapshot import LiarsSnapshot
+from shutbox.games.liars.summary import LiarsSummary
 from shutbox.games.liars.ui import screens
 from shutbox.games.liars.ui.controller import Controller
 from shutbox.games.liars.ui.describing import describe
 from shutbox.games.liars.ui.description import LiarsDescription
-from shutbox.games.players import PlayerChange
+from shutbox.games.players import PlayerChange, Roster
 from shutbox.rules.seats import Player
 
 
@@ -72,6 +73,9 @@ class LiarsDice(Game):
 
     def snapshot(self) -> LiarsSnapshot:
         return LiarsSnapshot(self.state)
+
+    def summary(self) -> LiarsSummary:
+        return LiarsSummary(self.state)
 
     def public_state(self) -> dict[str, Any]:
         keys: dict[str, Any] = to_builtins(public_state(self.description))

@@ -10,12 +10,13 @@ from shutbox.games.liars.play.prompt import Prompt
 from shutbox.games.liars.play.state import LiarsOptions, State
 from shutbox.games.liars.questions import Showdown
 from shutbox.games.players import PlayerChange, encode_as, load_seats
+from shutbox.games.registration import GameSnapshot
 from shutbox.rules.house import FACES
 from shutbox.rules.liars import Bid, LiarsRules, Round
 from shutbox.rules.seats import Player
 
 
-class LiarsSnapshot(Struct, frozen=True):
+class LiarsSnapshot(Struct, GameSnapshot, frozen=True):
     """The state of Liar's Dice, all of which outlasts a power cut."""
 
     name: ClassVar[str] = "liars"
@@ -25,6 +26,10 @@ class LiarsSnapshot(Struct, frozen=True):
 
     def with_players(self, change: PlayerChange) -> "LiarsSnapshot":
         return LiarsSnapshot(self.state.with_players(change))
+
+    @property
+    def has_a_match(self) -> bool:
+        return bool(self.state.prompts)
 
     def encode(self) -> bytes:
         prompts = tuple(

@@ -15,8 +15,8 @@ from shutbox.core.values import replace
 from shutbox.display.activity import Effect, Effects, View
 from shutbox.display.menu import Item
 from shutbox.games.description import DescriptionCache
-from shutbox.games.game import LeagueGame, Loss, Roster, when_taken
-from shutbox.games.players import PlayerChange, with_players
+from shutbox.games.game import LeagueGame, Loss, when_taken
+from shutbox.games.players import PlayerChange, Roster, with_players
 from shutbox.games.shut import demonstration
 from shutbox.games.shut.config import config_from
 from shutbox.games.shut.play import commands, loose_wires, permissions, referee
@@ -24,6 +24,7 @@ from shutbox.games.shut.play.dice_input import DiceInput
 from shutbox.games.shut.play.state import Config, State
 from shutbox.games.shut.public_state import public_state
 from shutbox.games.shut.snapshot import ShutSnapshot, first_state
+from shutbox.games.shut.summary import ShutSummary
 from shutbox.games.shut.ui import panel, words
 from shutbox.games.shut.ui.controller import Controller
 from shutbox.games.shut.ui.describing import describe
@@ -124,6 +125,9 @@ class ShutTheBox(LeagueGame):
     def snapshot(self) -> ShutSnapshot:
         return ShutSnapshot.of(self.state)
 
+    def summary(self) -> ShutSummary:
+        return ShutSummary(self.state)
+
     def public_state(self) -> dict[str, Any]:
         keys: dict[str, Any] = to_builtins(public_state(self.description))
         return keys
@@ -174,6 +178,10 @@ class ShutTheBox(LeagueGame):
     @property
     def row(self) -> int:
         return self.state.row
+
+    @property
+    def dice_allowed(self) -> tuple[int, ...]:
+        return self.state.dice_allowed
 
     @property
     def leaderboard_key(self) -> str:

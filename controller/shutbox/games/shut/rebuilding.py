@@ -26,7 +26,7 @@ from shutbox.rules.chips import Purse
 from shutbox.rules.formats import FORMATS
 from shutbox.rules.house import Rules
 from shutbox.rules.match import Terms
-from shutbox.rules.seats import Player, Seat, names_for, seats_for
+from shutbox.rules.seats import Player, PlayerId, Seat, names_for, seats_for
 
 DEFAULTS = Setup(Rules(), Terms(FORMATS["single"], seats_for(names_for(1, ()))))
 
@@ -46,6 +46,24 @@ def caught_up(snapshot: ShutSnapshot | None, later_facts: Iterable[Fact]) -> Shu
         with suppress(ValueError, LookupError, TypeError, StopIteration):
             table = _in_turn(applies_to, fact)
     return ShutSnapshot(table, snapshot.setup_from_file, snapshot.by_button)
+
+
+def with_and_without_the_match(
+    snapshot: ShutSnapshot | None, later_facts: Iterable[Fact]
+) -> tuple[ShutSnapshot, ShutSnapshot]:
+    """Returns a snapshot after later facts, and a copy without the match, which lost facts may spoil."""
+    snapshot = caught_up(snapshot, later_facts)
+    return snapshot, replace(snapshot, table=snapshot.table.cleared())
+
+
+def winnings(earlier: Iterable[Fact], begun: MatchBegun, played: Iterable[Fact]) -> dict[PlayerId, int]:
+    """Replays a match after the earlier facts, and returns the chips that each player won in it."""
+    if not (begun.rules["ante"] or FORMATS[begun.rules["format"]].always_for_chips):
+        return {}
+    before = caught_up(None, earlier)
+    after = caught_up(before, [begun, *played])
+    players = map(Player.with_id, begun.players)
+    return {player.id: after.table.chips.of(player) - before.table.chips.of(player) for player in players}
 
 
 def _in_turn(table: Table, fact: Fact) -> Table:

@@ -1,5 +1,6 @@
 """Converts the state of Shut the Box to and from the form that outlasts a power cut."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from itertools import chain, repeat
 from typing import Any, ClassVar, Self
@@ -7,9 +8,11 @@ from typing import Any, ClassVar, Self
 from msgspec import convert, json
 from msgspec.structs import asdict, astuple
 
+from shutbox.core.batches import Snapshot
 from shutbox.core.events import Millis
 from shutbox.core.values import replace
 from shutbox.games.players import PlayerChange, encode_as, load_seats, with_players
+from shutbox.games.registration import GameSnapshot
 from shutbox.games.shut import stored
 from shutbox.games.shut.play.dice_input import DiceInput
 from shutbox.games.shut.play.flips import accepts_the_score
@@ -30,7 +33,7 @@ from shutbox.rules.seats import Player
 
 
 @dataclass(frozen=True)
-class ShutSnapshot:
+class ShutSnapshot(GameSnapshot):
     """The part of the state that outlasts a power cut."""
 
     name: ClassVar[str] = "shut"
@@ -64,6 +67,31 @@ class ShutSnapshot:
         if self.before_roll and table.match:
             before_roll = self.before_roll.with_players(change)
         return replace(self, table=table, replay=replay, before_roll=before_roll)
+
+    @property
+    def has_a_match(self) -> bool:
+        return self.table.match is not None
+
+    @property
+    def typed_names(self) -> list[str]:
+        return [name for name, _score in self.names_waiting.values()]
+
+    def without_typed_names(self, is_erased: Callable[[int, str], bool]) -> Self:
+        waiting = self.names_waiting.items()
+        kept = {turn: (name, score) for turn, (name, score) in waiting if not is_erased(turn, name)}
+        return replace(self, names_waiting=kept)
+
+    @property
+    def confidence_needed(self) -> float:
+        return self.trust.bar
+
+    def is_unlocked_by(self, restored: Snapshot | None) -> bool:
+        if not self.table.setup.preset.locked:
+            return False
+        if not isinstance(restored, ShutSnapshot):
+            return True
+        takes_the_files_preset = restored.setup_from_file.preset != self.setup_from_file.preset
+        return takes_the_files_preset or not restored.table.setup.preset.locked
 
     def encode(self) -> bytes:
         game = {

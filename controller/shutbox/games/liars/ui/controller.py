@@ -13,12 +13,12 @@ from shutbox.display.activity import Activity, Effect, Open
 from shutbox.display.canvas import Named
 from shutbox.display.menu import Item, Line, Listing, choice, confirm, grouped, is_next, opens
 from shutbox.display.player_picker import PlayerPicker
-from shutbox.games.game import Roster
 from shutbox.games.liars.play import commands
 from shutbox.games.liars.play.state import State
 from shutbox.games.liars.ui.describing import standings
 from shutbox.games.liars.ui.presentation import Presentation
 from shutbox.games.name_picker import NamePicker
+from shutbox.games.players import Roster
 
 ON_OR_OFF = Translated({False: N_("Off"), True: N_("On")})
 OPTIONS: dict[commands.Option, tuple[str, Mapping[Any, str]]] = {

@@ -31,7 +31,7 @@ from shutbox.core.language import _
 from shutbox.core.values import replace
 from shutbox.display.activity import Close, Effect, Effects, Open
 from shutbox.display.menu import Item, Listing, Menu, does
-from shutbox.games.game import Roster
+from shutbox.games.players import Roster
 from shutbox.games.shut.coach import Coach
 from shutbox.games.shut.opponent import Opponent
 from shutbox.games.shut.play import commands

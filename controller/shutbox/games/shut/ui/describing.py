@@ -8,6 +8,7 @@ from shutbox.core.values import replace
 from shutbox.display.canvas import Named
 from shutbox.display.widgets import UNTHROWN, TileRow
 from shutbox.games.description import LastRoll, LastTurn, Line, Prompt
+from shutbox.games.league_news import round_name
 from shutbox.games.shut.coach import Coach
 from shutbox.games.shut.play.state import State
 from shutbox.games.shut.ui import words
@@ -247,4 +248,4 @@ def _cup_pair(state: State) -> CupPair | None:
         players = tuple(words.on_row(state.table.terms, player) for player in call.players)
     else:  # They have no rows until they are seated.
         players = tuple(Named("{}", shown_name(player.name)) for player in call.players)
-    return CupPair(words.round_name(call.left), players)
+    return CupPair(round_name(call.left), players)

@@ -8,7 +8,7 @@ from shutbox.display.activity import Close
 from shutbox.display.canvas import Named, Text
 from shutbox.display.initials import Initials
 from shutbox.display.menu import Group, Item, Listing, Menu, confirm, does, grouped, opens, submenu
-from shutbox.games.game import Roster
+from shutbox.games.players import Roster
 from shutbox.games.shut.coach import Coach
 from shutbox.games.shut.play import commands
 from shutbox.games.shut.play.state import State

@@ -9,8 +9,8 @@ from shutbox.core.values import replace
 from shutbox.display.activity import Activity
 from shutbox.display.menu import Item, choice, confirm, grouped, opens, submenu
 from shutbox.display.player_picker import PlayerPicker
-from shutbox.games.game import Roster
 from shutbox.games.name_picker import NamePicker
+from shutbox.games.players import Roster
 from shutbox.games.shut.play import commands
 from shutbox.games.shut.play.setup import Setup
 from shutbox.games.shut.play.state import State

@@ -326,12 +326,6 @@ def teasers(board: Leaderboard) -> list[tuple[str, str]]:
     return [dare]
 
 
-def round_name(left: int) -> str:
-    """Returns the name of a cup's round, from how many places it has."""
-    names = {2: _("Final"), 4: _("Semi-final"), 8: _("Quarter-final")}
-    return names.get(left) or _("Last {count}").format(count=left)
-
-
 def chip_counts(terms: Terms, purse: Purse) -> list[menu.Line]:
     """Returns a line for each player's chips, the richest first, and then one for the pool."""
     players = sorted(
