@@ -10,7 +10,7 @@ from aiohttp import web
 from msgspec import Meta, Struct
 
 from shutbox.core.errors import UserError
-from shutbox.core.events import Reason
+from shutbox.core.events import DiceRead, Reason
 from shutbox.core.language import N_, _
 from shutbox.hardware.camera import Camera
 from shutbox.settings.checks import is_an_area
@@ -53,16 +53,13 @@ class CameraRoutes:
         self._context = context
 
     async def look(self, request: web.Request) -> web.Response:
+        """Returns the latest picture, its problems and the trial throws, and asks for more pictures."""
         await guards.body(request, guards.Nothing)
         status, camera = self._context.status, self._camera
         camera.look()
-        view, bar = camera.view, status.league_game.confidence_needed
+        view, needed = camera.view, status.league_game.confidence_needed
         trials = [
-            {
-                "dice": read.roll,
-                "doubt": "" if read.confidence > bar else _(REASONS.get(read.reason, UNCLEAR)),
-            }
-            for read in status.trial_throws or ()
+            {"dice": read.roll, "doubt": _doubt_about(read, needed)} for read in status.trial_throws or ()
         ]
         problems = [fault.title for fault in status.faults if fault.part == "camera"]
         picture = None
@@ -87,6 +84,7 @@ class CameraRoutes:
         return {"area": settings.camera.area, "version": self._context.version_of("camera-area")}
 
     async def set_area(self, marked: Area, ask: Ask) -> None:
+        """Saves the area that the host has marked as the tray."""
         if not is_an_area(marked.area):
             raise UserError(_("That area is too small. Drag its corners farther apart."))
         details = ", ".join(map(str, marked.area))
@@ -102,7 +100,8 @@ class CameraRoutes:
         """Records a clip. Between matches, the throws that are made for it are trial throws."""
         camera, status = self._camera, self._context.status
         if status.in_play or status.trial_throws is not None:
-            return await self._record(camera, path)
+            await self._record(camera, path)
+            return
         await self.switch_the_trial(TryTheCamera(is_on=True))
         try:
             await self._record(camera, path)
@@ -129,3 +128,10 @@ class CameraRoutes:
         if not isinstance(camera := self._context.driver("camera"), Camera):
             raise UserError(_("The camera is off. Choose it under Dice first."))
         return camera
+
+
+def _doubt_about(read: DiceRead, confidence_needed: float) -> str:
+    """Returns why the box would ask about a throw, or nothing if it would count it."""
+    if read.confidence > confidence_needed:
+        return ""
+    return _(REASONS.get(read.reason, UNCLEAR))

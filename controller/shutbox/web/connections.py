@@ -1,7 +1,6 @@
 """The host's routes for setting up and trying MQTT and WLED."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
 from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct, to_builtins
@@ -14,7 +13,7 @@ from shutbox.core.values import replace
 from shutbox.integrations.events import Trial
 from shutbox.integrations.listener import Listener
 from shutbox.settings.connections import Connection
-from shutbox.web.context import Ask, RequestContext
+from shutbox.web.context import Actions, Ask, RequestContext
 from shutbox.web.guards import Nothing
 
 Text = Annotated[str, Meta(max_length=200, pattern=r"\A[^\x00-\x1f]*\Z")]
@@ -44,18 +43,18 @@ class Lights(Struct):
 
 
 class LightEffect(Struct):
-    """The effect to try."""
+    """The event whose effect the lights should show, as a test."""
 
     type: Literal["roll", "foul", "new_leader", "box_shut"]
 
 
 class Connections:
-    """The forms for MQTT and WLED. A page is never sent a password."""
+    """Serves the forms for MQTT and WLED. A page is never sent a password."""
 
     def __init__(self, context: RequestContext) -> None:
         self._context = context
 
-    def actions(self) -> dict[str, tuple[type[Any], Callable[[Any, Ask], Awaitable[None]]]]:
+    def actions(self) -> Actions:
         return {
             "mqtt": (Broker, lambda typed, ask: self._save("mqtt", typed, ask)),
             "wled": (Lights, lambda typed, ask: self._save("wled", typed, ask)),
@@ -64,6 +63,7 @@ class Connections:
         }
 
     def as_json(self) -> dict[str, Any]:
+        """Returns the values that the two forms show."""
         status = self._context.status
         mqtt, wled = status.settings.mqtt, status.settings.wled
         topic = f"shutbox/{mqtt.name or status.preferences.box_id}"
@@ -82,7 +82,10 @@ class Connections:
         }
 
     async def _save(self, name: str, typed: Broker | Lights, ask: Ask) -> None:
-        """Keeps the old password only for the same address and user, so that it cannot be sent elsewhere."""
+        """Saves a form.
+
+        The old password is kept only for the same address and user, so that it cannot be sent elsewhere.
+        """
         old: Connection = getattr(self._context.status.settings, name).split()
         fields = {"username": "", "password": ""} | asdict(typed) | {"url": typed.url.strip()}
         del fields["was"]
@@ -93,7 +96,8 @@ class Connections:
                 _("That is not an address. It should look like {example}").format(example=example)
             )
         new = new.split()
-        if new.url == old.url and (new.username == old.username or (name == "wled" and not new.username)):
+        is_the_same_user = new.username == old.username or (name == "wled" and not new.username)
+        if new.url == old.url and is_the_same_user:
             new = replace(new, username=old.username, password=new.password or old.password)
         if not new.url:
             new = replace(new, password="")

@@ -3,10 +3,10 @@
 import asyncio
 import sqlite3
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Awaitable, Callable, Iterator
 from concurrent.futures import Future
 from contextlib import closing, contextmanager, suppress
-from typing import Any, Protocol
+from typing import Any, Protocol, TypeAlias
 
 from shutbox.core.commands import Command
 from shutbox.core.driver import Driver, Report
@@ -32,8 +32,12 @@ class Ask(Protocol):
     ) -> None: ...
 
 
+Act: TypeAlias = Callable[[Any, Ask], Awaitable[None]]  # It carries out a request, given its decoded body.
+Actions: TypeAlias = dict[str, tuple[type[Any], Act]]  # Each request's name has a type of body and an `Act`.
+
+
 class NotSavedError(Exception):
-    """The box has made a change, and its card has not taken it."""
+    """The box has made a change, but could not save it to the SD card."""
 
 
 class RequestContext:
@@ -49,15 +53,17 @@ class RequestContext:
     ) -> None:
         self._wait_for_refits = wait_for_refits
         self._status, self._store, self.report, self.driver = status, store, report, find_driver
-        self.now: Millis = 0  # on the box's clock, at the server's last step
+        self.now: Millis = 0  # This is the time on the box's clock at the server's last step.
         self._cancellations = Counter[Phone]()
 
     @property
     def status(self) -> Status:
+        """The latest status, which may be a newer one after each `await`."""
         return self._status()
 
     @property
     def store(self) -> Store:
+        """The store. Reading this raises a UserError if the box keeps no records."""
         if not self._store:
             raise UserError(_("This box keeps no records. Name a [records] directory in its settings."))
         return self._store
@@ -68,6 +74,7 @@ class RequestContext:
 
     @property
     def helper(self) -> Helper:
+        """The system helper. Reading this raises a UserError if none is installed."""
         if not (helper := self.status.installation.helper):
             raise UserError(_("This box cannot do that. Install it again with --hotspot, or from an image."))
         return helper
@@ -87,6 +94,7 @@ class RequestContext:
 
     @contextmanager
     def reading(self) -> Iterator[sqlite3.Connection]:
+        """Yields a read-only connection to the records."""
         with closing(schema.open_to_read(self.folder.database)) as connection:
             yield connection
 

@@ -1,4 +1,4 @@
-"""Files to and from a paired phone, such as backups and updates. Each passes through the disk in turn."""
+"""Sends files to a paired phone, and receives backups and updates. They pass through the disk one by one."""
 
 import asyncio
 import os
@@ -13,8 +13,9 @@ from tempfile import TemporaryDirectory
 
 from aiohttp import web
 
+from shutbox.core.batches import Snapshot
 from shutbox.core.errors import MatchInPlayError, UserError
-from shutbox.core.events import CopyLeft
+from shutbox.core.events import CopyLeft, Phone
 from shutbox.core.facts.common import PhoneAsked
 from shutbox.core.language import _
 from shutbox.settings.commands import InstallUpdate, Restore
@@ -80,6 +81,8 @@ class Files:
         """Runs a `shutbox` command in its own process, so that reading years of records delays no flip."""
         places = "--records", self._context.folder.directory, "--config", config
         nice = ["nice"] if shutil.which("nice") else []
+        # A workbook's own scratch files go beside it.
+        environment = os.environ | {"TMPDIR": str(Path(arguments[-1]).parent)}
         child = await asyncio.create_subprocess_exec(
             *nice,
             sys.executable,
@@ -89,17 +92,16 @@ class Files:
             *places,
             stdout=DEVNULL,
             stderr=PIPE,
-            env=os.environ
-            | {"TMPDIR": str(Path(arguments[-1]).parent)},  # for the workbook's own scratch files
+            env=environment,
         )
         try:
-            said = (await child.communicate())[1]
+            _output, errors = await child.communicate()
         finally:
             with suppress(ProcessLookupError):
                 child.kill()
         if child.returncode:
             raise UserError(
-                said.decode(errors="replace").removeprefix("shutbox: ") or _("It failed. Try again.")
+                errors.decode(errors="replace").removeprefix("shutbox: ") or _("It failed. Try again.")
             )
 
     async def _send(
@@ -125,26 +127,42 @@ class Files:
             await _receive(request, sent)
             backup = await asyncio.to_thread(transfers.checked_copy, sent, ready)
             backup = restoring.with_the_lock_of_its_file(backup, read_details(sent))
-            with suppress(NotSavedError):  # the records that it would be saved in are about to be replaced
+            with suppress(NotSavedError):  # These records are about to be replaced anyway.
                 await ask(Restore(), _("Replace all records with a backup?"))
-            status = context.status
-            present: transfers.Snapshots = {
-                Preferences.name: status.preferences,
-                **{id: game.snapshot() for id, game in status.games.items()},
-            }
-            is_a_new_card = status.installation.awaits_a_backup
-            merge = restoring.as_the_same_box if is_a_new_card else restoring.on_a_working_box
-            change = PhoneAsked(phone.name, "restore", date=status.calendar.date(context.now))
-            transfers.finish_copy(ready, [(status.game, change)], merge(backup, present, phone))
-            transfers.stage(ready, context.folder)
-            become = partial(
-                become_the_same_box, backup=sent, present_settings=status.installation.settings_text or ""
-            )
+            self._stage(ready, backup, phone)
             try:
-                needs_wiring = is_a_new_card and not await asyncio.to_thread(become, context.helper)
+                needs_wiring = await self._take_the_settings_of(sent)
             finally:
                 context.restart_soon()
-        return web.json_response({"needs_wiring": True} if needs_wiring else {})
+        if needs_wiring:
+            return web.json_response({"needs_wiring": True})
+        return web.json_response({})
+
+    def _stage(self, ready: Path, backup: transfers.Snapshots, phone: Phone) -> None:
+        """Adds what this box keeps of its own to the copy of a backup, and commits the restore."""
+        status = self._context.status
+        present: dict[str, Snapshot] = {id: game.snapshot() for id, game in status.games.items()}
+        present[Preferences.name] = status.preferences
+        if status.installation.awaits_a_backup:
+            snapshots = restoring.as_the_same_box(backup, present, phone)
+        else:
+            snapshots = restoring.on_a_working_box(backup, present, phone)
+        change = PhoneAsked(phone.name, "restore", date=status.calendar.date(self._context.now))
+        transfers.finish_copy(ready, [(status.game, change)], snapshots)
+        transfers.stage(ready, self._context.folder)
+
+    async def _take_the_settings_of(self, backup: Path) -> bool:
+        """Gives a new card the backup's settings, and returns whether it must still learn its wiring."""
+        installation = self._context.status.installation
+        if not installation.awaits_a_backup:
+            return False
+        is_wired = await asyncio.to_thread(
+            become_the_same_box,
+            self._context.helper,
+            backup=backup,
+            present_settings=installation.settings_text or "",
+        )
+        return not is_wired
 
     async def _update(self, request: web.Request) -> web.Response:
         context, phone = self._context, guards.paired_phone(request, self._context.status.preferences)
@@ -156,15 +174,16 @@ class Files:
             with (scratch / "sent.update").open("rb") as file:
                 version = await asyncio.to_thread(helper.call, CheckUpdate(), file)
         question = _("Install version {version}?").format(version=version)
-        with suppress(NotSavedError):  # unpacking has begun, and can keep the card busy
+        with suppress(NotSavedError):  # Unpacking has begun, and can keep the card busy.
             await ask(InstallUpdate(version), question, details=version)
         return web.json_response({})
 
     @asynccontextmanager
     async def _scratch(self, place: Path) -> AsyncIterator[Path]:
+        """Yields a temporary directory for one transfer, or raises a UserError if another is under way."""
         if self._busy or self._context.folder.to_restore.exists():
             raise UserError(_("The box is busy with another file. Try again in a moment."))
-        for leftover in self._context.folder.directory.glob("transfer*"):  # from a power cut
+        for leftover in self._context.folder.directory.glob("transfer*"):  # A power cut can leave these.
             shutil.rmtree(leftover, ignore_errors=True)
         self._busy = True
         try:
@@ -196,7 +215,8 @@ async def _receive(request: web.Request, path: Path) -> None:
     size = 0
     with path.open("wb") as file:
         while chunk := await asyncio.wait_for(request.content.read(CHUNK), STALL_SECONDS):
-            if (size := size + file.write(chunk)) > LARGEST_BACKUP_MIB << 20:
+            size += file.write(chunk)
+            if size > LARGEST_BACKUP_MIB << 20:
                 cure = _("Check that it is the right file, or use `shutbox restore`.")
                 raise UserError(
                     _("That file is over the limit of {largest_backup_mib} MiB. {cure}").format(

@@ -13,18 +13,19 @@ MOST_READERS = 16
 
 
 class EventFeed:
-    """Each reader has only its place in the stream, so a slow one costs no memory."""
+    """Sends the events to each reader. It keeps only a reader's place, so a slow one costs no memory."""
 
     def __init__(self, stream: Stream) -> None:
         self._stream, self._readers = stream, 0
 
     async def get(self, request: web.Request) -> web.StreamResponse:
+        """Streams events until the reader leaves or stalls. It resumes after any `Last-Event-ID`."""
         if self._readers >= MOST_READERS:
             raise web.HTTPServiceUnavailable(text=f"{MOST_READERS} programs are listening already. Stop one.")
         loop, fresh = asyncio.get_running_loop(), asyncio.Event()
 
         def wake(_events: object) -> None:
-            with suppress(RuntimeError):  # the server has just been closed
+            with suppress(RuntimeError):  # The server may just have been closed.
                 loop.call_soon_threadsafe(fresh.set)
 
         response = web.StreamResponse(headers={"Content-Type": "text/event-stream"})
@@ -46,7 +47,8 @@ class EventFeed:
         while True:
             fresh.clear()
             events = self._stream.after(last_id)
-            last_id = events[-1]["id"] if events else last_id
+            if events:
+                last_id = events[-1]["id"]
             lines = [b"id: %s\ndata: %s\n\n" % (each["id"].encode(), json.encode(each)) for each in events]
             await asyncio.wait_for(response.write(b"".join(lines) or b":\n\n"), STALL_SECONDS)
             with suppress(TimeoutError):

@@ -10,7 +10,7 @@ from aiohttp import web
 MAX_WATCHERS = 64
 HEARTBEAT_SECONDS = 5
 STALL_SECONDS = 5
-LARGEST_MESSAGE = 128  # from a page, which has nothing to say but goodbye
+LARGEST_MESSAGE = 128  # A page sends nothing but the message that closes its socket.
 
 
 class Feed:
@@ -23,22 +23,26 @@ class Feed:
 
     @property
     def watched(self) -> bool:
+        """Whether any page is open."""
         return bool(self._watchers)
 
     def publish(self, news: dict[str, Any]) -> None:
+        """Sends the news to every page, unless it is the same as the last."""
         if news != self._news:
             self._news, self._message = news, json.dumps(news)
             for watcher in self._watchers:
                 watcher.set()
 
     async def stream(self, request: web.Request) -> web.StreamResponse:
+        """Opens a page's WebSocket, and sends news on it until the page closes it or stalls."""
         if len(self._watchers) >= MAX_WATCHERS:
             raise web.HTTPServiceUnavailable(
                 text=f"{MAX_WATCHERS} pages are watching already. Close one and reload."
             )
         page = web.WebSocketResponse(compress=False, max_msg_size=LARGEST_MESSAGE, autoping=False)
         await page.prepare(request)
-        self._watchers.add(fresh := asyncio.Event())
+        fresh = asyncio.Event()
+        self._watchers.add(fresh)
         sending = asyncio.create_task(self._send(page, fresh, request))
         try:
             await page.receive()
@@ -53,7 +57,7 @@ class Feed:
                 fresh.clear()
                 if self._message:
                     await asyncio.wait_for(page.send_str(self._message), STALL_SECONDS)
-                with suppress(TimeoutError):  # saying it again shows both ends that the other is there
+                with suppress(TimeoutError):  # The news is then repeated, as a heartbeat.
                     await asyncio.wait_for(fresh.wait(), HEARTBEAT_SECONDS)
         if request.transport:
             request.transport.abort()

@@ -6,7 +6,7 @@ from typing import Any
 from shutbox.core.events import Millis
 from shutbox.hardware.sensing.input_decoder import InputDecoder
 
-SLOWEST_PANEL_MS = 200  # a later change of the picture was not this flip's
+SLOWEST_PANEL_MS = 200  # A later change of the picture has some other cause.
 
 
 class FlipTiming:
@@ -14,12 +14,11 @@ class FlipTiming:
 
     def __init__(self, tiles: int) -> None:
         self._tiles = tiles
-        self._timed: tuple[Millis, Millis] = (0, 0)  # a flip, and when it reached the panel
+        self._timed: tuple[Millis, Millis] = (0, 0)  # These are when a flip settled and was drawn.
 
     def of(self, inputs: InputDecoder, drawn_at: Sequence[Millis]) -> dict[str, Any]:
-        row = max(
-            inputs.rows, key=lambda row: row.trace.flip[2] if row.trace.flip else -1
-        )  # the last flipped
+        """Returns the levels of the row that was flipped last, and the timing of that flip."""
+        row = max(inputs.rows, key=lambda row: row.trace.flip[2] if row.trace.flip else -1)
         levels = {
             "tiles": self._tiles,
             "raw_shut": sorted(row.trace.raw_shut),
@@ -28,13 +27,15 @@ class FlipTiming:
         if row.trace.flip is None:
             return levels | {"flip": None}
         tile, edges, settled = row.trace.flip
-        began, drawn = edges[0][0], [when for when in drawn_at if 0 <= when - settled < SLOWEST_PANEL_MS]
+        began = edges[0][0]
+        drawn = [when for when in drawn_at if 0 <= when - settled < SLOWEST_PANEL_MS]
         if drawn and self._timed[0] != settled:
             self._timed = settled, drawn[0]
+        timed_flip, reached_the_panel = self._timed
         flip = {
             "tile": tile,
             "edges": [(when - began, shut) for when, shut in edges],
             "settled_ms": settled - began,
-            "panel_ms": self._timed[1] - began if self._timed[0] == settled else None,
+            "panel_ms": reached_the_panel - began if timed_flip == settled else None,
         }
         return levels | {"flip": flip}

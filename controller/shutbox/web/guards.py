@@ -1,4 +1,4 @@
-"""Who may ask what: only this site, at a limited rate, and for the host's routes only a paired phone."""
+"""Admits requests only from this site and at a limited rate, and to the host's routes only if paired."""
 
 import hashlib
 import ipaddress
@@ -7,11 +7,11 @@ import socket
 import sqlite3
 import time
 from collections.abc import Iterable
-from typing import Any, TypeVar
+from typing import Annotated, Any, TypeVar
 
 from aiohttp import web
 from aiohttp.typedefs import Handler
-from msgspec import MsgspecError, Struct, json
+from msgspec import Meta, MsgspecError, Struct, json
 
 from shutbox.core.errors import UserError
 from shutbox.core.events import Phone
@@ -21,11 +21,12 @@ from shutbox.settings.preferences import Preferences
 from shutbox.web.context import NotSavedError, RequestContext
 
 T = TypeVar("T")
+Id = Annotated[int, Meta(ge=0, lt=10**15)]
 
-COOKIE, COOKIE_SECONDS = "shutbox", 400 * 24 * 3600  # as long as a browser allows
+COOKIE, COOKIE_SECONDS = "shutbox", 400 * 24 * 3600  # No browser keeps a cookie for longer.
 SAME_BOX = "/same-box"
 LARGEST_JSON = 64 * 1024
-BURST, A_SECOND = 200, 20  # requests from one address
+BURST, A_SECOND = 200, 20  # One address may make this many requests at once, and in each second.
 COST_OF_A_CHANGE = 4
 MAX_ADDRESSES = 1000
 
@@ -34,9 +35,17 @@ class Nothing(Struct):
     """The body of a request that needs none."""
 
 
+class Numbered(Struct):
+    """The body of a request that gives the number of a season, or the id of a turn."""
+
+    number: Id
+
+
 def origin_by_address(request: web.Request) -> str:
-    """Returns the origin of this box's own pages, when they are opened at the address that was asked."""
-    address, port = request.transport.get_extra_info("sockname")[:2] if request.transport else ("", 0)
+    """Returns the origin that the box's pages have at the IP address on which this request arrived."""
+    address, port = "", 0
+    if request.transport:
+        address, port = request.transport.get_extra_info("sockname")[:2]
     return f"http://{address}:{port}"
 
 
@@ -47,12 +56,15 @@ def same_site_only(names: Iterable[str], context: RequestContext) -> Any:
 
     @web.middleware
     async def check(request: web.Request, handler: Handler) -> web.StreamResponse:
-        name = system.name.lower() if (system := context.status.system) else own  # it may have changed since
+        system = context.status.system
+        name = system.name.lower() if system else own  # The box may have been renamed since it started.
         if not _is_known(request.host, known | {name, f"{name}.local"}):
             raise web.HTTPForbidden(
                 text=_("The box has no such name. Use its address, or add it to [web] names.")
             )
-        origin = origin_by_address(request) if request.path == SAME_BOX else f"http://{request.host}"
+        origin = f"http://{request.host}"
+        if request.path == SAME_BOX:
+            origin = origin_by_address(request)
         follows_a_link = request.method == "GET" and not request.path.startswith("/api/")
         from_elsewhere = request.headers.get("Sec-Fetch-Site", "none") not in ("none", "same-origin")
         if request.headers.get("Origin", origin) != origin or (from_elsewhere and not follows_a_link):
@@ -68,7 +80,8 @@ def rate_limit() -> Any:
 
     @web.middleware
     async def charge(request: web.Request, handler: Handler) -> web.StreamResponse:
-        now, cost = time.monotonic(), 1 if request.method == "GET" else COST_OF_A_CHANGE
+        now = time.monotonic()
+        cost = 1 if request.method == "GET" else COST_OF_A_CHANGE
         due = max(now, paid_up_at.get(request.remote, now)) + cost / A_SECOND
         if due > now + BURST / A_SECOND:
             raise web.HTTPTooManyRequests(text=_("That is too many requests. Wait a moment, and try again."))
@@ -82,6 +95,8 @@ def rate_limit() -> Any:
 
 
 def paired_phones_only(context: RequestContext) -> Any:
+    """Returns a middleware that refuses any phone which is not paired."""
+
     @web.middleware
     async def check(request: web.Request, handler: Handler) -> web.StreamResponse:
         paired_phone(request, context.status.preferences)
@@ -92,6 +107,7 @@ def paired_phones_only(context: RequestContext) -> Any:
 
 @web.middleware
 async def explain_errors(request: web.Request, handler: Handler) -> web.StreamResponse:
+    """Turns a refusal or a failure of the records into a response that explains it."""
     try:
         return await handler(request)
     except (UserError, RulesError) as error:
@@ -106,6 +122,7 @@ async def explain_errors(request: web.Request, handler: Handler) -> web.StreamRe
 
 
 def not_saved() -> web.Response:
+    """Returns the response for a change that is in force but has not been saved."""
     warning = _(
         "That is done but NOT SAVED, and switching off would lose it. Download a backup, and see Faults."
     )
@@ -123,7 +140,8 @@ async def read(request: web.Request, most: int) -> bytes:
 
 
 async def body(request: web.Request, kind: type[T]) -> T:
-    if request.content_type != "application/json":  # which no other site's form can send
+    """Reads a request's JSON body as this type, or raises the HTTP error that refuses it."""
+    if request.content_type != "application/json":  # No other site's form can send this type.
         raise web.HTTPUnsupportedMediaType(text=_("Send application/json."))
     try:
         return json.decode(await read(request, LARGEST_JSON), type=kind)
@@ -134,6 +152,7 @@ async def body(request: web.Request, kind: type[T]) -> T:
 
 
 def paired_phone(request: web.Request, preferences: Preferences) -> Phone:
+    """Returns the phone whose secret is in the request's cookie, or raises HTTP error 401."""
     digest = _digest(request.cookies.get(COOKIE, ""))
     for phone in preferences.phones:
         if secrets.compare_digest(phone.digest, digest):
@@ -148,6 +167,7 @@ def new_phone(name: str) -> tuple[Phone, str]:
 
 
 def with_pairing(response: web.Response, secret: str) -> web.Response:
+    """Adds the cookie that holds a phone's secret to a response, and returns that response."""
     response.set_cookie(COOKIE, secret, max_age=COOKIE_SECONDS, httponly=True, samesite="Strict")
     return response
 
@@ -157,7 +177,11 @@ def _digest(secret: str) -> str:
 
 
 def _is_known(host: str, names: set[str]) -> bool:
-    name = host[1:].partition("]")[0] if host.startswith("[") else host.partition(":")[0]
+    """Returns whether a Host header holds an IP address or one of these names."""
+    if host.startswith("["):
+        name = host[1:].partition("]")[0]
+    else:
+        name = host.partition(":")[0]
     try:
         return name.lower().rstrip(".") in names or bool(ipaddress.ip_address(name))
     except ValueError:

@@ -13,8 +13,8 @@ from shutbox.core.facts.shut import Scored
 from shutbox.core.language import _
 from shutbox.core.values import replace
 from shutbox.games.league_news import round_name
-from shutbox.league.cup import Cup
-from shutbox.league.state import Season
+from shutbox.league.cup import Cup, Tie
+from shutbox.league.state import League, Season
 from shutbox.storage import disputes, history, leaderboards, standings
 from shutbox.storage.history import PastMatch
 from shutbox.storage.standings import Figures
@@ -49,7 +49,7 @@ class Bracket(Struct):
 
 
 class Results:
-    """Answers from the league, and from queries of the records."""
+    """Answers requests from the league's state, and from queries of the records."""
 
     def __init__(self, context: RequestContext) -> None:
         self._context = context
@@ -66,6 +66,7 @@ class Results:
         ]
 
     def summary(self) -> dict[str, Any]:
+        """Returns the roster, the lists of cups and seasons, and the latest cup and season in full."""
         league = self._context.status.league
         return {
             "roster": [player.name for player in league.roster.members],
@@ -78,27 +79,19 @@ class Results:
                 for cup in league.cups.values()
             ],
             "seasons": [{"number": season.number, "name": season.name} for season in league.seasons.values()],
-            "voids": len(
-                league.voided
-            ),  # so that a void changes the summary, and every open page looks again
+            # This makes a void change the summary, so that every open page fetches it again.
+            "voids": len(league.voided),
             "cup": league.cup and self._bracket(league.cup),
             "season": league.season and self._table(league.season),
         }
 
     def _table(self, season: Season) -> SeasonTable:
         table = []
-        with (
-            suppress(UserError, sqlite3.Error),
-            self._context.reading() as connection,
-        ):  # the store reports those
+        # The store reports any fault in the records.
+        with suppress(UserError, sqlite3.Error), self._context.reading() as connection:
             table = standings.of_season(connection, season.number)
-        return SeasonTable(
-            season.number,
-            season.name,
-            season.ended,
-            self._context.status.league_game.rules_in_words(season.rules),
-            table,
-        )
+        rules = self._context.status.league_game.rules_in_words(season.rules)
+        return SeasonTable(season.number, season.name, season.ended, rules, table)
 
     def _bracket(self, cup: Cup) -> Bracket:
         def name(id: str | None) -> str | None:
@@ -110,13 +103,16 @@ class Results:
             | {"round": round_name(tie.left)}
             for tie in cup.ties
         ]
-        progress = cup.is_running, cup.paused, cup.called_off, ties, [tie.number for tie in cup.ready]
         return Bracket(
-            cup.number,
-            cup.name,
-            self._context.status.league_game.rules_in_words(cup.rules),
-            name(cup.winner),
-            *progress,
+            number=cup.number,
+            name=cup.name,
+            rules=self._context.status.league_game.rules_in_words(cup.rules),
+            winner=name(cup.winner),
+            running=cup.is_running,
+            paused=cup.paused,
+            called_off=cup.called_off,
+            ties=ties,
+            ready=[tie.number for tie in cup.ready],
         )
 
     async def _get_cup(self, request: web.Request) -> web.Response:
@@ -154,10 +150,8 @@ class Results:
 
     async def _get_replay(self, request: web.Request) -> web.Response:
         with self._context.reading() as connection:
-            match, turn = (
-                find_match(connection, int(request.match_info["id"])),
-                int(request.match_info["turn"]),
-            )
+            match = find_match(connection, int(request.match_info["id"]))
+            turn = int(request.match_info["turn"])
             if not isinstance(match.turns.get(turn), Scored):
                 raise web.HTTPNotFound(text=_("That match has no such turn."))
             steps = list(disputes.steps_of(connection, match, turn))
@@ -172,41 +166,48 @@ class Results:
         return as_json({"items": items, "more": len(items) == A_PAGE})
 
     def _match(self, match: PastMatch) -> dict[str, Any]:
-        league, begun = self._context.status.league, match.begun
-        shown, cup, season = (
-            match.as_json(league.roster),
-            league.cups.get(begun.cup or 0),
-            league.seasons.get(begun.season or 0),
-        )
-        tie = cup and cup.ties[begun.tie or 0]
-        counts_for = [f"{cup.name}, {round_name(tie.left)}"] if cup and tie else []
-        if_void = None  # what becomes of the cup
-        if cup and tie and len(match.winners) == 1:
-            if cup is not league.cup or cup.called_off:
-                if_void = "no winner"
-            elif league.absent_from(tie):
-                if_void = "walkover"
-            else:
-                if_void = "replay"
+        status, begun = self._context.status, match.begun
+        league = status.league
+        counts_for, if_void = [], None
+        if cup := league.cups.get(begun.cup or 0):
+            tie = cup.ties[begun.tie or 0]
+            counts_for.append(f"{cup.name}, {round_name(tie.left)}")
+            if len(match.winners) == 1:
+                if_void = _after_a_void(league, cup, tie)
+        if season := league.seasons.get(begun.season or 0):
+            counts_for.append(season.name)
+        shown = match.as_json(league.roster)
         return shown | {
             "turns": [turn | {"id": id} for id, turn in zip(match.turns, shown["turns"], strict=True)],
-            "rules": self._context.status.games[match.game].rules_in_words(begun.rules),
-            "counts_for": counts_for + ([season.name] if season else []),
+            "rules": status.games[match.game].rules_in_words(begun.rules),
+            "counts_for": counts_for,
             "if_void": if_void,
         }
 
 
+def _after_a_void(league: League, cup: Cup, tie: Tie) -> str:
+    """Returns what would become of a cup's tie if the match that decided it were voided."""
+    if cup is not league.cup or cup.called_off:
+        return "no winner"
+    if league.absent_from(tie):
+        return "walkover"
+    return "replay"
+
+
 def as_json(value: object) -> web.Response:
+    """Returns a JSON response. Unlike aiohttp's own, it can encode a Struct."""
     return web.Response(body=json.encode(value), content_type="application/json")
 
 
 def find_match(connection: sqlite3.Connection, id: int) -> PastMatch:
+    """Returns the match with this id, or raises HTTP error 404."""
     if match := history.match_at(connection, id):
         return match
     raise web.HTTPNotFound(text=_("There is no such match."))
 
 
 def find_season(context: RequestContext, request: web.Request) -> Season:
+    """Returns the season whose number is in the request's path, or raises HTTP error 404."""
     if season := context.status.league.seasons.get(int(request.match_info["number"])):
         return season
     raise web.HTTPNotFound(text=_("There is no such season."))

@@ -1,4 +1,4 @@
-"""Puts the routes behind their guards, and tells the pages when to look again."""
+"""Puts the routes behind their guards, and tells the pages when to fetch the league again."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -19,9 +19,11 @@ from shutbox.web.chances import LiveChances
 from shutbox.web.context import NotSavedError, RequestContext
 from shutbox.web.downloads import Files
 from shutbox.web.event_feed import EventFeed
-from shutbox.web.host import HostRoutes, Id
+from shutbox.web.guards import Id
+from shutbox.web.host import HostRoutes
 from shutbox.web.moving import Moving
 from shutbox.web.results import Results
+from shutbox.web.television import Television
 
 
 class PairingCode(Struct):
@@ -43,14 +45,17 @@ class Api:
 
     def __init__(self, context: RequestContext, names: Iterable[str], stream: Stream) -> None:
         self._context, self._names, self._events = context, names, EventFeed(stream)
-        self._results, self._host, self._chances = Results(context), HostRoutes(context), LiveChances()
+        self._results, self._chances = Results(context), LiveChances()
+        self._television = Television(context)
+        self._host = HostRoutes(context, self._television)
         self._summarised: object = None
         self._summary, self._revision = b"", 0
 
     def add_to(self, app: web.Application) -> None:
         host = web.Application(middlewares=[guards.paired_phones_only(self._context)])
         host.add_routes([*self._host.routes(), *Files(self._context).routes()])
-        host.router.add_post("/ticket", (moving := Moving()).give_ticket)
+        moving = Moving()
+        host.router.add_post("/ticket", moving.give_ticket)
         api = web.Application(middlewares=[guards.rate_limit(), guards.explain_errors])
         api.add_routes(
             [
@@ -77,11 +82,13 @@ class Api:
 
     def news(self) -> dict[str, Any]:
         status = self._context.status
-        signable = status.league_game.signable if status.settings.signing.from_phones else []
+        signable = []
+        if status.settings.signing.from_phones:
+            signable = status.league_game.signable
         return {
             "league": self._revision,
             "win_chances": self._chances.by_id,
-            "showing": to_builtins(self._host.showing),
+            "showing": to_builtins(self._television.showing),
             "signable": [_for_signing(each) for each in sorted(signable, key=lambda each: -each.fact)],
         }
 
@@ -120,7 +127,7 @@ class Api:
         phone, secret = guards.new_phone(checked(typed.name))
         try:
             await self._context.ask(Pair(typed.code, phone), phone, "pair")
-        except NotSavedError:  # it must still be able to download a backup
+        except NotSavedError:  # The phone must still be able to download a backup.
             return guards.with_pairing(guards.not_saved(), secret)
         return guards.with_pairing(web.json_response({}), secret)
 

@@ -1,4 +1,4 @@
-"""The web server, as one more part that can fail and come back."""
+"""The driver of the web server, which reports a fault and tries again if its port cannot be used."""
 
 import os
 import socket
@@ -20,15 +20,19 @@ if TYPE_CHECKING:
     from shutbox.web.server import Server
 
 RETRY_MS = 3000
-ADDRESS_MS = 5000  # the network may come up after the box does
+ADDRESS_MS = 5000  # The address is checked this often, since the network may come up late.
 BUSY_MS, WATCHED_MS, UNWATCHED_MS = 1, 40, 500
 
 
 class Routes(Protocol):
-    """The rest of the site. It is used on the server's thread alone."""
+    """The routes that need the box, such as the host's. They are used on the server's thread alone."""
 
-    def add_to(self, app: "Application") -> None: ...
-    def news(self) -> dict[str, Any]: ...
+    def add_to(self, app: "Application") -> None:
+        """Adds the routes and their guards to the site."""
+
+    def news(self) -> dict[str, Any]:
+        """Returns the keys that these routes add to the news for the pages."""
+
     def work(self, now: Millis) -> bool:
         """Does a little of whatever is due. Returns whether there is more."""
 
@@ -70,7 +74,9 @@ class Scoreboard(Driver):
         try:
             self._server = self._server or self._open()
         except OSError as error:
-            why = os.strerror(error.errno) if error.errno and error.errno > 0 else error
+            why = str(error)
+            if error.errno and error.errno > 0:
+                why = os.strerror(error.errno)
             self._failed(
                 Trouble.PORT_UNUSABLE, f"{self._web.host}:{self._web.port}: {why}. Change [web] host or port."
             )
@@ -83,7 +89,9 @@ class Scoreboard(Driver):
         self._publish(self._news() | self._routes.news() | {"address": self._address})
         if busy:
             return now + BUSY_MS
-        return now + (WATCHED_MS if self._feed.watched else UNWATCHED_MS)
+        if self._feed.watched:
+            return now + WATCHED_MS
+        return now + UNWATCHED_MS
 
     def wait(self, timeout: Millis) -> None:
         if self._server:
@@ -107,14 +115,14 @@ class Scoreboard(Driver):
         self._routes.add_to(app)
 
     def _publish(self, news: dict[str, Any]) -> None:
-        # A change goes out one look late, when the panel has had it: thirty pages must not hold up a flip.
+        # News goes out one step late, after the display has it, so that many pages cannot delay a flip.
         if self._last:
             self._feed.publish(self._last)
         self._last = news
 
     def _open(self) -> "Server":
         self._listener = self._listen()
-        # Only now, and on this thread: they take a third of a second and 12 MiB.
+        # These imports take a third of a second and 12 MiB, so they happen late and on this thread.
         from shutbox.web.feed import Feed
         from shutbox.web.server import Server
         from shutbox.web.site import site

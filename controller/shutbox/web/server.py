@@ -1,4 +1,4 @@
-"""Serves a site from an event loop that its owner turns, with a limit on connections."""
+"""Serves a site from an event loop that runs only during `serve`, with a limit on connections."""
 
 import asyncio
 import logging
@@ -6,8 +6,8 @@ import socket
 
 from aiohttp import web
 
-MAX_CONNECTIONS = 200  # so that a crowd cannot use up the files that the records need
-SEND_BUFFER = 16 * 1024  # small, so that a stalled page is noticed
+MAX_CONNECTIONS = 200  # A crowd must not use up the file descriptors that the records need.
+SEND_BUFFER = 16 * 1024  # It is small, so that a stalled page is noticed.
 
 
 class _HangUp(asyncio.Protocol):
@@ -21,17 +21,17 @@ class Server:
     """An aiohttp server on one listening socket."""
 
     def __init__(self, app: web.Application, listener: socket.socket) -> None:
-        logging.getLogger("aiohttp").setLevel(
-            logging.CRITICAL
-        )  # a stranger's bad request is not the box's news
+        logging.getLogger("aiohttp").setLevel(logging.CRITICAL)  # Bad requests must not fill the log.
         listener.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, SEND_BUFFER)
         self._runner = asyncio.Runner()
         self._serving = self._runner.run(self._start(app, listener))
 
     def serve(self, seconds: float) -> None:
+        """Answers requests for this long."""
         self._runner.get_loop().run_until_complete(asyncio.sleep(seconds))
 
     def close(self) -> None:
+        """Stops listening, and drops every connection."""
         self._serving.close()
         for connection in self._handlers.connections:
             if connection.transport:
@@ -50,7 +50,8 @@ class Server:
             if len(self._handlers.connections) + len(arriving) >= MAX_CONNECTIONS:
                 return _HangUp()
             # aiohttp counts a connection only from the loop's next round, and a burst arrives within one.
-            arriving.add(handler := self._handlers())
+            handler = self._handlers()
+            arriving.add(handler)
             loop.call_soon(arriving.remove, handler)
             return handler
 

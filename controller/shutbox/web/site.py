@@ -15,7 +15,7 @@ from shutbox.web.feed import Feed
 
 STATIC = Path(__file__).with_name("static")
 PAGES = {f"/{name}": f"{name}.html" for name in ("board", "how", "league", "host")}
-LARGEST_REQUEST = 1024  # unless a route allows more
+LARGEST_REQUEST = 1024  # A route that takes more reads its own body.
 # A television has nobody to reload it, so its page does that itself if a part of it fails to arrive.
 RELOADER = (STATIC / "board.html").read_bytes().partition(b"<script>")[2].partition(b"</script>")[0]
 HEADERS = {
@@ -31,6 +31,8 @@ HEADERS = {
 def site(
     front_page: str, state: Callable[[], dict[str, Any]], feed: Feed, address: Callable[[], str]
 ) -> web.Application:
+    """Returns the application that serves the pages, with `front_page` at its root."""
+
     async def get_state(request: web.Request) -> web.Response:
         return web.json_response(state())
 

@@ -1,7 +1,6 @@
 """The host's routes for the clock and the Wi-Fi, and what the page shows about the box's upkeep."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
 from datetime import date, datetime, timedelta
 from importlib.resources import files
 from typing import Annotated, Any
@@ -15,12 +14,14 @@ from shutbox.core.language import _
 from shutbox.core.version import version
 from shutbox.settings import commands
 from shutbox.system import requests
-from shutbox.web.context import Ask, RequestContext
+from shutbox.web.context import Actions, Ask, RequestContext
 from shutbox.web.guards import Nothing
 
-DATE_DRIFT = timedelta(minutes=5)  # a smaller change is not worth recording
-FIRST_YEAR, YEARS_AHEAD = 2026, 20  # of the system's clock, which stops while the Pi is off
-EARLIER, LATER = timedelta(days=2), timedelta(days=400)  # than the last date, before the host is asked
+DATE_DRIFT = timedelta(minutes=5)  # A smaller change is not worth recording.
+# A phone's year may be this far ahead of the system's clock, which stops while the Pi is off.
+FIRST_YEAR, YEARS_AHEAD = 2026, 20
+# The host must confirm a date that is more than this much earlier or later than the last one.
+EARLIER, LATER = timedelta(days=2), timedelta(days=400)
 
 
 class Today(Struct):
@@ -28,7 +29,7 @@ class Today(Struct):
 
     local: Annotated[datetime, Meta(tz=True)]
     zone: Annotated[str, Meta(max_length=64)] = ""
-    is_sure: bool = False  # the host has looked at both, and has said that they are right
+    is_sure: bool = False  # The host has confirmed that the time and the zone are right.
 
 
 class Network(Struct):
@@ -45,7 +46,7 @@ class Upkeep:
     def __init__(self, context: RequestContext) -> None:
         self._context = context
 
-    def actions(self) -> dict[str, tuple[type[Any], Callable[[Any, Ask], Awaitable[None]]]]:
+    def actions(self) -> Actions:
         return {
             "date": (Today, self._set_date),
             "join-wifi": (Network, self._join),
@@ -53,6 +54,7 @@ class Upkeep:
         }
 
     def as_json(self) -> dict[str, Any]:
+        """Returns the version, the Wi-Fi, the latest backup and the clock, for the host's page."""
         status = self._context.status
         system, wifi = status.system, status.wifi
         shown = ("summary", "explanation", "country", "nearby", "knows_a_network")
@@ -72,11 +74,12 @@ class Upkeep:
     async def _set_date(self, today: Today, ask: Ask) -> None:
         """Takes a phone's date. Only the first phone gives its time zone, so a visitor cannot change that.
 
-        A page sends this unasked after each restart, which is no change worth listing.
+        A page sends this by itself after each restart, and that is left out of the list of changes.
         """
         status = self._context.status
         zone = status.settings.box.time_zone
-        if today.zone != zone and (today.is_sure or not zone) and is_time_zone(today.zone):
+        may_set_the_zone = today.is_sure or not zone
+        if may_set_the_zone and today.zone != zone and is_time_zone(today.zone):
             change = commands.SetOption("time-zone", was=zone, to=today.zone)
             await ask(change, details=today.zone, is_automatic=not today.is_sure)
         calendar = self._context.status.calendar
@@ -95,7 +98,7 @@ class Upkeep:
         await self._change_the_wifi(requests.JoinWifi(chosen.country, chosen.network, chosen.password), ask)
 
     async def _change_the_wifi(self, request: requests.Request, ask: Ask) -> None:
-        """Also shows the Wi-Fi on the display, since the phone is about to lose the box."""
+        """Changes the Wi-Fi, and shows it on the display, since the phone will lose its connection."""
         await asyncio.to_thread(self._context.helper.call, request)
         await ask(commands.ShowWifi())
 
@@ -103,12 +106,14 @@ class Upkeep:
 async def get_countries(request: web.Request) -> web.Response:
     """Returns every country's code, and the one that has the phone's time zone."""
     lines = (files("tzdata.zoneinfo") / "zone.tab").read_text("utf-8").splitlines()
-    by_zone = {cells[2]: cells[0] for line in lines if line[:1] != "#" and len(cells := line.split("\t")) > 2}
+    rows = (line.split("\t") for line in lines if not line.startswith("#"))
+    by_zone = {cells[2]: cells[0] for cells in rows if len(cells) > 2}
     suggested = by_zone.get(request.query.get("zone", ""), "")
     return web.json_response({"codes": sorted({*by_zone.values()}), "suggested": suggested})
 
 
 def _check_is_plausible(today: Today, last_day: str | None) -> None:
+    """Raises a UserError if the phone's clock seems to be wrong."""
     if not FIRST_YEAR <= today.local.year <= max(FIRST_YEAR, date.today().year) + YEARS_AHEAD:
         raise UserError(
             _("This phone says that the year is {year}. Set its clock.").format(year=today.local.year)
