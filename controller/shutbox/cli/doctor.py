@@ -29,7 +29,7 @@ COLOURS = {"ok": "green", "note": "yellow", "FAIL": "red"}
 @click.option("--sim", is_flag=True, help="Try it on a simulated box.")
 def command(config: Path | None, flip: bool, sim: bool) -> None:
     """Check every part, and give the cure for each failure. Stand the tiles up first."""
-    logging.disable()  # the drivers' warnings are among the findings
+    logging.disable()  # The drivers' warnings would repeat the findings.
     settings = options.settings_of_the_box(config)
     with TemporaryDirectory() as scratch:
         bench, folder = Bench(), options.records_folder(config, None)
@@ -37,8 +37,10 @@ def command(config: Path | None, flip: bool, sim: bool) -> None:
             settings = replace(settings, dice=replace(settings.dice, port=Cable.name))
             bench, folder = SimulatedBench(settings, Path(scratch)), Folder(Path(scratch))
         failures = print_findings(examine(bench, settings, folder, flip))
-    click.echo(f"\n{failures} to put right." if failures else "\nNothing is wrong.")
-    sys.exit(bool(failures))
+    if failures:
+        click.echo(f"\n{failures} to put right.")
+        sys.exit(1)
+    click.echo("\nNothing is wrong.")
 
 
 def print_findings(findings: Iterator[Finding]) -> int:
@@ -47,25 +49,26 @@ def print_findings(findings: Iterator[Finding]) -> int:
     for finding in findings:
         grade = click.style(finding.grade.ljust(5), COLOURS[finding.grade])
         click.echo(f"{grade} {finding.part:9} {finding.text}")
-        failures += finding.grade == "FAIL"
+        if finding.grade == "FAIL":
+            failures += 1
     return failures
 
 
 def examine(bench: Bench, settings: Settings, folder: Folder, flip: bool) -> Iterator[Finding]:
+    """Yields the findings for the system and each part. With `flip`, the user must move each input."""
     yield from system_checks.everything(bench, settings, folder)
-
-    def may_stop() -> bool:
-        return sys.stdin.isatty() and click.confirm(
-            "The service has the pins. Stop it while they are checked?", True
-        )
-
-    if not bench.pause_service(may_stop):
+    if not bench.pause_service(_may_stop_the_service):
         yield Finding("note", "parts", "Not checked, as the service has them. Its menu has a Sensor test.")
         return
-    yield from part_checks.on_the_header(
-        bench, settings, TerminalGuide(settings.box.shut_by) if flip else None
-    )
+    guide = TerminalGuide(settings.box.shut_by) if flip else None
+    yield from part_checks.on_the_header(bench, settings, guide)
     if settings.dice.source == "serial":
         yield from part_checks.tray(bench, settings)
     elif settings.dice.source == "camera":
         yield from part_checks.camera(bench, settings)
+
+
+def _may_stop_the_service() -> bool:
+    if not sys.stdin.isatty():
+        return False
+    return click.confirm("The service has the pins. Stop it while they are checked?", default=True)

@@ -7,6 +7,7 @@ import signal
 import socket
 import sys
 import webbrowser
+from contextlib import suppress
 from pathlib import Path
 
 import click
@@ -40,62 +41,69 @@ def command(
     no_browser: bool,
 ) -> None:
     """Play a simulated box in your browser, or from a script."""
-    settings = changed(load(config), {"records": {"directory": str(records.absolute())} if records else {}})
+    settings = load(config)
+    if records:
+        settings = changed(settings, {"records": {"directory": str(records.absolute())}})
     if script:
         _play_script(script, settings, as_json)
     elif as_json:
         raise UserError("--json prints the steps of a scenario. Name one with --script FILE.")
     else:
-        passing = not settings.records.directory
+        keeps_records = bool(settings.records.directory)
         with with_records(settings) as settings:
-            _serve_page(
-                settings,
-                _listen(settings.web.port if port is None else port, port is None),
-                no_browser,
-                passing,
-            )
+            listener = _listen(port, usual_port=settings.web.port)
+            _serve_page(settings, listener, opens_a_browser=not no_browser, keeps_records=keeps_records)
 
 
-def picture(moment: PlayedStep) -> str:
-    sounds = "".join(f"  ♪ {sound.replace('_', ' ')}" for sound in moment.state["sounds"])
-    return f"> {moment.step.text}{sounds}\n{terminal.drawn(moment.frame, *shutil.get_terminal_size())}"
+def picture(played: PlayedStep) -> str:
+    """Returns a scenario's step, its sounds and the display after it, as text for a terminal."""
+    sounds = "".join(f"  ♪ {sound.replace('_', ' ')}" for sound in played.state["sounds"])
+    return f"> {played.step.text}{sounds}\n{terminal.drawn(played.frame, *shutil.get_terminal_size())}"
 
 
 def _play_script(script: Path, settings: Settings, as_json: bool) -> None:
     try:
-        for moment in play(parse(str(script), read_text(script), settings)):
-            click.echo(json.dumps(moment.state) if as_json else picture(moment).encode())
+        for played in play(parse(str(script), read_text(script), settings)):
+            if as_json:
+                click.echo(json.dumps(played.state))
+            else:
+                click.echo(picture(played).encode())
     except ExpectationError as failure:
         click.echo(f"shutbox: {failure}", err=True)
         sys.exit(1)
 
 
-def _listen(port: int, any_will_do: bool) -> socket.socket:
+def _listen(chosen_port: int | None, usual_port: int) -> socket.socket:
+    """Listens on the port that the user chose. With no choice, it takes the usual one, or any free one."""
+    if chosen_port is None:
+        with suppress(OSError):
+            return socket.create_server(("127.0.0.1", usual_port))
+        click.echo(f"Port {usual_port} is taken, so another is used.", err=True)
+        chosen_port = 0
     try:
-        return socket.create_server(("127.0.0.1", port))
+        return socket.create_server(("127.0.0.1", chosen_port))
     except OSError as error:
-        if not any_will_do:
-            raise UserError(
-                f"Port {port} cannot be used ({os.strerror(error.errno or 0)}). Try --port 0."
-            ) from None
-    click.echo(f"Port {port} is taken, so another is used.", err=True)
-    return _listen(0, False)
+        reason = os.strerror(error.errno or 0)
+        raise UserError(f"Port {chosen_port} cannot be used ({reason}). Try --port 0.") from None
 
 
-def _serve_page(settings: Settings, listener: socket.socket, no_browser: bool, passing: bool) -> None:
-    from shutbox.sim.page import LiveSimulator  # aiohttp is slow to import, and a script does not need it
+def _serve_page(
+    settings: Settings, listener: socket.socket, opens_a_browser: bool, keeps_records: bool
+) -> None:
+    from shutbox.sim.page import LiveSimulator  # A script does not need aiohttp, which is slow to import.
 
     live = LiveSimulator(settings, listener)
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: live.simulator.stop())
     address = f"http://127.0.0.1:{listener.getsockname()[1]}/"
     click.echo(f"The box is at {address} (Ctrl-C stops it)")
-    if passing:
+    if not keeps_records:
         click.echo("Names and scores last until then. To keep them, add --records DIR.")
-    # With no desktop, a text browser would take over the terminal.
-    desktop = (
-        sys.platform in ("darwin", "win32") or "DISPLAY" in os.environ or "WAYLAND_DISPLAY" in os.environ
-    )
-    if desktop and sys.stdout.isatty() and not no_browser:
+    if opens_a_browser and _has_a_desktop() and sys.stdout.isatty():
         webbrowser.open(address)
     live.run()
+
+
+def _has_a_desktop() -> bool:
+    """Returns whether a browser can open a window. Otherwise a text browser would take over the terminal."""
+    return sys.platform in ("darwin", "win32") or "DISPLAY" in os.environ or "WAYLAND_DISPLAY" in os.environ

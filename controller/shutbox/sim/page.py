@@ -7,6 +7,7 @@ from collections import deque
 from collections.abc import Callable
 from contextlib import closing, suppress
 from functools import partial
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -28,7 +29,7 @@ from shutbox.web.scoreboard import Scoreboard, Site
 
 PUBLISH_MS = 15
 MAX_ORDERS = 64
-TILES_FILE = "simulated-tiles.json"  # so that they lie as they were left, as wooden ones do
+TILES_FILE = "simulated-tiles.json"  # It keeps the tiles as they were left, like wooden ones.
 
 
 class SimulatorPage(Scoreboard):
@@ -47,7 +48,7 @@ class SimulatorPage(Scoreboard):
         return min(super().step(now), now + PUBLISH_MS)
 
     def _listen(self) -> socket.socket:
-        return self._live.listener.dup()  # so that the port outlasts a restore
+        return self._live.listener.dup()  # A copy lets the port outlast a restore.
 
     def _news(self) -> dict[str, Any]:
         return super()._news() | self._live.news_of_the_hardware()
@@ -64,22 +65,28 @@ class LiveSimulator:
     def __init__(self, settings: Settings, listener: socket.socket) -> None:
         self.listener = listener
         settings = replace(settings, web=replace(settings.web, enabled=True))
-        directory, standing = settings.records.directory, list[set[int]]()
-        self._tiles_file = Path(directory, TILES_FILE).expanduser() if directory else None
-        with suppress(OSError, MsgspecError):
-            standing = decode(self._tiles_file.read_bytes(), type=list[set[int]]) if self._tiles_file else []
+        self._tiles_file: Path | None = None
+        standing: list[set[int]] = []
+        if settings.records.directory:
+            self._tiles_file = Path(settings.records.directory, TILES_FILE).expanduser()
+            with suppress(OSError, MsgspecError):
+                standing = decode(self._tiles_file.read_bytes(), type=list[set[int]])
         self.simulator = Simulator(
             settings, clock(), scoreboard=partial(SimulatorPage, self), standing=standing, lights=FakeLights()
         )
         self._orders: deque[Callable[[Millis], object]] = deque()
         self._hands_free: Millis = 0
-        self._notes: deque[tuple[int, int, int]] = deque(maxlen=24)  # a running number, when, and the pitch
+        # Each of the buzzer's notes has a serial number, a time and a pitch.
+        self._notes: deque[tuple[int, int, int]] = deque(maxlen=24)
+        self._note_numbers = count(1)
 
     def run(self) -> None:
+        """Runs until the simulator is stopped, and then closes it and the port."""
         with self.listener, closing(self.simulator):
             self.simulator.run(beside=self._work_the_hardware)
 
     def _work_the_hardware(self, now: Millis) -> Millis:
+        """Carries out the next order, collects the buzzer's notes, and returns when a contact next moves."""
         # A click can be quicker than any finger, so each order is given time to settle before the next.
         if self._orders and now >= self._hands_free:
             self._orders.popleft()(now)
@@ -90,7 +97,7 @@ class LiveSimulator:
             self._hands_free = now + settling + 2 * self.simulator.assembly.box.poll_ms(now)
         pitches = self.simulator.header.pitches
         while pitches:
-            self._notes.append((self._notes[-1][0] + 1 if self._notes else 1, int(now), pitches.popleft()))
+            self._notes.append((next(self._note_numbers), int(now), pitches.popleft()))
         return self.simulator.bounce(now)
 
     def news_of_the_hardware(self) -> dict[str, Any]:
@@ -110,11 +117,10 @@ class LiveSimulator:
         }
 
     async def take_order(self, request: web.Request) -> web.Response:
+        """Queues the page's order to move a tile, press a button or throw the dice."""
         own_origin = f"http://{request.host}"
-        if (
-            not is_loopback(request.host.rpartition(":")[0])
-            or request.headers.get("Origin", own_origin) != own_origin
-        ):
+        is_local = is_loopback(request.host.rpartition(":")[0])
+        if not is_local or request.headers.get("Origin", own_origin) != own_origin:
             raise web.HTTPForbidden(text="The simulator takes orders only from its own page.")
         if len(self._orders) >= MAX_ORDERS:
             raise web.HTTPTooManyRequests(text=f"{MAX_ORDERS} orders are waiting already. Slow down.")
@@ -127,6 +133,7 @@ class LiveSimulator:
         return web.json_response(reply)
 
     def _understand(self, order: object) -> tuple[Callable[[Millis], object], dict[str, Any]]:
+        """Returns a function that carries out the order, and the reply. A bad order raises ValueError."""
         simulator, tiles = self.simulator, self.simulator.settings.house_rules.all_tiles
         row = order.get("row", 1) if isinstance(order, dict) else 1
         if type(row) is not int or not 1 <= row <= len(simulator.rows):
@@ -139,7 +146,7 @@ class LiveSimulator:
             case {"button": str(name), "down": bool(down)}:
                 button = Button(name)
                 return lambda now: simulator.push(button, down, now), {}
-            case {"throw": int(count)} if count in (1, 2):
-                roll = dice.throw(count)
+            case {"throw": int(how_many)} if how_many in (1, 2):
+                roll = dice.throw(how_many)
                 return lambda now: simulator.throw_in_tray(roll), {"dice": roll}
         raise ValueError(order)

@@ -20,8 +20,8 @@ from shutbox.sim.header import Header
 from shutbox.sim.simulator import BOUNCE_MS, Simulator
 from shutbox.system.installation import Installation
 
-BETWEEN_PRESSES_MS = 130  # of one button: as fast as a finger goes
-MOST_EVENTS = 10_000  # in one step
+BETWEEN_PRESSES_MS = 130  # A finger cannot press one button faster than this.
+MOST_EVENTS = 10_000  # No more than this many are kept between two calls of `told`.
 OPENING_PITCHES = {tune[0][0]: sound.value for sound, tune in TUNES.items()}
 
 
@@ -48,10 +48,12 @@ class ScenarioRunner:
 
     @property
     def state(self) -> dict[str, Any]:
+        """The public state, as `/api/state` gives it."""
         return self.simulator.assembly.box.public_state
 
     @property
     def screen(self) -> View:
+        """The view that is on the display."""
         return self.simulator.assembly.box.view.content
 
     def heard(self) -> list[str]:
@@ -62,10 +64,11 @@ class ScenarioRunner:
         return sounds
 
     def told(self) -> list[dict[str, Any]]:
-        """Returns the events since this was last asked."""
+        """Returns the events that have been published since this was last called."""
         return [self._events.popleft() for _ in range(len(self._events))]
 
     def wait(self, length: Millis) -> None:
+        """Lets this much time pass, and steps the box at each deadline on the way."""
         end = self.now + length
         while (due := self._until_quiet()) <= end:
             self.now = due
@@ -74,33 +77,41 @@ class ScenarioRunner:
             self._until_quiet()
 
     def flip(self, tiles: Iterable[int], shut: bool, row: int = 1) -> None:
+        """Shuts or opens the tiles one by one, and lets each settle."""
         for tile in tiles:
             self.simulator.flip(tile, shut, self.now, row)
             self.wait(self._settling)
 
     def lift_all(self, row: int = 1) -> None:
+        """Opens every tile in a row."""
         last_moves_at = self.simulator.lift_all(self.now, row)
         self.wait(last_moves_at - self.now + self._settling)
 
     def plug_row(self, row: int, plugged: bool) -> None:
+        """Connects or disconnects one row's cable, and waits until the box has noticed."""
         self.simulator.plug_row(row, plugged)
-        for length in (CHECK_MS, *[1] * FAILURES, self._settling):  # this clock polls only as it stops
-            self.wait(length)
+        self.wait(CHECK_MS)
+        for _failure in range(FAILURES):  # On a virtual clock, the box polls only when a wait ends.
+            self.wait(1)
+        self.wait(self._settling)
 
     def press(self, button: Button, held_for: Millis = 0) -> None:
+        """Presses and releases a button, and waits for any dice to stop tumbling."""
         self.wait(max(0, self._may_press.get(button, 0) - self.now))
         self._may_press[button] = self.now + BETWEEN_PRESSES_MS
-        self.simulator.push(button, True, self.now)
+        self.simulator.push(button, down=True, now=self.now)
         self.wait(self._settling + held_for)
-        self.simulator.push(button, False, self.now)
+        self.simulator.push(button, down=False, now=self.now)
         self.wait(self._settling + STEADY_MS)
         while self.screen.id == "tumble":
             self.wait(10)
 
     def hold(self, button: Button) -> None:
+        """Holds a button down for long enough to count as a long press."""
         self.press(button, HOLD_MS + BOUNCE_MS)
 
     def roll(self, roll: Roll) -> None:
+        """Makes this roll, in the way that the source of the dice requires."""
         if self.simulator.assembly.settings.dice.source == "button":
             self._come_to_the_game()
             self.simulator.loaded_roll = roll
@@ -144,23 +155,16 @@ class ScenarioRunner:
         In the main menu it looks under each group too, so a scenario need not say where a line is.
         """
         passed: list[Line] = []
-        if self._step_to(wanted, passed):
-            return self.press(Button.ROLL)
-        if self.screen.id in GROUPS:
-            self.press(Button.BACK)
-            passed.clear()
-            if self._step_to(wanted, passed):
-                return self.press(Button.ROLL)
-        for group in [line.id for line in passed if self.screen.id == "menu" and line.id in GROUPS]:
-            self._step_to(group, [])
+        if self._find_in_the_menus(wanted, passed):
             self.press(Button.ROLL)
-            if self._step_to(wanted, passed):
-                return self.press(Button.ROLL)
-            self.press(Button.BACK)
-        cure = suggest(wanted, [line.label.lower() for line in passed]) if passed else "Hold back first."
+            return
+        cure = "Hold back first."
+        if passed:
+            cure = suggest(wanted, [line.label.lower() for line in passed])
         raise UserError(f'No open menu has "{wanted}". {cure}')
 
     def restart(self) -> None:
+        """Switches the box off and on again."""
         self.simulator.assembly.close()
         self.simulator.switch_on(self.now)
         self.wait(0)
@@ -172,7 +176,27 @@ class ScenarioRunner:
         while self.screen.id in ("attract", "dark", "resume"):
             self.press(Button.ROLL)
 
+    def _find_in_the_menus(self, wanted: str, passed: list[Line]) -> bool:
+        """Highlights a line in the open menu or in a group of the main menu, and returns whether it did."""
+        if self._step_to(wanted, passed):
+            return True
+        if self.screen.id in GROUPS:
+            self.press(Button.BACK)
+            passed.clear()
+            if self._step_to(wanted, passed):
+                return True
+        if self.screen.id != "menu":
+            return False
+        for group in [line.id for line in passed if line.id in GROUPS]:
+            self._step_to(group, passed=[])
+            self.press(Button.ROLL)
+            if self._step_to(wanted, passed):
+                return True
+            self.press(Button.BACK)
+        return False
+
     def _step_to(self, wanted: str, passed: list[Line]) -> bool:
+        """Steps to a line, and returns whether it was found. The lines on the way are added to `passed`."""
         first = len(passed)
         while (line := self._highlighted()) and line not in passed[first:]:
             if wanted.lower() in (line.id, line.label.lower()):
@@ -182,11 +206,12 @@ class ScenarioRunner:
         return False
 
     def _key_for(self, roll: Roll) -> Button | None:
-        columns = self.screen.columns if isinstance(self.screen, KeypadScreen) else ()
-        leading = [key for key, rolls in columns if roll in rolls] or [
-            key for key, rolls in columns if rolls == OTHER
-        ]
-        return leading[0] if leading else None
+        """Returns the keypad's button that offers this roll, or else the one that leads to other rolls."""
+        if not isinstance(self.screen, KeypadScreen):
+            return None
+        offering = [key for key, rolls in self.screen.columns if roll in rolls]
+        leading_on = [key for key, rolls in self.screen.columns if rolls == OTHER]
+        return next(iter(offering + leading_on), None)
 
     def _highlighted(self) -> Line | None:
         screen = self.screen

@@ -33,7 +33,7 @@ if TYPE_CHECKING:
 
 BOUNCE_MS = 4
 BETWEEN_TILES_MS = 20  # This is more than the time between two polls.
-HEADER = 0
+HEADER = 0  # This stands for the Pi's own pins, in place of an expander's address.
 
 
 class Simulator:
@@ -61,16 +61,17 @@ class Simulator:
         self._scoreboard = scoreboard
         self._loop: Loop | None = None
         self._stopped = False
-        self.rows = [set(settings.house_rules.all_tiles) for _ in range(settings.box.rows)]  # what stands
+        # Each row is the set of its standing tiles.
+        self.rows = [set(settings.house_rules.all_tiles) for _ in range(settings.box.rows)]
         for row, tiles in zip(self.rows, standing, strict=False):
             row.intersection_update(tiles)
         self.expanders = FakeExpanders(settings.expander_wiring, self._interrupt)
-        self.loaded_roll: Roll | None = None  # how the box's own dice will fall
+        self.loaded_roll: Roll | None = None  # If this is set, the box's own dice fall this way.
         self._edges: list[tuple[Millis, tuple[int, int], bool]] = []
         self.power_off: Callable[[], object] = lambda: None
         self._camera: RenderedCamera | None = None
         self._chance = random.Random(0)
-        self.plug("loom", True)
+        self.plug("loom", plugged=True)
         self.switch_on(now)
 
     @property
@@ -115,16 +116,18 @@ class Simulator:
         )
 
     def stop(self) -> None:
+        """Makes `run` return. Any thread may call it."""
         self._stopped = True
         if self._loop:
             self._loop.stop()
 
     def flip(self, tile: int, shut: bool, now: Millis, row: int = 1) -> None:
+        """Shuts or opens a tile, with contact bounce. A tile that is already that way does not move."""
         if shut == (tile in self.rows[row - 1]):
             self.rows[row - 1] ^= {tile}
             address, wiring = self._wiring[row - 1]
             pin, shut_is_high = wiring[tile]
-            self._move((address, pin), shut != shut_is_high, now)
+            self._move((address, pin), grounded=shut != shut_is_high, now=now)
 
     def lift_all(self, now: Millis, row: int = 1) -> Millis:
         """Opens the shut tiles in turn, as a sweeping hand does. Returns when the last one moves."""
@@ -132,21 +135,24 @@ class Simulator:
         moves_at = now
         for place, tile in enumerate(shut):
             moves_at = now + place * (self.settings.box.settle_ms + BOUNCE_MS + BETWEEN_TILES_MS)
-            self.flip(tile, False, moves_at, row)
+            self.flip(tile, shut=False, now=moves_at, row=row)
         return moves_at
 
     def push(self, button: Button, down: bool, now: Millis) -> None:
+        """Presses or releases a button, with contact bounce."""
         self._move((HEADER, getattr(self.settings.buttons, button)), down, now)
 
     def throw_in_tray(self, roll: Roll) -> None:
+        """Throws real dice for whichever reader is in use: the camera, a plug-in or the tray."""
         if self.camera:
             self.camera.throw(roll)
-        elif self.assembly.settings.dice.source == "plugin":  # in place of the plug-in's own dice
+        elif self.assembly.settings.dice.source == "plugin":  # This replaces the plug-in's own dice.
             self.assembly.inbox.append(Thrown(roll, "reader"))
         else:
             self.cable.send(f"ROLL {' '.join(map(str, roll))}\r\n".encode())
 
     def plug(self, part: str, plugged: bool) -> None:
+        """Connects or disconnects the "loom", the "display", the "tray" or the "camera"."""
         if part == "loom":
             for row in range(1, len(self.rows) + 1):
                 self.plug_row(row, plugged)
@@ -156,6 +162,7 @@ class Simulator:
             device.plug(plugged)
 
     def plug_row(self, row: int, plugged: bool) -> None:
+        """Connects or disconnects one row's cable."""
         address, wiring = self._wiring[row - 1]
         for tile, (pin, shut_is_high) in wiring.items():
             self._ground(address, pin, plugged and (tile in self.rows[row - 1]) == shut_is_high)
@@ -190,8 +197,10 @@ class Simulator:
             self.header.ground(pin, raised)
 
     def _move(self, pin: tuple[int, int], grounded: bool, now: Millis) -> None:
+        """Schedules a contact's first edge and its bounces, after any that it has yet to make."""
         start = max([now, *(when + 1 for when, moving, _ in self._edges if moving == pin)])
-        bounces = sorted(self._chance.sample(range(1, BOUNCE_MS + 1), self._chance.choice((0, 2, 2, 4))))
+        how_many = self._chance.choice((0, 2, 2, 4))
+        bounces = sorted(self._chance.sample(range(1, BOUNCE_MS + 1), how_many))
         for count, delay in enumerate([0, *bounces]):
             heapq.heappush(self._edges, (start + delay, pin, grounded == (count % 2 == 0)))
 

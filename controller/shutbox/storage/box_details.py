@@ -12,17 +12,18 @@ from shutbox.storage import rows, schema
 
 
 class BoxDetails(Struct, frozen=True):
-    """It is written with no password. A backup from an early release has none of it."""
+    """The box's settings, name and Wi-Fi country. A backup from an early release has none of them."""
 
-    settings: str | None = None  # the file's text
+    settings: str | None = None  # This is the text of the settings file.
     name: str = ""
     country: str = ""
 
 
 def write_details(backup: Path, details: BoxDetails) -> None:
-    text = json.encode(
-        replace(details, settings=details.settings and without_passwords(details.settings))
-    ).decode()
+    """Stores the details in a backup, without the passwords that are in the settings."""
+    if details.settings:
+        details = replace(details, settings=without_passwords(details.settings))
+    text = json.encode(details).decode()
     with closing(sqlite3.connect(backup)) as connection, connection:
         connection.execute("CREATE TABLE IF NOT EXISTS box (details TEXT, checksum INTEGER)")
         connection.execute("DELETE FROM box")
@@ -30,7 +31,7 @@ def write_details(backup: Path, details: BoxDetails) -> None:
 
 
 def read_details(backup: Path) -> BoxDetails:
-    """Returns empty details if they are missing or damaged, since the records are useful without them."""
+    """Returns a backup's details. Missing or damaged ones are empty, since the records do not need them."""
     with (
         suppress(sqlite3.Error, MsgspecError, TypeError),
         closing(schema.open_as_stored(backup)) as connection,

@@ -34,13 +34,13 @@ class Condition(Enum):
     """The state of the records file."""
 
     WORKING = auto()
-    UNWRITABLE = auto()  # the file is sound, so it is simply tried again
-    DAMAGED = auto()  # the file must be replaced before the next write
-    RECOVERED = auto()  # it has been, and the warning is still on the panel
+    UNWRITABLE = auto()  # The file is valid, so the write is tried again.
+    DAMAGED = auto()  # The file must be replaced before the next write.
+    RECOVERED = auto()  # The file can be written, but a warning is still on the display.
 
 
 class Unwritten(NamedTuple):
-    """Facts that are only in memory, and the latest snapshots, after this many saves."""
+    """The facts and snapshots that are only in memory, and how many saves had been made by then."""
 
     saves: int
     facts: list[tuple[str, Fact]]
@@ -66,12 +66,12 @@ class Store(Driver):
         self._retry_at: Millis = 0
         self._warn_until, self._warn_for = NEVER, DAMAGE_SHOWN_MS
         self._inodes: list[int] = []
-        self._busy = (
-            threading.RLock()
-        )  # a slow disk can leave the store's thread at work while the box closes
+        # A slow disk can leave the store's thread at work while the box closes.
+        self._busy = threading.RLock()
         self.league_at_start = League()
         self._today: str | None = None
-        self._today_began_at = 0  # the last fact when the box started, or when the date last turned over
+        # This is the id of the last fact when the box started, or when the date last changed.
+        self._today_began_at = 0
         self._has_tried_to_forget = False
         self._at_start = self._read_at_start()
         self._imports_seen_to = self._today_began_at
@@ -88,7 +88,7 @@ class Store(Driver):
         self.wake()
 
     def unwritten(self) -> Unwritten:
-        """Returns what the disk has not taken. Any thread may ask."""
+        """Returns what has not been written to the disk. Any thread may call it."""
         with self._busy:
             return Unwritten(self.saves, list(self._backlog.facts), dict(self._backlog.snapshots))
 
@@ -128,10 +128,13 @@ class Store(Driver):
         return bool(self._backlog) or self._condition == Condition.DAMAGED
 
     def _empty_inbox(self) -> Batch | None:
+        """Moves the waiting batches to the backlog, and returns the newest of them."""
         newest = None
         for _ in range(len(self._inbox)):
-            if isinstance(message := self._inbox.popleft(), Batch):
-                self._backlog.add(newest := message)
+            message = self._inbox.popleft()
+            if isinstance(message, Batch):
+                self._backlog.add(message)
+                newest = message
             else:
                 self._found_damage(message)
         return newest
@@ -139,17 +142,19 @@ class Store(Driver):
     def _look_for_other_programs(self) -> None:
         """Notices players that `shutbox players` has added, or a name that it has asked to have erased."""
         with suppress(*DISK_ERRORS):
-            found = league.imports(self.connection, self._imports_seen_to) if self.connection else {}
-            for self._imports_seen_to, facts in sorted(found.items()):
-                self._report(Imported(facts))
+            if self.connection:
+                for id, facts in sorted(league.imports(self.connection, self._imports_seen_to).items()):
+                    self._imports_seen_to = id
+                    self._report(Imported(facts))
             is_ready = self._at_start is not None and not (self._has_tried_to_forget or self._has_work)
             if is_ready and self.folder.to_forget.exists():
                 self._has_tried_to_forget = True
                 self._report(Requested(Restart(), lambda _answer: None))
 
     def _read_at_start(self) -> dict[str, Snapshot] | None:
+        """Returns the snapshots, after any repair, or None if the records cannot be read."""
         try:
-            with suppress(sqlite3.OperationalError):  # a read-only card takes no lock, but can be read
+            with suppress(sqlite3.OperationalError):  # A read-only card takes no lock, but can be read.
                 self.folder.claim()
             self.folder.finish_restoring()
             try:
@@ -169,12 +174,12 @@ class Store(Driver):
             if self.folder.backup.exists():
                 raise sqlite3.DatabaseError("the file is missing")
             return {}
-        with suppress(sqlite3.OperationalError, OSError):  # a full card is read through a temporary copy
+        with suppress(sqlite3.OperationalError, OSError):  # A full card is read through a temporary copy.
             self.folder.migrate()
         if self.folder.to_forget.exists():
             self._forget()
         with closing(schema.open_to_read(self.folder.database)) as connection:
-            if self.folder.size < SMALL_BYTES:  # a larger one is checked by its first backup, a moment later
+            if self.folder.size < SMALL_BYTES:  # A larger file is checked soon, by its first backup.
                 checks.check(connection)
             if (backed_up_to := self.folder.backed_up_to()) is None:
                 self._warn(Trouble.BAD_BACKUP, "A new one will be made. The SD card may be wearing out.")
@@ -184,13 +189,13 @@ class Store(Driver):
             return checks.snapshots(connection)
 
     def _forget(self) -> None:
-        from shutbox.storage.forgetting import finish_forgetting  # few starts need it
+        from shutbox.storage.forgetting import finish_forgetting  # Few starts need it.
 
         try:
             finish_forgetting(self.folder)
         except DISK_ERRORS as error:
             if schema.is_damage(error) and self._condition == Condition.WORKING:
-                raise  # it is tried again after the repair
+                raise  # The erasure is tried again after the repair.
             self._has_tried_to_forget = self.folder.to_forget.exists()
             cure = f"{cure_for_writing(self.folder.directory)} Then switch off and on."
             self._warn(Trouble.NAME_NOT_ERASED, f"It could not be erased ({error}). {cure}", LOSS_SHOWN_MS)
@@ -214,7 +219,7 @@ class Store(Driver):
         self._retry_at = now + RETRY_MS
         if isinstance(error, schema.TooNewError):
             self._failed(Trouble.RECORDS_TOO_NEW, f"{error}. Upgrade shutbox.")
-        elif first_try and self._condition == Condition.DAMAGED:  # the backup may repair it at once
+        elif first_try and self._condition == Condition.DAMAGED:  # The backup may repair it at once.
             self._retry_at = now + 1
         else:
             lost, cure = self._backlog.matches_lost, cure_for_writing(self.folder.directory)

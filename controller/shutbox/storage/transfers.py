@@ -27,8 +27,8 @@ def copy_facts(source: Path, target: Path) -> dict[str, Snapshot]:
     Nothing else is copied: no snapshot, no trigger, and no freed page that could still hold a lock code.
     """
     with closing(schema.open_to_read(source)) as old, closing(schema.open_to_write(target)) as new, new:
-        new.execute("PRAGMA journal_mode = DELETE")  # one file, to be carried away
-        old.execute("BEGIN")  # so that every query sees the same facts
+        new.execute("PRAGMA journal_mode = DELETE")  # The copy must be a single file.
+        old.execute("BEGIN")  # Every query then sees the same facts.
         checks.check(old)
         for table in ("facts", "players"):
             found = old.execute(f"SELECT * FROM {table}")
@@ -49,7 +49,7 @@ def checked_copy(sent: Path, ready: Path) -> Snapshots:
         ) from None
     except sqlite3.Error as error:
         if not schema.is_damage(error):
-            raise  # the card is at fault, and not the backup
+            raise  # The card is at fault, and not the backup.
         cure = _("Nothing was changed. Choose a file that the box made, whose name ends in .db.")
         raise UserError(
             _("That is not a valid backup ({error}). {cure}").format(error=error, cure=cure)
@@ -58,14 +58,18 @@ def checked_copy(sent: Path, ready: Path) -> Snapshots:
 
 def write_backup(store: Store, path: Path, details: BoxDetails) -> None:
     """Writes a backup that includes whatever a full card has not taken, and leaves out the lock code."""
-    held, snapshots = store.unwritten(), copy_facts(store.folder.database, path)
-    is_held = held.saves == store.unwritten().saves  # or the card has taken them meanwhile
-    facts, snapshots = (held.facts, snapshots | held.snapshots) if is_held else ([], snapshots)
+    held = store.unwritten()
+    snapshots = copy_facts(store.folder.database, path)
+    facts: list[tuple[str, Fact]] = []
+    if held.saves == store.unwritten().saves:  # Otherwise they were saved while the copy was being made.
+        facts = held.facts
+        snapshots |= held.snapshots
     finish_copy(path, facts, _without_secrets(snapshots))
     write_details(path, details)
 
 
 def finish_copy(path: Path, facts: Iterable[tuple[str, Fact]], snapshots: Snapshots) -> None:
+    """Adds facts and snapshots to a database that `copy_facts` has made."""
     with closing(sqlite3.connect(path)) as connection:
         ledger.write(connection, facts, snapshots.values())
 
@@ -95,5 +99,6 @@ def stage(ready: Path, folder: Folder) -> None:
 
 
 def preferences_in(snapshots: Snapshots) -> Preferences:
+    """Returns the preferences among some snapshots, or the defaults if there are none."""
     kept = snapshots.get(Preferences.name)
     return kept if isinstance(kept, Preferences) else Preferences()
