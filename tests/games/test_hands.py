@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
 
 from shutbox.core.events import Button
+from shutbox.hardware.repeats import LONGEST_QUIET_MS
 from shutbox.sim.scenario_runner import ScenarioRunner
 from tests.support import brute
 from tests.support.boxes import first_is_quick, settings
@@ -129,6 +130,8 @@ class Hands(RuleBasedStateMachine):
     def there_is_a_way_out(self):
         before = self.game.state.table.last
         for time in range(80):
+            if "tray" in self.runner.state["faults"]:  # After too many throws, it must have a quiet spell.
+                self.runner.wait(LONGEST_QUIET_MS)
             self.do_as_told(time, (time % 6 + 1, time // 3 % 6 + 1))
             if self.game.state.table.last and self.game.state.table.last is not before:
                 return
