@@ -1,4 +1,4 @@
-"""Puts the routes behind their guards, and tells the pages when to look again."""
+"""Puts the routes behind their guards, and tells the pages when to fetch the league again."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -10,7 +10,6 @@ from msgspec import Struct, json, to_builtins
 
 from shutbox.core.events import HighScore, Millis
 from shutbox.core.language import Language, _, for_pages, speaking
-from shutbox.games.shut.play.commands import OfferName, SignScore
 from shutbox.integrations.stream import Stream
 from shutbox.league.roster import checked
 from shutbox.settings.commands import Pair
@@ -20,9 +19,11 @@ from shutbox.web.chances import LiveChances
 from shutbox.web.context import NotSavedError, RequestContext
 from shutbox.web.downloads import Files
 from shutbox.web.event_feed import EventFeed
-from shutbox.web.host import HostRoutes, Id
+from shutbox.web.guards import Id
+from shutbox.web.host import HostRoutes
 from shutbox.web.moving import Moving
 from shutbox.web.results import Results
+from shutbox.web.television import Television
 
 
 class PairingCode(Struct):
@@ -44,14 +45,17 @@ class Api:
 
     def __init__(self, context: RequestContext, names: Iterable[str], stream: Stream) -> None:
         self._context, self._names, self._events = context, names, EventFeed(stream)
-        self._results, self._host, self._chances = Results(context), HostRoutes(context), LiveChances()
+        self._results, self._chances = Results(context), LiveChances()
+        self._television = Television(context)
+        self._host = HostRoutes(context, self._television)
         self._summarised: object = None
         self._summary, self._revision = b"", 0
 
     def add_to(self, app: web.Application) -> None:
         host = web.Application(middlewares=[guards.paired_phones_only(self._context)])
         host.add_routes([*self._host.routes(), *Files(self._context).routes()])
-        host.router.add_post("/ticket", (moving := Moving()).give_ticket)
+        moving = Moving()
+        host.router.add_post("/ticket", moving.give_ticket)
         api = web.Application(middlewares=[guards.rate_limit(), guards.explain_errors])
         api.add_routes(
             [
@@ -74,15 +78,17 @@ class Api:
     def work(self, now: Millis) -> bool:
         self._context.now = now
         self._summarise()
-        return self._chances.follow(self._context.status.shut)
+        return self._chances.follow(self._context.status.league_game.round_in_play())
 
     def news(self) -> dict[str, Any]:
         status = self._context.status
-        signable = status.shut.signable if status.settings.signing.from_phones else []
+        signable = []
+        if status.settings.signing.from_phones:
+            signable = status.league_game.signable
         return {
             "league": self._revision,
             "win_chances": self._chances.by_id,
-            "showing": to_builtins(self._host.showing),
+            "showing": to_builtins(self._television.showing),
             "signable": [_for_signing(each) for each in sorted(signable, key=lambda each: -each.fact)],
         }
 
@@ -121,7 +127,7 @@ class Api:
         phone, secret = guards.new_phone(checked(typed.name))
         try:
             await self._context.ask(Pair(typed.code, phone), phone, "pair")
-        except NotSavedError:  # it must still be able to download a backup
+        except NotSavedError:  # The phone must still be able to download a backup.
             return guards.with_pairing(guards.not_saved(), secret)
         return guards.with_pairing(web.json_response({}), secret)
 
@@ -131,8 +137,10 @@ class Api:
                 text=_("Sign on the box itself. Whoever runs it can let visitors type their names.")
             )
         signature = await guards.body(request, Signature)
-        waits = self._context.status.settings.signing.approve
-        await self._context.ask((OfferName if waits else SignScore)(checked(signature.name), signature.turn))
+        status = self._context.status
+        waits = status.settings.signing.approve
+        name = checked(signature.name)
+        await self._context.ask(status.league_game.signing(signature.turn, name, needs_approval=waits))
         return web.json_response({"waits": waits})
 
 
