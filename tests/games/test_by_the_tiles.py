@@ -1,18 +1,20 @@
 """Real dice with no presses: the scores, the records and the lock. The scenarios have the rest."""
 
 import json
+import random
 from itertools import combinations, product
 
 import pytest
 
 from scripts.soaks import clumsy_people
 from shutbox.core.errors import UserError
-from shutbox.core.events import Button
+from shutbox.core.events import Button, Phone
 from shutbox.rules.house import FACES, Rules
 from shutbox.rules.unknown_rolls import can_reach, dead_totals
+from shutbox.settings.commands import SetOption
 from shutbox.storage import disputes
 from tests.app.test_lock import set_a_code
-from tests.support.boxes import shutbox
+from tests.support.boxes import first_is_quick, shutbox
 from tests.support.league import night
 
 TILES = {"source": "tiles"}
@@ -95,3 +97,40 @@ def test_it_cannot_be_chosen_for_one_roll_each(tmp_path):
     chosen = {"box": {"rows": 2}, "match": {"players": ["Ann", "Bob"], "format": "one-roll"}}
     with night(tmp_path, **chosen) as box, pytest.raises(UserError, match="cannot show a dead roll"):
         box.set_option("dice", "tiles")
+
+
+def test_a_long_evening_does_not_use_up_the_write_allowance(tmp_path, monkeypatch):
+    monkeypatch.setattr("shutbox.app.saving.SPARE_WRITES", 10)
+    with night(tmp_path, dice=TILES) as box:
+        for _turn in range(4):
+            play(box, [9], [8], [7], [2])
+        assert box.ask(SetOption("sound", True, False), Phone("Sam", "")).saved
+
+
+@pytest.mark.parametrize("seed", first_is_quick(range(6)))
+def test_no_run_of_flips_presses_and_restarts_breaks_the_box_or_its_records(seed, tmp_path):
+    chance = random.Random(seed)
+    match = {
+        "players": ["Ann", "Bob"],
+        "format": "rounds",
+        "rounds": 2,
+        "opponent": ["off", "easy"][seed % 2],
+    }
+    with night(tmp_path, dice=TILES, box={"rows": 1 + seed % 3}, match=match) as box:
+        for _step in range(400):
+            row, act = chance.randint(1, len(box.simulator.rows)), chance.random()
+            if act < 0.6:
+                box.flip([chance.randint(1, 9)], chance.random() < 0.8, row)
+            elif act < 0.75:
+                box.lift_all(row)
+            elif act < 0.93:
+                box.press(chance.choice([Button.ROLL, Button.NEXT]))
+            elif act < 0.95:
+                box.restart()
+            box.wait(chance.choice([50, 1000, 3000, 5000]))
+            assert box.state["faults"] == []
+            if box.state["turns"]:
+                assert [turn["score"] for turn in box.history()[-1]["turns"]] == [
+                    turn["score"] for turn in box.state["turns"]
+                ]
+        assert len(box.history()) > 1

@@ -24,6 +24,13 @@ NOISE = (RollRefused, Fouled, FaultFound)
 SPARE_WRITES, MS_A_WRITE, WRITES_A_ROLL = 300, 60_000, 10
 
 
+def _rolls_in(fact: Fact) -> int:
+    """Returns how many rolls a fact records. Unknown rolls are recorded only as their turn ends."""
+    if isinstance(fact, Scored):
+        return sum(not play.dice for play in fact.plays)
+    return int(isinstance(fact, PLAY))
+
+
 class Allowance:
     """Limits the writes that are not play, so that no faulty part or phone can wear the SD card out.
 
@@ -88,8 +95,8 @@ class Saving:
         elif not self.has_allowance(now):
             self._held_until = self._allowance.next_write_at
             return
-        is_play = any(isinstance(fact, PLAY) for fact in facts)
-        self._allowance.spend(-WRITES_A_ROLL if is_play else 1, now)
+        rolls = sum(map(_rolls_in, facts))
+        self._allowance.spend(-WRITES_A_ROLL * rolls if rolls else 1, now)
         rerank = leaderboard != self.leaderboard or any(
             isinstance(fact, CHANGE_HIGH_SCORES) for fact in facts
         )
