@@ -16,13 +16,14 @@ from shutbox.games.registration import GameSnapshot
 from shutbox.games.shut import stored
 from shutbox.games.shut.play.dice_input import DiceInput
 from shutbox.games.shut.play.flips import accepts_the_score
+from shutbox.games.shut.play.followed_turns import Following
 from shutbox.games.shut.play.grace_periods import GracePeriods
 from shutbox.games.shut.play.replay_log import ReplayLog, ReplayStep
 from shutbox.games.shut.play.sensors import Sensors
 from shutbox.games.shut.play.setup import Setup
 from shutbox.games.shut.play.state import Config, State
 from shutbox.games.shut.play.table import Play, Result, Table, Turn
-from shutbox.games.shut.play.trail import Following, Timing
+from shutbox.games.shut.play.trail import Timing
 from shutbox.games.shut.play.trust import Guess, Trust
 from shutbox.games.shut.play.turn_order import order_of
 from shutbox.rules.chips import Purse

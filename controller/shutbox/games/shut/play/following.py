@@ -5,9 +5,10 @@ from shutbox.core.events import NEVER
 from shutbox.core.facts.shut import Ending, Fouled, RollCorrected
 from shutbox.core.values import replace
 from shutbox.games.shut.play import commands, rolls, trail, turns
+from shutbox.games.shut.play.followed_turns import Following
 from shutbox.games.shut.play.state import Change, State
 from shutbox.games.shut.play.table import Play, Table, Turn
-from shutbox.games.shut.play.trail import HOLD_MS, OVERDUE_MS, THROW_MS, Following, Reading, Timing
+from shutbox.games.shut.play.trail import HOLD_MS, OVERDUE_MS, THROW_MS, Reading, Timing
 from shutbox.rules.house import NO_TILES, Roll
 from shutbox.rules.seats import BOX_ROW
 from shutbox.rules.unknown_rolls import dead_rolls, possible_moves

@@ -11,22 +11,19 @@ from shutbox.core.facts.common import Fact
 from shutbox.core.facts.shut import Thrower
 from shutbox.core.values import replace
 from shutbox.games.league_news import LeagueNews
-from shutbox.games.shut.play import trail
 from shutbox.games.shut.play.dice_input import DiceInput
+from shutbox.games.shut.play.followed_turns import Following
 from shutbox.games.shut.play.grace_periods import BRUSH_MS, CONFIRM_MS, PAUSE_MS, GracePeriods, Position
 from shutbox.games.shut.play.replay_log import ReplayLog
 from shutbox.games.shut.play.sensors import Sensors
 from shutbox.games.shut.play.setup import Setup
 from shutbox.games.shut.play.stuck_tiles import StuckTileMonitor
 from shutbox.games.shut.play.table import Table
-from shutbox.games.shut.play.trail import Following
 from shutbox.games.shut.play.trust import Guess
 from shutbox.games.shut.play.turn_order import TurnOrder, order_of
 from shutbox.rules.house import NO_TILES, Roll, ShutBy, Tiles
 from shutbox.rules.seats import BOX_ROW, BOX_SEAT, Player
 from shutbox.rules.verdict import Ruling, Verdict, judge_before_roll, judge_between_turns
-
-MOST_FORGOTTEN = 2  # The next player may begin although a reset has missed this many tiles.
 
 # A change of state: it yields the facts as they happen, and returns the new state.
 Change: TypeAlias = Generator[Fact, None, "State"]
@@ -113,25 +110,17 @@ class State(Struct, frozen=True, dict=True):
     @cached_property
     def forgotten(self) -> Tiles:
         """The tiles that an earlier turn left shut on the row in play, and that nobody has stood up."""
-        return self.opening & self.following.left_shut.get(self.row, NO_TILES)
+        return self.following.forgotten(self.table)
 
     @property
     def followed(self) -> Tiles:
         """The tiles that count as standing, when the box follows the tiles alone."""
         return self.standing | self.forgotten
 
-    @property
+    @cached_property
     def has_begun_by_the_tiles(self) -> bool:
         """Whether a turn is being followed, even if its first move has yet to hold."""
-        if not self.follows_the_turn:
-            return False
-        is_ready = len(self.forgotten) <= MOST_FORGOTTEN and len(self.forgotten) < self._opened_since_the_turn
-        return bool(self.table.turn) or (self.followed < self.opening and (is_ready or not self.forgotten))
-
-    @property
-    def _opened_since_the_turn(self) -> int:
-        last = self.table.last
-        return len(self.standing - last.turn.committed) if last else 0
+        return self.follows_the_turn and self.following.has_begun(self.table, self.standing)
 
     @property
     def may_switch_to_the_tiles(self) -> bool:
@@ -147,12 +136,7 @@ class State(Struct, frozen=True, dict=True):
     @property
     def may_correct_the_score(self) -> bool:
         """Whether the last score came from the tiles, and nothing that was recorded since depends on it."""
-        before, table = self.following.before_score, self.table
-        if not (before and self.follows_the_tiles and self.config.corrections and table.match and table.last):
-            return False
-        is_the_latest = table.match.turns[:-1] == before.current_match.turns and table.last.ending != "left"
-        has_rolled = table.turn and any(play.roll for play in table.turn.plays)
-        return is_the_latest and table.last.player == before.player and not has_rolled
+        return self.follows_the_tiles and self.config.corrections and self.following.can_go_back(self.table)
 
     @cached_property
     def judged(self) -> dict[int, Player]:
@@ -442,9 +426,7 @@ class State(Struct, frozen=True, dict=True):
     def _ruling_on(self, row: int, player: Player) -> Ruling:
         turn, standing = self.table.turn_of(player), self.standing_on(row)
         if self.has_begun_by_the_tiles:
-            ruling = trail.judge(self.table.rules, turn, self.following.timing, self.followed)
-            if self.forgotten and ruling.verdict != Verdict.FOUL:
-                ruling = Ruling(Verdict.FOUL, lift=self.forgotten)
+            ruling = self.following.ruling(self.table, standing)
         elif not self.table.turn:
             ruling = judge_between_turns(turn.committed, standing)
         elif turn.roll:

@@ -5,11 +5,11 @@ A move is a position that has held. It becomes a `Play` with no roll, so a turn'
 
 from typing import NamedTuple
 
-from msgspec import Struct, field
+from msgspec import Struct
 
 from shutbox.core.events import NEVER, Millis
 from shutbox.core.values import replace
-from shutbox.games.shut.play.table import Play, Table, Turn
+from shutbox.games.shut.play.table import Play, Turn
 from shutbox.rules.house import NO_TILES, Rules, Tiles
 from shutbox.rules.unknown_rolls import can_reach, dead_rolls, is_within_one_move, possible_moves
 from shutbox.rules.verdict import Ruling, Verdict
@@ -166,21 +166,3 @@ def read_the_end(rules: Rules, turn: Turn, timing: Timing) -> Reading:
     if could_be_thought or timing.taken_back_for >= HOLD_MS:
         return Reading(turn.committed, other=earlier)
     return Reading(turn.committed)
-
-
-class Following(Struct, frozen=True):
-    """What the referee remembers while it follows the tiles alone."""
-
-    timing: Timing = field(default_factory=Timing)
-    left_shut: dict[int, Tiles] = {}  # By row, these tiles have not been stood up since an earlier turn.
-    next_row_flipped_at: Millis = NEVER  # The next player may have begun on their own row at this time.
-    before_score: Table | None = None  # The table to go back to, while the last score can be corrected.
-    other_reading: Tiles | None = None  # The last turn may have ended with these tiles standing instead.
-    may_give_up_until: Millis = -NEVER  # Until then, ROLL ends a turn in which every roll can be played.
-
-    def deadline(self, is_following_a_turn: bool) -> Millis:
-        """Returns when a position will next have held for long enough to act on."""
-        next_row, timing = self.next_row_flipped_at + HOLD_MS, self.timing
-        if not is_following_a_turn or timing.is_overdue:
-            return next_row
-        return min(next_row, timing.flipped_at + (OVERDUE_MS if timing.is_judged else timing.hold_ms))
