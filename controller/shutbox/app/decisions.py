@@ -7,15 +7,9 @@ from shutbox.core.errors import MatchInPlayError, NotSavingError, OutOfDateError
 from shutbox.core.events import Millis, Phone, Sound
 from shutbox.core.language import _
 from shutbox.core.values import replace
-from shutbox.display.activity import Close, Effect, Effects, Open, PowerOff, ReopenRecords, RunSetUp, Work
-from shutbox.display.camera_trial import CameraTrial
-from shutbox.display.jobs import waiting_for
+from shutbox.display.activity import Effects, Open
 from shutbox.display.menu import Pager
 from shutbox.display.message import message_pages
-from shutbox.display.pairing import offer_pairing
-from shutbox.display.shutting_down import ShuttingDownScreen
-from shutbox.display.staff_menu import ask_for_a_new_code, suggest_a_code
-from shutbox.display.wifi import WifiPages
 from shutbox.league.commands import LeagueCommand
 from shutbox.rules.house import RulesError
 from shutbox.settings import commands
@@ -54,8 +48,10 @@ def decide(context: Context, command: Command, phone: Phone | None = None) -> Ou
         case lock.TryCode():
             return lock.try_code(state, command, context.now)
         case commands.BoxCommand():
+            from shutbox.app.command_effects import effects_of
+
             _check_the_moment(context, command)
-            return Outcome(_state_after(state, command, context.now), _effects_of(context, command, phone))
+            return Outcome(_state_after(state, command, context.now), effects_of(context, command, phone))
         case LeagueCommand():
             return Outcome(state, context.organiser.decide(command, context.now))
     if not isinstance(command, game.takes):
@@ -106,34 +102,11 @@ def _state_after(state: BoxState, command: commands.BoxCommand, now: Millis) -> 
     return replace(state, preferences=preferences, calendar=calendar)
 
 
-def _effects_of(context: Context, command: commands.BoxCommand, phone: Phone | None) -> list[Effect]:
-    state, latest = context.state, context.latest
-    is_a_hotspot = state.wifi is not None and state.wifi.mode == "hotspot"
-    match command:
-        case commands.OfferCode():
-            return [Open(ask_for_a_new_code(phone))]
-        case commands.OfferPairing(has_joined) if has_joined or not is_a_hotspot:
-            return [Open(offer_pairing(state.preferences, state.serving, context.now))]
-        case commands.OfferPairing() | commands.ShowWifi():
-            return [Open(WifiPages(lambda: latest().state.wifi, lambda: bool(latest().state.serving)))]
-        case commands.TryTheCamera(is_on=True):
-            return [Close(everything=True), Open(CameraTrial())]
-        case commands.TryTheCamera():
-            return [Close(everything=True)]
-        case commands.ShutDown():
-            return [Open(Pager([ShuttingDownScreen()])), PowerOff()]
-        case commands.Restart():
-            return [ReopenRecords()]
-        case commands.SetUpAgain():
-            return [RunSetUp()]
-        case commands.Job():
-            return [*waiting_for(command), Work(command)]
-    return []
-
-
 def _follow_the_game(context: Context, effects: Effects, phone: Phone | None) -> Effects:
     """Yields a game's effects and the league's, and then suggests a code if the new preset wants one."""
     preset = context.game.preset
     yield from context.organiser.follow(context.game, effects, context.now)
     if context.game.preset != preset and lock.lacks_a_code(context):
+        from shutbox.display.staff_menu import suggest_a_code
+
         yield Open(suggest_a_code(phone))

@@ -15,7 +15,6 @@ from shutbox.core.values import replace
 from shutbox.display.activity import Close, Confirmed, Effect, Effects, Open, Reply
 from shutbox.display.code_pad import CodePad
 from shutbox.display.confirmation import ANSWER_WITHIN_MS, Confirmation
-from shutbox.display.pairing import START_AGAIN, Pairing
 from shutbox.settings.commands import Pair, Withdraw
 
 
@@ -63,6 +62,8 @@ def _check_can_be_heard(context: Context, request: Requested) -> None:
     if request.question and context.state.question:
         raise UserError(_("The box is waiting for the answer to another question. Try again in a minute."))
     if isinstance(request.command, Pair):
+        from shutbox.display.pairing import START_AGAIN, Pairing  # Few starts need it.
+
         if not isinstance(context.top, Pairing):
             raise UserError(_("The box is not showing a code.") + " " + _(START_AGAIN))
         context.top.admit(request.command.code)

@@ -28,8 +28,6 @@ from shutbox.core.system import SystemState
 from shutbox.core.values import replace
 from shutbox.display.activity import Close, Effect, Open
 from shutbox.display.camera_trial import CameraTrial
-from shutbox.display.jobs import UpdateNotice
-from shutbox.display.staff_menu import suggest_a_code
 from shutbox.settings.preferences import LastCopy
 
 Touch = Flipped | Pressed | Held | DiceEvent | Requested
@@ -48,6 +46,8 @@ def switch_on(context: Context, buttons_down: frozenset[Button]) -> Outcome:
     if context.game.in_play:
         effects.append(Open(ResumeOffer(context.game)))
     if state.preferences.code_left_out:
+        from shutbox.display.staff_menu import suggest_a_code
+
         effects.append(Open(suggest_a_code(asked_by=None)))
     return Outcome(state, effects)
 
@@ -114,5 +114,7 @@ def _follow_the_system(state: BoxState, system: SystemState, now: Millis) -> Out
     state = replace(state, system=system)
     if not system.update or system.update == update_before:
         return Outcome(state)
+    from shutbox.display.jobs import UpdateNotice
+
     state = replace(state, attention=Attention(last_touch=now))
     return Outcome(state, [Close(everything=True), Open(UpdateNotice(system.update))])

@@ -5,7 +5,6 @@ from typing import Any, ClassVar, Literal, Self, TypeAlias
 from msgspec import Struct, convert, json
 
 from shutbox.core.events import Button, Phone
-from shutbox.settings.earlier_choices import earlier_choices
 
 Code: TypeAlias = tuple[Button, ...]
 
@@ -58,6 +57,8 @@ class Preferences(Struct, frozen=True):
         """Decodes the stored form of this version or of any earlier one."""
         fields = json.decode(kept, type=dict[str, Any])
         if version < 3:
+            from shutbox.settings.earlier_choices import earlier_choices  # Only an upgraded box needs it.
+
             fields["choices"] = earlier_choices(fields)
         preferences = convert(fields, cls)
         if {len(preferences.code), len(preferences.removed_code)} - {0, CODE_LENGTH}:

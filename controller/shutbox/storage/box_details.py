@@ -7,7 +7,6 @@ from pathlib import Path
 from msgspec import MsgspecError, Struct, json
 
 from shutbox.core.values import replace
-from shutbox.settings.writing import without_passwords
 from shutbox.storage import rows, schema
 
 
@@ -21,8 +20,11 @@ class BoxDetails(Struct, frozen=True):
 
 def write_details(backup: Path, details: BoxDetails) -> None:
     """Stores the details in a backup, without the passwords that are in the settings."""
+    from shutbox.settings.writing import without_passwords  # The box starts sooner without tomlkit.
+
     if details.settings:
         details = replace(details, settings=without_passwords(details.settings))
+
     text = json.encode(details).decode()
     with closing(sqlite3.connect(backup)) as connection, connection:
         connection.execute("CREATE TABLE IF NOT EXISTS box (details TEXT, checksum INTEGER)")

@@ -8,7 +8,6 @@ from pathlib import Path
 from shutbox.core.folders import created_private
 from shutbox.storage import derived, rows
 from shutbox.storage.formats import APPLICATION_ID, FIRST_WITH_IDS, MIGRATIONS
-from shutbox.storage.id_migration import give_players_ids
 
 LATEST = len(MIGRATIONS)
 MARKERS = ("facts", "league", "players_by_name")  # Each of these is missing from every earlier format.
@@ -104,6 +103,8 @@ def version_of(connection: sqlite3.Connection) -> int:
 
 def _migrate(connection: sqlite3.Connection, version: int) -> None:
     """Migrates one format at a time, each in a transaction. A damaged file raises an error first."""
+    from shutbox.storage.id_migration import give_players_ids
+
     if 0 < version < LATEST:
         check_structure(connection)
     # Format 1 deleted erased facts, and its migration fills each gap. So one high id could fill the card.

@@ -1,4 +1,7 @@
-"""Joins the referee of Liar's Dice to the buttons, the display and the pages."""
+"""Joins the referee of Liar's Dice to the buttons, the display and the pages.
+
+Its screens are imported when they are first shown, so that a box that plays the other game starts sooner.
+"""
 
 from collections.abc import Iterator
 from functools import partial
@@ -16,12 +19,9 @@ from shutbox.games.description import DescriptionCache
 from shutbox.games.game import Game, when_taken
 from shutbox.games.liars.play import commands, permissions, referee
 from shutbox.games.liars.play.state import LiarsOptions, State
-from shutbox.games.liars.public_state import public_state
 from shutbox.games.liars.snapshot import LiarsSnapshot
 from shutbox.games.liars.summary import LiarsSummary
-from shutbox.games.liars.ui import screens
 from shutbox.games.liars.ui.controller import Controller
-from shutbox.games.liars.ui.describing import describe
 from shutbox.games.liars.ui.description import LiarsDescription
 from shutbox.games.players import PlayerChange, Roster
 from shutbox.rules.seats import Player
@@ -66,6 +66,8 @@ class LiarsDice(Game):
         return permissions.is_open(self.state, command)
 
     def view(self, now: Millis) -> View:
+        from shutbox.games.liars.ui import screens
+
         return screens.screen(self.description)
 
     def menu(self) -> Iterator[Item]:
@@ -78,11 +80,15 @@ class LiarsDice(Game):
         return LiarsSummary(self.state)
 
     def public_state(self) -> dict[str, Any]:
+        from shutbox.games.liars.public_state import public_state
+
         keys: dict[str, Any] = to_builtins(public_state(self.description))
         return keys
 
     @property
     def description(self) -> LiarsDescription:
+        from shutbox.games.liars.ui.describing import describe
+
         state, presentation = self.state, self._ui.presentation
         return self._descriptions.get(partial(describe, state, presentation), sources=(state, presentation))
 

@@ -15,11 +15,10 @@ from shutbox.core.values import replace
 from shutbox.display.activity import Effect, Effects, View
 from shutbox.display.menu import Item
 from shutbox.games.description import DescriptionCache
-from shutbox.games.game import LeagueGame, Loss, when_taken
+from shutbox.games.game import Demonstration, LeagueGame, Loss, when_taken
 from shutbox.games.players import PlayerChange, Roster, with_players
-from shutbox.games.shut import demonstration
 from shutbox.games.shut.config import config_from
-from shutbox.games.shut.play import commands, following, loose_wires, permissions, referee, setting_up
+from shutbox.games.shut.play import commands, loose_wires, permissions, referee, setting_up
 from shutbox.games.shut.play.dice_input import DiceInput
 from shutbox.games.shut.play.state import Config, State
 from shutbox.games.shut.public_state import public_state
@@ -67,6 +66,8 @@ class ShutTheBox(LeagueGame):
         if config.thrower != state.config.thrower:  # A doubt about a throw ends with the reader that had it.
             state = replace(state, dice_input=DiceInput(trust=state.dice_input.trust))
         if config.follows_the_tiles and not state.config.follows_the_tiles:
+            from shutbox.games.shut.play import following
+
             state = following.begun(state)
         table = replace(state.table, rolls_are_unknown=config.follows_the_tiles)
         self.state = replace(state, config=config, table=table)
@@ -149,9 +150,11 @@ class ShutTheBox(LeagueGame):
             partial(describe, state, presentation, coach), sources=(state, presentation, coach.ready)
         )
 
-    def demonstration(self, now: Millis) -> demonstration.SelfPlay | None:
+    def demonstration(self, now: Millis) -> Demonstration | None:
         if not self.preset.walk_up:
             return None
+        from shutbox.games.shut import demonstration  # Only a fair needs it.
+
         config = demonstration.config_like(self.state)
         game = ShutTheBox(config, None, (config.setup.rules.opening,), now)
         return demonstration.SelfPlay(game, lambda: game.state)

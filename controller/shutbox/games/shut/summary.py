@@ -10,7 +10,7 @@ from shutbox.core.language import _
 from shutbox.games.shut.play import commands
 from shutbox.games.shut.play.state import State
 from shutbox.games.shut.snapshot import ShutSnapshot
-from shutbox.games.shut.ui import setup_menu, words
+from shutbox.games.shut.ui import words
 from shutbox.games.summary import LeagueSummary, RoundInPlay, Selector
 from shutbox.rules.chips import Purse
 from shutbox.rules.seats import PlayerId
@@ -46,6 +46,8 @@ class ShutSummary(LeagueSummary, frozen=True):
         return None
 
     def rule_lists(self) -> dict[str, Selector]:
+        from shutbox.games.shut.ui import setup_menu  # Only a paired phone needs it.
+
         setup = self._state.table.setup
         rules, terms = setup.rules, setup.terms
         presets = dict(words.PRESETS)

@@ -6,7 +6,7 @@ from shutbox.core.facts.common import Fact
 from shutbox.core.facts.shut import RollRefused
 from shutbox.core.values import replace
 from shutbox.games.league_news import LeagueNews, MakeResultFinal, Refund
-from shutbox.games.shut.play import commands, flips, following, loose_wires, rolls, setting_up, signing, turns
+from shutbox.games.shut.play import commands, flips, loose_wires, rolls, setting_up, signing, turns
 from shutbox.games.shut.play.replay_log import ReplayStep, StepKind
 from shutbox.games.shut.play.state import Change, State
 from shutbox.games.shut.play.stuck_tiles import StuckTileMonitor, one_tile_wanted
@@ -34,6 +34,8 @@ def _completed(change: Change) -> tuple[State, list[Fact]]:
 
 def _obey_by_the_tiles(state: State, command: Command) -> Change:
     """Applies a command on a box that follows the tiles alone. The opponent's dice are known as usual."""
+    from shutbox.games.shut.play import following  # Other boxes start sooner without it.
+
     match command:
         case commands.SensorCommand(row) if row != BOX_ROW:
             if isinstance(command, commands.SenseTiles):  # A tipped box looks just like a loose wire.

@@ -37,7 +37,7 @@ from shutbox.games.shut.opponent import Opponent
 from shutbox.games.shut.play import commands
 from shutbox.games.shut.play.state import State
 from shutbox.games.shut.play.trail import THROW_MS
-from shutbox.games.shut.ui import listings, throws
+from shutbox.games.shut.ui import throws
 from shutbox.games.shut.ui.presentation import Notice, Presentation
 from shutbox.games.shut.ui.sounds import sound_of, sound_of_flourish
 from shutbox.rules.verdict import Verdict
@@ -210,6 +210,8 @@ class Controller:
         return [Open(setup_menu.pick_players(self._latest, self._roster, starts=True))]
 
     def _back(self, state: State) -> list[Effect]:
+        from shutbox.games.shut.ui import listings
+
         table = state.table
         if table.turn and table.setup.coached and not state.follows_the_turn:
             self.presentation = replace(self.presentation, hinting=not self.presentation.hinting)
