@@ -61,6 +61,16 @@ def unkind(chance: Random) -> Conditions:
     )
 
 
+def lifelike(chance: Random) -> Conditions:
+    """Returns hard conditions with two more traits of real footage: a tinted shadow, and a swaying view."""
+    given, warmth = unkind(chance), chance.uniform(-0.1, 0.25)
+    return replace(
+        given,
+        arm=replace(given.arm, room_light=(1 - warmth / 2, 1, 1 + warmth)),
+        flaws=replace(given.flaws, sway=chance.choice([0, chance.uniform(3, 12)])),
+    )
+
+
 def shop_die(chance: Random) -> Look:
     """Returns the look of a random die of the kind that shops sell."""
     body, pips = chance.choice(
@@ -106,10 +116,14 @@ class Player:
     def _roll(self, dice: int) -> Roll:
         return tuple(sorted(self._chance.randint(1, 6) for _ in range(dice)))
 
+    def _next_turn(self) -> tuple[tuple[int, ...], bool]:
+        """Chooses how many dice may be thrown, and whether one die is left lying in the tray."""
+        due = self._chance.choice([(2,)] * 4 + [(1,), (1, 2)])
+        return due, due != (2,) and len(self.tray.dice) == 2 and self._chance.random() < 0.5
+
     def _throw(self) -> Frames:
         chance, tray = self._chance, self.tray
-        due = chance.choice([(2,)] * 4 + [(1,), (1, 2)])
-        leaves_one = due != (2,) and len(tray.dice) == 2 and chance.random() < 0.5
+        due, leaves_one = self._next_turn()
         yield from tray.pick_up(len(tray.dice) - leaves_one, chance.uniform(150, 300))
         by_the_wall = tray.middle + tray.conditions.players_side * tray.conditions.height * 0.4
         yield from tray.reach(chance.choice([None, by_the_wall]), chance.uniform(200, 400))
@@ -222,3 +236,17 @@ class Player:
         else:
             yield from self._wave(in_view=kind == "hand")
         yield from self._then_leave(1200)
+
+
+class KnockingPlayer(Player):
+    """Always leaves one die in the tray, and hits it with the other. These clips are for tuning too."""
+
+    def _next_turn(self) -> tuple[tuple[int, ...], bool]:
+        if len(self.tray.dice) < 2:
+            return (2,), False
+        return self._chance.choice([(1,), (1, 2)]), True
+
+    def _flight(self, roll: Roll) -> tuple[str, Frames]:
+        if not self.tray.dice:
+            return super()._flight(roll)
+        return "knocks another", motions.cannon(self.tray, roll[0], self._chance)

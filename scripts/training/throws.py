@@ -1,9 +1,9 @@
 """Scores the watcher on rendered play, and times it beside the usual recipe.
 
-    python -m scripts.training.throws [tuning|held-out [FIRST_SEED [TRAYS]]]
+    python -m scripts.training.throws [tuning|knocks|lifelike|held-out [FIRST_SEED [TRAYS]]]
 
 Each seed is another tray, camera, dice and player, with five throws and three things that are none.
-Tune only on the first family. The second, which is the default, is for judging the result.
+The first three are kinds of the family that is tuned on. `held-out`, the default, is only for scoring.
 """
 
 import sys
@@ -18,12 +18,17 @@ import numpy as np
 
 from scripts.training.evaluate import milliseconds, timed, usual_recipe
 from scripts.training.held_out import HeldOutPlayer
-from scripts.training.plays import Play, Player
+from scripts.training.plays import KnockingPlayer, Play, Player, lifelike
 from shutbox.core.events import USUAL_CONFIDENCE, DiceMoving, DiceRead
 from shutbox.vision.reader import Reader
 from shutbox.vision.watcher import Watcher
 
-FAMILIES: dict[str, Callable[[int], Player]] = {"tuning": Player, "held-out": HeldOutPlayer}
+FAMILIES: dict[str, Callable[[int], Player]] = {
+    "tuning": Player,
+    "knocks": KnockingPlayer,
+    "lifelike": partial(Player, conditions=lifelike),
+    "held-out": HeldOutPlayer,
+}
 FAILURES = ("wrong", "lost", "reported twice", "a false throw", "dice moving")
 
 

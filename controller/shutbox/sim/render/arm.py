@@ -28,6 +28,7 @@ class ArmLook:
     skin: Colour = (0.55, 0.65, 0.85)
     sleeve: Colour = (0.45, 0.25, 0.2)
     shadow: float = 0.4
+    room_light: Colour = (1, 1, 1)  # This tints the shadow, which the lamp does not reach.
     softness: float = 0.6  # This and the offset are in die edges.
     shadow_offset: complex = 2 - 1j
 
@@ -71,10 +72,9 @@ class Arm:
             return picture
         look, (height, width) = self._look, picture.shape[:2]
         shade = np.full((height // COARSE, width // COARSE, 3), 255, np.uint8)
+        light_left = np.multiply(look.room_light, 1 - look.shadow)
         for part in (*FINGERS, PALM, SLEEVE, FOREARM):
-            self._limb(
-                shade, self.tip + look.shadow_offset * self._edge, part, (1 - look.shadow,) * 3, COARSE
-            )
+            self._limb(shade, self.tip + look.shadow_offset * self._edge, part, light_left, COARSE)
         soft = cv2.GaussianBlur(shade, (0, 0), look.softness * self._edge / COARSE)
         picture = cv2.multiply(picture, cv2.resize(soft, (width, height)), scale=1 / 255)
         if self.in_view:

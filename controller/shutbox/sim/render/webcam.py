@@ -16,6 +16,7 @@ class Flaws:
     noise: float = 2  # in grey levels
     blur: float = 0.5  # in pixels
     shake: float = 0  # in pixels
+    sway: float = 0  # The whole picture wanders slowly by up to this many pixels.
     hunting: float = 0  # how far the exposure swings
     flicker: float = 0  # the depth of the bands that mains lighting rolls down the picture
     drift: float = 0  # how far the white balance swings
@@ -35,8 +36,9 @@ class Webcam:
     def photograph(self, picture: Array, seconds: float) -> Array:
         """Returns a picture as the camera would give it, this many seconds after it started."""
         flaws, (height, width) = self._flaws, picture.shape[:2]
-        if flaws.shake:
-            shift = np.column_stack([np.eye(2), self._chance.uniform(-flaws.shake, flaws.shake, 2)])
+        if flaws.shake or flaws.sway:
+            swayed = flaws.sway * np.sin([seconds * 1.1, seconds * 0.7])
+            shift = np.column_stack([np.eye(2), swayed + self._chance.uniform(-flaws.shake, flaws.shake, 2)])
             picture = cv2.warpAffine(picture, shift, (width, height), borderMode=cv2.BORDER_REPLICATE)
         picture = cv2.GaussianBlur(picture, (0, 0), flaws.blur)
         if flaws.hunting or flaws.flicker:
