@@ -8,7 +8,9 @@ import pytest
 from scripts.training.throws import FAILURES, watch
 from shutbox.core.events import USUAL_CONFIDENCE, DiceRead
 from shutbox.sim.render import motions
+from shutbox.sim.render.arm import ArmLook
 from shutbox.sim.render.clips import Conditions, Tray
+from shutbox.sim.render.die import Look
 from shutbox.sim.render.webcam import Flaws
 from shutbox.vision.reader import Reader
 from shutbox.vision.watcher import Watcher
@@ -35,6 +37,15 @@ class Rig:
             elif event and moving:
                 reports.append(MOVING)
         return reports
+
+    def reads(self, *clips, due=(2,), rest=800):
+        frames = chain(*clips, self.tray.still(rest))
+        events = (self.watcher.see(frame, self.tray.now, due) for frame in frames)
+        return [(event.roll, event.reason) for event in events if isinstance(event, DiceRead)]
+
+    def lay(self, *dice):
+        """Each die is given as its face and its place, and appears there at once."""
+        self.tray.dice += [self.tray.new_die(face, at) for face, at in dice]
 
     def take(self, count=2):
         return chain(self.tray.pick_up(count), self.tray.reach(None))
@@ -265,3 +276,56 @@ def test_a_die_that_is_taken_back_and_thrown_again_is_a_question():
 def test_dice_that_are_hardly_seen_to_move_are_counted(motion, frame_ms):
     rig = Rig(frame_ms=frame_ms, jitter=0.3, shutter=0.6, flaws=Flaws(hunting=0.1, drift=0.08))
     assert rig.watch(motion(rig.tray, (2, 5), Random(1)), rest=600) == [(2, 5)]
+
+
+def test_dice_that_stop_in_a_tinted_shadow_beside_the_hand_are_counted():
+    arm = ArmLook(shadow=0.5, room_light=(0.85, 1, 1.3), shadow_offset=-4j)
+    rig = Rig(arm=arm)
+    assert rig.watch(rig.tray.reach(200 + 260j)) == []
+    rig.lay((2, 215 + 160j), (5, 280 + 150j))
+    assert rig.watch() == [(2, 5)]
+
+
+def test_a_swaying_view_does_not_make_a_hand_of_the_walls():
+    rig = Rig(flaws=Flaws(sway=16), floor=(0.8, 0.8, 0.8), die=Look((0.1, 0.1, 0.7), (0.9, 0.9, 0.9)))
+    assert rig.watch(rest=500) == []
+    rig.lay((2, 60 + 120j), (5, 200 + 55j))
+    assert rig.watch() == [(2, 5)]
+
+
+def test_a_blurred_die_in_a_narrow_tray_is_not_a_hand():
+    rig = Rig(width=170, height=600, frame_ms=33, shutter=1)
+    die = rig.tray.new_die(3, 85 + 300j)
+    path = motions.through(die, [(0, 85 + 640j, 900), (450, die.at, 0)], spin=300)
+    assert rig.watch(rig.tray.follow([path], 450), due=(1,), rest=600) == [(3,)]
+
+
+def test_three_dice_are_too_many_even_if_they_stop_by_a_hand():
+    rig = Rig()
+    assert rig.reads(rig.tray.reach(240 + 200j), rest=200) == []
+    rig.lay((1, 240 + 165j), (2, 300 + 150j), (3, 170 + 200j))
+    assert rig.reads(rig.tray.still(400), rig.tray.reach(None)) == [((), "too many dice")]
+
+
+def test_a_die_that_stops_where_it_hit_one_of_the_same_face_is_a_question():
+    rig = Rig(lying=(4,))
+    (old,) = rig.tray.dice
+    assert rig.watch(rig.tray.throw((2,), length=800), due=(1, 2), rest=0) == []
+    rig.tray.dice[0] = replace(old, x=old.x + 20, pose=replace(old.pose, spin=old.pose.spin + 45))
+    assert [reason for _roll, reason in rig.reads(due=(1, 2))] == ["knocked another"]
+
+
+def test_a_die_is_counted_when_the_player_reaches_for_it_though_another_rolled_out_of_the_picture():
+    rig = Rig(frame_ms=33)
+    rig.lay((2, 240 + 200j))
+    passing = rig.tray.new_die(5, 560 + 80j)
+    path = motions.through(passing, [(0, 200 + 80j, 0), (600, passing.at, 0)], spin=0)
+    assert rig.watch(rig.tray.follow([path], 600), due=(1, 2), rest=400) == []
+    rig.tray.dice.pop()
+    assert rig.watch(rig.take(1), due=(1, 2), rest=1600) == [(2,)]
+
+
+@pytest.mark.parametrize("seed", [3, 7, 11, 16, 26])
+@pytest.mark.slow
+def test_hard_knocks_give_no_wrong_or_lost_throw(seed):
+    assert not {each.outcome for each in watch(seed, others=0, family="knocks")} & {*FAILURES}

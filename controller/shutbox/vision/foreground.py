@@ -11,12 +11,21 @@ import numpy as np
 from shutbox.core.events import NEVER, Millis
 from shutbox.vision.finder import Place
 from shutbox.vision.inputs import Picture
+from shutbox.vision.thumbnails import (
+    NEIGHBOURS,
+    OUTLINE,
+    WIDTH,
+    beyond,
+    detail_of,
+    excess_detail,
+    has_other_colour,
+    lined_up,
+    thumbnail,
+)
 
-WIDTH = 160
 WALL = 10  # Within this many pixels of the edge, the tray's own outlines may hide an arm's.
 DARKEST = 20  # A frame that is darker than this grey level shows nothing.
-NOISY = 30  # This is added to a brightness before dividing by it, to damp the noise in dark areas.
-STIRRED, OUTLINE, OTHER_COLOUR = 0.035, 0.025, 0.055  # as shares of the brightness
+STIRRED = 0.035  # A pixel has moved if its detail changes by this share of its brightness.
 ALL_STILL_MS, PIXEL_STILL_MS = 1500, 6000  # after either, what lies there is part of the tray
 # These distances and lengths are in die edges.
 DIE_AND_SHADOW, TOUCHING, HOLDING, NEARBY = 1.1, 1.4, 1.6, 2
@@ -24,7 +33,7 @@ HAND_LENGTH, FINGERTIP_LENGTH, DIE_LENGTHS = 4.5, 1.7, (0.7, 2)
 HAND_AREA, LASTING_MS = 9, 150  # anything smaller must last this long to be a hand
 PAUSE_MS = 90  # a hand that puts a die down stays over one spot for at least this long
 
-_NEIGHBOURS, _FINGER = np.ones((3, 3), np.uint8), np.ones((7, 7), np.uint8)
+_FINGER = np.ones((7, 7), np.uint8)
 
 
 class Foreground:
@@ -32,14 +41,15 @@ class Foreground:
 
     def __init__(self, first: Picture, now: Millis) -> None:
         """Takes the first frame as the picture of the tray."""
-        self.shape, self._scale, self._tray = first.shape, WIDTH / first.shape[1], _thumbnail(first)
-        self._at_rest = _detail(self._tray)  # Each pixel is kept as it last moved, so slow creep adds up.
+        self.shape, self._scale, self._tray = first.shape, WIDTH / first.shape[1], thumbnail(first)
+        self._at_rest = detail_of(self._tray)  # Each pixel is kept as it last moved, so slow creep adds up.
         size = self._at_rest.shape
         # When each pixel last stirred, last showed the tray, and last had a hand pause over it.
         self._stirred_at, self._clear_at, self._hand_at = (
             np.full(size, float(at)) for at in (now, now, -NEVER)
         )
         self._mask: Picture = np.zeros(size, np.uint8)
+        self._tinted: Picture = np.zeros(size, bool)
         self._outlines: Picture = np.zeros(size, bool)
         self._unexplained: Picture = np.zeros(size, bool)  # the outlines that are no die's
         self._hands: Picture = np.zeros(size, bool)
@@ -59,23 +69,26 @@ class Foreground:
 
     def see(self, frame: Picture, now: Millis) -> None:
         """Notes what has moved in a frame and what differs from the tray. What stays still becomes tray."""
-        small = _thumbnail(frame)
-        detail = _detail(small)
-        stirred = np.abs(_beyond(self._at_rest, detail)) > STIRRED
+        small = thumbnail(frame)
+        detail = detail_of(small)
+        stirred = np.abs(beyond(self._at_rest, detail)) > STIRRED
         self._stirred_at[stirred] = now
-        cv2.copyTo(detail, cv2.dilate(stirred.view(np.uint8), _NEIGHBOURS), self._at_rest)
+        cv2.copyTo(detail, cv2.dilate(stirred.view(np.uint8), NEIGHBOURS), self._at_rest)
         if np.count_nonzero(stirred) > 2:
             self.stirred_at = now
 
-        excess = np.abs(detail) - 1.3 * cv2.dilate(np.abs(_detail(self._tray)), _NEIGHBOURS)
+        if np.count_nonzero(self._outlines) >= WIDTH:  # A wall that has moved gives at least this many.
+            self._tray = lined_up(self._tray, small, detail)
+        excess = excess_detail(detail, self._tray)
         self._outlines = excess > OUTLINE
         # A faint outline counts where it continues a plain one, as round a hand of the tray's own colour.
-        near = cv2.dilate(self._outlines.view(np.uint8), _NEIGHBOURS, iterations=3).view(bool)
-        other_colour = (_tint(self._tray, small) > OTHER_COLOUR).view(np.uint8)
+        near = cv2.dilate(self._outlines.view(np.uint8), NEIGHBOURS, iterations=3).view(bool)
+        other_colour = has_other_colour(self._tray, small, was_clear=self._mask == 0).view(np.uint8)
         # Whatever is thinner than a finger is noise, or a wall that the white balance has tinted.
         tinted = cv2.dilate(cv2.erode(other_colour, _FINGER, borderValue=[0]), _FINGER)
+        self._tinted = tinted.view(bool)
         found = (near & (excess > OUTLINE / 2)).view(np.uint8) | tinted
-        self._mask = cv2.morphologyEx(found, cv2.MORPH_CLOSE, _NEIGHBOURS, iterations=2)
+        self._mask = cv2.morphologyEx(found, cv2.MORPH_CLOSE, NEIGHBOURS, iterations=2)
 
         self._clear_at[self._mask == 0] = now
         all_still = now - self.stirred_at > ALL_STILL_MS
@@ -102,11 +115,15 @@ class Foreground:
         shaped = np.flatnonzero(hands | (real & from_outside & (long > FINGERTIP_LENGTH)))
         before, self._shaped_since = self._shaped_since, np.full_like(self._shaped_since, NEVER)
         self._hands = np.zeros_like(self._hands)
+        large = pixels > HAND_AREA * (edge * self._scale) ** 2
+        coloured = np.bincount(labels[self._tinted], minlength=count) > pixels / 2
+        # Beside a hand that is plain to see, a small patch of colour is the dice that it has let go of.
+        let_go = coloured & ~large & (coloured & large)[shaped].any()
         for label in shaped:
             part = labels == label
             self._shaped_since[part] = since = min(now, before[part].min())
-            is_large = pixels[label] > HAND_AREA * (edge * self._scale) ** 2
-            self._hands |= part & (is_large or now - since > LASTING_MS)
+            if large[label] or (now - since > LASTING_MS and not let_go[label]):
+                self._hands |= part
         self._covered_since = np.where(self._hands, np.minimum(self._covered_since, now), NEVER)
         self._hand_at[self._covered_since <= now - PAUSE_MS] = now
         small = real & solid & ~from_outside & (long < DIE_LENGTHS[1])
@@ -152,35 +169,3 @@ class Foreground:
 def is_dark(frame: Picture) -> bool:
     """Returns whether a frame is too dark to show anything."""
     return bool(frame[::16, ::16].max() < DARKEST)
-
-
-def _thumbnail(frame: Picture) -> Picture:
-    height = max(1, round(frame.shape[0] * WIDTH / frame.shape[1]))
-    # Two quick steps that average, where one exact one would cost more than everything else here.
-    half = cv2.resize(frame, (2 * WIDTH, 2 * height), interpolation=cv2.INTER_LINEAR)
-    small = cv2.resize(half, (WIDTH, height), interpolation=cv2.INTER_AREA)
-    return cv2.GaussianBlur(small.astype(np.float32), (3, 3), 0)
-
-
-def _detail(small: Picture) -> Picture:
-    """Returns how far each pixel is from its neighbours, as a share of their brightness."""
-    grey = cv2.cvtColor(small, cv2.COLOR_BGR2GRAY) + NOISY
-    return np.asarray(grey / cv2.blur(grey, (5, 5)) - 1)
-
-
-def _tint(tray: Picture, small: Picture) -> Picture:
-    """Returns how far each pixel's colour is from the tray's, allowing for light and white balance."""
-    gains = np.median(((tray[::8, ::8] + 4) / (small[::8, ::8] + 4)).reshape(-1, 3), 0)
-    small = cv2.transform(small, np.diag(gains / gains.mean()))
-    grey, trays_grey = (cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY) for picture in (small, tray))
-    tints = []
-    for channel in (0, 2):
-        now, before = (cv2.extractChannel(picture, channel) for picture in (small, tray))
-        tint = _beyond(before / (trays_grey + 1), now / (grey + 1)) * grey / (grey + NOISY)
-        tints.append(np.abs(tint - np.median(tint[::8, ::8])))
-    return np.asarray(tints[0] + tints[1])
-
-
-def _beyond(before: Picture, after: Picture) -> Picture:
-    """Returns how far each pixel is outside the range of its earlier neighbours, which ignores trembling."""
-    return after - cv2.min(cv2.max(after, cv2.erode(before, _NEIGHBOURS)), cv2.dilate(before, _NEIGHBOURS))

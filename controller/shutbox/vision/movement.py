@@ -22,6 +22,7 @@ class Movement:
         self._out_of_sight: Millis = 0
         self._hand_seen_at: Millis = 0
         self._most_at_once = 0
+        self._hand_came_back = False  # The dice had lain in a tray with no hand, and then one came.
         self.interfered_with = False
 
     def follow(self, moved: list[Track], now: Millis) -> None:
@@ -39,6 +40,9 @@ class Movement:
                 self.interfered_with = True
         self._most_at_once = max(self._most_at_once, len(tracker.new))
         if tracker.hand_in_view:
+            last_change = max(self._hand_seen_at, self.last_at, *(track.since for track in tracker.new))
+            if tracker.new and now - last_change > PICKED_UP_MS:
+                self._hand_came_back = True
             self._hand_seen_at = now
         if tracker.new or tracker.blur_in_view or not tracker.gone:
             self._in_sight_at = now
@@ -98,8 +102,9 @@ class Movement:
         """Returns whether there may be a second new die, when one is in sight."""
         tracker = self._tracker
         began = min(track.since for track in tracker.new + self.glimpses[-3:])
-        seen = tracker.has_strange_thing(now) or self._most_at_once > len(tracker.new)
-        return seen or tracker.hand_may_hide_another(began)
+        # A player who reaches for the die is not waiting for another to roll back into the picture.
+        may_roll_back = self._most_at_once > len(tracker.new) and not self._hand_came_back
+        return may_roll_back or tracker.has_strange_thing(now) or tracker.hand_may_hide_another(began)
 
     @property
     def has_tumbled(self) -> bool:

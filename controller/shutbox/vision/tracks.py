@@ -7,9 +7,11 @@ import cv2
 import numpy as np
 
 from shutbox.core.events import Millis
+from shutbox.vision.cause import TIPPED
 from shutbox.vision.finder import Place
 from shutbox.vision.foreground import Foreground
 from shutbox.vision.inputs import Picture
+from shutbox.vision.quality import SMALLEST_DIE
 from shutbox.vision.reader import OVERLAP, WORTH_A_DOUBT, Die, Reader, weighed
 
 REST_MS = 125
@@ -20,7 +22,7 @@ MAX_LOOKS, MAX_TRACKS = 4, 12  # These limit the work in one frame.
 MAX_SIGHTINGS = 100
 PATCH, SLACK = 20, 2  # pixels across a die's patch, and how many it may shift by
 SAME, NOTHING_LIKE = 0.78, 0.5  # These are correlations between a die's patch and the picture.
-USUAL_EDGE = 1 / 14  # A die's edge is usually this share of the picture's width.
+USUAL_EDGE = 1 / 14  # A die's edge is usually this share of the picture's longer side.
 COVERED = 0.4  # the share of a die's surroundings that a hand is in
 PLAIN_SHARE, PLAIN_EVIDENCE = 0.95, 6  # A die beside a hand needs these to be trusted.
 UNMOVED, NUDGED, SIDE_FACE = 0.2, 0.35, 0.95  # in edges from a die's middle
@@ -201,7 +203,7 @@ class Tracker:
         free = [track for track in self.new if track.alone]
         self.new = [*(track for track in self.new if not _near(track.place, found)), *found][:MAX_TRACKS]
         places = [track.place for track in self.lying + self.new if not track.taken]
-        self._foreground.find_hands(places, self._edge or frame.shape[1] * USUAL_EDGE, now)
+        self._foreground.find_hands(places, self._likely_edge(frame), now)
         for track in found:
             place, (height, width) = track.place, frame.shape[:2]
             inside = float(min(place.x, place.y, width - place.x, height - place.y) / place.size)
@@ -210,6 +212,10 @@ class Tracker:
             track.at_hand = _near(place, held, NUDGED) or (was_touched and not _near(place, free))
             track.alone = not (track.at_hand or self._foreground.hand_is_near(place))
             self._recognise(track)
+
+    def _likely_edge(self, frame: Picture) -> float:
+        """Returns the length of a die's edge in pixels, which is a guess until one has been read."""
+        return self._edge or max(SMALLEST_DIE, max(frame.shape) * USUAL_EDGE)
 
     def _recognise(self, track: Track) -> None:
         """Copies how a die arrived from its earlier track, if it has been hidden and is now found again."""
@@ -228,7 +234,8 @@ class Tracker:
             track.readings.clear()
         if place is not track.place:
             track.patch = _patch(frame, place)
-        track.hand_around = self._foreground.hand_around(place)
+        # The hands were found around the place as it was, so they leave a gap there.
+        track.hand_around = max(map(self._foreground.hand_around, {place, track.place}))
         track.readings.append(self._reader.chances(frame, place))
         track.die = weighed(place, np.mean(track.readings, 0).tolist())
 
@@ -237,6 +244,16 @@ def may_be_one_die(one: Track, other: Track) -> bool:
     """Returns whether two tracks may be the top and the side of one die, as a wide lens shows them."""
     is_plain = min(one.die.evidence, other.die.evidence) > PLAIN_EVIDENCE
     return not is_plain and _near(one.place, [other], SIDE_FACE)
+
+
+def only_slid(old: Track, new: Track) -> bool:
+    """Returns whether a new die is an earlier one that has slid a little, without turning.
+
+    The same face close by is not enough, since a thrown die often stops where the one that it hit was lying.
+    """
+    if new.die.face != old.die.face or not _near(new.place, [old], TIPPED):
+        return False
+    return bool(cv2.matchTemplate(new.patch, old.patch, cv2.TM_CCOEFF_NORMED).max() > SAME)
 
 
 def _looks_smaller(track: Track, other: Track) -> bool:

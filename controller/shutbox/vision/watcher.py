@@ -1,12 +1,12 @@
 """Reports each throw once, as soon as its dice have stopped, whatever else is moving."""
 
 from shutbox.core.events import NEVER, USUAL_CONFIDENCE, DiceMoving, DiceRead, Millis, Reason
-from shutbox.vision.cause import TIPPED, Rule, rule_for
+from shutbox.vision.cause import Rule, rule_for
 from shutbox.vision.foreground import is_dark
 from shutbox.vision.inputs import Picture
 from shutbox.vision.movement import Movement
 from shutbox.vision.reader import Reader, Reading
-from shutbox.vision.tracks import REST_MS, Track, Tracker, may_be_one_die
+from shutbox.vision.tracks import REST_MS, Track, Tracker, may_be_one_die, only_slid
 
 STARTING_MS = 500  # dice that turn up while the exposure settles were there all along
 DOUBT_MS = 300  # A doubtful throw waits this long for a clearer look.
@@ -63,16 +63,28 @@ class Watcher:
         dice = _without(movement.knocked, tracker.new, fewest=min(due))
         if any(track.die.sure for track in dice):
             self._rested_at = now
-        complete = len(dice) > 1 or (1 in due and not (2 in due and movement.hints_at_another(now)))
+        complete = self._is_complete(dice, now, due)
         if waited < self._wait_before_reporting(dice, rule, due, complete):
             return None
         if rule.outcome == "ask":
             was_thrown = rule.name == "interfered with" and bool(movement.glimpses)
-            return self._report(dice, now, rule.name, is_counted=False, was_thrown=was_thrown)
+            reason = "too many dice" if len(dice) > 2 else rule.name
+            return self._report(dice, now, reason, is_counted=False, was_thrown=was_thrown)
         doubt = self._doubt_about(dice, now, due, complete)
         if doubt == "knocked another":
             dice.remove(_nearest(dice, movement.knocked[0]))  # the likelier guess
         return self._report(dice, now, doubt or rule.name, is_counted=not doubt)
+
+    def _is_complete(self, dice: list[Track], now: Millis, due: tuple[int, ...]) -> bool:
+        """Returns whether every die that has moved seems to be in sight."""
+        tracker, movement = self._tracker, self._movement
+        if len(dice) > 1:
+            return True
+        if 1 not in due:
+            return False
+        if len(tracker.new) == 1 and movement.knocked and tracker.hand_in_view:
+            return False  # A knock moves two dice, and the hand may be hiding the thrown one.
+        return not (2 in due and movement.hints_at_another(now))
 
     def _wait_before_reporting(
         self, dice: list[Track], rule: Rule, due: tuple[int, ...], complete: bool
@@ -147,8 +159,8 @@ def _without(knocked: list[Track], dice: list[Track], fewest: int) -> list[Track
     thrown = dice[:]
     for old in knocked:
         nearest = _nearest(thrown, old)
-        only_slid = nearest.place.distance(old.place) < TIPPED and nearest.die.face == old.die.face
-        if len(thrown) > fewest and (only_slid or len({each.die.face for each in thrown}) == 1):
+        all_alike = len({each.die.face for each in thrown}) == 1
+        if len(thrown) > fewest and (all_alike or only_slid(old, nearest)):
             thrown.remove(nearest)
     return thrown
 
