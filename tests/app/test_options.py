@@ -104,6 +104,7 @@ def test_a_choice_does_not_return_when_the_file_is_edited_back(tmp_path):
             assert (in_force(box, "dice"), in_force(box, "sound")) == (source, False)
 
 
+@pytest.mark.slow
 def test_doctor_and_the_report_use_the_dice_that_were_chosen_on_the_box(tmp_path):
     with night(tmp_path / "records", dice={"source": "button"}) as box:
         box.set_option("dice", "serial")
@@ -125,6 +126,7 @@ def test_new_dice_play_at_once_and_the_old_readers_fault_ends(tmp_path):
         assert (box.state["faults"], box.state["roll"]) == ([], [6, 3])
 
 
+@pytest.mark.slow
 def test_a_set_up_that_is_abandoned_keeps_the_dice_the_date_the_store_and_the_server(paired):
     box, phone, _other = paired
     phone.choose("dice", "keyed")
@@ -139,6 +141,7 @@ def test_a_set_up_that_is_abandoned_keeps_the_dice_the_date_the_store_and_the_se
 
 
 @pytest.mark.parametrize("from_the_phone", [True, False])
+@pytest.mark.slow
 def test_a_restore_on_a_working_box_brings_the_game_and_no_other_option(from_the_phone, tmp_path):
     theirs = {"sound": False, "volume-limit": 1, "visitors": True, "time-zone": "Asia/Tokyo", "game": "liars"}
     with night(tmp_path / "other") as other:
@@ -167,6 +170,7 @@ def test_a_restore_on_a_working_box_brings_the_game_and_no_other_option(from_the
         ("seat", {"players": [], "guests": 3}, {"players": [], "guests": 2}),
     ],
 )
+@pytest.mark.slow
 def test_a_stale_form_undoes_nothing(action, first, stale, paired):
     box, one, other = paired
     as_drawn = other.form(action)
@@ -194,6 +198,7 @@ def test_the_changes_from_phones_have_times_and_details_and_no_automatic_date(pa
     ]
 
 
+@pytest.mark.slow
 def test_an_erased_name_leaves_the_details_of_the_changes(paired):
     box, phone, _other = paired
     phone.do("add-players", names=["Zosia", "Di"])
@@ -262,6 +267,7 @@ def test_temporary_settings_end_no_choice(tmp_path):
 
 
 @pytest.mark.parametrize(("ours", "theirs", "their_choice"), [(True, True, False), (False, True, None)])
+@pytest.mark.slow
 def test_a_restore_keeps_a_lock_that_is_set_in_either_file(ours, theirs, their_choice, tmp_path):
     for name, always in {"ours": ours, "theirs": theirs}.items():
         (tmp_path / f"{name}.toml").write_text(

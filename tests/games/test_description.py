@@ -7,7 +7,7 @@ import pytest
 from shutbox.core.events import Button, Pressed, Sound
 from shutbox.core.language import speaking
 from shutbox.core.values import replace
-from shutbox.games.liars import game as liars
+from shutbox.games.liars.ui import describing as liars
 from shutbox.games.shut import game as shut
 from shutbox.games.shut.play import commands
 from shutbox.games.shut.play.setup import Setup

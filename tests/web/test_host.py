@@ -119,6 +119,7 @@ def preferences(box):
 
 
 @pytest.mark.parametrize("from_the_phone", [True, False])
+@pytest.mark.slow
 def test_the_first_code_ends_every_pairing_but_that_of_the_phone_which_asked(from_the_phone, box, port):
     customer, landlord = Phone(port).pair(box, "Customer"), Phone(port).pair(box)
     if from_the_phone:
@@ -199,6 +200,7 @@ def test_a_question_that_nobody_answers_runs_out(box, port, monkeypatch):
 
 
 @pytest.mark.parametrize("from_the_phone", [True, False])
+@pytest.mark.slow
 def test_restoring_an_old_backup_keeps_the_box_locked(from_the_phone, port, tmp_path):
     kept = {"records": {"directory": str(tmp_path / "records")}}
     with live_box(port, **kept) as box:

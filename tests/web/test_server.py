@@ -68,6 +68,7 @@ def test_a_port_in_use_is_a_fault_that_stops_no_game_and_clears(monkeypatch):
         assert ask(box.address + "api/state")[1]["roll"] == [6, 3]
 
 
+@pytest.mark.slow
 def test_watchers_are_capped_and_a_stalled_one_is_dropped(monkeypatch):
     monkeypatch.setattr("shutbox.web.feed.MAX_WATCHERS", 3)
     monkeypatch.setattr("shutbox.web.feed.STALL_SECONDS", 0.3)
