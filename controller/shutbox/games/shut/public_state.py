@@ -56,6 +56,7 @@ class PublicState(Struct, frozen=True, kw_only=True):
     rows: list[list[int]]
     row: int
     roll: list[int] | None
+    last_roll: list[int]
     dice_allowed: list[int]
     fix: Fix
     player: str
@@ -89,6 +90,7 @@ def public_state(description: ShutDescription) -> PublicState:
         rows=[sorted(row) for row in description.rows],
         row=turn.row,
         roll=list(turn.roll) if turn.roll else None,
+        last_roll=list(description.dice),
         dice_allowed=list(turn.dice_allowed),
         fix=Fix(lift=sorted(ruling.lift), shut=sorted(ruling.shut), row=ruling.row),
         player=turn.player.name,
