@@ -52,17 +52,17 @@ def pass_time(state: State) -> Change:
     if state.now >= state.last_move_due:
         return (yield from turns.commit(state, state.standing))
     if state.now >= state.foul_due:
-        ruling, player = state.ruling, state.judged[state.ruling.row]
-        yield Fouled(
-            player.id,
-            sorted(ruling.lift),
-            sorted(ruling.shut),
-            ruling.row,
-            sorted(state.standing_on(ruling.row)),
-        )
-        grace = replace(state.grace, called=state.grace.called | {ruling.row})
-        return replace(state, table=state.table.fouled(player), grace=grace)
+        return (yield from count_the_foul(state))
     return state
+
+
+def count_the_foul(state: State) -> Change:
+    """Records the foul that the ruling names, and counts it against the player of that row."""
+    ruling, player = state.ruling, state.judged[state.ruling.row]
+    standing = state.standing_on(ruling.row)
+    yield Fouled(player.id, sorted(ruling.lift), sorted(ruling.shut), ruling.row, sorted(standing))
+    grace = replace(state.grace, called=state.grace.called | {ruling.row})
+    return replace(state, table=state.table.fouled(player), grace=grace)
 
 
 def _flipped(before: State, row: int, sensors: Sensors) -> State:

@@ -2,9 +2,9 @@
 
 from shutbox.core.errors import OutOfDateError
 from shutbox.core.events import NEVER
-from shutbox.core.facts.shut import Ending, Fouled, RollCorrected
+from shutbox.core.facts.shut import Ending, RollCorrected
 from shutbox.core.values import replace
-from shutbox.games.shut.play import commands, rolls, trail, turns
+from shutbox.games.shut.play import commands, flips, rolls, trail, turns
 from shutbox.games.shut.play.followed_turns import Following
 from shutbox.games.shut.play.state import Change, State
 from shutbox.games.shut.play.table import Play, Table, Turn
@@ -189,9 +189,7 @@ def _count_any_foul(state: State) -> Change:
         or state.row in state.grace.called
     ):
         return state
-    yield Fouled(table.player.id, sorted(ruling.lift), sorted(ruling.shut), state.row, sorted(state.standing))
-    grace = replace(state.grace, called=state.grace.called | {state.row})
-    return replace(state, table=table.fouled(table.player), grace=grace)
+    return (yield from flips.count_the_foul(state))
 
 
 def _as_the_tiles_lie(state: State) -> Change:
